@@ -56,6 +56,8 @@ struct sums {
     size_t unfinished;
     struct signal_sums signals[FIGURE_COUNT]; /* from FIGURE_GPU_UTIL on: the measured ones */
     struct outcome_sums *outcomes;            /* by state */
+    enum figure present[FIGURE_COUNT];        /* the signals that the trace has a column for */
+    size_t signal_count;
 };
 
 static void add_job(struct sums *sums, const struct trace *trace, size_t index)
@@ -66,13 +68,14 @@ static void add_job(struct sums *sums, const struct trace *trace, size_t index)
     sums->unfinished += job->unfinished;
     sums->outcomes[job->state].jobs++;
     sums->outcomes[job->state].gpu_hours += hours;
-    for (enum figure figure = FIGURE_GPU_UTIL; figure < FIGURE_COUNT; figure++) {
-        double value = trace_figure(trace, index, figure);
+    for (size_t i = 0; i < sums->signal_count; i++) {
+        struct signal_sums *signal = &sums->signals[sums->present[i]];
+        double value = trace_figure(trace, index, sums->present[i]);
         if (isnan(value))
             continue;
-        sums->signals[figure].jobs++;
-        sums->signals[figure].gpu_hours += hours;
-        sums->signals[figure].weighted += hours * value;
+        signal->jobs++;
+        signal->gpu_hours += hours;
+        signal->weighted += hours * value;
     }
 }
 
@@ -120,6 +123,9 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
 {
     struct sums sums = {.outcomes =
                             NEW_ARRAY(arena, struct outcome_sums, names_count(trace->states))};
+    for (enum figure figure = FIGURE_GPU_UTIL; figure < FIGURE_COUNT; figure++)
+        if (trace->figures[figure].count)
+            sums.present[sums.signal_count++] = figure;
     for (size_t i = 0; i < trace->jobs.count; i++)
         add_job(&sums, trace, i);
 

@@ -45,6 +45,7 @@ enum { SMALL_NUMBERS = 2048, PLAIN_DIGITS = 11 };
 struct record {
     const char *texts[FIELDS_USED], *ends[FIELDS_USED];
     int64_t numbers[FIELDS_USED];
+    bool has_unread;
 };
 
 struct swf {
@@ -73,7 +74,7 @@ static bool is_digit(char letter)
 }
 
 /* Nearly every field is -1 or a few digits, and is read on the way; any other is left UNREAD. */
-static const char *scan_field(const char *start, int64_t *number)
+static const char *scan_field(const char *start, int64_t *number, bool *has_unread)
 {
     const char *at = start + 1;
     if (is_digit(*start)) {
@@ -85,6 +86,7 @@ static const char *scan_field(const char *start, int64_t *number)
         return at + 1;
     }
     *number = UNREAD;
+    *has_unread = true;
     return skip_field(at);
 }
 
@@ -92,11 +94,12 @@ static const char *scan_field(const char *start, int64_t *number)
 static int split(const char *at, const char *end, struct record *record)
 {
     int count = 0;
+    record->has_unread = false;
     for (; at < end; at++) {
         if (!in_field(*at))
             continue;
         record->texts[count] = at;
-        record->ends[count] = at = scan_field(at, &record->numbers[count]);
+        record->ends[count] = at = scan_field(at, &record->numbers[count], &record->has_unread);
         if (++count == FIELDS_USED)
             break;
     }
@@ -147,7 +150,7 @@ static bool parse_record(struct swf *swf, const char *line, const char *end, str
     const int64_t *numbers = record->numbers;
     if (!check_width(swf, split(line, end, record), error))
         return false;
-    for (enum field field = SUBMIT; field <= LIMIT; field++)
+    for (enum field field = SUBMIT; record->has_unread && field <= LIMIT; field++)
         if (numbers[field] == UNREAD && FIELD_NAMES[field] && !parse_unusual(record, field, error))
             return false;
     if (numbers[SUBMIT] + numbers[WAIT] > TIME_LIMIT)

@@ -45,6 +45,11 @@ struct trace *trace_create(struct arena *arena)
 {
     struct trace *trace = NEW(arena, struct trace);
     trace->arena = arena;
+    trace->blank_job = (struct job){.id = "",
+                                    .eligible = TIME_UNKNOWN,
+                                    .start = TIME_UNKNOWN,
+                                    .time_limit = FSIM_NEVER,
+                                    .preemptible = true};
     trace->users = names_with_blank(arena);
     trace->teams = names_with_blank(arena);
     trace->partitions = names_with_blank(arena);
@@ -63,12 +68,7 @@ struct job *trace_add_job(struct trace *trace, fsim_error *error)
         error_remedy(error, "split it by period");
         return NULL;
     }
-    PUSH(trace->arena, trace->jobs,
-         (struct job){.id = "",
-                      .eligible = TIME_UNKNOWN,
-                      .start = TIME_UNKNOWN,
-                      .time_limit = FSIM_NEVER,
-                      .preemptible = true});
+    PUSH(trace->arena, trace->jobs, trace->blank_job);
     return &trace->jobs.items[trace->jobs.count - 1];
 }
 

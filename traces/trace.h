@@ -104,6 +104,7 @@ struct input_file {
 struct trace {
     struct arena *arena;
     VECTOR(struct job) jobs;
+    struct job blank_job; /* copying it is quicker than clearing each new one */
     struct names *users, *teams, *partitions, *gpu_models, *states, *texts;
     VECTOR(double) figures[FIGURE_COUNT]; /* each may be shorter than the trace */
     VECTOR(struct text_column) text_columns;
