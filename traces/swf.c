@@ -36,11 +36,13 @@ static const char *const FIELD_NAMES[FIELDS_USED] = {
 
 static const char *const STATES[] = {"failed", "completed", "", "", "", "cancelled"};
 
+enum { FIRST_PARTIAL_STATUS = 2, LAST_PARTIAL_STATUS = 4 };
 enum { SMALL_NUMBERS = 2048, PLAIN_DIGITS = 11 };
 
 /* Numbers are held in thousandths, which for times is the trace's own unit. */
 #define ONE FSIM_SECOND
 #define UNREAD INT64_MIN
+#define NO_NUMBER INT64_MAX
 
 struct record {
     const char *texts[FIELDS_USED], *ends[FIELDS_USED];
@@ -198,14 +200,35 @@ static int state_of(struct swf *swf, const struct record *record)
     return swf->states[status];
 }
 
+/* A log may follow a job's own line with one for each burst between its checkpoints. */
+static bool is_burst(const struct swf *swf, const struct record *record)
+{
+    const struct trace *trace = swf->reading->trace;
+    int64_t status = record->numbers[STATUS];
+    return status >= FIRST_PARTIAL_STATUS * ONE && status <= LAST_PARTIAL_STATUS * ONE &&
+           record->numbers[JOB] == swf->last_number &&
+           trace->jobs.items[trace->jobs.count - 1].state;
+}
+
+/* While plain numbers rise, so do their texts, and no id can repeat. */
+static void admit_id(struct swf *swf, const struct record *record)
+{
+    struct job_ids *ids = swf->reading->state;
+    int64_t number = record->numbers[JOB];
+    if (ids->seen || number <= swf->last_number)
+        job_ids_admit(swf->reading->scratch, ids, swf->reading->trace, 0);
+    swf->last_number = number == UNREAD || *record->texts[JOB] < '1' ? NO_NUMBER : number;
+}
+
 static bool add_job(struct swf *swf, const struct record *record, fsim_error *error)
 {
     struct trace *trace = swf->reading->trace;
     const int64_t *numbers = record->numbers;
     double size = (double)size_of(record) / ONE;
-    const char *reason = reason_to_drop(trace, record);
+    bool burst = is_burst(swf, record);
+    const char *reason = burst ? "a burst of a job" : reason_to_drop(trace, record);
     if (reason) {
-        trace_tally(trace, ROW_DROPPED, reason,
+        trace_tally(trace, burst ? ROW_MERGED : ROW_DROPPED, reason,
                     fmax(size, 0) * fmax(time_in_hours(numbers[RUN_TIME]), 0));
         return true;
     }
@@ -221,10 +244,7 @@ static bool add_job(struct swf *swf, const struct record *record, fsim_error *er
     job->user = name_of(trace->users, swf->users, record, USER);
     job->team = name_of(trace->teams, swf->groups, record, GROUP);
     job->state = state_of(swf, record);
-    struct job_ids *ids = swf->reading->state;
-    if (ids->seen || numbers[JOB] <= swf->last_number)
-        job_ids_admit(swf->reading->scratch, ids, trace, 0);
-    swf->last_number = numbers[JOB] == UNREAD ? INT64_MAX : numbers[JOB];
+    admit_id(swf, record);
     return true;
 }
 
@@ -274,7 +294,7 @@ static bool read_line(struct swf *swf, struct input *input, char *line, size_t l
 
 static bool swf_read(struct reading *reading, struct input *input, fsim_error *error)
 {
-    struct swf swf = {.reading = reading, .last_number = INT64_MAX};
+    struct swf swf = {.reading = reading, .last_number = NO_NUMBER};
     if (!reading->state)
         reading->state = NEW(reading->scratch, struct job_ids);
     size_t length;

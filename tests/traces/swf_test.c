@@ -2,7 +2,8 @@
 #include "support/test.h"
 
 #define TAIL " -1 1 -1 -1 -1\n"
-#define JOB "1 0 0 60 4 -1 -1 4 90 -1 1 3 2" TAIL
+#define REST " 0 60 4 -1 -1 4 90 -1 1 3 2" TAIL
+#define JOB "1 0" REST
 
 TEST(a_log_follows_the_archives_conventions)
 {
@@ -71,4 +72,25 @@ TEST(a_converted_log_keeps_its_pool_and_its_ids)
     const struct trace *again = load_text(trace_as_text(trace), "");
     ck_assert_int_eq(again->pool_size, 8);
     ck_assert_str_eq(trace_as_text(again), trace_as_text(trace));
+}
+
+TEST(the_bursts_of_a_checkpointed_job_are_no_jobs_of_their_own)
+{
+    const struct trace *trace =
+        load_text(JOB "1 0 0 40 4 -1 -1 4 90 -1 2 3 2" TAIL "1 -1 5 20 4 -1 -1 4 90 -1 3 3 2" TAIL
+                      "2 9 0 60 4 -1 -1 4 90 -1 2 3 2" TAIL,
+                  "");
+    ck_assert(trace->rows == 4 && trace->jobs.count == 2);
+    ck_assert(tally_of(trace, "a burst of a job").rows == 2);
+    ASSERT_NEAR(gpu_hours_of(trace), 8.0 / 60);
+}
+
+TEST(ids_stay_distinct_however_they_are_spelt)
+{
+    static const char *const BETWEEN[] = {"-1", "05", "5"};
+    for (size_t i = 0; i < COUNT_OF(BETWEEN); i++) {
+        const char *text =
+            arena_format(test_arena(), "9 0" REST "%s 1" REST "9 2" REST, BETWEEN[i]);
+        ck_assert_str_eq(load_text(text, "")->jobs.items[2].id, "9#2");
+    }
 }
