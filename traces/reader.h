@@ -6,6 +6,9 @@
 #include "cluster/cluster.h"
 #include "traces/trace.h"
 
+/* Of Unix time. An earlier time is on another clock, counts days, or stands for none. */
+#define FIRST_YEAR_ENDS (365 * FSIM_DAY)
+
 /* One load, of one or more files in one format. */
 struct reading {
     struct trace *trace;

@@ -61,11 +61,16 @@ struct trace *trace_create(struct arena *arena)
     return trace;
 }
 
+bool trace_refuse_size(fsim_error *error)
+{
+    error_input(error, "the trace passes the limit of %d jobs", MAX_JOBS);
+    return error_remedy(error, "split it by period");
+}
+
 struct job *trace_add_job(struct trace *trace, fsim_error *error)
 {
     if (trace->jobs.count == MAX_JOBS) {
-        error_input(error, "the trace passes the limit of %d jobs", MAX_JOBS);
-        error_remedy(error, "split it by period");
+        trace_refuse_size(error);
         return NULL;
     }
     PUSH(trace->arena, trace->jobs, trace->blank_job);

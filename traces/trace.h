@@ -130,6 +130,9 @@ struct trace *trace_create(struct arena *arena);
  * NULL, with an error, past the limit on jobs. */
 struct job *trace_add_job(struct trace *trace, fsim_error *error);
 
+/* Begins that error, for a reader that gathers its rows before it adds jobs. Returns false. */
+bool trace_refuse_size(fsim_error *error);
+
 /* Takes back the job that was added last, with what was set for it. */
 void trace_remove_last_job(struct trace *trace);
 

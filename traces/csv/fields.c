@@ -73,6 +73,7 @@ const struct field_spec FIELDS[] = {
     [TEXT(STARTS_WITH)] = {"starts_with", KIND_TEXT, 0, NULL},
     [FIELD_POOL_SIZE] = {"pool_size", KIND_QUANTITY, MEASURE_COUNT, NULL},
     [FIELD_SYNTHETIC] = {"synthetic", KIND_TRUTH, 0, NULL},
+    [FIELD_TRACE_FORMAT] = {"trace_format", KIND_TEXT, 0, NULL},
     [FIELD_END] = {"end", KIND_INSTANT, MEASURE_SECONDS,
                    "end_time ended ended_at end_date end_ts time_end finish finish_time "
                    "finished_at completion_time"},

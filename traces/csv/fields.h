@@ -5,6 +5,9 @@
 #include "traces/cell.h"
 #include "traces/trace.h"
 
+/* What a table with no trace_format is in, and the latest that can be read. */
+enum { NATIVE_FORMAT = 1 };
+
 /* In the order in which they are written. */
 enum field {
     FIELD_ID,
@@ -31,6 +34,7 @@ enum field {
     /* Of the whole trace, and written only where they are set. */
     FIELD_POOL_SIZE = FIELD_FIRST_TEXT + TEXT_KNOWN_COUNT,
     FIELD_SYNTHETIC,
+    FIELD_TRACE_FORMAT,
     /* Never written: they stand in for a duration or a start that is not given. */
     FIELD_END,
     FIELD_WAIT,

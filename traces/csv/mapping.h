@@ -38,7 +38,7 @@ bool mapping_knows(const char *name, const void *entries);
 bool mapping_bind(struct arena *arena, const map_entries *entries, const struct dialect *dialect,
                   struct mapping *mapping, fsim_error *error);
 
-/* "duration (x 60)"; NULL for a column that gives no field. */
+/* "duration (times 60)"; NULL for a column that gives no field. */
 const char *mapping_describe(struct arena *arena, const struct mapping *mapping, int column);
 
 #endif

@@ -52,6 +52,18 @@ static bool read_idle(struct row *row, char *cell, fsim_error *error)
     return true;
 }
 
+static bool read_format(struct row *row, const char *cell, fsim_error *error)
+{
+    double format;
+    if (number_parse(cell, &format) && format == NATIVE_FORMAT)
+        return true;
+    row->reader->refuses_file = true;
+    error_input(error, "the trace is in format '%.100s', and this version reads format %d", cell,
+                NATIVE_FORMAT);
+    return error_remedy(error, "use a later fleetsim; or, if the column means something else, "
+                               "ignore it with --map trace_format=");
+}
+
 static char *unguarded(const struct row *row, char *cell)
 {
     /* A copy, since two fields may share the column. */
@@ -106,6 +118,8 @@ static bool read_text(struct row *row, enum field field, char *cell, fsim_error 
         return read_class(row, cell, error);
     case FIELD_IDLE:
         return read_idle(row, cell, error);
+    case FIELD_TRACE_FORMAT:
+        return read_format(row, cell, error);
     default:
         if (field != FIELD_FIRST_TEXT + TEXT_NODE_LIST || !cell_is_missing(cell))
             trace_set_text(trace, row->index, (int)field - FIELD_FIRST_TEXT, unguarded(row, cell));
@@ -149,6 +163,10 @@ static bool derive_times(struct row *row, fsim_error *error)
         return true;
     if (row->end < job->start)
         return refuse_cell(row, FIELD_END, "is before the job's start", error);
+    if (job->start <= 0 && job->start < job->submit) {
+        refuse_cell(row, FIELD_START, "is before the submit time, and may stand for none", error);
+        return error_remedy(error, "leave the cell empty if the job never started");
+    }
     job->duration = row->end - job->start;
     return job->duration <= TIME_LIMIT ||
            refuse_cell(row, FIELD_END, "is too long after the job's start", error);
@@ -209,8 +227,14 @@ bool row_read(struct row_reader *rows, const char **dropped, fsim_error *error)
     row.job->gpus = -1;
     fsim_error later_faults;
     fsim_error *fault = error;
-    for (size_t i = 0; i < rows->bindings.count; i++)
-        if (!read_field(&row, &rows->bindings.items[i], fault))
-            fault = &later_faults;
+    for (size_t i = 0; i < rows->bindings.count; i++) {
+        if (read_field(&row, &rows->bindings.items[i], fault))
+            continue;
+        if (rows->refuses_file) {
+            *error = *fault;
+            return false;
+        }
+        fault = &later_faults;
+    }
     return complete(&row, dropped, fault) && fault == error;
 }

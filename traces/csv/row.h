@@ -29,6 +29,7 @@ struct row_reader {
     VECTOR(struct binding) bindings;
     struct field_signs signs[FIELD_COUNT];
     span_list spans;
+    bool refuses_file; /* the last error is of the whole file, so skipping rows cannot mend it */
 };
 
 /* Call it once the table and the mapping are set. */

@@ -37,6 +37,20 @@ static bool store_gpus(struct job *job, double value, const char *cell, fsim_err
     return true;
 }
 
+static bool store_pool_size(struct row *row, double value, const char *cell, fsim_error *error)
+{
+    int64_t *size = &row->trace->pool_size;
+    if (!check_count(value, GPU_LIMIT, cell, error))
+        return false;
+    if (!*size)
+        *size = (int64_t)value;
+    if (value == 0 || (int64_t)value == *size)
+        return true;
+    row->reader->refuses_file = true;
+    error_input(error, "'%.100s' differs from the earlier %lld", cell, (long long)*size);
+    return error_remedy(error, "replay the logs of different machines one at a time");
+}
+
 static bool store_figure(struct row *row, enum field field, double value, const char *cell,
                          fsim_error *error)
 {
@@ -79,8 +93,7 @@ static bool store_number(struct row *row, enum field field, double value, const 
         job->nodes = (int)fmin(value, MAX_NODES);
         return check_count(value, MAX_NODES, cell, error);
     case FIELD_POOL_SIZE:
-        row->trace->pool_size = (int64_t)fmin(value, GPU_LIMIT);
-        return check_count(value, GPU_LIMIT, cell, error);
+        return store_pool_size(row, value, cell, error);
     case FIELD_PRIORITY:
         job->priority = (int64_t)value;
         return (double)job->priority == value ||

@@ -1,6 +1,7 @@
 #include "traces/pai/tables.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "traces/table.h"
 
 #include <string.h>
@@ -155,11 +156,14 @@ static bool pai_detect(const struct reading *reading, const char *path, const ch
 
 static bool read_table(struct reading *reading, struct input *input, int which, fsim_error *error)
 {
+    const struct pai *pai = reading->state;
     struct dialect_hint hint = {text_split(reading->file_scratch, TABLES[which].columns, ',')};
     struct table *table = table_open(reading->file_scratch, input, &hint, error);
     if (!table)
         return false;
     for (enum table_step step; (step = table_next(table, error)) != TABLE_END;) {
+        if (pai->jobs.count > MAX_JOBS)
+            return trace_refuse_size(error);
         if (step == TABLE_ROW && TABLES[which].read_row(reading, table, error))
             continue;
         if (step == TABLE_FAILED || !reading_bad_row(reading, input, error))

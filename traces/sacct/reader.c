@@ -31,7 +31,7 @@ static bool begin(struct reading *reading, fsim_error *error)
                                 .chosen_cluster = settings_text(reading->given, "slurm-cluster")};
     if (settings_text(reading->given, "map")) {
         error_input(error, "this is a sacct export, and --map does not apply to one");
-        return error_remedy(error, "leave it out; or add --format native, to read a plain table "
+        return error_remedy(error, "leave it out; or add --format csv, to read a plain table "
                                    "in which every row is a job");
     }
     return settings_integer(reading->given, "shards-per-gpu", 1, MOST_SHARES_PER_GPU,

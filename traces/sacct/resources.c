@@ -58,6 +58,8 @@ static void read_gpus(struct cells *cells, const struct tres *held, const struct
         job->gpus = share > 1 ? ceil(share) : share;
         run->repairs |= (unsigned)(job->gpus > share) << REPAIR_LARGE_SHARE;
     }
+    if (job->gpus > GPU_LIMIT)
+        cell_refuse(cells, SACCT_ALLOC_TRES, "passes the limit of 100,000,000 GPUs");
     run->repairs |= (unsigned)held->mixed_slices << REPAIR_MIXED_SLICES;
     job->gpu_model = names_add(trace->gpu_models, binding_model(cells, held, asked));
     run->model_given = names_add(trace->texts, held->type);

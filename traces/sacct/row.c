@@ -108,6 +108,8 @@ static fsim_time length_from_ends(struct cells *cells, fsim_time start, fsim_tim
     fsim_time length = end - start - time_max(0, cell_length(cells, SACCT_SUSPENDED));
     if (length < 0 && cell_refuse(cells, SACCT_END, "is before the start, as after a clock change"))
         sacct_advise_export(cells->error);
+    if (length > TIME_LIMIT)
+        cell_refuse(cells, SACCT_END, "is too long after the start");
     return length;
 }
 
@@ -122,15 +124,23 @@ static bool has_started(const struct cells *cells, const struct job *job, const 
     return job->duration > 0 || !(no_start || no_allocation);
 }
 
+/* Slurm's database holds 0 for a time that never came, and a dump may spell it in any zone. */
+static fsim_time instant_after(struct cells *cells, enum sacct_field field, fsim_time submit)
+{
+    fsim_time time = cell_instant(cells, field);
+    bool is_zero = submit > FIRST_YEAR_ENDS && time > -FSIM_DAY && time < FSIM_DAY;
+    return is_zero ? TIME_UNKNOWN : time;
+}
+
 static void read_times(struct cells *cells, struct run *run)
 {
     struct sacct_dump *dump = cells->dump;
     struct job *job = &run->job;
     const char *state = names_text(dump->reading->trace->states, job->state);
     job->submit = cell_instant(cells, SACCT_SUBMIT);
-    job->eligible = cell_instant(cells, SACCT_ELIGIBLE);
-    job->start = cell_instant(cells, SACCT_START);
-    fsim_time end = cell_instant(cells, SACCT_END);
+    job->eligible = instant_after(cells, SACCT_ELIGIBLE, job->submit);
+    job->start = instant_after(cells, SACCT_START, job->submit);
+    fsim_time end = instant_after(cells, SACCT_END, job->submit);
     job->duration = either_length(cells, SACCT_ELAPSED_RAW, SACCT_ELAPSED);
     if (job->duration == TIME_UNKNOWN)
         job->duration = length_from_ends(cells, job->start, end);
@@ -261,6 +271,8 @@ static void drop_foreign(struct cells *cells, bool is_step)
 bool sacct_add_row(struct sacct_dump *dump, const struct sacct_row *row, const struct input *input,
                    long line, fsim_error *error)
 {
+    if (dump->runs.count > MAX_JOBS)
+        return trace_refuse_size(error);
     struct cells cells = {dump, row, error};
     const char *id = cell_text(&cells, id_field(&cells));
     const char *step = step_name(id);

@@ -49,7 +49,8 @@ static struct association *association_in(struct accounts *accounts, const struc
     const char *user = record_text(row, "User");
     const char *parent = record_text(row, "ParentName/ParName/Parent");
     int64_t depth = 0;
-    if (!*user && integer_parse(record_text(row, "Depth"), &depth) && depth < MAX_NESTING) {
+    if (!*user && integer_parse(record_text(row, "Depth"), &depth) && depth >= 0 &&
+        depth < MAX_NESTING) {
         accounts->path[depth] = account;
         parent =
             !*parent && depth && accounts->path[depth - 1] ? accounts->path[depth - 1] : parent;

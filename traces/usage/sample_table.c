@@ -8,9 +8,6 @@
 
 enum { LONGEST_PATH_PART = 300, MOMENT_MS = 100 };
 
-/* Of Unix time. An earlier time counts from a job's start, or is a spreadsheet's count of days. */
-#define FIRST_YEAR_ENDS (365 * 24 * FSIM_HOUR)
-
 struct sample_table {
     struct telemetry *telemetry;
     struct usage_table *table;

@@ -153,3 +153,31 @@ TEST(converting_keeps_names_as_text_and_reads_them_back)
         ck_assert_str_eq(names_text(again->users, again->jobs.items[0].user), NAMES[i]);
     }
 }
+
+TEST(a_later_format_is_refused_whole_and_by_name)
+{
+    ck_assert(load_text("submit,duration,gpus,trace_format\n0,1,1,1\n0,2,1,\n", "")->jobs.count ==
+              2);
+    const char *later = "submit,duration,gpus,trace_format\n0,1,a new spelling,2\n";
+    ASSERT_HOLDS(refusal_of_text(later, ""),
+                 "t:2: column 'trace_format': the trace is in format '2'");
+    ASSERT_HOLDS(refusal_of_text(later, "skip-bad-rows"), "in format '2'");
+    const char *own = trace_as_text(
+        load_text("submit,duration,gpus,trace_format\n0,1,1,otf2\n", "map=trace_format="));
+    ck_assert_str_eq(trace_as_text(load_text(own, "")), own);
+}
+
+TEST(converted_logs_of_two_machines_are_never_one)
+{
+    const char *text = "submit,duration,gpus,pool_size\n0,1,1,8\n0,2,1,\n0,3,1,16\n";
+    ASSERT_HOLDS(refusal_of_text(text, "skip-bad-rows"),
+                 "t:4: column 'pool_size': '16' differs from the earlier 8");
+}
+
+TEST(a_start_that_stands_for_none_gives_no_duration)
+{
+    ASSERT_HOLDS(refusal_of_text("submit,start,end,gpus\n1770000000,0,1770000060,8\n", ""),
+                 "column 'start': '0' is before the submit time");
+    ASSERT_HOLDS(refusal_of_text("submit,start,end,gpus\n0,-1,500,8\n", ""), "'-1' is before");
+    ck_assert(load_text("submit,start,end,gpus\n0,0,5,8\n", "")->jobs.items->duration == 5000);
+}

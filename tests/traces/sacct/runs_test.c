@@ -165,3 +165,33 @@ TEST(the_thin_time_before_an_export_began_is_pointed_out)
     text_append(test_arena(), &text, "1|1000|1000|90000|gres/gpu=1\n");
     ASSERT_HOLDS(printed_at(inspected(text.items, ""), "warnings"), "--window 90050..92900");
 }
+
+TEST(the_start_of_1970_is_no_time_of_a_job)
+{
+    struct csv_file jobs =
+        converted("JobID|Submit|Start|End|State|AllocTRES\n"
+                  "1|1770000000|0|1770000060|CANCELLED|gres/gpu=8\n"
+                  "2|1770000000|1969-12-31T19:00:00|1770000060|CANCELLED|gres/gpu=8\n"
+                  "3|1770000000|1770000010|0|RUNNING|gres/gpu=8\n",
+                  "");
+    ASSERT_COLUMN(jobs, "job_id", "3");
+    ASSERT_COLUMN(jobs, "duration", "50");
+}
+
+TEST(sizes_and_lengths_that_add_up_past_a_limit_are_refused)
+{
+    ASSERT_HOLDS(
+        refusal(HEADER "1|1|1|2|1|COMPLETED|gres/gpu:a=90000000,gres/gpu:b=90000000\n", ""),
+        "100,000,000 GPUs");
+    ASSERT_HOLDS(
+        refusal("JobID|Submit|Start|End|AllocTRES\n1|1|1900-01-01|99999999999|cpu=1\n", ""),
+        "too long after");
+}
+
+TEST(the_remedy_for_a_map_names_a_format_that_exists)
+{
+    const char *text = "JobID|Submit|Elapsed|NNodes\n1|100|60|2\n";
+    ASSERT_HOLDS(refusal(text, "--map gpus=NNodes"), "--format csv");
+    struct csv_file jobs = converted(text, "--map gpus=NNodes --format csv");
+    ASSERT_COLUMN(jobs, "gpus", "2");
+}
