@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NAMES_SHOWN = 3 };
-
 enum topic topic_of_key(const char *key)
 {
     static const char *const KEYS[] = {"NodeName",   "NodeSet",   "PartitionName",
@@ -23,29 +21,7 @@ void dossier_omit(struct dossier *dossier, const char *name, const char *format,
     va_start(arguments, format);
     const char *what = arena_vformat(dossier->arena, format, arguments);
     va_end(arguments);
-    size_t number = (size_t)names_add(dossier->omitted, what);
-    if (number == dossier->omitted_from.count)
-        PUSH(dossier->arena, dossier->omitted_from, (text_list){0});
-    text_list *names = &dossier->omitted_from.items[number];
-    if (name && (!names->count || strcmp(names->items[names->count - 1], name) != 0))
-        PUSH(dossier->arena, *names, name);
-}
-
-text_list dossier_omissions(const struct dossier *dossier)
-{
-    struct arena *arena = dossier->arena;
-    text_list omissions = {0};
-    for (size_t i = 0; i < dossier->omitted_from.count; i++) {
-        text_list shown = dossier->omitted_from.items[i];
-        size_t more = shown.count > NAMES_SHOWN ? shown.count - NAMES_SHOWN : 0;
-        shown.count -= more;
-        const char *what = names_text(dossier->omitted, (int)i);
-        if (shown.count)
-            what = arena_format(arena, "%s (%s%s)", what, text_join(arena, &shown, ", "),
-                                more ? arena_format(arena, " and %zu more", more) : "");
-        PUSH(arena, omissions, what);
-    }
-    return omissions;
+    omissions_add(dossier->omissions, name, what);
 }
 
 void dossier_compare(struct dossier *dossier, const struct record *record, const char *keys)

@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "base/names.h"
+#include "traces/import/omissions.h"
 #include "traces/slurm/record.h"
 
 /* The first field of a record from a .conf file or from scontrol is its name. */
@@ -34,8 +35,7 @@ struct dossier {
     struct record defaults[TOPIC_COUNT]; /* of the DEFAULT lines so far */
     text_list read, passed_over;         /* paths */
 
-    struct names *omitted;
-    VECTOR(text_list) omitted_from; /* numbered as `omitted` */
+    struct omissions *omissions;
     text_list warnings;
 };
 
@@ -45,9 +45,6 @@ struct dossier *dossier_load(struct arena *arena, const text_list *paths, fsim_e
 /* Notes something that is not modelled, of the thing `name`; or of the whole site, for NULL. */
 void dossier_omit(struct dossier *dossier, const char *name, const char *format, ...)
     FSIM_PRINTF(3, 4);
-
-/* Each once, with the first few names. */
-text_list dossier_omissions(const struct dossier *dossier);
 
 /* Warns of each of `keys` on which the record and the dump under it differ. */
 void dossier_compare(struct dossier *dossier, const struct record *record, const char *keys);

@@ -168,7 +168,7 @@ static bool read_path(struct dossier *dossier, const char *path)
 struct dossier *dossier_load(struct arena *arena, const text_list *paths, fsim_error *error)
 {
     struct dossier *dossier = NEW(arena, struct dossier);
-    *dossier = (struct dossier){arena, error, .omitted = names_create(arena)};
+    *dossier = (struct dossier){arena, error, .omissions = omissions_create(arena)};
     dossier->config = &dossier->settings[SOURCE_FILE];
     dossier->settings[SOURCE_FILE].under = &dossier->settings[SOURCE_DUMP];
     for (size_t i = 0; i < paths->count; i++)

@@ -22,7 +22,7 @@ static bool import_hardware(struct slurm_site *site, const char *path)
 
 static const struct cluster *build(const struct slurm_site *site, const char *path)
 {
-    text_list omissions = dossier_omissions(site->dossier);
+    text_list omissions = omissions_list(site->dossier->omissions);
     json_add_texts(site->document, "not_modelled", &omissions);
     struct cluster *cluster = cluster_build(site->arena, site->document, site->error);
     if (!cluster) {

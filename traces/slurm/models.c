@@ -2,7 +2,7 @@
  * leaves no doubt, and where no job could then run on a type that it did not ask for. */
 #include "cluster/models.h"
 #include "base/limits.h"
-#include "traces/kube/import/product.h"
+#include "traces/import/product.h"
 #include "traces/slurm/site.h"
 
 #include <math.h>

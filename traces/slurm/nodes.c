@@ -1,7 +1,7 @@
 /* `nodes`. Neighbours that are alike share an entry. */
 #include "base/error.h"
 #include "base/hostlist.h"
-#include "traces/kube/import/carving.h"
+#include "traces/import/carving.h"
 #include "traces/slurm/site.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "traces/kube/import/flavors.h"
 
 #include "cluster/models.h"
-#include "traces/kube/import/product.h"
+#include "traces/import/product.h"
 
 enum { ANY_MODEL = -1 };
 

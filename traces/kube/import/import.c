@@ -26,7 +26,7 @@ const struct cluster *kube_import(struct arena *arena, const text_list *paths, f
     bool overbooked = teams_import(inventory, &queues, document);
     json_add_text(json_add_object(document, "policies"), "today",
                   stack_of_site(inventory, &queues, overbooked));
-    text_list omissions = inventory_omissions(inventory);
+    text_list omissions = omissions_list(inventory->omissions);
     json_add_texts(document, "not_modelled", &omissions);
     struct cluster *cluster = cluster_build(arena, document, error);
     for (size_t i = 0; cluster && i < inventory->warnings.count; i++)

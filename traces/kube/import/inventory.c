@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { NAMES_SHOWN = 5 };
-
 static const char *const KINDS[KIND_COUNT] = {
     [KIND_NODE] = "Node",
     [KIND_CLUSTER_QUEUE] = "ClusterQueue",
@@ -100,7 +98,7 @@ struct inventory *inventory_load(struct arena *arena, const text_list *paths, fs
 {
     struct inventory *inventory = NEW(arena, struct inventory);
     *inventory = (struct inventory){arena, error, .models = names_create(arena),
-                                    .omitted = names_create(arena)};
+                                    .omissions = omissions_create(arena)};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         inventory->keys[kind] = names_create(arena);
     for (size_t i = 0; i < paths->count; i++)
@@ -118,27 +116,5 @@ const struct object *inventory_find(const struct inventory *inventory, enum kind
 
 void inventory_omit(struct inventory *inventory, const char *name, const char *what)
 {
-    size_t number = (size_t)names_add(inventory->omitted, what);
-    if (number == inventory->omitted_from.count)
-        PUSH(inventory->arena, inventory->omitted_from, (text_list){0});
-    text_list *names = &inventory->omitted_from.items[number];
-    if (name && names->count <= NAMES_SHOWN)
-        text_note(inventory->arena, names, "%s", name);
-}
-
-text_list inventory_omissions(const struct inventory *inventory)
-{
-    struct arena *arena = inventory->arena;
-    text_list omissions = {0};
-    for (size_t i = 0; i < inventory->omitted_from.count; i++) {
-        const char *what = names_text(inventory->omitted, (int)i);
-        text_list names = inventory->omitted_from.items[i];
-        bool more = names.count > NAMES_SHOWN;
-        names.count -= more;
-        PUSH(arena, omissions,
-             names.count ? arena_format(arena, "%s (%s%s)", what, text_join(arena, &names, ", "),
-                                        more ? " and more" : "")
-                         : what);
-    }
-    return omissions;
+    omissions_add(inventory->omissions, name, what);
 }

@@ -4,6 +4,7 @@
 
 #include "base/json_reader.h"
 #include "base/names.h"
+#include "traces/import/omissions.h"
 
 #define KUBECTL_COMMAND "kubectl get nodes,clusterqueues,resourceflavors,localqueues -A -o json"
 
@@ -40,8 +41,7 @@ struct inventory {
     struct names *keys[KIND_COUNT]; /* numbered as the objects */
     VECTOR(struct machine) machines;
     struct names *models;
-    struct names *omitted;
-    VECTOR(text_list) omitted_from; /* numbered as `omitted` */
+    struct omissions *omissions;
     text_list warnings;
 };
 
@@ -53,9 +53,6 @@ const struct object *inventory_find(const struct inventory *inventory, enum kind
 
 /* Notes something that is not modelled, of the object `name`; or of the whole site, for NULL. */
 void inventory_omit(struct inventory *inventory, const char *name, const char *what);
-
-/* Each once, with the first few names. */
-text_list inventory_omissions(const struct inventory *inventory);
 
 /* "" if it is absent. */
 const char *object_text(const cJSON *parent, const char *key);

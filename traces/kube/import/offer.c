@@ -1,7 +1,7 @@
 #include "traces/kube/import/offer.h"
 
 #include "base/number.h"
-#include "traces/kube/import/product.h"
+#include "traces/import/product.h"
 #include "traces/kube/resources.h"
 
 #include <math.h>

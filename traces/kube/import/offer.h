@@ -2,7 +2,7 @@
 #ifndef TRACES_KUBE_IMPORT_OFFER_H
 #define TRACES_KUBE_IMPORT_OFFER_H
 
-#include "traces/kube/import/carving.h"
+#include "traces/import/carving.h"
 #include "traces/kube/import/inventory.h"
 
 struct offer {

@@ -1,4 +1,4 @@
-#include "traces/kube/import/product.h"
+#include "traces/import/product.h"
 
 #include "base/number.h"
 #include "cluster/models.h"

@@ -1,6 +1,6 @@
 /* A node tells how many MIG slices it has, and not how they lie on its GPUs. */
-#ifndef TRACES_KUBE_IMPORT_CARVING_H
-#define TRACES_KUBE_IMPORT_CARVING_H
+#ifndef TRACES_IMPORT_CARVING_H
+#define TRACES_IMPORT_CARVING_H
 
 #include "cluster/models.h"
 

@@ -1,4 +1,4 @@
-#include "traces/kube/import/carving.h"
+#include "traces/import/carving.h"
 
 static bool is_legal(const fsim_model *model, const text_list *profiles)
 {

@@ -1,6 +1,6 @@
 /* What a node's labels say of its GPUs. */
-#ifndef TRACES_KUBE_IMPORT_PRODUCT_H
-#define TRACES_KUBE_IMPORT_PRODUCT_H
+#ifndef TRACES_IMPORT_PRODUCT_H
+#define TRACES_IMPORT_PRODUCT_H
 
 #include "base/json.h"
 
