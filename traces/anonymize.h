@@ -7,7 +7,8 @@
 #include "traces/aliases.h"
 #include "traces/trace.h"
 
-/* Replaces ids and names, and removes the text that no replay reads. `cluster` may be NULL. */
+/* Replaces ids and names, and removes the text that no replay reads. `cluster` may be NULL.
+ * The trace must have passed node_lists_check. */
 struct aliases *anonymize_trace(struct trace *trace, const struct cluster *cluster);
 
 /* The cluster file under the aliases that its trace was given. */

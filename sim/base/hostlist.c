@@ -105,16 +105,26 @@ static bool expand_name(struct expansion *expansion, const char *rest)
     return true;
 }
 
+bool hostlist_count(struct arena *arena, const char *list, size_t *count, fsim_error *error)
+{
+    text_list parts = text_split(arena, list, ',');
+    double names = 0;
+    for (size_t i = 0; i < parts.count; i++)
+        names += count_names(parts.items[i]);
+    if (!(names <= MAX_EXPANDED_NAMES))
+        return error_input(error, "the host list '%.200s' passes the limit of %d names", list,
+                           MAX_EXPANDED_NAMES);
+    *count = (size_t)names;
+    return true;
+}
+
 bool hostlist_expand(struct arena *arena, const char *list, text_list *hosts, fsim_error *error)
 {
     struct expansion expansion = {arena, list, hosts, {0}, error};
+    size_t count;
+    if (!hostlist_count(arena, list, &count, error))
+        return false;
     text_list parts = text_split(arena, list, ',');
-    double count = 0;
-    for (size_t i = 0; i < parts.count; i++)
-        count += count_names(parts.items[i]);
-    if (!(count <= MAX_EXPANDED_NAMES))
-        return error_input(error, "the host list '%.200s' passes the limit of %d names", list,
-                           MAX_EXPANDED_NAMES);
     for (size_t i = 0; i < parts.count; i++) {
         expansion.name.count = 0;
         if (!expand_name(&expansion, parts.items[i]))

@@ -7,6 +7,9 @@
 /* Appends the names to `hosts`. */
 bool hostlist_expand(struct arena *arena, const char *list, text_list *hosts, fsim_error *error);
 
+/* How many names it stands for, without making them. False only past the limit on that. */
+bool hostlist_count(struct arena *arena, const char *list, size_t *count, fsim_error *error);
+
 /* A list that expands to the same names in the same order. */
 const char *hostlist_compress(struct arena *arena, const text_list *hosts);
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "traces/anonymize.h"
 #include "traces/load.h"
+#include "traces/node_lists.h"
 #include "traces/write.h"
 
 #include <stdio.h>
@@ -103,7 +104,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
         (cluster_source && !(cluster = cluster_load(arena, cluster_source, error))))
         return false;
     struct trace *trace = trace_load(arena, &invocation->operands, given, cluster, error);
-    if (!trace)
+    if (!trace || (settings_switch(given, "anonymize") && !node_lists_check(arena, trace, error)))
         return false;
     warn_of_dropped(trace);
     for (size_t i = 0; !settings_switch(given, "quiet") && i < trace->assumptions.count; i++)

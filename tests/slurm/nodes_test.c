@@ -214,3 +214,14 @@ TEST(no_file_is_passed_over_in_silence)
     ASSERT_HOLDS(site_import("site"), "sshare: site/failed.txt, site/headless.txt\n");
     ASSERT_ITEM("qos", "[{'name':'a','priority':3}]");
 }
+
+TEST(a_value_of_very_many_words_costs_no_more_than_its_length)
+{
+    site_file("slurm.conf", "NodeName=n Gres=gpu:1\n");
+    run_ok("(printf 'NodeName=n CPUTot=4 OS=a'; yes ' b' | head -n 200000 | tr -d '\\n') >site/n");
+    run_ok("(echo \"Cluster - 'c'\"; echo \"Parent - 'root'\"; printf \"Account - 'a':Depth=-999999"
+           ":Description=a\"; yes :b | head -n 200000 | tr -d '\\n') >site/accounts");
+    site_import("site");
+    ASSERT_ITEM("nodes", "[{'names':'n','gpus':1,'cpus':4}]");
+    ASSERT_ITEM("teams", "[{'name':'a','shares':1}]");
+}

@@ -1,13 +1,11 @@
 /* The nodes of a trace's `node_list`, each with what it was seen to hold. */
-#include "base/error.h"
 #include "base/hostlist.h"
 #include "base/limits.h"
 #include "traces/infer/draft.h"
+#include "traces/node_lists.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_NODES_A_JOB = 1000 };
 
 struct seen_node {
     const char *name, *model;
@@ -105,18 +103,13 @@ bool draft_recorded_nodes(struct draft *draft)
                             .names = names_create(draft->arena),
                             .lists = names_create(draft->arena),
                             .memberships = names_create(draft->arena)};
-    size_t pieces = 0;
+    if (!node_lists_check(draft->arena, trace, draft->error))
+        return false;
     for (size_t i = 0; i < trace->jobs.count && survey.nodes.count <= MAX_NODES; i++) {
         const struct job *job = &trace->jobs.items[i];
         if (draft_job_profile(draft, job))
             continue;
         const index_list *nodes = nodes_of(&survey, trace_text(trace, i, TEXT_NODE_LIST));
-        pieces += nodes->count;
-        if (pieces > MAX_NODES + MOST_NODES_A_JOB * trace->jobs.count)
-            return error_input(draft->error,
-                               "the node lists pass the limit of %d names a job, on "
-                               "average",
-                               MOST_NODES_A_JOB);
         for (size_t j = 0; j < nodes->count; j++)
             note_piece(&survey, nodes->items[j], job, job->gpus / (double)nodes->count);
     }

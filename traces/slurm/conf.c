@@ -43,7 +43,7 @@ static char *next_line(struct conf *conf, struct input *input)
             length--;
         bool goes_on = length && line[length - 1] == '\\';
         text_append_n(conf->dossier->arena, &whole, line, length - goes_on);
-        if (!goes_on)
+        if (!goes_on || whole.count > MAX_RECORD_BYTES)
             break;
     }
     return whole.items;
@@ -187,9 +187,15 @@ static bool read_lines(struct conf *conf, struct input *input)
     struct dossier *dossier = conf->dossier;
     conf->path = arena_text(dossier->arena, input_name(input));
     PUSH(dossier->arena, dossier->read, conf->path);
-    for (char *line; (line = next_line(conf, input));)
+    for (char *line; (line = next_line(conf, input));) {
+        if (strlen(line) > MAX_RECORD_BYTES)
+            return error_input(dossier->error,
+                               "a continued line passes the limit of %d MiB a record",
+                               MAX_RECORD_BYTES >> 20) ||
+                   blame(conf);
         if (!read_line(conf, text_trim(line)))
             return false;
+    }
     return input_finish(input, dossier->error);
 }
 

@@ -49,19 +49,28 @@ bool dump_read_config(struct dossier *dossier, struct input *input)
     return input_finish(input, dossier->error);
 }
 
+/* Appends a later piece of its line to the value that ends at `end`. Returns its new end. */
+static char *join_in_place(char *end, char mark, const char *piece)
+{
+    size_t length = strlen(piece);
+    *end++ = mark;
+    memmove(end, piece, length + 1);
+    return end + length;
+}
+
 /* A value may hold spaces. What follows one that a person typed is not read. */
 static void add_words(const struct dump *dump, struct record *record, char *rest)
 {
-    for (struct field *last = NULL; rest;) {
+    for (char *value_end = NULL; rest;) {
         char *value = strsep(&rest, " \t");
         const char *key = strsep(&value, "=");
         if (is_spelt(key, "Reason/Comment/Extra"))
             return;
         if (value) {
             add_field(dump, record, key, value);
-            last = &record->fields.items[record->fields.count - 1];
-        } else if (last && *key) {
-            last->value = arena_format(dump->dossier->arena, "%s %s", last->value, key);
+            value_end = value + strlen(value);
+        } else if (value_end && *key) {
+            value_end = join_in_place(value_end, ' ', key);
         }
     }
 }
@@ -106,15 +115,18 @@ static char *take_option(char **rest)
 /* An unquoted value may hold a colon too, as in gres/gpu:a100=4 or 12:00:00. */
 static void add_options(const struct dump *dump, struct record *record, char *rest)
 {
-    for (size_t first = record->fields.count; rest;) {
+    static const char GPU[] = "gres/gpu";
+    for (char *last = NULL, *end = NULL; rest;) {
         char *value = take_option(&rest);
-        struct field *last = &record->fields.items[record->fields.count - 1];
-        if (record->fields.count > first &&
-            (!strchr(value, '=') || text_ends_with(last->value, "gres/gpu"))) {
-            last->value = arena_format(dump->dossier->arena, "%s:%s", last->value, value);
+        bool after_gpu =
+            last && (size_t)(end - last) >= strlen(GPU) && !strcmp(end - strlen(GPU), GPU);
+        if (last && (!strchr(value, '=') || after_gpu)) {
+            end = join_in_place(end, ':', value);
             continue;
         }
+        end = value + strlen(value);
         const char *key = strsep(&value, "=");
+        last = value;
         add_field(dump, record, key, value ? value : "");
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/folder.h"
+#include "traces/node_lists.h"
 #include "traces/prometheus.h"
 #include "traces/usage/figure_table.h"
 #include "traces/usage/join.h"
@@ -165,6 +166,8 @@ static bool join(struct usage *usage, fsim_error *error)
         return false;
     if (!usage->files.count)
         return true;
+    if (!node_lists_check(telemetry->arena, telemetry->trace, error))
+        return false;
     telemetry->account = account_create(telemetry->trace->arena);
     telemetry->holders = holders_create(telemetry->arena, telemetry->trace);
     telemetry->devices = devices_create(telemetry->arena);
