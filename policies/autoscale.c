@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 struct autoscale {
     const fsim_host *host;
@@ -18,6 +18,12 @@ static bool applies(const fsim_job *job)
     return job->job_class == FSIM_SERVING && job->gpus;
 }
 
+static bool has_known_idle(const void *self, const fsim_job *job)
+{
+    const fsim_host *host = ((const struct autoscale *)self)->host;
+    return applies(job) && host->usage(host, job)->idle_known;
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct autoscale *autoscale = self;
@@ -29,12 +35,9 @@ static bool setup(void *self, const fsim_host *host)
     host->deploy(host, "other",
                  "Neither Slurm nor Kueue scales a service to zero: that takes an "
                  "autoscaler such as Knative's or KEDA.");
-    for (size_t i = 0; i < host->census->jobs; i++) {
-        const fsim_job *job = host->survey(host, i);
-        if (applies(job) && host->usage(host, job)->idle_known)
-            return true;
-    }
-    host->cannot_act(host, "nothing says when a serving job was idle; supply samples with --usage");
+    if (!survey_any_job(host, autoscale, has_known_idle))
+        host->cannot_act(host,
+                         "nothing says when a serving job was idle; supply samples with --usage");
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 #include <math.h>
 
@@ -23,12 +23,20 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
+static bool may_go(const void *self, const fsim_job *job)
+{
+    const struct burst *burst = self;
+    return job->gpus && burst->classes >> job->job_class & 1;
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct burst *burst = self;
     burst->host = host;
     if (burst->budget > 0 && burst->price_per_hour == 0)
         return host->reject(host, "a budget needs price_per_hour");
+    if (!survey_any_job(host, burst, may_go))
+        host->cannot_act(host, "no job with GPUs is of those classes");
     host->assume(host,
                  "Under burst, rented GPUs are there at once, as fast as the recorded ones and "
                  "with the job's data. Their hours are outside the ledger.");
@@ -62,7 +70,7 @@ static void try_to_rent(struct burst *burst, const fsim_job *job)
 static void notify(void *self, fsim_event event, const fsim_job *job)
 {
     struct burst *burst = self;
-    if (event == FSIM_QUEUED && job->gpus && burst->classes >> job->job_class & 1)
+    if (event == FSIM_QUEUED && may_go(burst, job))
         burst->host->set_timer(burst->host, fsim_after(job->queued_at, burst->after), job);
     else if (event == FSIM_TIMER)
         try_to_rent(burst, job);

@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 #include <math.h>
 
@@ -25,6 +25,12 @@ static double stall_of(const fsim_host *host, const fsim_job *job)
     return fmax(fmin(usage->io_wait, usage->active - in_kernels), 0);
 }
 
+static bool stalls(const void *self, const fsim_job *job)
+{
+    const struct faststorage *storage = self;
+    return stall_of(storage->host, job) > 0;
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct faststorage *storage = self;
@@ -34,10 +40,8 @@ static bool setup(void *self, const fsim_host *host)
                  "that much sooner.",
                  100 * storage->share);
     host->deploy(host, "other", "No setting does faststorage: it stands for a purchase.");
-    for (size_t i = 0; i < host->census->jobs; i++)
-        if (stall_of(host, host->survey(host, i)) > 0)
-            return true;
-    host->cannot_act(host, "no job is known to wait for data; supply an io_wait column");
+    if (!survey_any_job(host, storage, stalls))
+        host->cannot_act(host, "no job is known to wait for data; supply an io_wait column");
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* The limits of the cluster file, and further ones by parameter. */
 #include "policies/limits/bounds.h"
 #include "policies/limits/week.h"
+#include "policies/survey.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { OVERLONG_RESUBMIT, OVERLONG_REFUSE };
 enum { JOB_GPUS, USER_GPUS, USER_JOBS, STATED_LIMITS };
@@ -58,20 +58,13 @@ static const struct {
 
 static bool choose_partitions(struct limits *limits, const fsim_host *host)
 {
-    int count = host->census->partitions;
-    size_t size = strlen(limits->partitions) + 1;
-    char *rest = size > 1 ? memcpy(host->allocate(host, size, 1), limits->partitions, size) : NULL;
-    limits->covers = memset(host->allocate(host, (size_t)count, 1), !rest, (size_t)count);
-    while (rest) {
-        const char *name = strsep(&rest, "/");
-        int at = 0;
-        while (at < count && strcmp(host->partition_name(host, at), name) != 0)
-            at++;
-        if (at == count)
-            return host->reject(host, "no job is in the partition '%s'", name);
-        limits->covers[at] = true;
-    }
-    return true;
+    size_t all = (size_t)host->census->partitions;
+    const int *listed;
+    int count = survey_partitions(host, limits->partitions, &listed);
+    limits->covers = memset(host->allocate(host, all, 1), !count, all);
+    for (int i = 0; i < count; i++)
+        limits->covers[listed[i]] = true;
+    return count >= 0;
 }
 
 static void gather_stated(struct limits *limits)
@@ -103,6 +96,8 @@ static bool site_has_limits(const fsim_host *host)
 static void deploy_stated(const struct limits *limits, const fsim_host *host)
 {
     host->deploy(host, "sacctmgr", "add qos limits");
+    if (limits->most[JOB_GPUS] != INT64_MAX || limits->most[USER_GPUS] != INT64_MAX)
+        host->deploy(host, "slurm.conf", "AccountingStorageTRES=gres/gpu");
     if (limits->max_wall != FSIM_NEVER)
         host->deploy(host, "sacctmgr", "modify qos limits set MaxWall=%" PRId64,
                      (limits->max_wall + FSIM_MINUTE - 1) / FSIM_MINUTE);
@@ -180,7 +175,8 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     struct limits *limits = self;
     if (request->time_limit == FSIM_NEVER)
         request->time_limit = bounds_of(limits, job)->wall;
-    if (limits->overlong == OVERLONG_REFUSE && wall_passed(limits, job) != FSIM_NEVER)
+    if (limits->overlong == OVERLONG_REFUSE && job->asked_limit != FSIM_NEVER &&
+        wall_passed(limits, job) != FSIM_NEVER)
         request->refusal = "it asks for more than the longest wall time";
 }
 
@@ -206,7 +202,7 @@ static uint64_t alike(void *self, const fsim_job *job)
     struct limits *limits = self;
     const struct bounds *bounds = bounds_of(limits, job);
     uint64_t value = (uint64_t)bounds->number << 1 | yields_to_large(limits, job);
-    if (!bounds->weigh_cpus)
+    if (!bounds->weigh_cpus && !bounds->weigh_memory)
         return value;
     double amounts[] = {job->cpus, job->mem_gb};
     return value | (uint64_t)limits->host->number(limits->host, amounts, sizeof amounts) << 32;
@@ -253,6 +249,8 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         binder_charge(&limits->binder, bounds, job, event == FSIM_GRANTED ? 1 : -1);
         if (bounds->count)
             host->regate(host, bounds->cross_teams ? FSIM_EVERY_TEAM : job->team);
+    } else if (event == FSIM_ARRIVED) {
+        binder_warn_of_amounts(&limits->binder, bounds_of(limits, job), job);
     } else if (event == FSIM_QUEUED) {
         keep_time(limits);
     } else if (event == FSIM_TIMER) {

@@ -32,8 +32,7 @@ static bool serves(const fsim_node *node, const char *partition)
     return !node->partition_count || !*partition;
 }
 
-/* Slurm takes a blocked partition's nodes out of the pass, which stops those that have no others.
- */
+/* Slurm takes a blocked partition's nodes out of the pass, which stops those with no others. */
 static const bool *find_covers(const fsim_host *host)
 {
     size_t count = (size_t)host->census->partitions;
@@ -56,6 +55,9 @@ static bool setup(void *self, const fsim_host *host)
     main_pass->last = main_pass->phase = host->now(host) - main_pass->delay - FSIM_SECOND;
     main_pass->next = FSIM_NEVER;
     main_pass->covers = host->census->partitions <= MOST_PARTITIONS ? find_covers(host) : NULL;
+    if (!main_pass->covers)
+        host->warn(host, "with over %d partitions, mainpass lets a blocked job stop only its own",
+                   MOST_PARTITIONS);
     if (host->census->shaken)
         main_pass->phase -= (fsim_time)(host->random(host) * (double)FSIM_SECOND);
     host->deploy(host, "slurm.conf",

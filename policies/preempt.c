@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ struct candidate {
     const fsim_job *job;
     const fsim_rules *rules; /* or NULL */
     int64_t rank;
-    int size; /* 0 unless the smallest go first */
+    int64_t nodes; /* 0 unless the smallest go first */
     fsim_fate fate;
     fsim_time grace, exempt;
 };
@@ -24,6 +24,7 @@ struct preempt {
     int by, first, fate;
     fsim_time grace, min_run, requeue_delay;
 
+    fsim_gpus largest_node;
     size_t running, capacity;
     struct candidate *candidates;
     int64_t lowest;     /* no job that ever ran had a lower rank */
@@ -110,7 +111,10 @@ static bool setup(void *self, const fsim_host *host)
     struct preempt *preempt = self;
     preempt->host = host;
     preempt->lowest = INT64_MAX;
-    if (!survey_rules(preempt, host) && preempt->by != BY_PRIORITY)
+    preempt->largest_node = survey_largest_node(host);
+    if (preempt->by == BY_PRIORITY)
+        survey_priorities(host);
+    else if (!survey_rules(preempt, host))
         host->cannot_act(host, "%s in the cluster file",
                          preempt->by == BY_QOS ? "no \"qos\" has \"preempts\""
                                                : "none of the \"partitions\" has a \"tier\"");
@@ -121,14 +125,15 @@ static bool setup(void *self, const fsim_host *host)
 static struct candidate candidate_of(const struct preempt *preempt, const fsim_job *job)
 {
     const fsim_host *host = preempt->host;
-    struct candidate candidate = {job,
-                                  NULL,
-                                  job->priority,
-                                  preempt->first == FIRST_SMALLEST && job->nodes ? job->nodes - 1
-                                                                                 : 0,
-                                  (fsim_fate)(FSIM_REQUEUE + preempt->fate),
-                                  preempt->grace,
-                                  preempt->min_run};
+    struct candidate candidate = {
+        .job = job,
+        .rank = job->priority,
+        .fate = (fsim_fate)(FSIM_REQUEUE + preempt->fate),
+        .grace = preempt->grace,
+        .exempt = preempt->min_run,
+    };
+    if (preempt->first == FIRST_SMALLEST)
+        candidate.nodes = nodes_needed(job, job->held_gpus, preempt->largest_node);
     if (preempt->by == BY_PRIORITY)
         return candidate;
     const fsim_rules *qos = host->rules_of(host, FSIM_QOS, job);
@@ -169,8 +174,8 @@ static int sooner_taken(const void *left, const void *right)
     const struct candidate *b = right;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    if (a->size != b->size)
-        return a->size < b->size ? -1 : 1;
+    if (a->nodes != b->nodes)
+        return a->nodes < b->nodes ? -1 : 1;
     if (a->job->started_at != b->job->started_at)
         return a->job->started_at > b->job->started_at ? -1 : 1;
     return a->job->index > b->job->index ? -1 : 1;

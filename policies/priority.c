@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 static bool setup(void *self, const fsim_host *host)
 {
@@ -7,11 +7,7 @@ static bool setup(void *self, const fsim_host *host)
     host->deploy(host, "slurm.conf", "PriorityType=priority/multifactor");
     host->deploy(host, "slurm.conf",
                  "PriorityWeightQOS=1000000  # priority: make a QOS for each one");
-    int64_t first = host->census->jobs ? host->survey(host, 0)->priority : 0;
-    for (size_t i = 1; i < host->census->jobs; i++)
-        if (host->survey(host, i)->priority != first)
-            return true;
-    host->cannot_act(host, "every job has the same priority; supply a priority column");
+    survey_priorities(host);
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 struct route {
     const char *nodes;
@@ -20,6 +20,14 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
+static bool is_routed(const void *self, const fsim_job *job)
+{
+    const struct route *route = self;
+    double gpus = (double)job->gpus / (double)FSIM_GPU;
+    return route->classes >> job->job_class & 1 && gpus >= route->min_gpus &&
+           (route->max_gpus == 0 || gpus <= route->max_gpus);
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct route *route = self;
@@ -34,6 +42,8 @@ static bool setup(void *self, const fsim_host *host)
     route->named = host->allocate(host, (size_t)host->census->nodes, sizeof(bool));
     for (int i = 0; i < count; i++)
         route->named[nodes[i]] = true;
+    if (!survey_any_job(host, route, is_routed))
+        host->cannot_act(host, "no job is of those classes and sizes");
     host->assume(host,
                  "Under route, every job of those classes and sizes is sent to its nodes, and "
                  "no user works around that.");
@@ -44,12 +54,9 @@ static bool setup(void *self, const fsim_host *host)
     return true;
 }
 
-static uint64_t is_routed(void *self, const fsim_job *job)
+static uint64_t alike(void *self, const fsim_job *job)
 {
-    const struct route *route = self;
-    double gpus = (double)job->gpus / (double)FSIM_GPU;
-    return route->classes >> job->job_class & 1 && gpus >= route->min_gpus &&
-           (route->max_gpus == 0 || gpus <= route->max_gpus);
+    return is_routed(self, job);
 }
 
 static bool filter(void *self, const fsim_job *job, int node)
@@ -65,7 +72,7 @@ static const fsim_module ROUTE = {
     .instance_size = sizeof(struct route),
     .parameters = PARAMETERS,
     .setup = setup,
-    .alike = is_routed,
+    .alike = alike,
     .filter = filter,
 };
 

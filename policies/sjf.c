@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/survey.h"
 
 struct sjf {
     const fsim_host *host;
@@ -11,12 +11,10 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
-static bool some_job_has_a_limit(const fsim_host *host)
+static bool has_limit(const void *self, const fsim_job *job)
 {
-    for (size_t i = 0; i < host->census->jobs; i++)
-        if (host->survey(host, i)->time_limit != FSIM_NEVER)
-            return true;
-    return false;
+    (void)self;
+    return job->time_limit != FSIM_NEVER;
 }
 
 static bool setup(void *self, const fsim_host *host)
@@ -29,7 +27,7 @@ static bool setup(void *self, const fsim_host *host)
     if (sjf->oracle)
         host->assume(host, "sjf:oracle=true orders jobs by their true durations. No real scheduler "
                            "knows those, so its figures are a bound and not a forecast.");
-    else if (!some_job_has_a_limit(host))
+    else if (!survey_any_job(host, sjf, has_limit))
         host->cannot_act(host, "no job has a time limit; supply a time_limit column");
     return true;
 }

@@ -1,7 +1,5 @@
 /* Slurm's PriorityTier. */
-#include "fleetsim/policy.h"
-
-#include <string.h>
+#include "policies/survey.h"
 
 struct tiers {
     const char *partitions;
@@ -19,36 +17,25 @@ enum { USUAL_TIER = 1 };
 
 static void set_tier(struct tiers *tiers, const fsim_host *host, const char *name, int tier)
 {
-    for (int i = 0; i < host->census->partitions; i++)
-        if (!strcmp(host->partition_name(host, i), name))
-            tiers->of_partition[i] = tier;
+    int partition = survey_partition(host, name);
+    if (partition >= 0)
+        tiers->of_partition[partition] = tier;
     if (tier != USUAL_TIER)
         host->deploy(host, "slurm.conf", "PartitionName=%s PriorityTier=%d",
                      host->quote(host, name), tier);
 }
 
-static bool is_known(const fsim_host *host, const char *name)
-{
-    for (int i = 0; i < host->census->partitions; i++)
-        if (!strcmp(host->partition_name(host, i), name))
-            return true;
-    return false;
-}
-
 static bool rank_as_listed(struct tiers *tiers, const fsim_host *host)
 {
-    size_t size = strlen(tiers->partitions) + 1;
-    char *rest = memcpy(host->allocate(host, size, 1), tiers->partitions, size);
-    int tier = USUAL_TIER + 1;
-    for (const char *at = rest; *at; at++)
-        tier += *at == '/';
-    for (; rest; tier--) {
-        const char *name = strsep(&rest, "/");
-        if (!is_known(host, name))
-            return host->reject(host, "no job is in the partition '%s'", name);
-        set_tier(tiers, host, name, tier);
+    const int *listed;
+    int count = survey_partitions(host, tiers->partitions, &listed);
+    for (int i = 0; i < count; i++) {
+        const char *name = host->partition_name(host, listed[i]);
+        if (tiers->of_partition[listed[i]] != USUAL_TIER)
+            return host->reject(host, "the partition '%s' is named twice", name);
+        set_tier(tiers, host, name, USUAL_TIER + count - i);
     }
-    return true;
+    return count >= 0;
 }
 
 static bool tiers_differ(const struct tiers *tiers, const fsim_host *host)

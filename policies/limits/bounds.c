@@ -1,5 +1,7 @@
 #include "policies/limits/bounds.h"
 
+#include "policies/survey.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -19,12 +21,33 @@ struct levels {
 
 enum key_kind { KEY_JOBS, KEY_COUNT, KEY_BOUND };
 
+enum unstated { UNSTATED_USER, UNSTATED_TEAM, UNSTATED_CPUS, UNSTATED_MEMORY };
+
 struct binder binder_open(const fsim_host *host, bool with_site)
 {
-    struct binder binder = {host, with_site, 1};
-    for (int i = 0; i < host->census->nodes; i++)
-        binder.largest_node = fmax(binder.largest_node, host->node(host, i)->gpus);
-    return binder;
+    return (struct binder){host, with_site, survey_largest_node(host)};
+}
+
+static void warn_unstated(struct binder *binder, enum unstated what)
+{
+    static const char *const WORDS[][2] = {
+        [UNSTATED_USER] = {"for each user", "user"},
+        [UNSTATED_TEAM] = {"for each team", "team"},
+        [UNSTATED_CPUS] = {"on CPUs", "cpus"},
+        [UNSTATED_MEMORY] = {"on memory", "mem_gb"},
+    };
+    if (!(binder->warned >> what & 1))
+        binder->host->warn(binder->host, "limits %s do not bind the jobs that state no %s",
+                           WORDS[what][0], WORDS[what][1]);
+    binder->warned |= 1U << what;
+}
+
+void binder_warn_of_amounts(struct binder *binder, const struct bounds *bounds, const fsim_job *job)
+{
+    if (bounds->weigh_cpus && isnan(job->cpus))
+        warn_unstated(binder, UNSTATED_CPUS);
+    if (bounds->weigh_memory && isnan(job->mem_gb))
+        warn_unstated(binder, UNSTATED_MEMORY);
 }
 
 /* The pointer holds until the next call. */
@@ -97,6 +120,19 @@ static bool is_overridden(const struct bounds *earlier, const fsim_limit *limit,
     return false;
 }
 
+/* Jobs that name no user are not all one user's, and likewise for teams. */
+static bool can_count(struct binder *binder, const fsim_job *job, const fsim_limit *limit)
+{
+    const fsim_host *host = binder->host;
+    if (limit->scope == FSIM_PER_USER && !*host->user_name(host, job->user))
+        warn_unstated(binder, UNSTATED_USER);
+    else if (limit->scope == FSIM_PER_TEAM && !*host->team(host, job->team)->name)
+        warn_unstated(binder, UNSTATED_TEAM);
+    else
+        return true;
+    return false;
+}
+
 static void add_bound(struct binder *binder, struct bounds *bounds, const fsim_job *job,
                       const fsim_limit *limit, enum owner owner)
 {
@@ -113,7 +149,8 @@ static void add_bound(struct binder *binder, struct bounds *bounds, const fsim_j
     int64_t key[] = {KEY_BOUND, bounds->number, (intptr_t)limit, (intptr_t)bound.taken,
                      bound.enforced};
     bounds->number = 1 + binder->host->number(binder->host, key, sizeof key);
-    bounds->weigh_cpus |= limit->resource == FSIM_CPUS || limit->resource == FSIM_MEM_GB;
+    bounds->weigh_cpus |= limit->resource == FSIM_CPUS;
+    bounds->weigh_memory |= limit->resource == FSIM_MEM_GB;
     bounds->each[bounds->count++] = bound;
 }
 
@@ -131,7 +168,8 @@ static struct bounds *bind(struct binder *binder, const fsim_job *job, const fsi
     bounds->wall = wall;
     for (const struct level *level = levels.each; level < levels.each + levels.count; level++)
         for (int i = 0; i < level->limits->count; i++)
-            add_bound(binder, bounds, job, level->limits->each[i], level->owner);
+            if (can_count(binder, job, level->limits->each[i]))
+                add_bound(binder, bounds, job, level->limits->each[i], level->owner);
     return bounds;
 }
 
@@ -156,7 +194,6 @@ static int64_t in_units(double amount)
 static int64_t need_of(const struct binder *binder, const fsim_limit *limit, const fsim_job *job,
                        const fsim_ask *ask)
 {
-    double gpus = (double)ask->gpus / (double)FSIM_GPU;
     switch (limit->resource) {
     case FSIM_GPUS:
         return limit->model < 0 || limit->model == ask->model ? ask->gpus : 0;
@@ -165,7 +202,7 @@ static int64_t need_of(const struct binder *binder, const fsim_limit *limit, con
     case FSIM_MEM_GB:
         return in_units(job->mem_gb);
     case FSIM_NODES:
-        return in_units(job->nodes ? job->nodes : fmax(ceil(gpus / binder->largest_node), 1));
+        return in_units((double)nodes_needed(job, ask->gpus, binder->largest_node));
     default:
         return in_units(1);
     }

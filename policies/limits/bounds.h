@@ -15,8 +15,8 @@ struct bound {
 struct bounds {
     int number;
     bool cross_teams; /* some count takes in jobs of other teams */
-    bool weigh_cpus;  /* or memory */
-    fsim_time wall;   /* the site's */
+    bool weigh_cpus, weigh_memory;
+    fsim_time wall; /* the site's */
     size_t count;
     struct bound each[];
 };
@@ -24,8 +24,9 @@ struct bounds {
 struct binder {
     const fsim_host *host;
     bool with_site; /* the cluster file's limits apply */
-    double largest_node;
-    void **slots; /* by the host's number for a key */
+    fsim_gpus largest_node;
+    unsigned warned; /* a bit for each thing that some job does not state */
+    void **slots;    /* by the host's number for a key */
     size_t slot_count;
 };
 
@@ -34,6 +35,10 @@ struct binder binder_open(const fsim_host *host, bool with_site);
 /* `extra` binds beside the site's limits. It is NULL, or the same at every call. */
 const struct bounds *binder_find(struct binder *binder, const fsim_job *job,
                                  const fsim_limits *extra);
+
+/* Warns, once, if the job does not state an amount that one of its limits counts. */
+void binder_warn_of_amounts(struct binder *binder, const struct bounds *bounds,
+                            const fsim_job *job);
 
 /* The first limit that the job would pass if it started, now or on the empty cluster; or NULL. */
 const fsim_limit *binder_test(const struct binder *binder, const struct bounds *bounds,

@@ -92,7 +92,8 @@ static bool has_format(const struct comparison *comparison, const char *format)
 /* Kueue orders by priority, and no export of its jobs can supply one: no cause for a warning. */
 static bool lacks_kube_priorities(const struct comparison *comparison, const struct remark *idle)
 {
-    return has_format(comparison, "kubernetes") && !strcmp(idle->subject, "priority");
+    return has_format(comparison, "kubernetes") &&
+           text_starts_with(idle->text, "every job has the same priority");
 }
 
 static void assume_of_policy(struct arena *arena, const struct comparison *comparison, size_t stack,

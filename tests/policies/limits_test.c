@@ -35,6 +35,32 @@ TEST(a_long_job_runs_in_parts_or_not_at_all)
     ASSERT_JOBS("refuse", "outcome", "never_started finished");
 }
 
+TEST(a_job_with_no_time_limit_has_not_asked_for_too_long)
+{
+    worked_inputs("submit,duration,gpus\n0,50,4\n0,150,4\n", ONE_NODE(8));
+    worked_compare("-p a=limits:max_wall=100,overlong=refuse");
+    ASSERT_JOBS("a", "end", "50 150");
+    ASSERT_FIGURE("a", "costs.interruptions", 1);
+}
+
+static const char *const UNSTATED[][2] = {
+    {"'per_user': {'jobs': 1}", "limits for each user do not bind the jobs that state no user"},
+    {"'per_team': {'jobs': 1}", "limits for each team do not bind the jobs that state no team"},
+    {"'total': {'cpus': 1}", "limits on CPUs do not bind the jobs that state no cpus"},
+    {"'total': {'mem_gb': 1}", "limits on memory do not bind the jobs that state no mem_gb"},
+};
+
+TEST_ROUNDS(what_a_job_does_not_state_is_not_counted, COUNT_OF(UNSTATED))
+{
+    worked_inputs("submit,duration,gpus,qos,user,team,cpus,mem_gb\n0,10,1,x,,,,\n0,10,1,x,,,,\n"
+                  "0,10,1,x,ann,a,1,1\n0,10,1,x,ann,a,1,1\n",
+                  arena_format(test_arena(), SITE("'qos': [{'name': 'x', 'limits': {%s}}]"),
+                               UNSTATED[round][0]));
+    const cJSON *results = worked_compare("-p a=limits");
+    ASSERT_STARTS("a", "0 0 0 10");
+    ASSERT_HOLDS(worked_lines(json_get(results, "warnings")), UNSTATED[round][1]);
+}
+
 /* 1970-01-03 was a Saturday. */
 TEST(large_jobs_have_their_hours)
 {
@@ -86,7 +112,7 @@ TEST_ROUNDS(the_sites_limits_bind_as_in_slurm, COUNT_OF(SITES))
 
 TEST(a_limit_on_one_model_leaves_the_others_open)
 {
-    worked_inputs("submit,duration,gpus,qos\n0,10,1,x\n0,10,1,x\n",
+    worked_inputs("submit,duration,gpus,qos,user\n0,10,1,x,ann\n0,10,1,x,ann\n",
                   "{'nodes': [{'names': 'a', 'gpus': 2, 'model': 'H200'}, {'names': 'b', 'gpus': "
                   "2, 'model': 'T4'}], "
                   "'qos': [{'name': 'x', 'limits': {'per_user': {'gpus:H200': 1}}}]}");

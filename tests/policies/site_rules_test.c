@@ -12,6 +12,7 @@ TEST(a_higher_tier_goes_first)
     ASSERT_STARTS("site", "0 20 10");
     ASSERT_STARTS("named", "0 10 20");
     ASSERT_HOLDS(worked_failure(2, "-p tiers:partitions=z"), "no job is in the partition 'z'");
+    ASSERT_HOLDS(worked_failure(2, "-p tiers:partitions=p/q/p"), "'p' is named twice");
 }
 
 TEST(a_blocked_partition_keeps_its_nodes_in_the_main_pass)
@@ -130,6 +131,23 @@ TEST(the_smallest_or_the_youngest_victim_goes_first)
         "-p young=preempt:victims=cancel -p small=preempt:victims=cancel,first=smallest");
     ASSERT_JOBS("young", "outcome", "finished killed finished finished");
     ASSERT_JOBS("small", "outcome", "killed finished finished finished");
+}
+
+TEST(a_victim_that_states_no_nodes_is_as_large_as_its_gpus)
+{
+    worked_inputs("submit,duration,gpus,priority\n0,100,4,0\n1,100,8,0\n10,10,4,9\n",
+                  "{'nodes': [{'names': 'n[1-3]', 'gpus': 4}]}");
+    worked_compare("-p small=preempt:victims=cancel,first=smallest");
+    ASSERT_JOBS("small", "outcome", "killed finished finished");
+}
+
+TEST(a_module_with_no_job_to_act_on_says_so)
+{
+    worked_inputs(THREE_IN_LINE, ONE_NODE(8));
+    worked_compare("-p a=preempt+route:nodes=n1,max_gpus=4+burst:classes=serving");
+    ASSERT_HOLDS(worked_text("a", "cannot_act.preempt"), "every job has the same priority");
+    ASSERT_HOLDS(worked_text("a", "cannot_act.route"), "no job is of those classes and sizes");
+    ASSERT_HOLDS(worked_text("a", "cannot_act.burst"), "no job with GPUs is of those classes");
 }
 
 TEST(an_attempt_that_was_really_preempted_does_not_run_twice)

@@ -40,6 +40,7 @@ static const char *const LINES[][3] = {
     {"expiry:max_age=8h", "sacctmgr", "MaxWall=480\n"},
     {"expiry:max_age=8h", "Kueue", "max-exec-time-seconds: \"28800\"\n"},
     {"bestfit", "kube-scheduler", "MostAllocated, resources: [{name: nvidia.com/gpu"},
+    {"limits:user_gpus=4", "slurm.conf", "AccountingStorageTRES=gres/gpu\n"},
     {"sjf", "other", "Neither Slurm nor Kueue has a counterpart to sjf"},
     {"fgd", "other", "Neither Slurm nor Kueue has a counterpart to fgd"},
     {"expiry", "other", "Neither Slurm nor Kueue has a counterpart to expiry:idle"},
