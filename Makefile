@@ -2,18 +2,21 @@
 # make demo       installs what is missing, builds, and compares policies on a generated trace
 # make test       installs what is missing, builds, and runs the tests
 # make install, uninstall, dist, static   see docs/install.md
+# make test-faults       runs each command while memory or the disk runs out, or a signal comes
 # make test-baselines    holds the policies to the figures in bench/baselines
 # make test-instructions fails if a replay takes a tenth more instructions than bench/instructions.txt
 # make count-instructions   rewrites that file
 # make bench [ROWS="short deep"]   times large replays against their targets; see bench/table.sh
+# make fuzz [FUZZ_SECONDS=120] [FUZZ_TARGETS="csv swf"]   see docs/testing.md
 # make test-slurm        runs a sweep through a real Slurm, on loopback
 # make test-prometheus   pages a made-up site out of a real Prometheus, on loopback
 # make test-browser      uses the report in the chromium on the PATH; needs Node
 
-BUILD ?= build
-# The engine is many small functions in many files, and only GCC is known to link it whole this way.
-IS_GCC := $(shell $(CC) -v 2>&1 | grep -c '^gcc version')
-USUAL_CFLAGS = $(strip -O3 -g $(if $(filter 1,$(IS_GCC)),-flto=auto))
+# Not from the environment, where the name is common: `make clean` removes this folder.
+BUILD = build
+# The engine is many small functions in many files. GCC 10 and later can link it whole this way.
+LINKS_WHOLE := $(shell LC_ALL=C $(CC) -v 2>&1 | grep -c '^gcc version [1-9][0-9]')
+USUAL_CFLAGS = $(strip -O3 -g $(if $(filter 1,$(LINKS_WHOLE)),-flto=auto))
 CFLAGS ?= $(USUAL_CFLAGS)
 OBJCOPY ?= objcopy
 
@@ -156,7 +159,7 @@ $(BUILD)/tests/%.o: CFLAGS := $(filter-out -flto%,$(CFLAGS:-O3=-O1))
 $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/library.o
 	$(LINK) -o $@ $^ $(shell pkg-config --libs check) $(LIBRARIES)
 
-# make fuzz [FUZZ_SECONDS=120] [FUZZ_TARGETS="csv swf"]. Clang does not define the arenas' macro.
+# Clang does not define the macro by which the arenas know of AddressSanitizer.
 FUZZ_SECONDS ?= 120
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
              -fno-sanitize-coverage=trace-cmp -w -D__SANITIZE_ADDRESS__

@@ -1,15 +1,15 @@
 # Installing and packing. docs/install.md is the guide.
 
 PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-MANDIR ?= $(PREFIX)/share/man
-DOCDIR ?= $(PREFIX)/share/doc/fleetsim
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+MANDIR = $(PREFIX)/share/man
+DOCDIR = $(PREFIX)/share/doc/fleetsim
 
 PROGRAMS = fleetsim fleetsim-prometheus
 HEADERS = $(notdir $(wildcard include/fleetsim/*.h))
-DOCUMENTS = $(wildcard README.md docs/*.md docs/examples/*.*)
+DOCUMENTS = $(wildcard README.md docs/*.md docs/*.png docs/policies/*.md docs/examples/*.*)
 SHARED = libfleetsim.so.$(VERSION)
 
 .PHONY: install uninstall dist static test-install test-minimal
@@ -40,7 +40,7 @@ uninstall:
 	rm -f $(call within,$(BINDIR),$(PROGRAMS)) $(call within,$(INCLUDEDIR)/fleetsim,$(HEADERS)) \
 	    $(call within,$(LIBDIR),libfleetsim.a libfleetsim.so $(SONAME) $(SHARED) pkgconfig/fleetsim.pc) \
 	    $(call within,$(MANDIR),man1/fleetsim.1) $(call within,$(DOCDIR),$(DOCUMENTS))
-	@rmdir $(call within,$(INCLUDEDIR),fleetsim) $(call within,$(DOCDIR),docs/examples docs) \
+	@rmdir $(call within,$(INCLUDEDIR),fleetsim) $(call within,$(DOCDIR),docs/examples docs/policies docs) \
 	    "$(DESTDIR)$(DOCDIR)" 2>/dev/null || true
 
 # The last commit, so that no trace which lies about in the tree is given away with it.
