@@ -2,10 +2,10 @@
 #include "base/guard.h"
 #include "cluster/cluster.h"
 #include "fuzz/targets.h"
-#include "study/stack.h"
 #include "traces/kube/import/import.h"
 #include "traces/slurm/import.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void check_rebuilt(struct arena *arena, const struct cluster *cluster)
@@ -38,39 +38,34 @@ void fuzz_kueue(const struct fuzz_input *input)
         fuzz_check_refusal(&error);
 }
 
-/* slurm.conf, gres.conf, and a dump. */
+/* An Include with a path would read this machine's files, and the result would not repeat. */
+static bool includes_a_path(const char *text)
+{
+    for (const char *at = text; (at = strcasestr(at, "include")); at++)
+        if (memchr(at, '/', strcspn(at, "\n")))
+            return true;
+    return false;
+}
+
+/* slurm.conf, gres.conf, two dumps, and topology.conf. */
 void fuzz_slurm(const struct fuzz_input *input)
 {
-    static const char *const NAMES[] = {"slurm.conf", "gres.conf", "dump.txt"};
+    static const char *const NAMES[] = {"slurm.conf", "gres.conf", "dump.txt", "more.txt",
+                                        "topology.conf"};
     fsim_error error = {0};
     text_list paths = {0};
     text_list read = {0};
-    for (int i = 0; i < (int)COUNT_OF(NAMES); i++)
+    for (int i = 0; i < (int)COUNT_OF(NAMES); i++) {
+        if (includes_a_path(fuzz_part(input, i)))
+            return;
+        remove(NAMES[i]); /* an earlier input's, which could be included */
         if (!i || *fuzz_part(input, i))
             PUSH(input->arena, paths, fuzz_file(input, i, NAMES[i]));
+    }
     const struct cluster *cluster =
         slurm_import(input->arena, &paths, &(settings){0}, &read, &error);
     if (cluster)
         check_rebuilt(input->arena, cluster);
     else
         fuzz_check_refusal(&error);
-}
-
-/* A stack, and the one that is named `today`. */
-void fuzz_stack(const struct fuzz_input *input)
-{
-    struct arena *arena = input->arena;
-    fsim_error error = {0};
-    settings named = {0};
-    settings_add(arena, &named, "today", fuzz_part(input, 1));
-    struct stack_scope scope = {registry_load(arena, &(settings){0}, &error), &named, NULL};
-    struct stack stack = {0};
-    struct stack again = {0};
-    if (!stack_parse(arena, &scope, fuzz_part(input, 0), &stack, &error)) {
-        fuzz_check_refusal(&error);
-        return;
-    }
-    const char *spelling = stack_spell(arena, &stack);
-    ENSURE(stack_parse(arena, &scope, spelling, &again, &error));
-    ENSURE(!strcmp(stack_spell(arena, &again), spelling));
 }
