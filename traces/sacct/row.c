@@ -241,6 +241,15 @@ static void add_run(struct cells *cells)
     dump->runs.count -= cells->failed;
 }
 
+/* A spreadsheet saves the step 7.0 as 7. It follows its job, and has no user and no partition. */
+static bool lost_its_step(const struct cells *cells, const char *id)
+{
+    const struct sacct_dump *dump = cells->dump;
+    const struct job *last = dump->runs.count ? &dump->runs.items[dump->runs.count - 1].job : NULL;
+    return !*cell_text(cells, SACCT_USER) && !*cell_text(cells, SACCT_PARTITION) && last &&
+           (last->user || last->partition) && !strcmp(last->id, id);
+}
+
 static bool in_other_cluster(const struct cells *cells, bool is_step)
 {
     struct sacct_dump *dump = cells->dump;
@@ -282,6 +291,8 @@ bool sacct_add_row(struct sacct_dump *dump, const struct sacct_row *row, const s
         drop_foreign(&cells, step);
     else if (step)
         add_usage(&cells, id, (size_t)(step - 1 - id), step);
+    else if (lost_its_step(&cells, id))
+        add_usage(&cells, id, strlen(id), "0");
     else
         add_run(&cells);
     if (!cells.failed)

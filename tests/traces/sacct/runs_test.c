@@ -195,3 +195,14 @@ TEST(the_remedy_for_a_map_names_a_format_that_exists)
     struct csv_file jobs = converted(text, "--map gpus=NNodes --format csv");
     ASSERT_COLUMN(jobs, "gpus", "2");
 }
+
+TEST(a_first_step_that_a_spreadsheet_saved_as_a_number_is_still_a_step)
+{
+    struct csv_file jobs = converted("JobID,User,Submit,Start,Elapsed,State,AllocTRES\n"
+                                     "7,ann,100,200,10:00,COMPLETED,gres/gpu=8\n"
+                                     "7.batch,,200,200,10:00,COMPLETED,gres/gpu=8\n"
+                                     "7,,205,205,09:00,COMPLETED,gres/gpu=8\n"
+                                     "7,bob,9000,9000,01:00,COMPLETED,gres/gpu=1\n",
+                                     "");
+    ASSERT_COLUMN(jobs, "user", "ann,bob");
+}
