@@ -102,7 +102,9 @@ static void state_assumptions(struct arena *arena, const struct draft *draft, co
 const struct cluster *cluster_infer(struct arena *arena, const struct trace *trace,
                                     fsim_error *error)
 {
-    struct evidence evidence = trace->pool_size ? (struct evidence){0} : evidence_of(trace);
+    struct evidence evidence = {0};
+    if (!trace->pool_size)
+        evidence = evidence_of(trace);
     struct arena *scratch = arena_child(arena);
     struct draft draft = {.arena = scratch,
                           .trace = trace,

@@ -1,167 +1,27 @@
 /* The Standard Workload Format of the Parallel Workloads Archive. A processor stands for a GPU. */
+#include "traces/reader.h"
 #include "base/error.h"
 #include "traces/csv/ids.h"
-#include "traces/reader.h"
+#include "traces/swf/record.h"
 
 #include <string.h>
 #include <strings.h>
 
-enum field {
-    JOB,
-    SUBMIT,
-    WAIT,
-    RUN_TIME,
-    ALLOCATED,
-    CPU_TIME,
-    MEMORY_USED,
-    REQUESTED,
-    LIMIT,
-    MEMORY_REQUESTED,
-    STATUS,
-    USER,
-    GROUP,
-    FIELDS_USED,
-    FIELD_COUNT = 18
-};
-
-/* A field with no name is not used, so nothing in it can stop the run. */
-static const char *const FIELD_NAMES[FIELDS_USED] = {
-    [SUBMIT] = "submit time",
-    [WAIT] = "wait time",
-    [RUN_TIME] = "run time",
-    [ALLOCATED] = "allocated processors",
-    [REQUESTED] = "requested processors",
-    [LIMIT] = "requested time",
-};
-
 static const char *const STATES[] = {"failed", "completed", "", "", "", "cancelled"};
 
 enum { FIRST_PARTIAL_STATUS = 2, LAST_PARTIAL_STATUS = 4 };
-enum { SMALL_NUMBERS = 2048, PLAIN_DIGITS = 11 };
+enum { SMALL_NUMBERS = 2048 };
 
-/* Numbers are held in thousandths, which for times is the trace's own unit. */
-#define ONE FSIM_SECOND
-#define UNREAD INT64_MIN
 #define NO_NUMBER INT64_MAX
-
-struct record {
-    const char *texts[FIELDS_USED], *ends[FIELDS_USED];
-    int64_t numbers[FIELDS_USED];
-    bool has_unread;
-};
 
 struct swf {
     struct reading *reading;
-    int64_t max_nodes, last_number;
-    int width; /* of the first line that was read */
+    int64_t max_nodes;
+    int64_t last_number; /* of the last job, or NO_NUMBER unless it was plain */
+    int width;           /* of the first line that was read */
     /* In the trace's names, or 0 until one is met. */
     int states[COUNT_OF(STATES)], users[SMALL_NUMBERS], groups[SMALL_NUMBERS];
 };
-
-static bool in_field(char letter)
-{
-    return (unsigned char)letter > ' ';
-}
-
-static const char *skip_field(const char *at)
-{
-    while (in_field(*at))
-        at++;
-    return at;
-}
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-/* Nearly every field is -1 or a few digits, and is read on the way; any other is left UNREAD. */
-static const char *scan_field(const char *start, int64_t *number, bool *has_unread)
-{
-    const char *at = start + 1;
-    if (is_digit(*start)) {
-        *number = (int64_t)(digits_scan(&at, (uint64_t)*start - '0') * ONE);
-        if (!in_field(*at) && at - start <= PLAIN_DIGITS)
-            return at;
-    } else if (*start == '-' && *at == '1' && !in_field(at[1])) {
-        *number = -ONE;
-        return at + 1;
-    }
-    *number = UNREAD;
-    *has_unread = true;
-    return skip_field(at);
-}
-
-/* Returns the number of fields on the line. */
-static int split(const char *at, const char *end, struct record *record)
-{
-    int count = 0;
-    record->has_unread = false;
-    for (; at < end; at++) {
-        if (!in_field(*at))
-            continue;
-        record->texts[count] = at;
-        record->ends[count] = at = scan_field(at, &record->numbers[count], &record->has_unread);
-        if (++count == FIELDS_USED)
-            break;
-    }
-    for (; at < end; at++) {
-        if (in_field(*at)) {
-            at = skip_field(at + 1);
-            count++;
-        }
-    }
-    return count;
-}
-
-static size_t length_of(const struct record *record, enum field field)
-{
-    return (size_t)(record->ends[field] - record->texts[field]);
-}
-
-static bool parse_unusual(struct record *record, enum field field, fsim_error *error)
-{
-    char text[100] = "";
-    size_t length = length_of(record, field);
-    memcpy(text, record->texts[field], length < sizeof text ? length : sizeof text - 1);
-    double number;
-    bool parsed = length < sizeof text && number_parse(text, &number);
-    return (parsed && time_from_seconds(number, &record->numbers[field])) ||
-           error_input(error, "field %d (%s): '%s' is %s", field + 1, FIELD_NAMES[field], text,
-                       parsed ? "too large" : "not a number");
-}
-
-static int64_t size_of(const struct record *record)
-{
-    return record->numbers[record->numbers[REQUESTED] > 0 ? REQUESTED : ALLOCATED];
-}
-
-/* Some logs add fields of their own; but one longer line is two that ran together. */
-static bool check_width(struct swf *swf, int count, fsim_error *error)
-{
-    if (!swf->width && count >= FIELD_COUNT && count < 2 * FIELD_COUNT - 1)
-        swf->width = count;
-    return (swf->width && count == swf->width) ||
-           error_input(error, "the line has %d fields, where %s has %d", count,
-                       swf->width ? "the log" : "SWF", swf->width ? swf->width : FIELD_COUNT);
-}
-
-static bool parse_record(struct swf *swf, const char *line, const char *end, struct record *record,
-                         fsim_error *error)
-{
-    const int64_t *numbers = record->numbers;
-    if (!check_width(swf, split(line, end, record), error))
-        return false;
-    for (enum field field = SUBMIT; record->has_unread && field <= LIMIT; field++)
-        if (numbers[field] == UNREAD && FIELD_NAMES[field] && !parse_unusual(record, field, error))
-            return false;
-    if (numbers[SUBMIT] + numbers[WAIT] > TIME_LIMIT)
-        return error_input(error, "the submit and wait times add up to too large a start");
-    int64_t size = size_of(record);
-    return size <= 0 || (size <= GPU_LIMIT * ONE && size % ONE == 0) ||
-           error_input(error, "%s is not a count of processors up to the limit of %d",
-                       time_format(size).text, GPU_LIMIT);
-}
 
 static const char *reason_to_drop(const struct trace *trace, const struct record *record)
 {
@@ -169,7 +29,7 @@ static const char *reason_to_drop(const struct trace *trace, const struct record
     int64_t capacity = trace->pool_size * ONE;
     if (numbers[RUN_TIME] <= 0)
         return "no run time";
-    if (size_of(record) <= 0)
+    if (record_size(record) <= 0)
         return "no processors";
     if (capacity && (numbers[REQUESTED] > capacity || numbers[ALLOCATED] > capacity))
         return "larger than the machine";
@@ -184,7 +44,7 @@ static int name_of(struct names *names, int *known, const struct record *record,
         return known[number];
     if (record->numbers[field] == -ONE)
         return 0;
-    int name = names_add_n(names, record->texts[field], length_of(record, field));
+    int name = names_add_n(names, record->texts[field], record_length(record, field));
     if (number < SMALL_NUMBERS)
         known[number] = name;
     return name;
@@ -224,7 +84,7 @@ static bool add_job(struct swf *swf, const struct record *record, fsim_error *er
 {
     struct trace *trace = swf->reading->trace;
     const int64_t *numbers = record->numbers;
-    double size = (double)size_of(record) / ONE;
+    double size = (double)record_size(record) / ONE;
     bool burst = is_burst(swf, record);
     const char *reason = burst ? "a burst of a job" : reason_to_drop(trace, record);
     if (reason) {
@@ -235,7 +95,7 @@ static bool add_job(struct swf *swf, const struct record *record, fsim_error *er
     struct job *job = trace_add_job(trace, error);
     if (!job)
         return false;
-    job->id = arena_text_n(trace->arena, record->texts[JOB], length_of(record, JOB));
+    job->id = arena_text_n(trace->arena, record->texts[JOB], record_length(record, JOB));
     job->submit = numbers[SUBMIT];
     job->start = numbers[WAIT] >= 0 ? job->submit + numbers[WAIT] : TIME_UNKNOWN;
     job->duration = numbers[RUN_TIME];
@@ -287,7 +147,7 @@ static bool read_line(struct swf *swf, struct input *input, char *line, size_t l
         text_note(trace->arena, &trace->assumptions, "the log has no MaxProcs: MaxNodes stands in");
     }
     struct record record;
-    if (!parse_record(swf, start, line + length, &record, error))
+    if (!swf_parse_line(&swf->width, start, line + length, &record, error))
         return reading_bad_row(swf->reading, input, error);
     return add_job(swf, &record, error);
 }
@@ -312,10 +172,7 @@ static bool swf_detect(const struct reading *reading, const char *path, const ch
         line += strcspn(line, "\n");
         line += strspn(line, " \t\n");
     }
-    struct record record;
-    bool numeric = strchr("\n", line[strspn(line, "0123456789.- \t")]);
-    return (numeric && split(line, strchrnul(line, '\n'), &record) == FIELD_COUNT &&
-            !reading->columns.count) ||
+    return (swf_resembles_line(line) && !reading->columns.count) ||
            (*head == ';' && strstr(head, "; MaxProcs:"));
 }
 
