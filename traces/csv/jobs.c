@@ -3,6 +3,7 @@
 #include "base/csv_writer.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "cluster/models.h"
 #include "traces/csv/ids.h"
 #include "traces/csv/review.h"
 #include "traces/usage/match.h"
@@ -122,6 +123,21 @@ static bool is_total(const struct job_table *jobs, const struct job *job)
                                   (job->gpus > 0 && job->gpus == jobs->gpu_sum))));
 }
 
+static void repair(struct trace *trace, struct job *job)
+{
+    if (job->gpus > 0 && job->gpus < 1 &&
+        profile_fraction(names_text(trace->gpu_models, job->gpu_model))) {
+        job->gpus = 1;
+        trace_tally(trace, ROW_REPAIRED, "share of a slice, read as the whole slice",
+                    trace_job_gpu_hours(trace, job));
+    }
+    if (!job->time_limit) {
+        job->time_limit = FSIM_NEVER;
+        trace_tally(trace, ROW_REPAIRED, "time limit of 0, read as none",
+                    trace_job_gpu_hours(trace, job));
+    }
+}
+
 static void keep_job(struct job_table *jobs, struct job *job)
 {
     struct reading *reading = jobs->rows.reading;
@@ -129,11 +145,7 @@ static void keep_job(struct job_table *jobs, struct job *job)
     struct progress *progress = reading->state;
     jobs->duration_sum += time_in_seconds(job->duration);
     jobs->gpu_sum += job->gpus;
-    if (!job->time_limit) {
-        job->time_limit = FSIM_NEVER;
-        trace_tally(trace, ROW_REPAIRED, "time limit of 0, read as none",
-                    trace_job_gpu_hours(trace, job));
-    }
+    repair(trace, job);
     for (size_t i = 0; i < jobs->extras.count; i++) {
         struct extra extra = jobs->extras.items[i];
         trace_set_text(trace, trace->jobs.count - 1, extra.text_column,

@@ -181,3 +181,10 @@ TEST(a_start_that_stands_for_none_gives_no_duration)
     ASSERT_HOLDS(refusal_of_text("submit,start,end,gpus\n0,-1,500,8\n", ""), "'-1' is before");
     ck_assert(load_text("submit,start,end,gpus\n0,0,5,8\n", "")->jobs.items->duration == 5000);
 }
+
+TEST(a_share_of_a_slice_counts_as_the_slice_that_a_replay_gives_it)
+{
+    const struct trace *trace = load_text("submit,duration,gpus,gpu_model\n0,7h,0.5,1g.10gb\n", "");
+    ASSERT_NEAR(gpu_hours_of(trace), 1);
+    ck_assert_uint_eq(tally_of(trace, "share of a slice, read as the whole slice").rows, 1);
+}
