@@ -1,5 +1,6 @@
 #include "base/csv_writer.h"
 
+#include "base/digits.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -31,16 +32,10 @@ static char *room_for(struct csv_writer *writer, size_t length)
     return writer->pending.items + writer->pending.count;
 }
 
-static void end_cell(struct csv_writer *writer, size_t length)
+static void end_cell(struct csv_writer *writer, char *end)
 {
-    writer->pending.count += length;
-    writer->pending.items[writer->pending.count++] = ',';
-}
-
-static void put_bare(struct csv_writer *writer, const char *text, size_t length)
-{
-    memcpy(room_for(writer, length), text, length);
-    end_cell(writer, length);
+    *end = ',';
+    writer->pending.count = (size_t)(end + 1 - writer->pending.items);
 }
 
 static bool begins_like_formula(const char *text)
@@ -99,88 +94,135 @@ static bool is_plain(unsigned char letter)
     return letter >= ' ' && letter <= '~' && letter != ',' && letter != '"' && letter != ';';
 }
 
+static bool needs_no_care(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!is_plain((unsigned char)text[i]))
+            return false;
+    return (isalnum((unsigned char)*text) || !strchr("=+-@'# ", *text)) && text[length - 1] != ' ';
+}
+
+static const char *quoted(struct arena *arena, const char *text)
+{
+    const char *cell = guarded(arena, text);
+    size_t most = 2 * strlen(cell) + 2;
+    char *bytes = NEW_ARRAY(arena, char, most + 1);
+    csv_write(bytes, most, cell, strlen(cell));
+    return bytes;
+}
+
+struct csv_cell csv_cell_create(struct arena *arena, const char *text)
+{
+    if (*text && !needs_no_care(text, strlen(text)))
+        text = quoted(arena, text);
+    struct csv_cell cell = {.length = strlen(text)};
+    if (cell.length > sizeof cell.short_text)
+        cell.long_text = arena_text(arena, text);
+    else
+        memcpy(cell.short_text, text, cell.length);
+    return cell;
+}
+
+const struct csv_cell *csv_cells_create(struct arena *arena, const char *const *texts, size_t count)
+{
+    struct csv_cell *cells = NEW_ARRAY(arena, struct csv_cell, count);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = csv_cell_create(arena, texts[i]);
+    return cells;
+}
+
+void csv_put_cell(struct csv_writer *writer, const struct csv_cell *cell)
+{
+    char *out = room_for(writer, cell->length + sizeof cell->short_text);
+    if (cell->long_text)
+        memcpy(out, cell->long_text, cell->length);
+    else
+        memcpy(out, cell->short_text, sizeof cell->short_text); /* a fixed size needs no call */
+    end_cell(writer, out + cell->length);
+}
+
 static void put_with_care(struct csv_writer *writer, const char *text)
 {
     struct arena *scratch = arena_child(writer->arena);
-    const char *cell = guarded(scratch, text);
-    size_t length = strlen(cell);
-    size_t most = 2 * length + 2;
-    end_cell(writer, csv_write(room_for(writer, most), most, cell, length));
+    const char *cell = quoted(scratch, text);
+    end_cell(writer, stpcpy(room_for(writer, strlen(cell)), cell));
     arena_destroy(scratch);
 }
 
 void csv_put_text(struct csv_writer *writer, const char *text)
 {
-    if (!text || !*text) {
+    size_t length = text ? strlen(text) : 0;
+    if (!length)
         csv_put_empty(writer);
-        return;
-    }
-    size_t length = 0;
-    while (is_plain((unsigned char)text[length]))
-        length++;
-    bool begins_plainly = isalnum((unsigned char)*text) || !strchr("=+-@'# ", *text);
-    if (!text[length] && begins_plainly && text[length - 1] != ' ')
-        put_bare(writer, text, length);
+    else if (needs_no_care(text, length))
+        end_cell(writer, mempcpy(room_for(writer, length), text, length));
     else
         put_with_care(writer, text);
 }
 
-static void put_digits(struct csv_writer *writer, struct number_text digits)
+static void put_formatted(struct csv_writer *writer, struct number_text number)
 {
-    memcpy(room_for(writer, sizeof digits.text), digits.text, sizeof digits.text);
-    end_cell(writer, strlen(digits.text));
+    end_cell(writer, stpcpy(room_for(writer, sizeof number.text), number.text));
 }
 
-/* Most cells are whole numbers, so these are written in place. */
-static void put_whole(struct csv_writer *writer, uint32_t value)
+static void put_count(struct csv_writer *writer, uint64_t count)
 {
-    size_t length = 1;
-    for (uint64_t limit = 10; value >= limit; limit *= 10)
-        length++;
-    char *digits = room_for(writer, length);
-    for (size_t i = length; i--; value /= 10)
-        digits[i] = (char)('0' + value % 10);
-    end_cell(writer, length);
+    end_cell(writer, digits_write(room_for(writer, DIGITS_ROOM), count));
 }
 
 void csv_put_number(struct csv_writer *writer, double value)
 {
     if (value >= 0 && value <= UINT32_MAX && value == (uint32_t)value)
-        put_whole(writer, (uint32_t)value);
+        put_count(writer, (uint32_t)value);
     else if (isfinite(value))
-        put_digits(writer, number_format(value));
+        put_formatted(writer, number_format(value));
     else
         csv_put_empty(writer);
+}
+
+void csv_put_rounded(struct csv_writer *writer, double value)
+{
+    double millionths = value * 1e6;
+    if (millionths >= 100 && millionths < 1e15)
+        end_cell(writer, digits_write_scaled(room_for(writer, DIGITS_ROOM),
+                                             (uint64_t)(int64_t)(millionths + 0.5), 6));
+    else
+        csv_put_number(writer, value == 0 ? 0 : round(millionths) / 1e6);
 }
 
 void csv_put_time(struct csv_writer *writer, fsim_time time)
 {
-    if (time >= 0 && time <= UINT32_MAX * FSIM_SECOND && time % FSIM_SECOND == 0)
-        put_whole(writer, (uint32_t)(time / FSIM_SECOND));
-    else if (time != FSIM_NEVER && time != TIME_UNKNOWN)
-        put_digits(writer, time_format(time));
-    else
+    if (time == FSIM_NEVER || time == TIME_UNKNOWN)
         csv_put_empty(writer);
+    else if (time < 0)
+        put_formatted(writer, time_format(time));
+    else if (!time)
+        put_count(writer, 0);
+    else
+        end_cell(writer, digits_write_scaled(room_for(writer, DIGITS_ROOM), (uint64_t)time, 3));
 }
 
 void csv_put_integer(struct csv_writer *writer, int64_t value)
 {
-    if (value >= 0 && value <= UINT32_MAX) {
-        put_whole(writer, (uint32_t)value);
-        return;
+    char *out = room_for(writer, 1 + DIGITS_ROOM);
+    *out = '-';
+    end_cell(writer,
+             digits_write(out + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value));
+}
+
+void csv_put_indexes(struct csv_writer *writer, const int *indexes, size_t count)
+{
+    char *out = room_for(writer, count * DIGITS_ROOM);
+    for (size_t i = 0; i < count; i++) {
+        *out = ' ';
+        out = digits_write(out + (i > 0), (uint64_t)indexes[i]);
     }
-    struct number_text digits = {""};
-    if (value > -TIME_LIMIT && value < TIME_LIMIT)
-        digits = time_format(value * FSIM_SECOND);
-    else
-        snprintf(digits.text, sizeof digits.text, "%lld", (long long)value);
-    put_digits(writer, digits);
+    end_cell(writer, out);
 }
 
 void csv_put_empty(struct csv_writer *writer)
 {
-    room_for(writer, 0);
-    end_cell(writer, 0);
+    end_cell(writer, room_for(writer, 0));
 }
 
 static void flush(struct csv_writer *writer)

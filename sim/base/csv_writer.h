@@ -16,8 +16,22 @@ void csv_put_text(struct csv_writer *writer, const char *text); /* NULL is empty
 void csv_put_number(struct csv_writer *writer, double value);   /* NAN is empty */
 void csv_put_time(struct csv_writer *writer, fsim_time time);   /* never or unknown is empty */
 void csv_put_integer(struct csv_writer *writer, int64_t value);
+void csv_put_rounded(struct csv_writer *writer, double value); /* to six decimals */
+void csv_put_indexes(struct csv_writer *writer, const int *indexes, size_t count); /* as 0 1 5 */
 void csv_put_empty(struct csv_writer *writer);
 void csv_end_row(struct csv_writer *writer);
+
+/* Text that is guarded and quoted once, to be put in many rows. */
+struct csv_cell {
+    char short_text[16];
+    const char *long_text; /* where that has no room */
+    size_t length;
+};
+
+struct csv_cell csv_cell_create(struct arena *arena, const char *text);
+const struct csv_cell *csv_cells_create(struct arena *arena, const char *const *texts,
+                                        size_t count);
+void csv_put_cell(struct csv_writer *writer, const struct csv_cell *cell);
 
 /* A whole row of text, such as the header. `texts` ends with NULL. */
 void csv_put_row(struct csv_writer *writer, const char *const *texts);

@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include "base/arena.h"
+#include "base/digits.h"
 
 #include <errno.h>
 #include <math.h>
@@ -138,38 +139,19 @@ bool duration_parse(const char *text, fsim_time *length)
     return parsed && time_from_seconds(seconds, length);
 }
 
-/* `scaled` / 10^decimals, written by hand: whole files of these are where snprintf would show. */
-static struct number_text format_scaled(int64_t scaled, size_t decimals)
+/* `scaled` / 10^decimals. */
+static struct number_text format_scaled(int64_t scaled, int decimals)
 {
-    char reversed[24];
-    size_t count = 0;
-    for (uint64_t rest = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
-         rest || count <= decimals; rest /= 10)
-        reversed[count++] = (char)('0' + rest % 10);
-    size_t zeroes = 0;
-    while (zeroes < decimals && reversed[zeroes] == '0')
-        zeroes++;
-    struct number_text result = {""};
-    char *out = result.text;
-    if (scaled < 0)
-        *out++ = '-';
-    for (; count > zeroes; count--) {
-        if (count == decimals)
-            *out++ = '.';
-        *out++ = reversed[count - 1];
-    }
+    struct number_text result = {"-"};
+    uint64_t size = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+    *digits_write_scaled(result.text + (scaled < 0), size, decimals) = '\0';
     return result;
-}
-
-static struct number_text format_thousandths(int64_t scaled)
-{
-    return scaled % 1000 ? format_scaled(scaled, 3) : format_scaled(scaled / 1000, 0);
 }
 
 struct number_text number_format(double value)
 {
     if (fabs(value) < 1e12 && round(value * 1000) / 1000 == value)
-        return format_thousandths(llround(value * 1000));
+        return format_scaled(llround(value * 1000), 3);
     if (fabs(value) >= 1e-4 && fabs(value) < 1e9 && round(value * 1e6) / 1e6 == value)
         return format_scaled(llround(value * 1e6), 6);
     struct number_text result;
@@ -202,7 +184,7 @@ struct number_text number_grouped(double value, int decimals)
 
 struct number_text time_format(fsim_time time)
 {
-    return format_thousandths(time);
+    return format_scaled(time, 3);
 }
 
 struct number_text duration_format(fsim_time length)

@@ -1,7 +1,10 @@
 #include "report/jobs_csv.h"
 
+#include "base/guard.h"
 #include "metrics/group.h"
 #include "report/runs_csv.h"
+
+#include <string.h>
 
 /* Jobs end out of order, so each row waits here for those before it. */
 struct row {
@@ -10,10 +13,16 @@ struct row {
     bool ended;
 };
 
+/* Rows are kept in pages, which are used again once written: most wait only briefly. */
+enum { PAGE_ROWS = 256 };
+
 struct jobs_csv {
+    struct arena *arena;
     struct csv_writer *writer;
     const struct workload *workload;
-    struct row *rows;
+    const struct csv_cell *endings, *classes, *users, *teams, *partitions;
+    struct row **pages;
+    VECTOR(struct row *) spare_pages;
     size_t written;
 };
 
@@ -43,19 +52,53 @@ static const char *const COLUMNS[] = {"job_id",
                                       "lost_gpu_hours",
                                       NULL};
 
+static const struct csv_cell *cells_of(struct arena *arena, const struct names *names)
+{
+    struct csv_cell *cells = NEW_ARRAY(arena, struct csv_cell, names_count(names));
+    for (int i = 0; i < names_count(names); i++)
+        cells[i] = csv_cell_create(arena, names_text(names, i));
+    return cells;
+}
+
 struct jobs_csv *jobs_csv_begin(struct arena *arena, struct csv_writer *writer,
                                 const struct workload *workload)
 {
+    const struct trace *trace = workload->trace;
     struct jobs_csv *jobs = NEW(arena, struct jobs_csv);
-    *jobs = (struct jobs_csv){writer, workload,
-                              NEW_ARRAY(arena, struct row, workload->trace->jobs.count)};
+    *jobs = (struct jobs_csv){
+        .arena = arena,
+        .writer = writer,
+        .workload = workload,
+        .endings = ending_cells(arena),
+        .classes = csv_cells_create(arena, CLASS_NAMES, CLASS_COUNT),
+        .users = cells_of(arena, trace->users),
+        .teams = cells_of(arena, trace->teams),
+        .partitions = cells_of(arena, trace->partitions),
+        .pages = NEW_ARRAY(arena, struct row *, trace->jobs.count / PAGE_ROWS + 1),
+    };
     csv_put_row(writer, COLUMNS);
     return jobs;
 }
 
+static struct row *blank_page(struct jobs_csv *jobs)
+{
+    if (!jobs->spare_pages.count)
+        return NEW_ARRAY(jobs->arena, struct row, PAGE_ROWS);
+    return memset(jobs->spare_pages.items[--jobs->spare_pages.count], 0,
+                  PAGE_ROWS * sizeof(struct row));
+}
+
+static struct row *row_of(struct jobs_csv *jobs, size_t index)
+{
+    struct row **page = &jobs->pages[index / PAGE_ROWS];
+    if (!*page)
+        *page = blank_page(jobs);
+    return &(*page)[index % PAGE_ROWS];
+}
+
 void jobs_csv_add_stretch(struct jobs_csv *jobs, const struct stretch *stretch)
 {
-    struct row *row = &jobs->rows[stretch->job->index];
+    struct row *row = row_of(jobs, (size_t)stretch->job->index);
     double ledger[ALLOCATED_ROWS] = {0};
     ledger_book_stretch(ledger, jobs->workload, stretch, (fsim_span){stretch->start, stretch->end});
     row->gpu_hours += ledger_allocated(ledger);
@@ -63,24 +106,18 @@ void jobs_csv_add_stretch(struct jobs_csv *jobs, const struct stretch *stretch)
     row->lost += ledger[LEDGER_LOST];
 }
 
-static void put_hours(struct csv_writer *writer, double hours)
+static void put_owner(const struct jobs_csv *jobs, const struct job *job)
 {
-    csv_put_number(writer, round(hours * 1e6) / 1e6);
+    csv_put_cell(jobs->writer, &jobs->users[job->user]);
+    csv_put_cell(jobs->writer, &jobs->teams[job->team]);
+    csv_put_cell(jobs->writer, &jobs->partitions[job->partition]);
+    csv_put_cell(jobs->writer, &jobs->classes[job->job_class]);
 }
 
-static void put_owner(struct csv_writer *writer, const struct trace *trace, const struct job *job)
-{
-    csv_put_text(writer, names_text(trace->users, job->user));
-    csv_put_text(writer, names_text(trace->teams, job->team));
-    csv_put_text(writer, names_text(trace->partitions, job->partition));
-    csv_put_text(writer, CLASS_NAMES[job->job_class]);
-}
-
-static void write_row(const struct jobs_csv *jobs, size_t index)
+static void write_row(const struct jobs_csv *jobs, size_t index, const struct row *row)
 {
     struct csv_writer *writer = jobs->writer;
     const struct job *job = &jobs->workload->trace->jobs.items[index];
-    const struct row *row = &jobs->rows[index];
     const struct job_result *result = &row->result;
     csv_put_text(writer, job->id);
     csv_put_time(writer, job->submit);
@@ -88,31 +125,36 @@ static void write_row(const struct jobs_csv *jobs, size_t index)
     csv_put_time(writer, result->end);
     csv_put_time(writer, result->ending == ENDED_NEVER_STARTED ? TIME_UNKNOWN : job_wait(result));
     csv_put_number(writer, job->gpus);
-    csv_put_text(writer, ENDING_NAMES[result->ending]);
+    csv_put_cell(writer, &jobs->endings[result->ending]);
     csv_put_text(writer, result->cause);
-    put_owner(writer, jobs->workload->trace, job);
+    put_owner(jobs, job);
     csv_put_time(writer, job->duration);
     csv_put_time(writer, result->run);
     for (int reason = 0; reason < REASON_COUNT; reason++)
         csv_put_time(writer, result->waited[reason]);
     csv_put_integer(writer, result->evictions);
     csv_put_integer(writer, result->releases);
-    put_hours(writer, row->gpu_hours);
-    put_hours(writer, isnan(workload_signal(jobs->workload, index)) ? (double)NAN : row->busy);
-    put_hours(writer, row->lost);
+    csv_put_rounded(writer, row->gpu_hours);
+    csv_put_rounded(writer,
+                    isnan(workload_signal(jobs->workload, index)) ? (double)NAN : row->busy);
+    csv_put_rounded(writer, row->lost);
     csv_end_row(writer);
 }
 
 void jobs_csv_add_result(struct jobs_csv *jobs, const struct job_result *result)
 {
-    struct row *row = &jobs->rows[result->job->index];
+    struct row *row = row_of(jobs, (size_t)result->job->index);
     row->result = *result;
     row->ended = true;
-    while (jobs->written < jobs->workload->trace->jobs.count && jobs->rows[jobs->written].ended)
-        write_row(jobs, jobs->written++);
+    while ((row = row_of(jobs, jobs->written))->ended) {
+        write_row(jobs, jobs->written++, row);
+        if (jobs->written % PAGE_ROWS == 0)
+            PUSH(jobs->arena, jobs->spare_pages, jobs->pages[jobs->written / PAGE_ROWS - 1]);
+    }
 }
 
 bool jobs_csv_finish(struct jobs_csv *jobs, fsim_error *error)
 {
+    ENSURE(jobs->written == jobs->workload->trace->jobs.count);
     return csv_writer_close(jobs->writer, error);
 }

@@ -10,12 +10,12 @@ struct runs_csv {
     struct arena *arena;
     struct csv_writer *writer;
     const struct trace *trace;
-    const struct site *site;
-    text_buffer cell;
+    const struct csv_cell *nodes, *endings;
+    text_buffer slice;
 };
 
-/* As runs.csv and jobs.csv spell them. */
-extern const char *const ENDING_NAMES[];
+/* Each `enum ending`, as runs.csv and jobs.csv spell it. */
+const struct csv_cell *ending_cells(struct arena *arena);
 
 struct runs_csv runs_csv_begin(struct arena *arena, struct csv_writer *writer,
                                const struct trace *trace, const struct site *site);

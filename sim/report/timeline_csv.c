@@ -2,8 +2,7 @@
 
 static void put_mean(struct csv_writer *writer, const struct timeline_step *step, double amount)
 {
-    csv_put_number(writer,
-                   round(amount / time_in_hours(step->span.to - step->span.from) * 1e6) / 1e6);
+    csv_put_rounded(writer, amount / time_in_hours(step->span.to - step->span.from));
 }
 
 static void write_step(struct csv_writer *writer, const struct timeline *timeline,

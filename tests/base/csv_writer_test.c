@@ -55,3 +55,35 @@ TEST(text_stays_text_and_reads_back_exactly)
         ck_assert_str_eq(csv_unguard(arena_text(test_arena(), CELLS[i][1])), CELLS[i][0]);
     }
 }
+
+TEST(numbers_of_every_length_are_written_as_printf_would)
+{
+    struct csv_writer *writer = begin();
+    text_buffer expected = {0};
+    for (int64_t power = 1; power < TIME_LIMIT; power *= 10) {
+        for (int64_t n = power - 1; n < 10 * power; n += n <= power ? 1 : n / 23 + 1) {
+            csv_put_integer(writer, n * 9000);
+            csv_put_time(writer, n);
+            csv_put_rounded(writer, ((double)n + 0.25) / 1e6);
+            text_append(test_arena(), &expected, "%lld,%.15g,%.15g,", (long long)n * 9000,
+                        (double)n / 1e3, (double)n / 1e6);
+        }
+    }
+    csv_put_indexes(writer, (int[]){0, 7, 12}, 3);
+    text_append(test_arena(), &expected, "0 7 12\n");
+    ck_assert(!strcmp(finish(writer), expected.items));
+}
+
+TEST(a_ready_cell_is_written_as_its_text_would_be)
+{
+    const char *texts[] = {"", "a", "=1+1", "a,b", "sixteen-letters!", "seventeen-letters", "\n"};
+    const struct csv_cell *cells = csv_cells_create(test_arena(), texts, COUNT_OF(texts));
+    struct csv_writer *writer = begin();
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        csv_put_text(writer, texts[i]);
+    const char *expected = finish(writer);
+    writer = begin();
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        csv_put_cell(writer, &cells[i]);
+    ck_assert_str_eq(finish(writer), expected);
+}
