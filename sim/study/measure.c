@@ -25,8 +25,11 @@ static bool stands_under(const char *path, const char *parent)
            (dot - length == path || *(dot - length - 1) == '.');
 }
 
+/* A reason for waiting, or a module's figure, may have the name of a headline figure. */
 static enum headline headline_of(const char *path)
 {
+    if (stands_under(path, "wait_reasons") || text_starts_with(path, "modules."))
+        return HEADLINES;
     enum headline figure = 0;
     while (figure < HEADLINES && !ends_in(path, HEADLINE_FIGURES[figure].path))
         figure++;
@@ -48,6 +51,8 @@ static enum headline headline_behind(const char *path)
 enum measure_unit measure_unit(const char *path)
 {
     enum headline figure = headline_behind(path);
+    if (stands_under(path, "ledger"))
+        return MEASURE_PLAIN;
     if (figure < HEADLINE_WAIT_MEAN || text_ends_with(path, "_share"))
         return MEASURE_SHARE;
     if (figure <= HEADLINE_WAIT_MAX || stands_under(path, "wait_reasons") ||

@@ -77,3 +77,29 @@ TEST(figures_have_a_good_direction_or_none)
     ck_assert_int_eq(measure_direction("allocation"), NEITHER_IS_BETTER);
     ck_assert_int_eq(measure_direction("jobs.total"), NEITHER_IS_BETTER);
 }
+
+static void assert_units(const cJSON *policy, const char *parent, enum measure_unit unit)
+{
+    const cJSON *item;
+    ck_assert_ptr_nonnull(figure_at(policy, parent)->child);
+    cJSON_ArrayForEach (item, figure_at(policy, parent)) {
+        const char *path = arena_format(test_arena(), "%s.%s", parent, item->string);
+        ck_assert_msg(measure_unit(path) == unit, "%s", path);
+    }
+}
+
+TEST(a_figure_has_the_unit_of_its_table_whatever_its_name)
+{
+    write_file("jobs.csv", "submit,duration,gpus,team\n0,60,1,a\n");
+    const cJSON *results = parse_json(run_ok("fleetsim compare jobs.csv -p fifo --json"));
+    const cJSON *policy = json_get(results, "policies")->child;
+    for (int grouped = 0; grouped < 2; grouped++) {
+        const char *lead = grouped ? "by_team.a." : "";
+        assert_units(policy, arena_format(test_arena(), "%sledger", lead), MEASURE_PLAIN);
+        assert_units(policy, arena_format(test_arena(), "%sjobs", lead), MEASURE_PLAIN);
+        assert_units(policy, arena_format(test_arena(), "%swait", lead), MEASURE_SECONDS);
+        assert_units(policy, arena_format(test_arena(), "%swait_reasons", lead), MEASURE_SECONDS);
+    }
+    ck_assert_int_eq(measure_unit("modules.mine.allocation"), MEASURE_UNKNOWN);
+    ck_assert_int_eq(measure_direction("ledger.idle_data_wait"), LOWER_IS_BETTER);
+}
