@@ -21,11 +21,6 @@ struct demand {
     int shift;
 };
 
-static bool submitted_in(const struct job *job, fsim_span window)
-{
-    return job->submit >= window.from && job->submit <= window.to;
-}
-
 static fsim_span widened(fsim_span span, fsim_time time)
 {
     return (fsim_span){time_min(span.from, time), time_max(span.to, time)};
@@ -43,7 +38,7 @@ double trace_offered_load(const struct trace *trace, double gpus, fsim_span wind
     double work = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        if (submitted_in(job, window)) {
+        if (fsim_submitted_in(window, job->submit)) {
             submits = widened(submits, job->submit);
             work += trace_job_gpus(trace, job) * (double)job->duration;
         }
@@ -79,7 +74,7 @@ static void add_job(struct demand *demand, const struct job *job, double gpus)
         demand->use_changes[sample_at(demand, job->start)] += gpus;
         demand->use_changes[sample_at(demand, job->start + job->duration)] -= gpus;
     }
-    if (!submitted_in(job, demand->window))
+    if (!fsim_submitted_in(demand->window, job->submit))
         return;
     double work = gpus * (double)job->duration;
     demand->submits = widened(demand->submits, job->submit);

@@ -45,7 +45,7 @@ fsim_time resample_period(fsim_span span)
 
 static bool is_resampled(const struct resampling *terms, const struct job *job)
 {
-    return job->submit >= terms->span.from && job->submit <= terms->span.to;
+    return fsim_submitted_in(terms->span, job->submit);
 }
 
 static uint64_t team_lot(const struct sampler *sampler, int team, int round)

@@ -15,8 +15,7 @@ struct inspection {
 
 static inline bool inspection_covers(const struct inspection *subject, size_t job)
 {
-    fsim_time submit = subject->trace->jobs.items[job].submit;
-    return submit >= subject->window.from && submit <= subject->window.to;
+    return fsim_submitted_in(subject->window, subject->trace->jobs.items[job].submit);
 }
 
 /* The whole result of `fleetsim inspect`. The functions below make its parts, for a document that
