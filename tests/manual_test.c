@@ -73,6 +73,17 @@ TEST_ROUNDS(the_commands_run_on_a_small_site, COUNT_OF(SITES))
     ck_assert_uint_ge(count, SITES[round].least);
 }
 
+TEST(the_readmes_walk_runs_from_top_to_bottom)
+{
+    run_ok("cp -r '%s' site && gzip -dc site/sacct.txt.gz >sacct.txt && "
+           "sed -n '/^## On your own/,/^## How/{/^fleetsim /p}' '%s' >walk.sh",
+           source_path("tests/slurm/recordings/fairshare"), source_path("README.md"));
+    const char *out = run_ok("sh -e walk.sh");
+    ASSERT_HOLDS(out, "Verdict: trusted");
+    ASSERT_HOLDS(out, "Job 123:");
+    ASSERT_HOLDS(out, "Passed: 2 of 2");
+}
+
 TEST(every_link_leads_to_a_file)
 {
     const char *broken =

@@ -99,6 +99,7 @@ struct column_use {
 
 struct input_file {
     const char *path, *checksum;
+    bool is_usage; /* it holds telemetry, and no jobs */
 };
 
 struct trace {

@@ -19,10 +19,10 @@ static const struct option_spec OPTIONS[] = {
     {0},
 };
 
-static const cJSON *load(struct arena *arena, const char *path, fsim_error *error)
+/* A folder stands for its results.json. */
+static const char *file_of(struct arena *arena, const char *path)
 {
-    return baseline_load(
-        arena, folder_exists(path) ? arena_format(arena, "%s/results.json", path) : path, error);
+    return path && folder_exists(path) ? arena_format(arena, "%s/results.json", path) : path;
 }
 
 static bool check_usage(const settings *given, fsim_error *error)
@@ -40,12 +40,17 @@ static bool read_gate(const struct invocation *invocation, struct gate *gate, fs
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
-    const char *baseline = settings_text(given, "baseline");
+    const char *results = file_of(arena, invocation->operands.items[0]);
+    const char *baseline = file_of(arena, settings_text(given, "baseline"));
+    const char *junit = settings_text(given, "junit");
     return check_usage(given, error) &&
+           command_spares_input(settings_text(given, "save"), results, error) &&
+           command_spares_input(junit, results, error) &&
+           command_spares_input(junit, baseline, error) &&
            targets_read(arena, given, "require", &gate->requirements, error) &&
            tolerances_read(arena, given, &gate->tolerances, error) &&
-           (gate->results = load(arena, invocation->operands.items[0], error)) &&
-           (!baseline || (gate->baseline = load(arena, baseline, error)));
+           (gate->results = baseline_load(arena, results, error)) &&
+           (!baseline || (gate->baseline = baseline_load(arena, baseline, error)));
 }
 
 static bool save(struct arena *arena, const struct gate *gate, const char *path, fsim_error *error)

@@ -1,10 +1,12 @@
 #include "cli/command.h"
 
 #include "base/error.h"
+#include "study/results.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { FIRST_CODE = 256, HELP_COLUMN = 28 };
 
@@ -128,10 +130,33 @@ void command_print_help(const struct command *command)
     printf("\nExamples:\n%s", command->examples);
 }
 
+bool command_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b &&
+           (!strcmp(a, b) || (!stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+                              first.st_dev == second.st_dev && first.st_ino == second.st_ino));
+}
+
+bool command_spares_input(const char *output, const char *input, fsim_error *error)
+{
+    if (!command_same_file(output, input) || !strcmp(output, "-"))
+        return true;
+    error_input(error, "the output '%s' is one of the inputs", output);
+    return error_remedy(error, "write to another file");
+}
+
 void command_warn(const struct invocation *invocation, const text_list *warnings)
 {
     if (settings_switch(&invocation->given, "quiet"))
         return;
     for (size_t i = 0; i < warnings->count; i++)
         fprintf(stderr, "warning: %s\n", text_printable(invocation->arena, warnings->items[i]));
+}
+
+void command_warn_of(const struct invocation *invocation, const cJSON *document)
+{
+    text_list warnings = results_notes(invocation->arena, document, "warnings");
+    command_warn(invocation, &warnings);
 }

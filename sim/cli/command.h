@@ -2,9 +2,10 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "base/json.h"
 #include "base/settings.h"
 
-enum { MAX_OPTION_TABLES = 8 };
+enum { MAX_OPTION_TABLES = 10 };
 
 struct invocation {
     struct arena *arena;
@@ -30,7 +31,16 @@ bool command_parse(const struct command *command, int count, char **words,
 
 void command_print_help(const struct command *command);
 
+/* Whether two paths, either of which may be NULL, are the same or lead to one regular file. */
+bool command_same_file(const char *a, const char *b);
+
+/* Refuses an output that would replace that input. Either may be NULL. */
+bool command_spares_input(const char *output, const char *input, fsim_error *error);
+
 /* To standard error, unless --quiet was given. */
 void command_warn(const struct invocation *invocation, const text_list *warnings);
+
+/* The same for a document's `warnings`. */
+void command_warn_of(const struct invocation *invocation, const cJSON *document);
 
 #endif

@@ -7,6 +7,7 @@
 #include "report/html/report.h"
 #include "report/mig_parted.h"
 #include "report/summary_csv.h"
+#include "study/demand.h"
 #include "study/plan/headroom.h"
 #include "study/results.h"
 #include "traces/load.h"
@@ -100,14 +101,15 @@ static bool run(struct invocation *invocation, fsim_error *error)
     struct lineup lineup;
     if (settings_switch(given, "json") && settings_switch(given, "markdown"))
         return error_input(error, "--json and --markdown both print the results: choose one");
+    if (settings_switch(given, "deploy") && settings_switch(given, "markdown"))
+        return error_input(error, "--deploy adds to the table, which --markdown replaces");
     if (!study_load(arena, &invocation->operands, given, &study, error) ||
         !lineup_choose(arena, &study, &stacks, &lineup, error))
         return false;
     const cJSON *results = compare(invocation, &study, &lineup, error);
     if (!results)
         return false;
-    text_list warnings = results_notes(arena, results, "warnings");
-    command_warn(invocation, &warnings);
+    command_warn_of(invocation, results);
     print_results(invocation, results);
     return true;
 }
@@ -122,7 +124,7 @@ const struct command compare_command = {
                 "  fleetsim compare jobs.csv -c cluster.json -o results\n"
                 "  fleetsim compare jobs.csv -c cluster.json -p today=fairshare+backfill+quota \\\n"
                 "      -p plan=today+expiry:idle=1h+lend:reclaim=10m --replicas 20\n",
-    .options = {LINEUP_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS,
-                SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {LINEUP_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+                REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "FILE", "where to write (default: standard output)"},
@@ -28,25 +27,14 @@ static void warn_of_dropped(struct trace *trace)
     }
 }
 
-static bool same_file(const char *a, const char *b)
+/* Converting drops rows and anonymizing drops names, so neither may replace a file that it read. */
+static bool spares_inputs(const settings *given, const struct trace *trace, const char *path,
+                          fsim_error *error)
 {
-    struct stat first;
-    struct stat second;
-    return a && b &&
-           (!strcmp(a, b) || (!stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
-                              first.st_dev == second.st_dev && first.st_ino == second.st_ino));
-}
-
-/* Converting drops rows and anonymizing drops names, so neither may replace its source. */
-static bool check_target(const struct invocation *invocation, const char *path, fsim_error *error)
-{
-    bool is_source = same_file(path, settings_text(&invocation->given, "cluster"));
-    for (size_t i = 0; i < invocation->operands.count; i++)
-        is_source |= same_file(path, invocation->operands.items[i]);
-    if (!is_source || !strcmp(path, "-"))
-        return true;
-    error_input(error, "the output '%s' is one of the inputs", path);
-    return error_remedy(error, "write to another file");
+    for (size_t i = 0; i < trace->inputs.count; i++)
+        if (!command_spares_input(path, trace->inputs.items[i].path, error))
+            return false;
+    return command_spares_input(path, settings_text(given, "cluster"), error);
 }
 
 /* jobs.csv has its cluster in jobs.cluster.json. NULL if there is none to write, or no place. */
@@ -68,9 +56,8 @@ static bool check_targets(const struct invocation *invocation, const char *clust
     const char *output = settings_text(given, "output");
     if (cluster_path && !(settings_switch(given, "anonymize") && settings_text(given, "cluster")))
         return error_input(error, "--cluster-output needs --anonymize and -c");
-    if (same_file(cluster_path, output ? output : "-"))
-        return error_input(error, "the trace and the cluster cannot both go to '%s'", cluster_path);
-    return check_target(invocation, output, error) && check_target(invocation, cluster_path, error);
+    return !command_same_file(cluster_path, output ? output : "-") ||
+           error_input(error, "the trace and the cluster cannot both go to '%s'", cluster_path);
 }
 
 static bool write_files(struct invocation *invocation, struct trace *trace,
@@ -104,7 +91,9 @@ static bool run(struct invocation *invocation, fsim_error *error)
         (cluster_source && !(cluster = cluster_load(arena, cluster_source, error))))
         return false;
     struct trace *trace = trace_load(arena, &invocation->operands, given, cluster, error);
-    if (!trace || (settings_switch(given, "anonymize") && !node_lists_check(arena, trace, error)))
+    if (!trace || !spares_inputs(given, trace, settings_text(given, "output"), error) ||
+        !spares_inputs(given, trace, cluster_path, error) ||
+        (settings_switch(given, "anonymize") && !node_lists_check(arena, trace, error)))
         return false;
     warn_of_dropped(trace);
     for (size_t i = 0; !settings_switch(given, "quiet") && i < trace->assumptions.count; i++)

@@ -1,32 +1,15 @@
 #include "cli/importing.h"
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/number.h"
 #include "base/output.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 const struct option_spec IMPORTING_OPTIONS[] = {
     {"output", 'o', "CLUSTER", "where to write (default: standard output)"},
     {0},
 };
-
-static bool check_target(const text_list *inputs, const char *path, fsim_error *error)
-{
-    struct stat target;
-    struct stat source;
-    if (!path || stat(path, &target) || !S_ISREG(target.st_mode))
-        return true;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (!stat(inputs->items[i], &source) && source.st_dev == target.st_dev &&
-            source.st_ino == target.st_ino) {
-            error_input(error, "the output '%s' is one of the inputs", path);
-            return error_remedy(error, "write to another file");
-        }
-    return true;
-}
 
 static void describe(struct arena *arena, const struct cluster *cluster)
 {
@@ -45,8 +28,10 @@ bool importing_finish(const struct invocation *invocation, const struct cluster 
 {
     struct arena *arena = invocation->arena;
     const char *path = settings_text(&invocation->given, "output");
-    if (!check_target(inputs, path, error) ||
-        !output_save(arena, path, arena_format(arena, "%s\n", json_print(arena, cluster->document)),
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!command_spares_input(path, inputs->items[i], error))
+            return false;
+    if (!output_save(arena, path, arena_format(arena, "%s\n", json_print(arena, cluster->document)),
                      error))
         return false;
     if (!settings_switch(&invocation->given, "quiet"))

@@ -62,15 +62,6 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
            read_window(invocation, subject, error);
 }
 
-static void warn(const struct invocation *invocation, const cJSON *document)
-{
-    text_list warnings = {0};
-    const cJSON *warning;
-    cJSON_ArrayForEach (warning, json_get(document, "warnings"))
-        PUSH(invocation->arena, warnings, warning->valuestring);
-    command_warn(invocation, &warnings);
-}
-
 /* `folder` stays NULL without -o. */
 static bool open_folder(const struct invocation *invocation, struct output_folder **folder,
                         fsim_error *error)
@@ -110,7 +101,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     const cJSON *document = inspect_document(arena, &subject);
     if (folder && !write_files(invocation, folder, document, error))
         return false;
-    warn(invocation, document);
+    command_warn_of(invocation, document);
     if (settings_switch(&invocation->given, "json"))
         puts(json_print(arena, document));
     else

@@ -1,13 +1,14 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "report/text_table.h"
+#include "study/document.h"
 #include "study/parameters.h"
 #include "study/registry.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { SETTING_COLUMNS = 28 };
+enum { POLICIES_FORMAT = 1, SETTING_COLUMNS = 28 };
 
 static const struct option_spec OPTIONS[] = {
     {"json", 0, NULL, "print the modules as JSON"},
@@ -54,7 +55,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
         return false;
     bool named = invocation->operands.count;
     const text_list *names = named ? &invocation->operands : &registry->names;
-    cJSON *document = json_document(arena);
+    cJSON *document = document_create(arena, POLICIES_FORMAT);
     cJSON *modules = json_add_array(document, "modules");
     text_buffer out = {0};
     for (size_t i = 0; i < names->count; i++) {

@@ -4,7 +4,8 @@
 
 static bool changes_results(const char *option)
 {
-    static const char *const OTHERS[] = {"output", "threads", "json", "markdown", "quiet", "top"};
+    static const char *const OTHERS[] = {"output", "threads", "json", "markdown",
+                                         "deploy", "quiet",   "top"};
     for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
         if (!strcmp(option, OTHERS[i]))
             return false;

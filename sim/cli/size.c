@@ -2,7 +2,7 @@
 
 #include "cli/progress.h"
 #include "report/plan/plan_text.h"
-#include "study/results.h"
+#include "study/demand.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 
@@ -28,8 +28,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     progress_end(progress);
     if (!sizes)
         return false;
-    text_list warnings = results_notes(arena, sizes, "warnings");
-    command_warn(invocation, &warnings);
+    command_warn_of(invocation, sizes);
     if (settings_switch(given, "json"))
         puts(json_print(arena, sizes));
     else
@@ -48,7 +47,7 @@ const struct command size_command = {
         "  fleetsim size jobs.csv -c cluster.json -p today -p today+lend --target 'wait.p95<=1h'\n"
         "  fleetsim size jobs.csv -c cluster.json -p today --load 1.3 --group H100-80 \\\n"
         "      --target 'by_team.*.wait.p95<=4h' --price 2.5\n",
-    .options = {LINEUP_OPTIONS, SIZE_OPTIONS, OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS,
-                SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {LINEUP_OPTIONS, SIZE_OPTIONS, OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+                REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

@@ -8,8 +8,6 @@
 
 #include <stdio.h>
 
-enum { MOST_THREADS = 4096 };
-
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "DIR", "keep each cell, and write sweep.csv, sweep.json and report.html"},
     {"json", 0, NULL, "print sweep.json in place of the tables"},
@@ -137,13 +135,12 @@ const struct command sweep_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Replay a grid of policies, parameters, clusters and loads",
-    .examples = "  cat >study.json <<END\n"
-                "  {\"format\": 1, \"traces\": \"jobs.csv\", \"clusters\": \"cluster.json\",\n"
-                "   \"policies\": [\"today\", \"plan=today+expiry:idle={idle}\"],\n"
-                "   \"parameters\": {\"idle\": [\"15m\", \"1h\", \"4h\"]}, \"loads\": [1, 1.2]}\n"
-                "  END\n"
-                "  fleetsim sweep study.json -o sweep\n"
-                "  fleetsim sweep study.json -o sweep --slurm --sbatch=--partition=cpu\n",
+    .examples =
+        "  echo '{\"format\": 1, \"traces\": \"jobs.csv\", \"clusters\": \"cluster.json\",\n"
+        "    \"policies\": [\"today\", \"plan=today+expiry:idle={idle}\"], \"loads\": [1, 1.2],\n"
+        "    \"parameters\": {\"idle\": [\"15m\", \"1h\", \"4h\"]}}' >study.json\n"
+        "  fleetsim sweep study.json -o sweep\n"
+        "  fleetsim sweep study.json -o sweep --slurm --sbatch=--partition=cpu\n",
     .options = {OPTIONS},
     .run = run,
 };

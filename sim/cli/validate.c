@@ -1,7 +1,6 @@
 #include "base/error.h"
 #include "cli/progress.h"
 #include "report/validate_text.h"
-#include "study/results.h"
 #include "study/validation.h"
 #include "traces/load.h"
 #include "traces/summary.h"
@@ -49,18 +48,13 @@ static bool run(struct invocation *invocation, fsim_error *error)
     struct arena *arena = invocation->arena;
     struct study study;
     struct lineup lineup;
-    if (settings_text(&invocation->given, "load")) {
-        error_input(error, "--load changes the jobs, so the recorded waits would not apply");
-        return error_remedy(error, "validate without it, and then compare with it");
-    }
     if (!study_load(arena, &invocation->operands, &invocation->given, &study, error) ||
         !choose_stack(invocation, &study, &lineup, error))
         return false;
     const cJSON *document = validate(invocation, &study, &lineup, error);
     if (!document)
         return false;
-    text_list warnings = results_notes(arena, document, "warnings");
-    command_warn(invocation, &warnings);
+    command_warn_of(invocation, document);
     if (settings_switch(&invocation->given, "json"))
         puts(json_print(arena, document));
     else

@@ -83,10 +83,8 @@ void answer_doubts(struct answer_writer *writer)
                    "The baseline itself leaves %s of the jobs (%s %s-hours) unserved.",
                    quantity_text(UNIT_COUNT, unserved).text,
                    quantity_at(UNIT_AMOUNT, baseline, "unserved_gpu_hours").text, writer->unit);
-    const cJSON *assumption;
-    cJSON_ArrayForEach (assumption, json_get(writer->document, "assumptions"))
-        if (text_starts_with(assumption->valuestring, "The site's own policy is not known"))
-            answer_say(writer, SURE,
-                       "The baseline is a guess, since the site's own policy was not given.");
+    if (cJSON_IsTrue(json_get(writer->document, "baseline_guessed")))
+        answer_say(writer, SURE,
+                   "The baseline is a guess, since the site's own policy was not given.");
     answer_coverage(writer, SURE);
 }

@@ -61,7 +61,7 @@ struct answer answer_of_inspection(struct arena *arena, const cJSON *document)
         arena_format(arena, "%s jobs as they were recorded, %s. Nothing was replayed.",
                      text_at(&writer, UNIT_COUNT, "use.overall.jobs").text,
                      answer_period(arena, json_get(document, "load"),
-                                   cJSON_IsTrue(figure_at(document, "load.has_dates"))));
+                                   cJSON_IsTrue(figure_at(document, "load.unix_time"))));
     say_load(&writer);
     say_idle(&writer);
     answer_say(&writer, "What to change",

@@ -120,7 +120,7 @@ static struct number_text instant_at(const cJSON *load, const char *key)
     time_t seconds = (time_t)json_number(load, key);
     struct tm parts;
     struct number_text text = count_at(load, key);
-    if (cJSON_IsTrue(json_get(load, "has_dates")) && gmtime_r(&seconds, &parts))
+    if (cJSON_IsTrue(json_get(load, "unix_time")) && gmtime_r(&seconds, &parts))
         strftime(text.text, sizeof text.text, "%Y-%m-%d %H:%M", &parts);
     return text;
 }
@@ -136,7 +136,7 @@ static void show_load(struct inspect_page *page)
     inspect_page_say(page, "Submitted over %s, from %s to %s %s.",
                      duration_rounded(json_number(load, "to") - json_number(load, "from")).text,
                      instant_at(load, "from").text, instant_at(load, "to").text,
-                     cJSON_IsTrue(json_get(load, "has_dates")) ? "UTC" : "s");
+                     cJSON_IsTrue(json_get(load, "unix_time")) ? "UTC" : "s");
     if (json_number(load, "mean_gpus") > 0)
         inspect_page_say(page, "The work would keep %s GPUs allocated for that time.",
                          number_grouped(json_number(load, "mean_gpus"), 1).text);

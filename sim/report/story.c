@@ -5,11 +5,14 @@
 #include "base/json_reader.h"
 #include "report/causes.h"
 #include "report/job_rows.h"
+#include "study/document.h"
 #include "study/figures.h"
 #include "study/results.h"
 
 #include <string.h>
 #include <unistd.h>
+
+enum { STORY_FORMAT = 1 };
 
 static const struct job_column JOB_COLUMNS[] = {
     {"user"},
@@ -73,7 +76,7 @@ static const cJSON *read_results(const struct source *source)
     struct json_reader reader = {source->arena, source->error};
     if (!folder_exists(source->folder) || access(path, F_OK))
         error_input(source->error, "%s is not a folder with a results.json", source->folder);
-    else if (!json_reader_load(&reader, path))
+    else if (!json_reader_load(&reader, path) || !results_check_format(&reader))
         return NULL;
     else if (has_labels(reader.root))
         return reader.root;
@@ -152,7 +155,7 @@ const cJSON *story_read(struct arena *arena, const char *folder, const char *job
     const cJSON *results = read_results(&source);
     if (!results || !choose_labels(&source, results, &chosen))
         return NULL;
-    cJSON *story = json_document(arena);
+    cJSON *story = document_create(arena, STORY_FORMAT);
     json_add_text(story, "job_id", job);
     json_add_text(story, "unit", causes_unit(results));
     json_add_text(story, "signal", json_text(json_get(results, "trace"), "signal"));

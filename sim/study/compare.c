@@ -8,6 +8,7 @@ struct campaign {
     const struct recorder *recorder;
     const struct progress *progress;
     struct arrivals unshaken;
+    const size_t *order;  /* of the stacks, as their replays begin */
     fsim_time *last_ends; /* by stack */
     atomic_size_t arrived;
     double to_arrive;
@@ -21,6 +22,27 @@ static struct arrivals arrivals_of(struct arena *arena, const struct comparison 
     return workload_arrivals(
         arena, comparison->workload,
         (struct arrival_terms){(uint64_t)study->seed, replica, study->shake, warm_until});
+}
+
+/* The slowest first: begun last, it would run on alone while the other threads stood idle. */
+static const size_t *starting_order(struct arena *arena, const stack_list *stacks)
+{
+    size_t *order = NEW_ARRAY(arena, size_t, stacks->count);
+    for (size_t i = 0; i < stacks->count; i++) {
+        size_t at = i;
+        for (; at && stack_effort(&stacks->items[order[at - 1]]) < stack_effort(&stacks->items[i]);
+             at--)
+            order[at] = order[at - 1];
+        order[at] = i;
+    }
+    return order;
+}
+
+/* Among the comparison's replays, of the one that has that turn to begin. */
+static size_t index_at(const struct campaign *campaign, size_t turn)
+{
+    size_t stacks = campaign->comparison->lineup->stacks.count;
+    return turn - turn % stacks + campaign->order[turn % stacks];
 }
 
 static struct replay *set_up(struct campaign *campaign, size_t index, struct arena *arena,
@@ -52,9 +74,10 @@ static void note_end(void *context, const struct stretch *stretch)
     *(fsim_time *)context = stretch->end;
 }
 
-static bool find_last_end(void *context, size_t index, struct arena *arena, fsim_error *error)
+static bool find_last_end(void *context, size_t turn, struct arena *arena, fsim_error *error)
 {
     struct campaign *campaign = context;
+    size_t index = index_at(campaign, turn);
     struct arena *passing = arena_child(arena);
     struct replay *replay = set_up(campaign, index, passing, &(struct findings){passing}, error);
     campaign->last_ends[index] = campaign->comparison->workload->submits.to;
@@ -64,9 +87,10 @@ static bool find_last_end(void *context, size_t index, struct arena *arena, fsim
     return replay;
 }
 
-static bool run_replay(void *context, size_t index, struct arena *arena, fsim_error *error)
+static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_error *error)
 {
     struct campaign *campaign = context;
+    size_t index = index_at(campaign, turn);
     const struct comparison *comparison = campaign->comparison;
     const struct recorder *recorder =
         index < comparison->lineup->stacks.count ? campaign->recorder : NULL;
@@ -137,7 +161,11 @@ const struct comparison *compare_run(struct arena *arena, const struct study *st
     struct comparison *comparison = NEW(arena, struct comparison);
     *comparison = (struct comparison){study, lineup, workload, window_of(study, workload->submits),
                                       NEW_ARRAY(arena, struct replayed, count)};
-    struct campaign campaign = {comparison, recorder, progress, arrivals_of(arena, comparison, 0),
+    struct campaign campaign = {comparison,
+                                recorder,
+                                progress,
+                                arrivals_of(arena, comparison, 0),
+                                starting_order(arena, &lineup->stacks),
                                 .to_arrive = (double)count * (double)study->trace->jobs.count};
     if (comparison->window.to == FSIM_NEVER && !close_window(arena, &campaign, error))
         return NULL;

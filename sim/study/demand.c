@@ -7,6 +7,12 @@
 
 enum { MOST_FACTOR = 10000 };
 
+const struct option_spec DEMAND_OPTIONS[] = {
+    {"load", 0, "[TEAM=]FACTOR",
+     "more or less demand, by resampling users' weeks; may be repeated"},
+    {0},
+};
+
 struct scaling {
     struct arena *arena;
     const struct study *study;
@@ -79,7 +85,7 @@ static double gpu_hours_within(const struct trace *trace, fsim_span span, double
     double hours = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        bool within = job->submit >= span.from && job->submit <= span.to;
+        bool within = fsim_submitted_in(span, job->submit);
         hours += within ? trace_job_gpu_hours(trace, job) : 0;
         *jobs += within;
     }

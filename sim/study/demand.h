@@ -4,6 +4,9 @@
 
 #include "study/study.h"
 
+/* --load */
+extern const struct option_spec DEMAND_OPTIONS[];
+
 /* Makes the study's trace anew from the recorded one: by its `loads`, each "[TEAM=]FACTOR", and
  * with every team's factor times `growth`. The window stays that of the recorded trace. */
 bool demand_scale(struct arena *arena, struct study *study, double growth, fsim_error *error);

@@ -1,7 +1,10 @@
 #include "study/inspect.h"
 
+#include "study/document.h"
 #include "traces/infer/draft.h"
 #include "traces/summary.h"
+
+enum { INSPECT_FORMAT = 1 };
 
 /* With fewer recorded starts than this, their peak says little of the cluster's. */
 static const double NEARLY_ALL = 0.9;
@@ -47,7 +50,7 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
     bool inferred = cluster && !cluster->path;
     /* A cluster that was sized to give a load would only give that load back. */
     bool circular = inferred && !cluster->is_pool && isnan(peak);
-    json_add_bool(object, "has_dates", trace->has_dates);
+    json_add_bool(object, "unix_time", trace->has_dates);
     json_add_number(object, "from", any ? time_in_seconds(submits.from) : (double)NAN);
     json_add_number(object, "to", any ? time_in_seconds(submits.to) : (double)NAN);
     json_add_number(object, "mean_gpus", trace_offered_load(trace, 1, subject->window));
@@ -56,22 +59,6 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
     json_add_bool(object, "cluster_inferred", inferred);
     json_add_number(object, "offered_load",
                     circular ? (double)NAN : trace_offered_load(trace, gpus, subject->window));
-}
-
-static void put_input(const char *path, const char *checksum, cJSON *inputs)
-{
-    cJSON *entry = json_add_object(inputs, NULL);
-    json_add_text(entry, "path", path);
-    json_add_text(entry, "checksum", checksum);
-}
-
-static void put_inputs(const struct inspection *subject, cJSON *inputs)
-{
-    const struct trace *trace = subject->trace;
-    for (size_t i = 0; i < trace->inputs.count; i++)
-        put_input(trace->inputs.items[i].path, trace->inputs.items[i].checksum, inputs);
-    if (subject->cluster && subject->cluster->path)
-        put_input(subject->cluster->path, subject->cluster->checksum, inputs);
 }
 
 static void put_columns(const struct trace *trace, cJSON *columns)
@@ -95,26 +82,20 @@ static void put_class_rules(const struct trace *trace, cJSON *rules)
     }
 }
 
-static void add_notes(struct arena *arena, text_list *notes, const text_list *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        text_note(arena, notes, "%s", more->items[i]);
-}
-
 static void put_notes(struct arena *arena, const struct inspection *subject, cJSON *document)
 {
     text_list assumptions = {0};
     text_list warnings = {0};
-    add_notes(arena, &assumptions, &subject->trace->assumptions);
-    add_notes(arena, &warnings, &subject->trace->warnings);
+    document_note_all(arena, &assumptions, &subject->trace->assumptions);
+    document_note_all(arena, &warnings, &subject->trace->warnings);
     if (subject->window.to != FSIM_NEVER)
         text_note(arena, &assumptions,
                   "Load, waits, outcomes and use are those of the jobs submitted in --window. "
                   "The other sections, and the peak, cover the whole trace.");
     if (subject->cluster) {
         fsim_span submits = submits_of(subject);
-        add_notes(arena, &assumptions, &subject->cluster->assumptions);
-        add_notes(arena, &warnings, &subject->cluster->warnings);
+        document_note_all(arena, &assumptions, &subject->cluster->assumptions);
+        document_note_all(arena, &warnings, &subject->cluster->warnings);
         trace_check_fit(arena, subject->trace, subject->cluster,
                         submits.to > submits.from ? submits : WHOLE_TRACE, &warnings);
     }
@@ -124,10 +105,8 @@ static void put_notes(struct arena *arena, const struct inspection *subject, cJS
 
 cJSON *inspect_document(struct arena *arena, const struct inspection *subject)
 {
-    cJSON *document = json_document(arena);
-    json_add_number(document, "format", 1);
-    json_add_text(document, "version", FSIM_VERSION);
-    put_inputs(subject, json_add_array(document, "inputs"));
+    cJSON *document = document_create(arena, INSPECT_FORMAT);
+    document_add_inputs(document, subject->trace, subject->cluster);
     trace_summarize(arena, subject->trace, subject->signal, json_add_object(document, "trace"));
     put_columns(subject->trace, json_add_array(document, "columns"));
     put_class_rules(subject->trace, json_add_array(document, "class_rules"));

@@ -1,5 +1,7 @@
 #include "study/inspect_group.h"
 
+#include "study/study.h"
+
 static const struct {
     const char *key;
     double percent;
@@ -21,9 +23,7 @@ static double mean_of(struct mean mean)
 
 double inspect_recorded_wait(const struct job *job)
 {
-    if (job->start == TIME_UNKNOWN)
-        return NAN;
-    return time_in_seconds(time_max(0, job->start - job_arrival(job)));
+    return job->start == TIME_UNKNOWN ? (double)NAN : time_in_seconds(study_recorded_wait(job));
 }
 
 static double time_limit_used(const struct job *job)

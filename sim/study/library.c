@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/guard.h"
+#include "study/demand.h"
 #include "study/figures.h"
 #include "study/plan/headroom.h"
 #include "study/results.h"
@@ -23,9 +24,9 @@ struct fsim_result {
     cJSON *document;
 };
 
-static const struct option_spec *const OPTION_TABLES[] = {LINEUP_OPTIONS, HEADROOM_OPTIONS,
-                                                          STUDY_OPTIONS,  REGISTRY_OPTIONS,
-                                                          SIGNAL_OPTIONS, TRACE_OPTIONS};
+static const struct option_spec *const OPTION_TABLES[] = {
+    LINEUP_OPTIONS,   HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+    REGISTRY_OPTIONS, SIGNAL_OPTIONS,   TRACE_OPTIONS};
 
 const char *fsim_version(void)
 {

@@ -145,6 +145,7 @@ static bool add_baseline(const struct chooser *chooser)
         return add_stack(chooser, "today", "today");
     if (!ask_module(chooser, "quota", &no_floors))
         return false;
+    chooser->lineup->baseline_guessed = true;
     text_note(chooser->arena, &chooser->lineup->assumptions,
               "The site's own policy is not known, so the baseline is strict first come, first "
               "served%s. Name it with -p today=STACK, or as \"today\" in the cluster's policies.",
@@ -155,7 +156,7 @@ static bool add_baseline(const struct chooser *chooser)
 /* As Kueue does by default. */
 static bool lends_without_reclaim(struct arena *arena, const struct stack *stack)
 {
-    return strstr(arena_format(arena, "+%s", stack_spell(arena, stack)), "+lend:reclaim=never");
+    return !strcmp(stack_parameter(arena, stack, "lend", "reclaim"), "never");
 }
 
 /* Adds the baseline plus one policy, if that can act. `module` becomes NULL otherwise. */

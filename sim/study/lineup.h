@@ -11,6 +11,7 @@ extern const struct option_spec LINEUP_OPTIONS[];
 struct lineup {
     stack_list stacks; /* the first is the baseline; labels are safe as folders' names */
     VECTOR(struct remark) skipped; /* the policies that the default comparison left out, and why */
+    bool baseline_guessed;         /* nobody named it, and the cluster has no `today` */
     text_list assumptions, warnings;
 };
 

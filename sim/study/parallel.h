@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+enum { MOST_THREADS = 4096 };
+
 struct parallel_work {
     size_t count;
     int threads;

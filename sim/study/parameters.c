@@ -244,7 +244,7 @@ static const char *spell(struct arena *arena, const fsim_parameter *parameter, u
     }
 }
 
-static const char *spell_in(struct arena *arena, const fsim_parameter *parameter,
+const char *parameter_spell(struct arena *arena, const fsim_parameter *parameter,
                             const void *instance)
 {
     union value value;
@@ -258,8 +258,9 @@ const char *parameters_spell(struct arena *arena, const fsim_module *module, con
     const void *defaults = parameters_defaults(arena, module);
     text_list assignments = {0};
     for (const fsim_parameter *parameter = module->parameters; parameter->name; parameter++) {
-        const char *text = spell_in(arena, parameter, instance);
-        if ((with_defaults && *text) || strcmp(text, spell_in(arena, parameter, defaults)) != 0)
+        const char *text = parameter_spell(arena, parameter, instance);
+        if ((with_defaults && *text) ||
+            strcmp(text, parameter_spell(arena, parameter, defaults)) != 0)
             PUSH(arena, assignments, arena_format(arena, "%s=%s", parameter->name, text));
     }
     return text_join(arena, &assignments, ",");

@@ -22,6 +22,10 @@ bool parameters_apply(struct arena *arena, const fsim_module *module, void *inst
 const char *parameters_spell(struct arena *arena, const fsim_module *module, const void *instance,
                              bool with_defaults);
 
+/* The value of one, in an instance. */
+const char *parameter_spell(struct arena *arena, const fsim_parameter *parameter,
+                            const void *instance);
+
 /* What a parameter takes, in words: "a duration of 1s or more". */
 const char *parameter_domain(struct arena *arena, const fsim_parameter *parameter);
 

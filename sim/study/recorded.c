@@ -1,10 +1,5 @@
 #include "study/recorded.h"
 
-static fsim_time recorded_wait(const struct job *job)
-{
-    return time_max(job->start - job_arrival(job), 0);
-}
-
 static void tally_job(const struct observer *observer, const struct workload *workload,
                       size_t index)
 {
@@ -13,7 +8,7 @@ static void tally_job(const struct observer *observer, const struct workload *wo
     workload_describe(workload, index, &request);
     request.held_model = -1;
     struct job_result result = {&request, ENDED_FINISHED, .run = job->duration};
-    result.waited[REASON_ORDER] = recorded_wait(job);
+    result.waited[REASON_ORDER] = study_recorded_wait(job);
     observer->job(observer->context, &result);
 }
 
@@ -28,7 +23,7 @@ struct recorded recorded_waits(struct arena *arena, const struct comparison *com
     struct recorded recorded = {0};
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        if (job->submit < comparison->window.from || job->submit > comparison->window.to)
+        if (!fsim_submitted_in(comparison->window, job->submit))
             continue;
         recorded.jobs++;
         recorded.unlimited += job->time_limit == FSIM_NEVER;
@@ -78,7 +73,7 @@ struct occupancy recorded_occupancy(const struct comparison *comparison)
         add_span(&occupancy, occupancy.gpus, (fsim_span){job->start, job->start + job->duration},
                  trace_job_gpus(trace, job));
         add_span(&occupancy, occupancy.waiting_jobs,
-                 (fsim_span){job->start - recorded_wait(job), job->start}, 1);
+                 (fsim_span){job->start - study_recorded_wait(job), job->start}, 1);
     }
     return occupancy;
 }

@@ -3,12 +3,15 @@
 #ifndef STUDY_RESULTS_H
 #define STUDY_RESULTS_H
 
-#include "base/json.h"
+#include "base/json_reader.h"
 #include "study/compare.h"
 
 enum { RESULTS_FORMAT = 1 };
 
 cJSON *results_document(struct arena *arena, const struct comparison *comparison);
+
+/* Refuses stored results of a later format. */
+bool results_check_format(const struct json_reader *reader);
 
 /* The part for that label, or NULL. */
 const cJSON *results_policy(const cJSON *results, const char *label);

@@ -1,6 +1,7 @@
 #include "study/stack.h"
 
 #include "base/error.h"
+#include "base/guard.h"
 #include "base/limits.h"
 #include "study/parameters.h"
 
@@ -48,6 +49,19 @@ static struct module_use *use_of(const struct stack *stack, const char *name)
 bool stack_has(const struct stack *stack, const char *module)
 {
     return use_of(stack, module);
+}
+
+const char *stack_parameter(struct arena *arena, const struct stack *stack, const char *module,
+                            const char *parameter)
+{
+    const struct module_use *use = use_of(stack, module);
+    if (!use)
+        return "";
+    const fsim_parameter *found = use->module->parameters;
+    while (found->name && strcmp(found->name, parameter) != 0)
+        found++;
+    ENSURE(found->name);
+    return parameter_spell(arena, found, use->instance);
 }
 
 static void remove_at(struct stack *stack, size_t at)
@@ -258,6 +272,18 @@ const char *stack_spell(struct arena *arena, const struct stack *stack)
 const char *stack_spell_briefly(struct arena *arena, const struct stack *stack)
 {
     return spell(arena, stack, false);
+}
+
+/* A search for victims outweighs all else. Gates and changing keys make a pass look again. */
+int stack_effort(const struct stack *stack)
+{
+    int effort = 0;
+    for (size_t i = 0; i < stack->modules.count; i++) {
+        const fsim_module *module = stack->modules.items[i].module;
+        bool rethinks = module->gate || module->pass || module->flags & FSIM_KEYS_CHANGE;
+        effort += 1 + rethinks + (module->victims ? 4 : 0);
+    }
+    return effort;
 }
 
 /* The engine settles ties by arrival anyway, so a last fifo would only cost time. */

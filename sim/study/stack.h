@@ -32,6 +32,13 @@ const char *stack_spell_briefly(struct arena *arena, const struct stack *stack);
 
 bool stack_has(const struct stack *stack, const char *module);
 
+/* As stack_spell gives its value; "" if the stack lacks the module. */
+const char *stack_parameter(struct arena *arena, const struct stack *stack, const char *module,
+                            const char *parameter);
+
+/* A guess at how long its replay takes beside another stack's. It changes no result. */
+int stack_effort(const struct stack *stack);
+
 /* How many of its modules the engine needs, copied to `uses`. */
 size_t stack_for_engine(const struct stack *stack, struct module_use uses[MAX_MODULES]);
 

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MOST_REPLICAS = 10000, MOST_THREADS = 4096 };
+enum { MOST_REPLICAS = 10000 };
 
 /* The largest that a JSON number holds exactly. */
 #define MOST_SEED (INT64_C(1) << 53)
@@ -21,7 +21,6 @@ const struct option_spec STUDY_OPTIONS[] = {
     {"overrun", 0, "keep|cut", "a job that ran past its limit (default: keep; cut for SWF)"},
     {"replicas", 0, "N", "add N shaken replays, for 95% intervals"},
     {"shake", 0, "DURATION", "how far a replica moves each arrival, either way (default: 1m)"},
-    {"load", 0, "[TEAM=]FACTOR", "more or less demand, by resampling users' weeks"},
     {"seed", 0, "N", "of all that is random (default: 1)"},
     {"threads", 0, "N", "how many replays run at once (default: one a processor)"},
     {0},
@@ -39,7 +38,7 @@ static bool read_terms(const settings *given, struct study *study, fsim_error *e
         error_input(error, "one replica gives no interval");
         return error_remedy(error, "try --replicas 20");
     }
-    return study->shake != FSIM_NEVER || error_input(error, "--shake cannot be 'never'");
+    return true;
 }
 
 fsim_span study_submits(const struct trace *trace)

@@ -7,8 +7,8 @@
 #include "study/registry.h"
 #include "traces/trace.h"
 
-/* -c, --window, --overrun, --seed, --replicas, --shake, --load and --threads. A command that loads
- * a study takes TRACE_OPTIONS, SIGNAL_OPTIONS and REGISTRY_OPTIONS too. */
+/* -c, --window, --overrun, --seed, --replicas, --shake and --threads. A command that loads a study
+ * takes TRACE_OPTIONS, SIGNAL_OPTIONS and REGISTRY_OPTIONS too, and may take DEMAND_OPTIONS. */
 extern const struct option_spec STUDY_OPTIONS[];
 
 enum window_kind {
@@ -40,5 +40,11 @@ bool study_read_window(struct arena *arena, const settings *given, struct study 
 
 /* From the first to the last. */
 fsim_span study_submits(const struct trace *trace);
+
+/* Of a job that has a recorded start. */
+static inline fsim_time study_recorded_wait(const struct job *job)
+{
+    return time_max(job->start - job_arrival(job), 0);
+}
 
 #endif

@@ -105,9 +105,10 @@ struct attainment target_test(struct arena *arena, const struct target *target, 
     text_list paths = measure_expand(arena, policy, target->pattern);
     struct attainment worst = {0};
     for (size_t i = 0; i < paths.count; i++) {
-        double value = measure_read(arena, policy, paths.items[i]).value;
-        if (!i || excess_of(target, value) > excess_of(target, worst.value))
-            worst = (struct attainment){paths.items[i], value, is_met(target, value)};
+        struct reading_of_figure read = measure_read(arena, policy, paths.items[i]);
+        if (!i || excess_of(target, read.value) > excess_of(target, worst.value))
+            worst = (struct attainment){paths.items[i], read.value, is_met(target, read.value),
+                                        !isnan(read.margin)};
     }
     return worst;
 }

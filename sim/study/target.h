@@ -28,6 +28,7 @@ struct attainment {
     const char *path; /* of the group that is furthest from the target */
     double value;     /* NAN if it is unknown, and then the target is missed */
     bool met;
+    bool is_mean; /* of the replicas */
 };
 
 struct attainment target_test(struct arena *arena, const struct target *target,

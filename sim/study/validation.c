@@ -1,6 +1,7 @@
 #include "study/validation.h"
 
 #include "base/error.h"
+#include "study/document.h"
 #include "study/figures.h"
 #include "study/results.h"
 #include "study/validation_causes.h"
@@ -22,7 +23,7 @@
 /* Of the jobs: with a recorded start, and started in the replay. */
 #define LEAST_COVERAGE 0.9
 
-enum { LEAST_GROUP = 10 };
+enum { VALIDATION_FORMAT = 1, LEAST_GROUP = 10 };
 
 static const enum dimension JUDGED[] = {BY_SIZE, BY_PARTITION, BY_TEAM, BY_USER};
 
@@ -188,18 +189,11 @@ static void add_occupancy(const struct comparison *comparison, const struct occu
     }
 }
 
-static void copy_keys(const cJSON *from, const char *const *keys, cJSON *to)
-{
-    for (; *keys; keys++)
-        if (json_get(from, *keys))
-            json_add_copy(to, *keys, json_get(from, *keys));
-}
-
 cJSON *validation_document(struct arena *arena, const struct comparison *comparison,
                            const struct occupancy *simulated, fsim_error *error)
 {
-    static const char *const TERMS[] = {"format", "version", "seed",    "replicas", "shake",
-                                        "inputs", "trace",   "cluster", "window",   NULL};
+    static const char *const TERMS[] = {"seed",  "replicas", "shake",  "overrun", "inputs",
+                                        "trace", "cluster",  "window", NULL};
     struct check check;
     if (!open_check(arena, comparison, &check)) {
         error_input(error, "no job of the window has a recorded start to compare with");
@@ -208,10 +202,10 @@ cJSON *validation_document(struct arena *arena, const struct comparison *compari
     }
     const cJSON *results = results_document(arena, comparison);
     const cJSON *policy = json_get(results, "policies")->child;
-    cJSON *document = json_document(arena);
-    copy_keys(results, TERMS, document);
+    cJSON *document = document_create(arena, VALIDATION_FORMAT);
+    document_copy_keys(results, TERMS, document);
     add_brief(&check, document);
-    copy_keys(policy, (const char *const[]){"stack", "unserved", NULL}, document);
+    document_copy_keys(policy, (const char *const[]){"stack", "unserved", NULL}, document);
     if (json_get(policy, "replicas"))
         json_add_copy(json_get(document, "simulated"), "interval",
                       figure_at(policy, "replicas.wait.mean"));
@@ -220,6 +214,6 @@ cJSON *validation_document(struct arena *arena, const struct comparison *compari
     add_occupancy(comparison, simulated, document);
     text_list causes = validation_causes(arena, comparison, &check.recorded, document);
     json_add_texts(document, "causes", &causes);
-    copy_keys(results, (const char *const[]){"assumptions", "warnings", NULL}, document);
+    document_copy_keys(results, (const char *const[]){"assumptions", "warnings", NULL}, document);
     return document;
 }

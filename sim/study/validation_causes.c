@@ -127,13 +127,10 @@ text_list validation_causes(struct arena *arena, const struct comparison *compar
     double real = figure_number(document, "recorded.wait.mean");
     double simulated = figure_number(document, "simulated.wait.mean");
     const char *verdict = json_text(document, "verdict");
-    struct inquiry inquiry = {
-        arena,
-        comparison->study,
-        &comparison->lineup->stacks.items[0],
-        recorded,
-        document,
-        .too_short = simulated<(1 - MARGIN) * real, .too_long = simulated>(1 + MARGIN) * real};
+    struct inquiry inquiry = {arena, comparison->study, &comparison->lineup->stacks.items[0],
+                              recorded, document};
+    inquiry.too_short = simulated < (1 - MARGIN) * real;
+    inquiry.too_long = simulated > (1 + MARGIN) * real;
     if (strcmp(verdict, "trusted") != 0)
         look_at_coverage(&inquiry);
     if (!strcmp(verdict, "trusted") || !strcmp(verdict, "untested"))

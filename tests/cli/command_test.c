@@ -49,3 +49,15 @@ TEST(a_full_disk_has_status_3)
         ASSERT_HOLDS(outcome.err, "No space left");
     }
 }
+
+TEST(convert_replaces_no_file_that_it_read)
+{
+    run_ok("mkdir usage");
+    write_file("jobs.csv", "job_id,submit,duration,gpus\n1,0,60,1\n");
+    write_file("usage/a.csv", "job_id,gpu_util\n1,50\n");
+    const char *outputs[] = {"./jobs.csv", "usage/a.csv"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        ASSERT_HOLDS(run_shell("fleetsim convert jobs.csv --usage usage -o %s", outputs[i]).err,
+                     "is one of the inputs");
+    ck_assert_str_eq(read_file("usage/a.csv"), "job_id,gpu_util\n1,50\n");
+}

@@ -5,11 +5,6 @@ static const char *const RELEASES[] = {"1.0"};
 
 #define TEST_RELEASES(name) TEST_ROUNDS(name, COUNT_OF(RELEASES))
 
-#define SITE "trace.csv -c cluster.json "
-#define COMPARE_AS_STORED                                                                          \
-    "fleetsim compare " SITE "--replicas 2 -o new -p today "                                       \
-    "-p plan=today+fairshare+backfill+topology+mig+expiry+lend"
-
 static void fetch(int release)
 {
     run_ok("cp -r '%s/%s/.' . && chmod -R u+w .", source_path("tests/compatibility"),
@@ -41,15 +36,18 @@ static const char *preprocess(const char *folder, const char *flags)
                   COMPILER, folder, flags);
 }
 
-/* Without spaces, and each with its semicolon. */
+/* Without spaces, and each with its semicolon or its function's body. */
 static text_list declarations_in(const char *folder)
 {
     const char *text = preprocess(folder, "-P | tr -d ' \\n'");
     text_list declarations = {0};
     int depth = 0;
+    bool is_function = false;
     for (const char *at = text; *at; at++) {
+        if (*at == '{' && !depth)
+            is_function = at > text && at[-1] == ')';
         depth += (*at == '{') - (*at == '}');
-        if (*at != ';' || depth)
+        if (depth || !(*at == ';' || (*at == '}' && is_function)))
             continue;
         PUSH(test_arena(), declarations, arena_text_n(test_arena(), text, (size_t)(at + 1 - text)));
         text = at + 1;
@@ -121,17 +119,14 @@ TEST_RELEASES(its_trace_is_read_as_it_was_written)
            "fleetsim convert trace.csv | cut -d, -f\"1-$columns\" | cmp - trace.csv >&2");
 }
 
-TEST_RELEASES(its_clusters_study_results_and_baseline_open)
+TEST_RELEASES(its_clusters_results_and_baseline_open)
 {
     fetch(round);
     write_file("one.csv", "submit,duration,gpus\n0,100,1\n");
     run_ok("fleetsim compare one.csv -c slurm-cluster.json -p today");
-    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"), "Cells: 6.");
-    run_ok("fleetsim explain results \"$(sed -n '2s/,.*//p' results/plan/jobs.csv)\"");
-    run_ok("fleetsim check results --baseline baseline.json --tolerance 0%%");
-    /* A mended model may move the figures, but the baseline must be accepted as comparable. */
-    run_ok(COMPARE_AS_STORED);
-    ck_assert_int_le(run_shell("fleetsim check new --baseline baseline.json").status, 1);
+    run_ok("fleetsim compare one.csv -c full-cluster.json -p today");
+    run_ok("fleetsim explain output/results \"$(sed -n '2s/,.*//p' trace.csv)\"");
+    run_ok("fleetsim check output/results --baseline output/baseline.json --tolerance 0%%");
 }
 
 /* Lists may differ in length. */
@@ -149,15 +144,42 @@ static void assert_keys_kept(const cJSON *earlier, const cJSON *later, const cha
             arena_format(test_arena(), "%s.%s", path, item->string ? item->string : "*"));
 }
 
-TEST_RELEASES(the_results_keep_its_keys_and_columns)
+static text_list stored(const char *pattern)
+{
+    return text_split(test_arena(), run_ok("cd output && echo %s", pattern), ' ');
+}
+
+static const char *text_in(const char *folder, const char *file)
+{
+    return read_file(arena_format(test_arena(), "%s/%s", folder, file));
+}
+
+TEST_RELEASES(its_commands_give_every_key_and_column_that_they_gave)
 {
     fetch(round);
-    run_ok(COMPARE_AS_STORED);
-    assert_keys_kept(parse_json(read_file("results/results.json")),
-                     parse_json(read_file("new/results.json")), "results");
-    ck_assert_str_eq(run_ok("cd results && for table in *.csv plan/*.csv; do\n"
-                            "  case $(head -n 1 ../new/$table), in \"$(head -n 1 $table),\"*) ;;\n"
-                            "  *) echo $table ;; esac\n"
-                            "done"),
-                     "");
+    run_ok("sh commands new");
+    text_list documents = stored("*.json */*.json");
+    ck_assert_uint_ge(documents.count, 10);
+    for (size_t i = 0; i < documents.count; i++) {
+        const cJSON *later = parse_json(text_in("new", documents.items[i]));
+        ck_assert_msg(json_number(later, "format") >= 1 && json_text(later, "version"), "%s",
+                      documents.items[i]);
+        assert_keys_kept(parse_json(text_in("output", documents.items[i])), later,
+                         documents.items[i]);
+    }
+    run_ok("cd output && for table in */*.csv */plan/*.csv; do\n"
+           "  head -n 1 ../new/$table | tr , '\\n' >../later\n"
+           "  ! head -n 1 $table | tr , '\\n' | grep -vxFf ../later >&2 || exit\n"
+           "done");
+    run_ok("cd output && for table in */plan/jobs.csv */plan/runs.csv; do\n"
+           "  case $(head -n 1 ../new/$table), in \"$(head -n 1 $table),\"*) ;; *) exit 1 ;; esac\n"
+           "done");
+    /* A mended model may move the figures, but the baseline must be accepted as comparable. */
+    ck_assert_int_le(run_shell("fleetsim check new/results --baseline output/baseline.json").status,
+                     1);
+}
+
+TEST(built_in_modules_leave_names_with_a_dash_or_an_underscore_to_users)
+{
+    ck_assert_str_eq(run_ok("fleetsim policies | sed -n '/^[a-z0-9]*[-_]/p'"), "");
 }

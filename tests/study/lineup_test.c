@@ -77,6 +77,17 @@ TEST(a_policy_with_no_hold_is_skipped_with_what_to_supply)
     ASSERT_HOLDS(run_ok("fleetsim compare trace.csv"), "Skipped lend: no team has a floor");
 }
 
+TEST(the_report_says_when_the_baseline_is_a_guess)
+{
+    worked_inputs(BARE, ONE_NODE(8));
+    ck_assert(cJSON_IsTrue(json_get(worked_compare(""), "baseline_guessed")));
+    ASSERT_HOLDS(read_file("out/report.html"), "The baseline is a guess");
+    ck_assert(cJSON_IsFalse(json_get(worked_compare("-p fifo"), "baseline_guessed")));
+    ck_assert_ptr_null(strstr(read_file("out/report.html"), "The baseline is a guess"));
+    worked_inputs(BARE, "{'nodes': [{'names': 'n1', 'gpus': 8}], 'policies': {'today': 'fifo'}}");
+    ck_assert(cJSON_IsFalse(json_get(worked_compare(""), "baseline_guessed")));
+}
+
 TEST(a_notebook_with_only_a_mean_gives_expiry_and_mig_no_hold)
 {
     worked_inputs("submit,duration,gpus,class,gpu_util\n0,9000,1,interactive,5\n",

@@ -46,6 +46,33 @@ TEST(a_stated_window_cuts_the_ledger_and_picks_the_jobs)
     assert_window("-p fifo --window ..+2h", 0, 7200);
 }
 
+static bool warns(const char *arguments, const char *words)
+{
+    return strstr(worked_lines(json_get(worked_compare(arguments), "warnings")), words);
+}
+
+TEST(a_window_or_a_shake_that_thins_the_load_draws_a_warning)
+{
+    worked_inputs(QUEUE, ONE_NODE(8));
+    ck_assert(warns("-p fifo --window 0..14400", "75% of the window lies"));
+    ck_assert(!warns("-p fifo --window 100..3700", "of the window lies"));
+    ck_assert(!warns("-p fifo --window all", "of the window lies"));
+    ck_assert(warns("-p fifo --replicas 2 --shake 10m", "A shake of 10m is long"));
+    ck_assert(!warns("-p fifo --replicas 2", "A shake of"));
+}
+
+TEST(each_input_has_its_role)
+{
+    worked_inputs("job_id,submit,duration,gpus\n1,0,60,1\n", ONE_NODE(8));
+    write_file("usage.csv", "job_id,gpu_util\n1,50\n");
+    const char *commands[] = {"compare", "inspect"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        ck_assert_str_eq(run_ok("fleetsim %s trace.csv -c cluster.json --usage usage.csv --json | "
+                                "grep '\"role\"' | cut -d '\"' -f 4 | xargs",
+                                commands[i]),
+                         "trace usage cluster\n");
+}
+
 TEST(a_window_may_be_given_in_dates)
 {
     worked_inputs("submit,duration,gpus\n2024-03-01T00:00:00Z,1h,8\n2024-03-03T00:00:00Z,1h,8\n",

@@ -114,7 +114,7 @@ static const struct {
     {"-p fifo", "trace.csv: no job of the window has a recorded start"},
     {"", "the cluster has no 'today'"},
     {"-p fifo -p skip", "several were given"},
-    {"-p fifo --load 2", "--load changes the jobs"},
+    {"-p fifo --load 2", "unknown option '--load'"},
 };
 
 TEST_ROUNDS(what_cannot_be_checked_is_refused, COUNT_OF(REFUSED))

@@ -112,7 +112,10 @@ static bool read_file(struct usage *usage, const struct usage_file *file, fsim_e
                         : read_table(usage, input, error);
     if (file->of_trace && read)
         return true;
-    return reading_end_file(reading, input, read, error);
+    if (!reading_end_file(reading, input, read, error))
+        return false;
+    reading->trace->inputs.items[reading->trace->inputs.count - 1].is_usage = true;
+    return true;
 }
 
 static bool read_files(struct usage *usage, fsim_error *error)

@@ -54,17 +54,11 @@ static bool check_policies(const struct json_reader *reader)
 const cJSON *baseline_load(struct arena *arena, const char *path, fsim_error *error)
 {
     struct json_reader reader = {.arena = arena, .error = error};
-    if (!json_reader_load(&reader, path))
+    if (!json_reader_load(&reader, path) || !results_check_format(&reader))
         return NULL;
-    double format = json_number(reader.root, "format");
-    if (format > RESULTS_FORMAT) {
-        json_refuse(&reader, json_get(reader.root, "format"),
-                    "this fleetsim reads formats up to %d", RESULTS_FORMAT);
-        error_remedy(error, "use the later release that wrote it");
-        return NULL;
-    }
-    if (format >= 1 ? check_policies(&reader)
-                    : json_refuse(&reader, reader.root, "it has no format"))
+    if (json_number(reader.root, "format") >= 1
+            ? check_policies(&reader)
+            : json_refuse(&reader, reader.root, "it has no format"))
         return reader.root;
     error_remedy(error, "give the results.json of 'fleetsim compare', or a baseline made of one");
     return NULL;
@@ -76,7 +70,8 @@ static const char *trace_checksums(struct arena *arena, const cJSON *results)
     const cJSON *input;
     cJSON_ArrayForEach (input, json_get(results, "inputs")) {
         const char *role = json_text(input, "role");
-        if (role && strcmp(role, "cluster") != 0 && json_text(input, "checksum"))
+        bool has_jobs = role && (!strcmp(role, "trace") || !strcmp(role, "usage"));
+        if (has_jobs && json_text(input, "checksum"))
             PUSH(arena, checksums, json_text(input, "checksum"));
     }
     return text_join(arena, &checksums, " ");

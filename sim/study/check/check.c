@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "study/check/baseline.h"
+#include "study/document.h"
 #include "study/results.h"
 
 #include <string.h>
@@ -85,8 +86,17 @@ static void add_movement(const struct checking *checking, const struct movement 
     json_add_text(check, "better", DIRECTIONS[measure_direction(movement->path) + 1]);
     json_add_number(check, "baseline", movement->before.value);
     json_add_number(check, "value", movement->after.value);
+    json_add_bool(check, "mean_of_replicas", !isnan(movement->after.margin));
     json_add_number(check, "tolerance", movement->allowed);
     json_add_number(check, "interval", movement->chance);
+}
+
+static bool has_own_tolerance(const tolerance_list *tolerances, const char *path)
+{
+    for (size_t i = 0; i < tolerances->count; i++)
+        if (!strcmp(tolerances->items[i].pattern, path))
+            return true;
+    return false;
 }
 
 static void compare_figure(const struct checking *checking, const struct tolerance *tolerance,
@@ -95,6 +105,9 @@ static void compare_figure(const struct checking *checking, const struct toleran
     struct arena *arena = checking->arena;
     text_list paths = measure_expand(arena, before, tolerance->pattern);
     for (size_t i = 0; i < paths.count; i++) {
+        if (strcmp(paths.items[i], tolerance->pattern) != 0 &&
+            has_own_tolerance(&checking->gate->tolerances, paths.items[i]))
+            continue;
         struct movement movement = {json_text(before, "label"), paths.items[i],
                                     measure_read(arena, before, paths.items[i]),
                                     measure_read(arena, after, paths.items[i])};
@@ -189,6 +202,17 @@ static bool check_tolerance(struct arena *arena, const struct gate *gate, const 
     return measure_refuse(arena, json_get(gate->results, "policies")->child, pattern, error);
 }
 
+static void note_replicas(struct checking *checking)
+{
+    double before = fmax(0, json_number(checking->gate->baseline, "replicas"));
+    double after = fmax(0, json_number(checking->gate->results, "replicas"));
+    if (before + after > 0)
+        text_note(checking->arena, &checking->notes,
+                  "A figure is the mean of the replicas, where they give one. The baseline has "
+                  "%.0f, and the results have %.0f.",
+                  before, after);
+}
+
 static bool compare_with_baseline(struct checking *checking, fsim_error *error)
 {
     const struct gate *gate = checking->gate;
@@ -199,6 +223,7 @@ static bool compare_with_baseline(struct checking *checking, fsim_error *error)
         if (tolerance->named && !check_tolerance(checking->arena, gate, tolerance->pattern, error))
             return error_prefix(error, "--tolerance %.200s: ", tolerance->pattern);
     }
+    note_replicas(checking);
     compare_not_modelled(checking);
     const cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(gate->baseline, "policies"))
@@ -211,6 +236,15 @@ static bool compare_with_baseline(struct checking *checking, fsim_error *error)
     return true;
 }
 
+static const char *describe_attainment(const struct checking *checking, struct attainment found)
+{
+    const char *fact = arena_format(checking->arena, "%s is %s", found.path,
+                                    measure_format(found.path, found.value).text);
+    return found.is_mean ? arena_format(checking->arena, "%s, as the mean of %.0f replicas", fact,
+                                        json_number(checking->gate->results, "replicas"))
+                         : fact;
+}
+
 static void test_requirement(const struct checking *checking, const struct target *target,
                              const cJSON *policy)
 {
@@ -221,11 +255,11 @@ static void test_requirement(const struct checking *checking, const struct targe
         measure_refuse(arena, policy, target->pattern, &absence);
     const char *reason = *absence.cause
                              ? arena_format(arena, "%s; %s", absence.cause, absence.remedy)
-                             : arena_format(arena, "%s is %s", found.path,
-                                            measure_format(found.path, found.value).text);
+                             : describe_attainment(checking, found);
     cJSON *check = add_check(checking, json_text(policy, "label"), target->text,
                              found.met ? "met" : "failed", reason);
     json_add_number(check, "value", found.value);
+    json_add_bool(check, "mean_of_replicas", found.is_mean);
 }
 
 static void test_requirements(const struct checking *checking, const cJSON *policy)
@@ -248,8 +282,7 @@ static void test_requirements(const struct checking *checking, const cJSON *poli
 
 const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error *error)
 {
-    cJSON *verdict = json_document(arena);
-    json_add_number(verdict, "format", CHECK_FORMAT);
+    cJSON *verdict = document_create(arena, CHECK_FORMAT);
     struct checking checking = {arena, gate, json_add_array(verdict, "checks")};
     if (gate->baseline && !compare_with_baseline(&checking, error))
         return NULL;

@@ -1,11 +1,20 @@
+#include "study/document.h"
 #include "study/plan/size.h"
 #include "study/plan/sizing.h"
 #include "study/results.h"
+
+#include <string.h>
 
 static double cost_of(const struct sizing *sizing, const struct trial *trial)
 {
     return trial ? resize_yearly_cost(&sizing->group, trial->at, sizing->price) + trial->added_cost
                  : (double)NAN;
+}
+
+static double load_on(const struct sizing *sizing, double gpus)
+{
+    double installed = figure_number(sizing->today, "cluster.gpus");
+    return figure_number(sizing->today, "window.offered_load") * installed / gpus;
 }
 
 static void add_size(const struct sizing *sizing, const struct trial *trial, cJSON *object)
@@ -14,6 +23,7 @@ static void add_size(const struct sizing *sizing, const struct trial *trial, cJS
     json_add_number(object, "gpus", trial ? trial->gpus : (double)NAN);
     json_add_number(object, "size", trial ? trial->at : (double)NAN);
     json_add_number(object, "yearly_cost", cost_of(sizing, trial));
+    json_add_number(object, "offered_load", trial ? load_on(sizing, trial->gpus) : (double)NAN);
 }
 
 static void add_difference(cJSON *parent, const char *key, const cJSON *size, const cJSON *other)
@@ -84,7 +94,8 @@ static void assume_resizing(const struct sizing *sizing, text_list *notes)
                   cluster->levels.count ? ", which share no switch with today's" : "");
     if (cluster->teams.count)
         text_note(sizing->arena, notes,
-                  "Teams' floors and limits scale with the GPUs, rounded down.");
+                  "Teams' floors, and their limits on borrowing and lending, scale with the GPUs, "
+                  "rounded down. Every other limit stays as it is.");
     if (!isnan(sizing->price))
         text_note(sizing->arena, notes, "A GPU-hour costs %s, all year round.",
                   number_format(sizing->price).text);
@@ -93,12 +104,38 @@ static void assume_resizing(const struct sizing *sizing, text_list *notes)
               "more. --load tests that.");
 }
 
+/* A short trace ends before its queue has grown long, so far too few nodes can pass. */
+static void warn_of_overload(const struct sizing *sizing, const cJSON *document,
+                             text_list *warnings)
+{
+    const cJSON *policy;
+    cJSON_ArrayForEach (policy, json_get(document, "policies"))
+        if (json_number(policy, "offered_load") > 1)
+            text_note(sizing->arena, warnings,
+                      "At the fewest size for %s, the jobs ask for %.0f%% of the GPUs. Unless the "
+                      "policy cuts that demand, the queue grows without end there, and a longer "
+                      "trace would need more.",
+                      json_text(policy, "label"), 100 * json_number(policy, "offered_load"));
+}
+
+static void warn_of_validation(const struct sizing *sizing, text_list *warnings)
+{
+    const char *verdict = json_text(json_get(sizing->today, "validation"), "verdict");
+    if (verdict && (!strcmp(verdict, "rough") || !strcmp(verdict, "untrusted")))
+        text_note(sizing->arena, warnings,
+                  "As a model of the recorded waits the baseline is %s, and so are these sizes. "
+                  "'fleetsim validate' gives the likely causes.",
+                  verdict);
+}
+
 static void add_notes(const struct sizing *sizing, cJSON *document)
 {
     text_list assumptions = results_notes(sizing->arena, sizing->today, "assumptions");
     text_list warnings = results_notes(sizing->arena, sizing->today, "warnings");
     double hours = sizing->excused.unserved_gpu_hours;
     assume_resizing(sizing, &assumptions);
+    warn_of_overload(sizing, document, &warnings);
+    warn_of_validation(sizing, &warnings);
     if (sizing->excused.unserved_jobs > 0)
         text_note(
             sizing->arena, &warnings,
@@ -112,12 +149,11 @@ static void add_notes(const struct sizing *sizing, cJSON *document)
 
 static void add_terms(const struct sizing *sizing, cJSON *document)
 {
-    static const char *const KEPT[] = {"version", "seed",   "replicas", "shake",  "overrun",
-                                       "load",    "inputs", "trace",    "window", "skipped"};
+    static const char *const KEPT[] = {
+        "seed",   "replicas",         "shake",   "overrun",    "load", "inputs", "trace", "cluster",
+        "window", "baseline_guessed", "skipped", "validation", NULL};
     const struct cluster *cluster = sizing->group.cluster;
-    json_add_number(document, "format", SIZE_FORMAT);
-    for (size_t i = 0; i < COUNT_OF(KEPT); i++)
-        json_add_copy(document, KEPT[i], json_get(sizing->today, KEPT[i]));
+    document_copy_keys(sizing->today, KEPT, document);
     scan_describe_targets(&sizing->targets, document);
     json_add_text(document, "group", sizing->group.names);
     json_add_text(document, "unit", cluster->is_pool ? "units" : "nodes");
@@ -128,7 +164,7 @@ static void add_terms(const struct sizing *sizing, cJSON *document)
 
 const cJSON *sizing_document(const struct sizing *sizing)
 {
-    cJSON *document = json_document(sizing->arena);
+    cJSON *document = document_create(sizing->arena, SIZE_FORMAT);
     add_terms(sizing, document);
     json_add_array(document, "policies");
     const curve *tried = sizing->curves;

@@ -75,8 +75,8 @@ static bool read_option(const struct json_reader *reader, const cJSON *item,
     bool on = false;
     if (spec->value ? !json_read_texts(reader, item, &values) : !json_read_bool(reader, item, &on))
         return false;
-    if (on)
-        settings_add(reader->arena, options, spec->name, "true");
+    if (!spec->value && !cJSON_IsNull(item))
+        settings_add(reader->arena, options, spec->name, on ? "true" : "false");
     for (size_t i = 0; i < values.count; i++)
         settings_add(reader->arena, options, spec->name,
                      design_option_is_path(spec->name) ? beside_study(reader, values.items[i])
@@ -199,9 +199,9 @@ static bool read_loads(struct design *design)
             return false;
         PUSH(reader->arena, design->loads, load);
     }
-    if (!design->loads.count)
+    if (!all)
         PUSH(reader->arena, design->loads, text_split(reader->arena, "1", ' '));
-    return true;
+    return design->loads.count || json_refuse(reader, all, "the list is empty");
 }
 
 static bool read_seeds(struct design *design)
@@ -216,9 +216,9 @@ static bool read_seeds(struct design *design)
             return false;
         PUSH(reader->arena, design->seeds, seed);
     }
-    if (!design->seeds.count)
+    if (!all)
         PUSH(reader->arena, design->seeds, 1);
-    return true;
+    return design->seeds.count || json_refuse(reader, all, "the list is empty");
 }
 
 static void watch(struct design *design, struct objective wanted)

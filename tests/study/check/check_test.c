@@ -50,6 +50,9 @@ TEST(a_figure_fails_only_in_its_bad_direction_and_beyond_its_tolerance)
         {"'by_team': {'a.b': {'wait': {'mean': 20}}},", "", 0, "Passed"},
         {"'by_team': {'a.b': {'wait': {'mean': 20}}},", "--tolerance 'by_team.*.wait.mean=9%'", 1,
          "by_team.a.b.wait.mean"},
+        {"'by_team': {'a.b': {'wait': {'mean': 20}}},",
+         "--tolerance 'by_team.*.wait.mean=9%' --tolerance by_team.a.b.wait.mean=10s", 0,
+         "Passed: 8 of 8"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         struct outcome outcome = checked("", CASES[i].figures, CASES[i].options);
@@ -128,6 +131,38 @@ TEST(requirements_fail_on_a_breach_and_on_what_is_missing)
     ck_assert_int_eq(status_of_requiring("--require 'wait.mean<=100'"), 1);
     ck_assert_int_eq(
         status_of_requiring("--require 'wait.mean<=100' --require 'unserved_gpu_hours<=1000'"), 0);
+}
+
+TEST(it_says_where_it_judged_the_mean_of_the_replicas)
+{
+    write_results("r.json", "'replicas': 8,",
+                  "'replicas': {'wait.mean': {'mean': 50, 'high': 55}},");
+    const char *command = "fleetsim check r.json --require 'wait.mean<=60' --require 'wait.p50<=0'";
+    ASSERT_HOLDS(run_ok("%s", command), "wait.mean is 50 s, as the mean of 8 replicas\n");
+    ASSERT_HOLDS(run_ok("%s", command), "wait.p50 is 0 s\n");
+    const cJSON *first = json_get(parse_json(run_ok("%s --json", command)), "checks")->child;
+    ck_assert(cJSON_IsTrue(json_get(first, "mean_of_replicas")));
+    ck_assert(cJSON_IsFalse(json_get(first->next, "mean_of_replicas")));
+    ASSERT_HOLDS(run_ok("fleetsim check r.json --baseline r.json"), "the mean of the replicas");
+}
+
+TEST(its_files_never_replace_the_results)
+{
+    write_results("results.json", "", "");
+    const char *before = read_file("results.json");
+    ck_assert_int_eq(run_shell("fleetsim check . --save results.json").status, 2);
+    ck_assert_int_eq(run_shell("fleetsim check . --save b.json --junit results.json").status, 2);
+    run_ok("fleetsim check . --save b.json && fleetsim check . --baseline b.json --save b.json");
+    ck_assert_int_eq(run_shell("fleetsim check . --baseline b.json --junit b.json").status, 2);
+    ck_assert_str_eq(read_file("results.json"), before);
+}
+
+TEST(an_input_of_a_role_that_it_does_not_know_is_no_other_trace)
+{
+#define WITH(role)                                                                                 \
+    "'inputs': [{'role': 'trace', 'checksum': 'aa'}, {'role': '" role "', 'checksum': 'b'}],"
+    ck_assert_int_eq(checked(WITH("later"), "", "").status, 0);
+    ck_assert_int_eq(checked(WITH("usage"), "", "").status, 2);
 }
 
 TEST(junit_has_a_case_for_each_check_and_keeps_text_as_text)

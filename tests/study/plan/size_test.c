@@ -138,3 +138,25 @@ TEST(what_a_stack_buys_or_rents_counts_in_its_size_and_cost)
     /* On one node it rents four jobs' 32 GPU-hours in a window of two hours. */
     ASSERT_NEAR(figure_of(sizes, "rent", "yearly_cost"), 8 * 2 * 8760 + 32 * 5 * 8760 / 2.0);
 }
+
+static bool warns(const cJSON *sizes, const char *words)
+{
+    return strstr(json_print(test_arena(), json_get(sizes, "warnings")), words);
+}
+
+TEST(a_size_that_passes_only_because_the_trace_ends_draws_a_warning)
+{
+    write_shifts();
+    const cJSON *sizes = sized(0, "-p fifo --target 'wait.max<=1d'");
+    ASSERT_NEAR(figure_of(sizes, "fifo", "offered_load"), 48 / 16.0);
+    ASSERT_NEAR(figure_number(sizes, "installed.offered_load"), 48 / 64.0);
+    ck_assert(warns(sizes, "the jobs ask for 300% of the GPUs"));
+    ck_assert(!warns(sized(0, "-p quota --target 'wait.max<=0'"), "the jobs ask for"));
+}
+
+TEST(a_baseline_that_misses_the_recorded_waits_draws_a_warning)
+{
+    write_shifts();
+    write_file("jobs.csv", "submit,start,duration,gpus\n0,900,60,8\n1000,1900,60,8\n");
+    ck_assert(warns(sized(0, "-p fifo --target 'wait.max<=0'"), "the baseline is untrusted"));
+}

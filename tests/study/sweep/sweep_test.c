@@ -146,6 +146,15 @@ TEST(equal_settings_share_a_replay_and_labels_stay_text)
     ck_assert(!strstr(read_file("out/report.html"), "<script>x"));
 }
 
+TEST(a_trace_may_turn_off_a_switch_of_the_study)
+{
+    write_file("j.csv", "submit,duration,gpus\n0,9,1\n0,9,1\n0,9,x\n");
+    write_json("s.json", "{'traces': [{'files': 'j.csv', 'options': {'skip-bad-rows': false}}], "
+                         "'policies': 'fifo', 'options': {'skip-bad-rows': true}, 'seeds': null}");
+    ASSERT_HOLDS(run_shell("fleetsim sweep s.json").err, "j.csv:4");
+    run_ok("sed -i s/false/null/ s.json && fleetsim sweep s.json");
+}
+
 TEST(a_bad_study_is_refused_with_its_place)
 {
     static const char *const FAULTS[][2] = {
@@ -159,6 +168,8 @@ TEST(a_bad_study_is_refused_with_its_place)
         {"'policies': 'a=expiry:idle={i}', 'parameters': {'i': [1, 'soon']}", "soon"},
         {"'policies': 'fifo', 'parameters': {'idle': 1}", "no policy has {idle}"},
         {"'policies': 'fifo', 'seeds': [1, 1]", "twice"},
+        {"'policies': 'fifo', 'seeds': []", "the list is empty"},
+        {"'policies': 'fifo', 'loads': []", "the list is empty"},
         {"'policies': 'fifo', 'loads': 'nobody=2'", "unknown team"},
         {"'policies': 'fifo', 'options': {'replica': 2}", "did you mean 'replicas'"},
         {"'policies': 'fifo', 'options': {'seed': 2}", "\"seeds\""},

@@ -46,6 +46,12 @@ typedef struct {
     fsim_time from, to;
 } fsim_span;
 
+/* Whether a job that was submitted then counts in a window's figures. Both its ends do. */
+static inline bool fsim_submitted_in(fsim_span window, fsim_time submit)
+{
+    return submit >= window.from && submit <= window.to;
+}
+
 /* The values are the program's exit statuses. */
 typedef enum { FSIM_OK = 0, FSIM_BAD_INPUT = 2, FSIM_FAILED = 3 } fsim_status;
 

@@ -1,0 +1,21 @@
+/* What the JSON documents of all commands share. */
+#ifndef STUDY_DOCUMENT_H
+#define STUDY_DOCUMENT_H
+
+#include "base/json.h"
+#include "cluster/cluster.h"
+#include "traces/trace.h"
+
+/* With its `format`, and the `version` of fleetsim. */
+cJSON *document_create(struct arena *arena, int format);
+
+/* Adds `inputs`: the role, path and checksum of each file. `cluster` may be NULL. */
+void document_add_inputs(cJSON *document, const struct trace *trace, const struct cluster *cluster);
+
+/* Those of `keys`, which end with NULL, that `from` has. */
+void document_copy_keys(const cJSON *from, const char *const *keys, cJSON *to);
+
+/* Adds each of `more` to a list of warnings or assumptions, unless it is there already. */
+void document_note_all(struct arena *arena, text_list *notes, const text_list *more);
+
+#endif
