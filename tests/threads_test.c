@@ -8,6 +8,8 @@ static const char *const COMMANDS[] = {
     "validate recorded/sacct.txt.gz -p backfill --replicas 3",
     "size " SITE "-p fifo -p backfill --target 'wait.p95<=1h'",
     "sweep study.json -o out",
+    "sweep replicas.json -o out", /* two traces load at once, and each cell has threads of its own
+                                   */
 };
 
 static void generate_site(void)
@@ -18,6 +20,8 @@ static void generate_site(void)
         "study.json",
         "{\"format\": 1, \"traces\": \"site/trace.csv\", \"clusters\": \"site/cluster.json\", "
         "\"policies\": [\"today\", \"today+lend\"], \"loads\": [1, 1.2]}");
+    write_file("replicas.json", "{\"traces\": [\"site/trace.csv\", \"recorded/sacct.txt.gz\"], "
+                                "\"policies\": \"backfill\", \"options\": {\"replicas\": 2}}");
 }
 
 static const char *everything_from(const char *command, int threads)

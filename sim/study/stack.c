@@ -127,6 +127,8 @@ static const fsim_module *find_module(struct parser *parser, const char *name, b
     text_unknown(parser->error, may_be_stack ? "module or stack" : "module", name, &known);
     if (settings_text(scope->named, name))
         error_remedy(parser->error, "a named stack can only come first, and takes no parameters");
+    else if (strchr(name, ','))
+        error_remedy(parser->error, "join modules with '+', and give each stack a -p of its own");
     else if (!strcmp(name, "today"))
         error_remedy(parser->error, "define it with -p today=STACK, or under \"policies\" in the "
                                     "cluster file");

@@ -96,3 +96,17 @@ TEST_ROUNDS(a_bad_stack_is_refused_with_a_remedy, COUNT_OF(FAULTS))
     const char *said = arena_format(test_arena(), "%s; %s", error.cause, error.remedy);
     ASSERT_HOLDS(said, FAULTS[round][1]);
 }
+
+TEST(a_comma_between_modules_gets_the_right_sign_as_its_remedy)
+{
+    ck_assert_ptr_null(stack_of("backfill,bestfit"));
+    ASSERT_HOLDS(error.remedy, "join modules with '+'");
+}
+
+TEST(stacks_that_evict_or_do_more_are_taken_for_the_slower)
+{
+    const char *rising[] = {"fifo", "backfill", "fairshare+backfill", "backfill+lend",
+                            "fairshare+backfill+topology+mig+expiry+lend"};
+    for (size_t i = 1; i < COUNT_OF(rising); i++)
+        ck_assert_int_lt(stack_effort(stack_of(rising[i - 1])), stack_effort(stack_of(rising[i])));
+}
