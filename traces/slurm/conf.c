@@ -153,7 +153,11 @@ static bool include(const struct conf *conf, const char *name)
         return blame(conf);
     }
     if (conf->depth == MAX_NESTING || dossier->read.count > MOST_INCLUDES)
-        return error_input(dossier->error, "'%s' is included without end", name) || blame(conf);
+        return error_input(
+                   dossier->error,
+                   "'%s' is included without end, or past the limit of %d levels or %d files", name,
+                   MAX_NESTING, MOST_INCLUDES) ||
+               blame(conf);
     for (size_t i = 0; i < paths.count; i++) {
         struct arena *scratch = arena_child(dossier->arena);
         struct input *input = input_open(scratch, paths.items[i], dossier->error);
