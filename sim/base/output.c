@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/error.h"
+#include "base/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,6 +39,19 @@ bool output_lock(int descriptor, const char *path, fsim_error *error)
         return true;
     error_failure(error, "another fleetsim is writing %s", path);
     return error_remedy(error, "wait for it, or write elsewhere");
+}
+
+bool output_make_parents(struct arena *arena, const char *path, text_list *made, fsim_error *error)
+{
+    text_list parents = folder_parents(arena, path, 0);
+    for (size_t i = 0; i < parents.count; i++) {
+        if (!access(parents.items[i], F_OK))
+            continue;
+        PUSH(arena, *made, parents.items[i]);
+        if (mkdir(parents.items[i], 0777) && errno != EEXIST)
+            return output_refuse(error, parents.items[i], errno);
+    }
+    return true;
 }
 
 static void release(void *resource)

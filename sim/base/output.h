@@ -4,7 +4,7 @@
 #ifndef BASE_OUTPUT_H
 #define BASE_OUTPUT_H
 
-#include "base/arena.h"
+#include "base/text.h"
 
 struct output;
 
@@ -30,6 +30,9 @@ void output_call(struct output *output, const char *path);
 /* The error for a system call on `path` that failed with `number`: bad input where the path is
  * at fault, and otherwise a failure. */
 bool output_refuse(fsim_error *error, const char *path, int number);
+
+/* Makes the folders on the way to `path`, and appends those that were not there to `made`. */
+bool output_make_parents(struct arena *arena, const char *path, text_list *made, fsim_error *error);
 
 /* Locks a file or folder until it is closed. False if another writer holds it. */
 bool output_lock(int descriptor, const char *path, fsim_error *error);

@@ -132,3 +132,24 @@ TEST(a_killed_run_leaves_earlier_results_and_the_next_clears_up)
     write_results("results.json", "third");
     ck_assert_str_eq(contents(), "./results.json\n");
 }
+
+TEST(a_file_that_is_edited_during_the_run_is_not_replaced)
+{
+    write_results("results.json summary.csv", "first");
+    struct output_folder *folder = begin(test_arena(), "results.json summary.csv", "second");
+    write_file("a/out/summary.csv", "mine");
+    ck_assert(!output_folder_commit(folder, &error));
+    ck_assert_str_eq(run_ok("cat a/out/*"), "firstmine");
+}
+
+TEST(a_set_that_was_left_aside_is_put_back_even_by_a_run_that_gives_up)
+{
+    write_results("results.json one/jobs.csv two/jobs.csv", "first");
+    run_ok("cd a/out && mkdir .results.json.earlier && cp -r * .results.json.earlier && "
+           "rm results.json one/jobs.csv");
+    struct arena *arena = arena_child(test_arena());
+    begin(arena, "results.json", "second");
+    arena_destroy(arena);
+    ck_assert_str_eq(contents(), "./one ./one/jobs.csv ./results.json ./two ./two/jobs.csv\n");
+    ck_assert_str_eq(run_ok("cat a/out/results.json a/out/*/*"), "firstfirstfirst");
+}

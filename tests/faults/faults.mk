@@ -15,4 +15,4 @@ $(BUILD)/arena-unshared.o: sim/base/arena.c $(BUILD)/sim/base/arena.o
 	$(COMPILE) -DARENA_UNSHARED -c -o $@ $<
 
 $(BUILD)/faulty-fleetsim: $(call objects,$(FAULTY_SOURCES)) $(BUILD)/arena-unshared.o
-	$(LINK) $(foreach name,main fopen fclose mkdir rename,-Wl,--wrap=$(name)) -o $@ $^ $(LIBRARIES)
+	$(LINK) $(foreach name,main fopen fclose link mkdir rename,-Wl,--wrap=$(name)) -o $@ $^ $(LIBRARIES)

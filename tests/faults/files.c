@@ -9,6 +9,7 @@
 
 __typeof__(fopen) __real_fopen, __wrap_fopen;
 __typeof__(fclose) __real_fclose, __wrap_fclose;
+__typeof__(link) __real_link, __wrap_link;
 __typeof__(mkdir) __real_mkdir, __wrap_mkdir;
 __typeof__(rename) __real_rename, __wrap_rename;
 
@@ -36,6 +37,11 @@ int __wrap_fclose(FILE *stream)
 {
     int status = __real_fclose(stream);
     return fails() ? EOF : status;
+}
+
+int __wrap_link(const char *from, const char *to)
+{
+    return fails() ? -1 : __real_link(from, to);
 }
 
 int __wrap_mkdir(const char *path, mode_t mode)

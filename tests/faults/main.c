@@ -3,7 +3,8 @@
  *
  * Runs fleetsim's own main once for each step at which a fault can strike. The command may write in
  * out/, which each run finds as a copy of earlier/. A run must do all that it does without the
- * fault, or else name the fault, leak nothing, and leave out/ with one whole set of results. */
+ * fault, or else name the fault, leak nothing, and leave out/ with one whole set of results.
+ * After kill -9 the earlier set may lie aside instead, until the next run puts it back. */
 #include "faults/faults.h"
 
 #include <fcntl.h>
@@ -43,10 +44,10 @@ struct subject {
 
 struct trial *trial;
 
-static uint64_t checksum_of(const char *path)
+static uint64_t checksum_of(const char *path, const char *name)
 {
     static char block[1 << 16];
-    uint64_t checksum = XXH3_64bits(path, strlen(path));
+    uint64_t checksum = XXH3_64bits(name, strlen(name));
     int file = open(path, O_RDONLY);
     for (ssize_t size; (size = read(file, block, sizeof block)) > 0;)
         checksum = XXH3_64bits_withSeed(block, (size_t)size, checksum);
@@ -54,31 +55,44 @@ static uint64_t checksum_of(const char *path)
     return checksum;
 }
 
-static uint64_t files_checksum;
-static bool with_hidden;
+enum files { ALL_FILES, RESULTS };
 
-static int add_file(const char *path, const struct stat *status, int type, struct FTW *walk)
+static struct {
+    enum files which;
+    size_t root_length;
+    uint64_t checksum;
+} walk;
+
+/* A sweep's cells are kept one by one. The user's own file is no part of a set. */
+static bool is_result(const char *name)
 {
-    (void)status, (void)walk;
-    if (type == FTW_F && (with_hidden || !strstr(path, "/.")))
-        files_checksum += checksum_of(path);
+    return !strstr(name, "/.") && !strstr(name, "/cells/") && strcmp(name, "/notes.txt") != 0;
+}
+
+static int add_file(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)place;
+    const char *name = path + walk.root_length;
+    if (type == FTW_F && (walk.which == ALL_FILES || is_result(name)))
+        walk.checksum += checksum_of(path, name);
     return 0;
 }
 
-static uint64_t files_now(bool hidden_too)
+static uint64_t files_in(const char *folder, enum files which)
 {
-    files_checksum = 0;
-    with_hidden = hidden_too;
-    nftw("out", add_file, 8, FTW_PHYS);
-    return files_checksum;
+    walk.which = which;
+    walk.root_length = strlen(folder);
+    walk.checksum = 0;
+    nftw(folder, add_file, 8, FTW_PHYS);
+    return walk.checksum;
 }
 
 static void restore_earlier(void)
 {
     static uint64_t restored = 1;
-    if (files_now(true) != restored && system("rm -rf out && cp -a earlier out"))
+    if (files_in("out", ALL_FILES) != restored && system("rm -rf out && cp -a earlier out"))
         exit(EXIT_FAILURE);
-    restored = files_now(true);
+    restored = files_in("out", ALL_FILES);
 }
 
 static long open_descriptors(void)
@@ -113,7 +127,8 @@ static struct outcome run(const struct subject *subject, enum fault fault, long 
     int status = 0;
     wait(&status);
     struct outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                              checksum_of(".printed"), files_now(false), subject->trial->leaks};
+                              checksum_of(".printed", ""), files_in("out", RESULTS),
+                              subject->trial->leaks};
     int file = open(".complaint", O_RDONLY);
     if (read(file, outcome.complaint, sizeof outcome.complaint - 1) < 0)
         exit(EXIT_FAILURE);
@@ -135,18 +150,35 @@ static bool names_the_fault(const struct outcome *outcome, enum fault fault)
            strstr(outcome->complaint, fault == FULL_DISK ? "No space left" : "memory");
 }
 
+static bool is_kept_aside(const struct subject *subject)
+{
+    char kept[200];
+    snprintf(kept, sizeof kept, "out/.%s.earlier", basename(subject->main_file));
+    return access(subject->main_file, F_OK) && files_in(kept, RESULTS) == subject->earlier_files;
+}
+
+/* Kills the runs that follow, each a step later, until one has put the earlier set back. */
+static bool is_put_back(const struct subject *subject)
+{
+    for (long step = 0; is_kept_aside(subject); step++)
+        run(subject, KILL, step);
+    return files_in("out", RESULTS) == subject->earlier_files;
+}
+
 /* NULL if nothing is wrong. */
 static const char *judge(const struct subject *subject, enum fault fault,
                          const struct outcome *outcome)
 {
     if (outcome->leaks > subject->sound.leaks)
         return "it leaks";
+    if (access("out/notes.txt", F_OK))
+        return "it removes a file of the user's";
     if (is_sound(subject, outcome))
         return NULL;
     if (!names_the_fault(outcome, fault))
         return "it neither does its work nor names the fault";
     bool whole = outcome->files == subject->earlier_files || outcome->files == subject->sound.files;
-    if (!whole && !(fault == KILL && access(subject->main_file, F_OK)))
+    if (!whole && !(fault == KILL && is_put_back(subject)))
         return "it leaves a part of the results";
     if (fault < FULL_DISK)
         return NULL;
@@ -189,7 +221,7 @@ int __wrap_main(int count, char **words)
     // cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no file
     subject.trial = mmap(NULL, sizeof *subject.trial, PROT_READ | PROT_WRITE, sharing, -1, 0);
     restore_earlier();
-    subject.earlier_files = files_now(false);
+    subject.earlier_files = files_in("out", RESULTS);
     subject.sound = run(&subject, NO_FAULT, 0);
     if (subject.sound.status) {
         dprintf(STDOUT_FILENO, "  it fails without a fault: %s", subject.sound.complaint);
