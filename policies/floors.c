@@ -15,7 +15,6 @@ struct floors {
 
     struct pool *pools;
     struct owners *owners;
-    bool nested;
     bool entangled; /* one team's jobs can change another's verdicts */
     size_t breaches;
 };
@@ -75,8 +74,7 @@ static bool set_up(struct floors *floors, const fsim_host *host, struct lending 
                              "all be kept");
     }
     for (int i = 0; i < host->census->teams; i++)
-        floors->nested |= host->team(host, i)->parent != CLUSTER;
-    floors->entangled |= floors->nested;
+        floors->entangled |= host->team(host, i)->parent != CLUSTER;
     if (!some_team_is_bound(host, !lending.lends))
         host->cannot_act(host, "no team has a floor; supply \"teams\", each with its \"floor\", in "
                                "the cluster file");
@@ -130,8 +128,6 @@ static void pass(void *self, fsim_pass *terms)
 {
     const struct floors *floors = self;
     terms->owed_first = true;
-    terms->same_victims =
-        !floors->nested && !floors->min_run && floors->host->census->quota_pools == 1;
     terms->evict_for_owed |= floors->reclaim != FSIM_NEVER;
 }
 
@@ -166,6 +162,22 @@ static void victims(void *self, const fsim_job *claimant, const fsim_ask *ask, b
          anybody_borrows(floors) && (job = host->running_before(host, job));)
         if (may_reclaim(floors, job, claimant, ask) && host->take(host, job, floors->reclaim))
             return;
+}
+
+/* Its bound is a team's debt. That says nothing where younger jobs or other pools are passed over,
+ * or where the debt is that of subteams. */
+static fsim_gpus most_taken(void *self, int team)
+{
+    const struct floors *floors = self;
+    int pools = floors->host->census->quota_pools;
+    if (floors->pools->staying.of[team].has_children)
+        return FSIM_UNLIMITED;
+    for (int i = 0; i < pools; i++) {
+        fsim_gpus debt = -floors->pools[i].staying.of[team].balance;
+        if (debt > 0)
+            return pools > 1 || floors->min_run ? FSIM_UNLIMITED : debt;
+    }
+    return 0;
 }
 
 /* A floor holds against other teams, whichever module would evict. */
@@ -240,6 +252,7 @@ static const fsim_module LEND = {
     .setup = setup_lend,
     .pass = pass,
     .victims = victims,
+    .most_taken = most_taken,
     .notify = notify_lend,
 };
 

@@ -135,10 +135,6 @@ typedef struct {
     /* Of a walk that does not ask `blocked`: the partitions that stop when one does, as
      * [stopped * partitions + other]; or NULL. */
     const bool *stops_too;
-
-    /* `victims` and `protects` answer the same for every owed claimant, until room changes hands.
-     * It counts only where no other module has either hook. */
-    bool same_victims;
 } fsim_pass;
 
 /* Where a job could go on several GPU models, the lowest cost wins, and then file order. */
@@ -218,8 +214,8 @@ struct fsim_host {
     const char *(*cell)(const fsim_host *, const fsim_job *, int column);
     const fsim_usage *(*usage)(const fsim_host *, const fsim_job *); /* holds until the next call */
     bool (*may_use)(const fsim_host *, const fsim_job *, int node);  /* by partition and model */
-    /* The running job that started last before `job`, or last of all if that is NULL. Of jobs that
-     * started together, the later in the file counts as later. */
+    /* The running job that started last before `job`, or last of all if that is NULL. In `victims`,
+     * of jobs that started together, the later in the file counts as later. */
     const fsim_job *(*running_before)(const fsim_host *, const fsim_job *job);
     /* The true duration. A module that decides on it must say so, with `assume`. */
     fsim_time (*oracle)(const fsim_host *, const fsim_job *);
@@ -384,6 +380,11 @@ typedef struct {
     /* Offers running jobs to `take`, for a job that does not fit. */
     void (*victims)(void *self, const fsim_job *, const fsim_ask *, bool owed);
     bool (*protects)(void *self, const fsim_job *victim, const fsim_job *claimant);
+    /* Spares hopeless trials. It promises that `victims` takes the team's jobs latest first, leaves
+     * none out that `take` would accept, and stops once it has this many GPUs of them.
+     * FSIM_UNLIMITED promises nothing. It may rise only as the team's own jobs are granted room or
+     * let off. */
+    fsim_gpus (*most_taken)(void *self, int team);
 
     /* Asked whenever a job with a share of a GPU starts or stops, about all who now run on it.
      * Plans do not foresee the answer. */

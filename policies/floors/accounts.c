@@ -43,6 +43,7 @@ struct accounts accounts_open(const fsim_host *host, int pool, struct lending le
         bool lends = lending.lends && (!team->serving || lending.serving_lends);
         accounts.of[i] = (struct account){team->parent, accounts.of[team->parent].depth + 1,
                                           quota->borrow_limit, lends ? quota->lend_limit : 0};
+        accounts.of[team->parent].has_children = true;
         accounts_charge(&accounts, i, -quota->floor);
         accounts.oversold |= quota->floor > unfloored;
         unfloored -= quota->floor < unfloored ? quota->floor : unfloored;

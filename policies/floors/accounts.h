@@ -11,6 +11,7 @@ struct account {
     int parent, depth;
     fsim_gpus borrow_limit, lend_limit;
     fsim_gpus balance; /* above 0, unused floor; below, borrowed */
+    bool has_children;
 };
 
 struct accounts {

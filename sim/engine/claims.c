@@ -32,9 +32,7 @@ static bool claimant_fits(struct replay *replay)
 bool claims_take(struct replay *replay, struct task *victim, fsim_time delay)
 {
     struct trial *trial = replay->trial;
-    const fsim_job *job = &victim->job;
-    if (trial->fits || victim->state != TASK_RUNNING || victim->claimant || !job->preemptible ||
-        job->job_class == FSIM_SERVING || modules_protect(replay, victim, trial->claimant))
+    if (trial->fits || !claims_may_take(victim) || modules_protect(replay, victim, trial->claimant))
         return trial->fits;
     victim->claimant = trial->claimant;
     victim->leaves_at = replay->now + delay;
@@ -95,6 +93,7 @@ static void commit(struct replay *replay, struct task *task)
         struct task *victim = task->victims.items[i];
         due = time_max(due, victim->leaves_at);
         claims_close_devices(replay->open, victim, 1);
+        exposure_touch(replay, victim);
         victim->unclaimed_end = victim->in_plan.length;
         plan_move_end(replay, victim, time_min(victim->in_plan.length, victim->leaves_at), true);
         replay_schedule(replay, victim->leaves_at, EVENT_RECLAIM, victim);
@@ -104,6 +103,7 @@ static void commit(struct replay *replay, struct task *task)
     task->state = TASK_CLAIMING;
     running_grant(replay, task, &replay->chosen);
     view_take(replay->open, task->pieces.items, task->pieces.count);
+    exposure_claim(replay, task, 1);
     double slowdown = pace_planned(replay, task, task->option) * task->spread;
     plan_add_end(replay, task, fsim_after(due, plan_length(task, task->estimate, slowdown)));
     PUSH(replay->arena, replay->claims, task);
@@ -141,6 +141,7 @@ void claims_forget_victim(struct replay *replay, struct task *victim)
         index--;
     claims_close_devices(replay->open, victim, -1);
     plan_move_end(replay, victim, victim->unclaimed_end, false);
+    exposure_touch(replay, victim);
     strike_off(replay, claimant, index);
 }
 
@@ -163,6 +164,7 @@ static void give_up(struct replay *replay, struct task *task)
     while (task->victims.count)
         claims_forget_victim(replay, task->victims.items[task->victims.count - 1]);
     plan_remove_end(replay, task);
+    exposure_claim(replay, task, -1);
     view_give(replay->open, task->pieces.items, task->pieces.count);
 }
 

@@ -11,6 +11,12 @@ struct view;
  * job would not fit anyway. */
 bool claims_try(struct replay *replay, struct task *task, option_mask options, bool owed);
 
+static inline bool claims_may_take(const struct task *task)
+{
+    return task->state == TASK_RUNNING && !task->claimant && task->job.preemptible &&
+           task->job.job_class != FSIM_SERVING;
+}
+
 /* During claims_try. True once the claimant fits. */
 bool claims_take(struct replay *replay, struct task *victim, fsim_time delay);
 

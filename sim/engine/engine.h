@@ -6,6 +6,7 @@
 #include "engine/calendar.h"
 #include "engine/devices.h"
 #include "engine/events.h"
+#include "engine/exposure.h"
 #include "engine/modules.h"
 #include "engine/parties.h"
 #include "engine/pass.h"
@@ -47,6 +48,7 @@ struct replay {
     VECTOR(struct task *) claims; /* oldest first */
     struct trial *trial;          /* the eviction that is being tried, or NULL */
     struct vacancies vacancies;
+    struct exposure exposure;
     struct party *parties; /* by the workload's numbers, or NULL */
     VECTOR(fsim_portion) portions;
     VECTOR(struct task *) spare_tasks;

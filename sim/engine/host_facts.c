@@ -127,7 +127,8 @@ static const fsim_job *running_before(const fsim_host *host, const fsim_job *job
 {
     host_require(host, !job || task_of(job)->state == TASK_RUNNING,
                  "walked from a job that is not running");
-    const struct task *task = job ? task_of(job)->earlier : replay_of(host)->latest_started;
+    const struct task *task =
+        job ? task_of(job)->by_start[AMONG_ALL].earlier : replay_of(host)->latest_started;
     return task ? &task->job : NULL;
 }
 

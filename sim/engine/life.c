@@ -54,6 +54,8 @@ static bool join(struct replay *replay, struct task *task)
         modules_notify(replay, FSIM_ARRIVED, task);
     task->state = TASK_WAITING;
     task->in_lane.length = plan_length(task, task->estimate, 1);
+    lane->shape->longest_restart = time_max(lane->shape->longest_restart, task->restart);
+    lane->shape->has_deadlines |= task->deadline != FSIM_NEVER;
     order_enter(replay, task);
     queue_join(replay, task, lane);
     replay->pass_wanted = true;

@@ -165,6 +165,8 @@ static bool find_for_option(struct replay *replay, const struct task *task, stru
             plan_last_obstacle(replay, fsim_after(placement->at, placement->length)) <
                 placement->at + length)
             return true;
+        if (replay->plan.overreach.spread == 0)
+            replay->plan.overreach = (struct overreach){placement->spread, delay};
         length = placement->length;
     }
     return false;
@@ -177,6 +179,7 @@ bool plan_find(struct replay *replay, const struct task *task, option_mask optio
     const struct placement *chosen = &replay->chosen;
     bool found = false;
     replay->plan.furthest = replay->now;
+    replay->plan.overreach.spread = 0;
     for (; options; options &= options - 1) {
         struct option *option = &shape->options.items[lowest_bit(options)];
         if (found)

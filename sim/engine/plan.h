@@ -22,6 +22,11 @@ struct plan {
     struct chart chart;
     struct foresight foresight;
     fsim_time furthest; /* the end of the longest length that plan_find last tried from now */
+    /* Of the first placement that it gave up for lasting into a hold; a spread of 0 if none. */
+    struct overreach {
+        double spread;
+        fsim_time delay;
+    } overreach;
     fsim_time wake_at;
 };
 

@@ -40,7 +40,7 @@ struct track {
         bool fits;
     } last_asked;
 
-    uint64_t futile_at; /* see same_victims: the open view's count of changes, plus one */
+    bool last_trial_failed; /* of an eviction for one of its jobs */
 
     enum reason reason;
     fsim_time since;
@@ -50,6 +50,7 @@ struct track {
     uint64_t walk;
     const struct partition_walk *partition;
     bool candidate_known, heads_known;
+    bool beyond_help;            /* by any eviction */
     VECTOR(struct task *) heads; /* a heap of each opened lane's next job */
     struct tree_node *unopened;
     struct task *candidate;

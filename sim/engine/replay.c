@@ -40,6 +40,7 @@ static void prepare(struct replay *replay)
     replay->empty = placing_add_view(replay);
     replay->open = replay->modules.victims.count ? placing_add_view(replay) : replay->real;
     replay->empty->pristine = true;
+    exposure_init(replay);
     replay->arrived_mix = mix_create(replay->arena, replay->workload->largest_node);
     replay->partitions =
         NEW_ARRAY(replay->arena, struct partition_walk, replay->modules.census.partitions);

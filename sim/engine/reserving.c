@@ -9,6 +9,7 @@ static const struct hold *reserve(struct walk *walk, struct task *task, option_m
     ENSURE(replay->chosen.at > replay->now);
     struct hold *hold = plan_hold(replay, task, &replay->chosen);
     hold->confirmed_in = replay->passes;
+    walk_drop_presumptions(walk);
     return hold;
 }
 
@@ -98,12 +99,13 @@ bool reserving_allows_start(struct walk *walk, struct task *task, option_mask op
         return false;
     if (!plan->holds.by_start.count)
         pay_until_one_meets(walk, fsim_after(replay->now, task->in_lane.length));
-    while (plan_find(replay, task, options, replay->now)) {
-        if (plan->paid == plan->owed.count)
-            return true;
+    for (;;) {
+        /* More holds only take room away, but may steer a job to a placement that slows it less. */
+        bool found = plan_find(replay, task, options, replay->now);
+        if (plan->paid == plan->owed.count || (!found && plan->overreach.spread == 0))
+            return found;
         pay_until_one_meets(walk, plan->furthest);
     }
-    return false;
 }
 
 bool reserving_keeps(struct walk *walk, struct task *task)

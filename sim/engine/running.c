@@ -5,6 +5,7 @@
 #include "engine/legs.h"
 #include "engine/life.h"
 #include "engine/pace.h"
+#include "engine/starts.h"
 
 #include <string.h>
 
@@ -22,21 +23,8 @@ void running_grant(struct replay *replay, struct task *task, const struct placem
     task->option = placement->option;
     task->job.held_gpus = task->option->gpus;
     task->job.held_model = task->option->model;
+    exposure_touch(replay, task);
     modules_notify(replay, FSIM_GRANTED, task);
-}
-
-static void link_by_start(struct replay *replay, struct task *task)
-{
-    task->later = NULL;
-    task->earlier = replay->latest_started;
-    while (task->earlier && task->earlier->job.started_at == replay->now &&
-           task->earlier->job.index > task->job.index && replay->modules.victims.count) {
-        task->later = task->earlier;
-        task->earlier = task->earlier->earlier;
-    }
-    *(task->later ? &task->later->earlier : &replay->latest_started) = task;
-    if (task->earlier)
-        task->earlier->later = task;
 }
 
 static void count_start(const struct replay *replay, struct task *task)
@@ -54,7 +42,9 @@ static void begin(struct replay *replay, struct task *task)
 {
     task->state = TASK_RUNNING;
     count_start(replay, task);
-    link_by_start(replay, task);
+    starts_link(&replay->latest_started, task, AMONG_ALL, replay->modules.victims.count);
+    if (replay->exposure.module)
+        exposure_add(replay, task);
     legs_begin(replay, task);
     if (task->estimate < task->limit && task->in_plan.length < task->limit_end)
         replay_schedule(replay, task->in_plan.length, EVENT_OUTLIVED, task);

@@ -63,6 +63,10 @@ struct shape {
     VECTOR(struct option) options;   /* only those that fit the empty cluster */
     const char *cause;               /* why there are none */
 
+    /* Over all its jobs so far. */
+    fsim_time longest_restart;
+    bool has_deadlines;
+
     struct track *tracks;
     struct lane *only_lane; /* where the stack tells no jobs of a shape apart */
     struct lane *claim_lane;

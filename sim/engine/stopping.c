@@ -6,15 +6,9 @@
 #include "engine/legs.h"
 #include "engine/life.h"
 #include "engine/running.h"
+#include "engine/starts.h"
 
 enum { MOST_FRUITLESS = 100 };
-
-static void unlink_by_start(struct replay *replay, const struct task *task)
-{
-    *(task->later ? &task->later->earlier : &replay->latest_started) = task->earlier;
-    if (task->earlier)
-        task->earlier->later = task->later;
-}
 
 static void return_room(struct replay *replay, struct task *task)
 {
@@ -38,7 +32,9 @@ static void vacate(struct replay *replay, struct task *task)
     if (task->claimant)
         claims_forget_victim(replay, task);
     return_room(replay, task);
-    unlink_by_start(replay, task);
+    starts_unlink(&replay->latest_started, task, AMONG_ALL);
+    if (replay->exposure.module)
+        exposure_remove(replay, task);
     replay->fleet.allocated -= task->leg.gpus;
     if (replay->modules.rate.count)
         legs_divide_gpu(replay, task);

@@ -35,6 +35,13 @@ struct idle_watch {
     int module;
 };
 
+/* See starts.h. */
+enum start_list { AMONG_ALL, AMONG_TEAM, START_LISTS };
+
+struct neighbours {
+    struct task *earlier, *later;
+};
+
 struct task {
     fsim_job job;
     /* In its lane while it waits, with its planned length; among the planned ends while it holds
@@ -68,7 +75,8 @@ struct task {
     int reconfiguring;   /* GPUs that are down for it */
     int fruitless;       /* interruptions since it last got further */
     bool was_released;
-    struct task *earlier, *later; /* among the running jobs, by start */
+    struct neighbours by_start[START_LISTS];
+    bool firm; /* see exposure.h */
 
     bool closes_devices;   /* see claims_close_devices */
     struct task *claimant; /* of a victim */
