@@ -6,7 +6,7 @@
 enum { NONE = -2 }; /* FSIM_WHOLE_CLUSTER is a domain here: the parent of the outermost ones */
 
 struct branch {
-    int parent, first_child, next_sibling, next_at_level;
+    int parent, first_child, next_sibling;
     uint64_t used_in, tried_in;
 };
 
@@ -15,7 +15,8 @@ struct topology {
     fsim_time wait;
 
     struct branch *branches; /* by domain, from FSIM_WHOLE_CLUSTER up */
-    int *first_at_level;
+    int **at_level;          /* each level's domains, and then NONE */
+    const fsim_gpus *free;   /* by domain, in the view in hand */
     uint64_t question, attempt;
 };
 
@@ -26,22 +27,32 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
+static int *list_level(const fsim_host *host, int level)
+{
+    int *domains = host->allocate(host, (size_t)host->census->domains + 1, sizeof *domains);
+    int count = 0;
+    for (int i = 0; i < host->census->domains; i++)
+        if (host->domain(host, i)->level == level)
+            domains[count++] = i;
+    domains[count] = NONE;
+    return domains;
+}
+
 static void link_domains(struct topology *topology, const fsim_host *host)
 {
     const fsim_census *census = host->census;
     struct branch *branches = host->allocate(host, (size_t)census->domains + 1, sizeof *branches);
     topology->branches = ++branches;
-    topology->first_at_level = host->allocate(host, (size_t)census->levels, sizeof(int));
+    topology->at_level = host->allocate(host, (size_t)census->levels, sizeof(int *));
     for (int level = 0; level < census->levels; level++)
-        topology->first_at_level[level] = NONE;
+        topology->at_level[level] = list_level(host, level);
     for (int i = FSIM_WHOLE_CLUSTER; i < census->domains; i++)
         branches[i].first_child = NONE;
     for (int i = census->domains; i--;) {
         const fsim_domain *domain = host->domain(host, i);
         branches[i].parent = domain->parent;
         branches[i].next_sibling = branches[domain->parent].first_child;
-        branches[i].next_at_level = topology->first_at_level[domain->level];
-        branches[domain->parent].first_child = topology->first_at_level[domain->level] = i;
+        branches[domain->parent].first_child = i;
     }
 }
 
@@ -94,12 +105,11 @@ static bool setup(void *self, const fsim_host *host)
 }
 
 /* Fewer free GPUs, and then the fuller enclosing domain. */
-static bool is_fuller(const struct topology *topology, const fsim_view *view, int a, int b)
+static bool is_fuller(const struct topology *topology, int a, int b)
 {
-    const fsim_host *host = topology->placer.host;
     for (; a != b; a = topology->branches[a].parent, b = topology->branches[b].parent)
-        if (host->domain_free(view, a) != host->domain_free(view, b))
-            return host->domain_free(view, a) < host->domain_free(view, b);
+        if (topology->free[a] != topology->free[b])
+            return topology->free[a] < topology->free[b];
     return false;
 }
 
@@ -113,7 +123,7 @@ static int best_child(const struct topology *topology, const fsim_view *view, in
     for (int i = branches[domain].first_child; i != NONE; i = branches[i].next_sibling) {
         int merit = 2 * host->pieces_held(view, i) + (branches[i].used_in == topology->attempt);
         bool wins = merit > best_merit ||
-                    (merit == best_merit && best != NONE && is_fuller(topology, view, i, best));
+                    (merit == best_merit && best != NONE && is_fuller(topology, i, best));
         if (wins && host->find_node(view, FSIM_FIRST, i) >= 0) {
             best = i;
             best_merit = merit;
@@ -146,11 +156,18 @@ static int fullest_that_holds(const struct topology *topology, const fsim_view *
     const struct branch *branches = topology->branches;
     fsim_gpus gpus = host->gpus_left(view);
     int best = NONE;
-    for (int i = topology->first_at_level[level]; i != NONE; i = branches[i].next_at_level)
-        if (host->domain_free(view, i) >= gpus && branches[i].tried_in != topology->question &&
-            (best == NONE || is_fuller(topology, view, i, best)) &&
-            host->pieces_held(view, i) == host->pieces_left(view))
+    fsim_gpus most = FSIM_UNLIMITED;
+    for (const int *at = topology->at_level[level]; *at != NONE; at++) {
+        int i = *at;
+        if (topology->free[i] < gpus || topology->free[i] > most)
+            continue;
+        if (branches[i].tried_in != topology->question &&
+            (best == NONE || is_fuller(topology, i, best)) &&
+            host->pieces_held(view, i) == host->pieces_left(view)) {
             best = i;
+            most = topology->free[i];
+        }
+    }
     return best;
 }
 
@@ -185,9 +202,10 @@ static bool place(void *self, const fsim_job *job, fsim_view *view, fsim_cost *c
     if (host->pieces_left(view) == 1)
         return place_on_one_node(host, view, cost);
     topology->question++;
+    topology->free = host->domains_free(view);
     for (int level = levels; level--;) {
         for (int domain; (domain = fullest_that_holds(topology, view, level)) != NONE;) {
-            *cost = (fsim_cost){levels - level, (double)host->domain_free(view, domain)};
+            *cost = (fsim_cost){levels - level, (double)topology->free[domain]};
             if (try_domain(topology, view, domain))
                 return true;
         }

@@ -280,7 +280,7 @@ struct fsim_host {
     int (*distinct_nodes)(fsim_view *, const int **nodes);
     int (*pieces_held)(const fsim_view *, int domain); /* how many of those left it could take */
     fsim_gpus (*node_free)(const fsim_view *, int node);
-    fsim_gpus (*domain_free)(const fsim_view *, int domain);
+    const fsim_gpus *(*domains_free)(const fsim_view *); /* by domain */
     /* The least rise in stranded GPUs from putting the piece there, weighed by the arrivals so far,
      * and the device that gives it. Needs FSIM_USES_STRANDED. */
     double (*stranded_rise)(const fsim_view *, int node, int *device);

@@ -31,6 +31,23 @@ static inline uint64_t bits_from(int index)
     return ~UINT64_C(0) << (index & 63);
 }
 
+/* The bits of word `index` that stand for `first` to `last`. Some of those must lie in or past it,
+ * and some in or before it. */
+static inline uint64_t bits_within(int index, int first, int last)
+{
+    return bits_from(index == first >> 6 ? first : 0) &
+           ~(bits_from(index == last >> 6 ? last : 63) << 1);
+}
+
+/* The builtin is a library call on x86-64, unless the build names a processor. */
+static inline int count_bits(uint64_t word)
+{
+    const uint64_t all = ~UINT64_C(0);
+    word -= word >> 1 & all / 3;
+    word = (word & all / 5) + (word >> 2 & all / 5);
+    return (int)(((word + (word >> 4)) & all / 17) * (all / 255) >> 56);
+}
+
 static inline int lowest_bit(uint64_t word)
 {
     return __builtin_ctzll(word);
@@ -40,6 +57,13 @@ static inline int highest_bit(uint64_t word)
 {
     return 63 - __builtin_clzll(word);
 }
+
+/* A loop over the numbers that the set bits of word `index` stand for. Leave it by `return` only.
+ */
+#define EACH_BIT(number, word, index)                                                              \
+    for (uint64_t number##_bits = (word); number##_bits; number##_bits &= number##_bits - 1)       \
+        for (int number = (index)*64 + lowest_bit(number##_bits), number##_once = 1;               \
+             number##_once; number##_once = 0)
 
 static inline bool bitmap_has(struct bitmap map, int node)
 {

@@ -103,7 +103,7 @@ static void commit(struct replay *replay, struct task *task)
     task->state = TASK_CLAIMING;
     running_grant(replay, task, &replay->chosen);
     view_take(replay->open, task->pieces.items, task->pieces.count);
-    exposure_claim(replay, task, 1);
+    exposure_hold(replay, task, 1);
     double slowdown = pace_planned(replay, task, task->option) * task->spread;
     plan_add_end(replay, task, fsim_after(due, plan_length(task, task->estimate, slowdown)));
     PUSH(replay->arena, replay->claims, task);
@@ -164,7 +164,7 @@ static void give_up(struct replay *replay, struct task *task)
     while (task->victims.count)
         claims_forget_victim(replay, task->victims.items[task->victims.count - 1]);
     plan_remove_end(replay, task);
-    exposure_claim(replay, task, -1);
+    exposure_hold(replay, task, -1);
     view_give(replay->open, task->pieces.items, task->pieces.count);
 }
 

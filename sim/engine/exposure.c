@@ -51,10 +51,10 @@ void exposure_remove(struct replay *replay, struct task *task)
     exposure_touch(replay, task);
 }
 
-void exposure_claim(struct replay *replay, const struct task *claimant, int step)
+void exposure_hold(struct replay *replay, const struct task *task, int step)
 {
     if (replay->exposure.module)
-        view_use(replay->exposure.firm, claimant->pieces.items, claimant->pieces.count, step);
+        view_use(replay->exposure.firm, task->pieces.items, task->pieces.count, step);
 }
 
 static void review_team(struct exposure *exposure, int number)

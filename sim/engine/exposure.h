@@ -11,7 +11,7 @@
 
 struct exposure {
     const struct module *module; /* NULL if the stack gives no bound */
-    struct view *firm;           /* the empty cluster, less the claims and the jobs that are safe */
+    struct view *firm;           /* the empty cluster, less the jobs that cannot be taken */
     struct team_exposure {
         struct task *latest_started;
         size_t loose; /* running jobs that the firm view lacks */
@@ -29,8 +29,8 @@ void exposure_remove(struct replay *replay, struct task *task);
 /* The task has been granted room, chosen or let off, which may move its team's bound. */
 void exposure_touch(struct replay *replay, const struct task *task);
 
-/* A claim holds its room, or with a `step` of -1 gives it up. */
-void exposure_claim(struct replay *replay, const struct task *claimant, int step);
+/* A job that does not run yet holds its room, or with a `step` of -1 gives it up. */
+void exposure_hold(struct replay *replay, const struct task *task, int step);
 
 /* False if no eviction could make room for any of the options. */
 bool exposure_may_suffice(struct replay *replay, const struct shape *shape, option_mask options);

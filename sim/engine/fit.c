@@ -49,7 +49,7 @@ static unsigned free_starts(const struct view *view, int node, int device,
 
 static int places_on(const struct view *view, int node, int device, const struct need *need)
 {
-    return need->profile ? __builtin_popcount(free_starts(view, node, device, need->profile))
+    return need->profile ? count_bits(free_starts(view, node, device, need->profile))
                          : fit_share(view, node, device, need->part);
 }
 
@@ -64,11 +64,13 @@ bool fit_part(const struct view *view, int node, const struct need *need)
 {
     if (may_split_a_whole_gpu(view, node, need))
         return true;
-    if (view->rooms[node].split_free < need->part)
-        return false;
     int wanted = need->profile ? need->slices : 1;
-    for (int device = 0; device < view->site->nodes.items[node].gpus && wanted > 0; device++)
+    int devices =
+        view->rooms[node].split_free < need->part ? 0 : view->site->nodes.items[node].gpus;
+    for (int device = 0; device < devices && wanted > 0; device++)
         wanted -= places_on(view, node, device, need);
+    if (need->profile && wanted == need->slices)
+        *view_no_place(view, node >> 6, need) |= bit_at(node);
     return wanted <= 0;
 }
 

@@ -42,14 +42,18 @@ static int find_node(const fsim_view *placing, fsim_pick pick, int domain)
 {
     require_domain(placing, domain);
     struct search search = placing_search(placing, domain);
-    return search_pick(&search, pick);
+    struct last_pick *last = &placing->replay->placing.last_pick;
+    bool goes_on = last->need == search.need && last->pick == pick && last->domain == domain;
+    int node = search_pick(&search, pick, goes_on ? last->node : -1);
+    *last = (struct last_pick){search.need, pick, domain, node};
+    return node;
 }
 
 static int next_node(const fsim_view *placing, int from)
 {
     host_require(placer_of(placing), from >= 0, "used an index that is out of range");
     struct search search = placing_search(placing, FSIM_WHOLE_CLUSTER);
-    return search_next(&search, from);
+    return from < placing->replay->site.node_count ? search_next(&search, from) : -1;
 }
 
 static uint64_t nodes_that_fit(const fsim_view *placing, int word)
@@ -120,10 +124,10 @@ static fsim_gpus node_free(const fsim_view *placing, int node)
     return placing->view->rooms[node].free;
 }
 
-static fsim_gpus domain_free(const fsim_view *placing, int domain)
+static const fsim_gpus *domains_free(const fsim_view *placing)
 {
-    require_domain(placing, domain);
-    return domain < 0 ? placing->view->free : placing->view->domain_free[domain];
+    placer_of(placing);
+    return placing->view->domain_free;
 }
 
 /* A share may go on any GPU with room. Of equals, the fullest is taken, as it is by default. */
@@ -194,7 +198,7 @@ void host_add_placing(fsim_host *host)
     host->distinct_nodes = distinct_nodes;
     host->pieces_held = pieces_held;
     host->node_free = node_free;
-    host->domain_free = domain_free;
+    host->domains_free = domains_free;
     host->stranded_rise = stranded_rise;
     host->assign = assign;
     host->start_over = start_over;

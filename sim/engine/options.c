@@ -117,6 +117,9 @@ static void add_slices(struct builder *builder, int model, const fsim_profile *p
         return;
     struct option option = option_on(builder, model, count * profile->fraction);
     struct need unit = {.slices = 1, .part = profile->fraction, .profile = profile};
+    while (builder->replay->site.models.items[model].profiles[unit.profile_number] != profile)
+        unit.profile_number++;
+    ENSURE(unit.profile_number < MAX_PROFILES);
     int nodes = builder->request->nodes ? builder->request->nodes : 1;
     /* Where GPUs are carved on demand, any that could be carved may come to be; but not for
      * a job of several slices, which carves none itself. */

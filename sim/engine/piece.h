@@ -21,6 +21,7 @@ struct need {
     int slices;
     fsim_gpus part;              /* the share, or each slice's fraction */
     const fsim_profile *profile; /* of the slices */
+    int profile_number;          /* among its model's */
     bool carves;                 /* a slice may turn a whole GPU into a carved one */
     int64_t cpus, memory;
 };

@@ -151,6 +151,7 @@ void placing_start_over(fsim_view *placing)
 {
     clear_taken(placing);
     placing->placement->pieces.count = 0;
+    placing->last_pick.need = NULL;
     placing->large_left = placing->option->large_count;
     placing->small_left = placing->option->small_count;
 }

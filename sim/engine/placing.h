@@ -35,6 +35,11 @@ struct fsim_view {
     int large_left, small_left;
     uint64_t *barred; /* nodes that are ruled out, and those of the pieces so far */
     bool bars;        /* some are ruled out */
+    struct last_pick {
+        const struct need *need; /* NULL if there is none */
+        fsim_pick pick;
+        int domain, node;
+    } last_pick; /* from which the same search goes on, for the next piece */
     VECTOR(int) distinct;
     uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
 };

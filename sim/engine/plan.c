@@ -38,22 +38,38 @@ static void cover_holds(struct replay *replay, const struct task *task, int step
 void plan_add_end(struct replay *replay, struct task *task, fsim_time end)
 {
     task->in_plan.length = time_min(end, SOMEDAY);
-    if (replay->plan.kept_up)
-        tree_insert(&replay->plan.ends, &task->in_plan, ends_before, NULL);
-    if (replay->plan.foresight.in_use)
-        foresight_add(&replay->plan.foresight, task);
+    if (replay->plan.kept_up) {
+        PUSH(replay->arena, replay->plan.unfiled, task);
+        task->unfiled_slot = replay->plan.unfiled.count;
+    }
     if (replay->residents)
         residents_add(replay, task);
     cover_holds(replay, task, 1);
 }
 
+void plan_file_ends(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->unfiled.count; i++) {
+        struct task *task = plan->unfiled.items[i];
+        task->unfiled_slot = 0;
+        tree_insert(&plan->ends, &task->in_plan, ends_before, NULL);
+        foresight_add(&plan->foresight, task);
+    }
+    plan->unfiled.count = 0;
+}
+
 void plan_remove_end(struct replay *replay, struct task *task)
 {
     struct plan *plan = &replay->plan;
-    if (plan->foresight.in_use)
+    if (task->unfiled_slot) {
+        struct task *moved = plan->unfiled.items[--plan->unfiled.count];
+        moved->unfiled_slot = task->unfiled_slot;
+        plan->unfiled.items[moved->unfiled_slot - 1] = moved;
+        task->unfiled_slot = 0;
+    } else if (plan->kept_up) {
         foresight_remove(&plan->foresight, task);
-    if (plan->kept_up)
         tree_remove(&plan->ends, &task->in_plan);
+    }
     if (replay->residents)
         residents_remove(replay, task);
     cover_holds(replay, task, -1);
@@ -127,6 +143,8 @@ static bool place_earliest(struct replay *replay, const struct task *task, struc
     fsim_time end = fsim_after(replay->now, length);
     replay->plan.furthest = time_max(replay->plan.furthest, end);
     bool meets_holds = holds->count && holds->items[0]->from < end;
+    if (latest > replay->now || meets_holds)
+        plan_file_ends(&replay->plan);
     if (replay->plan.holds.whole_nodes && (latest > replay->now || meets_holds))
         return chart_earliest(replay, task, option, length, latest);
     if (latest > replay->now)

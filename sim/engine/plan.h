@@ -8,8 +8,9 @@
 #include "engine/sweep.h"
 
 struct plan {
-    bool kept_up;     /* only a stack that can reserve needs the planned ends */
-    struct tree ends; /* of tasks, by `in_plan` */
+    bool kept_up;                  /* only a stack that can reserve needs the planned ends */
+    struct tree ends;              /* of tasks, by `in_plan` */
+    VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
     struct holds holds;
     fsim_pass terms; /* of the pass in progress */
     VECTOR(struct owed_hold {
@@ -37,6 +38,9 @@ fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown)
 
 void plan_add_end(struct replay *replay, struct task *task, fsim_time end);
 void plan_remove_end(struct replay *replay, struct task *task);
+
+/* Before `ends` or the foresight is read. */
+void plan_file_ends(struct plan *plan);
 
 /* The holds were made on the old end, so this drops them. */
 void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices);

@@ -5,6 +5,7 @@ void residents_keep(struct replay *replay)
     if (replay->residents)
         return;
     replay->residents = NEW_ARRAY(replay->arena, resident_list, replay->site.node_count);
+    plan_file_ends(&replay->plan);
     for (struct tree_node *end = replay->plan.ends.first; end; end = tree_next(end))
         residents_add(replay, OWNER_OF(end, struct task, in_plan));
 }

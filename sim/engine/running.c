@@ -55,6 +55,7 @@ static void begin(struct replay *replay, struct task *task)
 
 void running_count_starting(struct replay *replay, const struct task *task, int step)
 {
+    exposure_hold(replay, task, step);
     replay->starting += (size_t)step;
     replay->starting_gpus += step * task->job.held_gpus;
     replay->fleet.down += step * FSIM_GPU * task->reconfiguring;

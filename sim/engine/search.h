@@ -12,8 +12,8 @@ struct search {
     int domain;            /* or FSIM_WHOLE_CLUSTER */
 };
 
-/* -1 if none fits. */
-int search_pick(const struct search *search, fsim_pick pick);
+/* -1 if none fits. `earlier` is -1, or what the same search picked when fewer nodes were taken. */
+int search_pick(const struct search *search, fsim_pick pick, int earlier);
 int search_next(const struct search *search, int from);
 
 /* Bit n: node 64 * index + n fits. */

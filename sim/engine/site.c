@@ -31,11 +31,11 @@ static void locate_nodes(struct site *site)
                                          range->count + 1};
         }
     }
+    site->last_neighbour = NEW_ARRAY(site->arena, int, site->node_count);
     for (int node = site->node_count; node--;) {
         bool run_goes_on = node + 1 < site->node_count &&
                            site->nodes.items[node + 1].domain == site->nodes.items[node].domain;
-        site->extras[node].last_neighbour =
-            run_goes_on ? site->extras[node + 1].last_neighbour : node;
+        site->last_neighbour[node] = run_goes_on ? site->last_neighbour[node + 1] : node;
     }
 }
 

@@ -16,8 +16,7 @@ struct node_group {
 
 struct site_node {
     size_t first_device;
-    int last_neighbour; /* the end of the run of nodes in its innermost domain */
-    int spare_carved;   /* GPUs that were carved on demand and stand empty */
+    int spare_carved; /* GPUs that were carved on demand and stand empty */
     VECTOR(int) sets;
 };
 
@@ -35,7 +34,8 @@ struct site {
     fsim_gpus gpus;
     bool bounds_cpus; /* some node states its CPUs or memory */
     struct site_node *extras;
-    int *domain_of; /* by node and then level */
+    int *last_neighbour; /* by node: the end of the run of nodes in its innermost domain */
+    int *domain_of;      /* by node and then level */
     struct node_range {
         int first, last, count;
     } * domain_range;

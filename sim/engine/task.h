@@ -47,6 +47,7 @@ struct task {
     /* In its lane while it waits, with its planned length; among the planned ends while it holds
      * room, with its planned end. A claimant does both. */
     struct tree_node in_lane, in_plan;
+    size_t unfiled_slot; /* in the plan, plus one; or 0 */
     struct lane *lane;
     struct standing standing;
     uint64_t keys_epoch;

@@ -33,6 +33,12 @@ static void add_free(struct view *view, int node, fsim_gpus gain)
         view->domain_free[site_domain(site, node, level)] += gain;
 }
 
+static void forget_places(struct view *view, int node)
+{
+    for (int profile = 0; profile < MAX_PROFILES; profile++)
+        view->no_place[node >> 6][profile] &= ~bit_at(node);
+}
+
 /* Brings the indexes into line with the node's amounts. */
 static void reindex(struct view *view, int node)
 {
@@ -45,6 +51,7 @@ static void reindex(struct view *view, int node)
         bucket = bucket_of_whole((int)(free / FSIM_GPU));
         bucket += bucket <= 2 * EXACT_GPUS && free % FSIM_GPU;
         bitmap_add(view->partly_free, node);
+        forget_places(view, node);
     } else if (view->devices) {
         bitmap_remove(view->partly_free, node);
     }
@@ -64,6 +71,8 @@ struct view *view_create(const struct site *site)
     for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
         view->buckets[bucket] = bitmap_create(site->arena, site->nodes.count);
     view->partly_free = bitmap_create(site->arena, site->nodes.count);
+    view->no_place =
+        arena_alloc(site->arena, bitmap_words(site->nodes.count), sizeof *view->no_place);
     view_count_sets(view);
     for (int i = 0; i < site->node_count; i++) {
         const fsim_node *node = &site->nodes.items[i];
@@ -169,6 +178,7 @@ void view_close_device(struct view *view, int node, int device, int step)
 {
     room_to_change(view, node, step < 0);
     device_to_change(view, node, device)->closed += step;
+    forget_places(view, node);
 }
 
 static void set_room(struct view *view, int node, const struct room *amounts)

@@ -10,7 +10,7 @@
 
 /* Nodes are filed by their free GPUs: up to EXACT_GPUS, an even bucket for each whole count and
  * an odd one for what lies between; above that, a bucket for each power of two. */
-enum { EXACT_GPUS = 16, BUCKET_COUNT = 64, RECENT_GROWTHS = 32 };
+enum { EXACT_GPUS = 16, BUCKET_COUNT = 64, RECENT_GROWTHS = 32, MAX_PROFILES = 8 };
 
 struct device {
     uint64_t cell_users; /* a byte for each memory slice, since a claim may overlap its victim */
@@ -44,6 +44,9 @@ struct view {
     fsim_gpus *domain_free;
     struct bitmap buckets[BUCKET_COUNT];
     struct bitmap partly_free; /* nodes with room on a split GPU */
+    /* By word and profile: nodes found to have no place for it on a carved GPU, until they change.
+     */
+    uint64_t (*no_place)[MAX_PROFILES];
     VECTOR(struct set_count) sets;
 
     /* Outside trials: what tells a remembered answer whether it still holds. */
@@ -95,6 +98,11 @@ void view_undo_trial(struct view *view);
 static inline struct device *view_device(const struct view *view, int node, int device)
 {
     return &view->devices[view->site->extras[node].first_device + (size_t)device];
+}
+
+static inline uint64_t *view_no_place(const struct view *view, int index, const struct need *need)
+{
+    return &view->no_place[index][need->profile_number];
 }
 
 static inline int bucket_of_whole(int whole)
