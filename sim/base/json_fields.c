@@ -52,29 +52,58 @@ static bool respell_key(const struct json_reader *reader, cJSON *member, const c
     return json_blame(reader, member);
 }
 
-bool json_read_map(const struct json_reader *reader, cJSON *item)
+static const char *lowered(struct arena *arena, const char *text)
+{
+    char *copy = arena_text(arena, text);
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return copy;
+}
+
+static const cJSON *repeated_member(struct arena *arena, const cJSON *object, bool caseless)
+{
+    struct arena *scratch = arena_child(arena);
+    struct names *seen = names_create(scratch);
+    const cJSON *member = object->child;
+    for (int count = 0; member; count++, member = member->next)
+        if (names_add(seen, caseless ? lowered(scratch, member->string) : member->string) != count)
+            break;
+    arena_destroy(scratch);
+    return member;
+}
+
+static void drop_nulls(cJSON *object)
+{
+    for (cJSON *member = object->child, *next; member; member = next) {
+        next = member->next;
+        if (cJSON_IsNull(member))
+            cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
+    }
+}
+
+static bool read_map(const struct json_reader *reader, cJSON *item, bool caseless)
 {
     if (!item)
         return true;
     if (!cJSON_IsObject(item))
         return wrong_value(reader, item, "an object, in { }");
-    struct arena *scratch = arena_child(reader->arena);
-    struct names *seen = names_create(scratch);
-    cJSON *member = item->child;
-    for (int count = 0; member && names_add(seen, member->string) == count; count++)
-        member = member->next;
-    arena_destroy(scratch);
-    if (member) {
-        json_refuse(reader, member, "the key is given twice");
+    const cJSON *repeated = repeated_member(reader->arena, item, caseless);
+    if (repeated) {
+        json_refuse(reader, repeated, "the key is given twice");
         return error_remedy(reader->error, "keep one");
     }
-    for (cJSON *next = item->child; next;) {
-        member = next;
-        next = member->next;
-        if (cJSON_IsNull(member))
-            cJSON_Delete(cJSON_DetachItemViaPointer(item, member));
-    }
+    drop_nulls(item);
     return true;
+}
+
+bool json_read_map(const struct json_reader *reader, cJSON *item)
+{
+    return read_map(reader, item, false);
+}
+
+bool json_read_caseless_map(const struct json_reader *reader, cJSON *item)
+{
+    return read_map(reader, item, true);
 }
 
 bool json_read_object(const struct json_reader *reader, cJSON *item, const char *const *keys,

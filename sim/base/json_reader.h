@@ -34,8 +34,9 @@ bool json_blame(const struct json_reader *reader, const cJSON *item);
 bool json_read_object(const struct json_reader *reader, cJSON *item, const char *const *keys,
                       int required);
 
-/* An object whose keys are the user's own names, each once. */
+/* An object whose keys are the user's own names, each once. To the second, a and A are one name. */
 bool json_read_map(const struct json_reader *reader, cJSON *item);
+bool json_read_caseless_map(const struct json_reader *reader, cJSON *item);
 
 bool json_read_array(const struct json_reader *reader, const cJSON *item);
 bool json_read_bool(const struct json_reader *reader, const cJSON *item, bool *value);

@@ -6,6 +6,7 @@
 #include "cluster/sections.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 static const char *const OUTAGE_KEYS[] = {"nodes", "from", "to", "planned", "description", NULL};
@@ -84,7 +85,9 @@ static bool read_instant(struct calendar_reading *reading, const cJSON *item, fs
     const char *text = NULL;
     if (!json_read_text(reader, item, &text))
         return false;
-    if (duration_parse(text, time) || calendar_read(&reading->calendar, text, time, reader->error))
+    /* As lengths in Slurm's notation, 08:00 would be eight minutes, and 2026-03 over five years. */
+    bool is_length = !strpbrk(text, ":-") && duration_parse(text, time);
+    if (is_length || calendar_read(&reading->calendar, text, time, reader->error))
         return true;
     error_remedy(reader->error, "give seconds on the trace's clock, or a date and time such as "
                                 "\"2026-03-01T08:00\"");

@@ -20,7 +20,7 @@ static bool read_slowdown(const struct json_reader *reader, struct cluster *clus
                           const text_list *levels)
 {
     cJSON *slowdown = json_get(reader->root, "slowdown");
-    if (!json_read_map(reader, slowdown))
+    if (!json_read_caseless_map(reader, slowdown))
         return false;
     text_buffer stated = {0};
     cJSON *entry;

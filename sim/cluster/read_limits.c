@@ -38,7 +38,7 @@ static bool read_resource(const struct json_reader *reader, const struct cluster
 static bool read_scope(const struct json_reader *reader, const struct cluster *cluster, cJSON *item,
                        fsim_scope scope, limit_list *list)
 {
-    if (!json_read_map(reader, item))
+    if (!json_read_caseless_map(reader, item))
         return false;
     cJSON *entry;
     cJSON_ArrayForEach (entry, item) {

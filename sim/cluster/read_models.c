@@ -83,18 +83,14 @@ static void warn_of_strays(struct arena *arena, struct cluster *cluster, size_t 
 bool cluster_read_models(const struct json_reader *reader, struct cluster *cluster)
 {
     cJSON *models = json_get(reader->root, "models");
-    if (!json_read_map(reader, models))
+    if (!json_read_caseless_map(reader, models))
         return false;
     size_t installed = cluster->models.count;
-    bool described[MAX_MODELS] = {false};
     cJSON *entry;
     cJSON_ArrayForEach (entry, models) {
         int index = cluster_add_model(reader, cluster, entry, entry->string);
         if (index < 0 || !read_model(reader, entry, &cluster->models.items[index]))
             return false;
-        if (described[index])
-            return json_refuse(reader, entry, "the model is described twice");
-        described[index] = true;
     }
     warn_of_strays(reader->arena, cluster, installed);
     return true;

@@ -64,7 +64,7 @@ static bool read_by_model(const struct team_reading *reading, cJSON *item, fsim_
 {
     const struct json_reader *reader = reading->reader;
     const struct cluster *cluster = reading->cluster;
-    if (!json_read_map(reader, item))
+    if (!json_read_caseless_map(reader, item))
         return false;
     cJSON *entry;
     cJSON_ArrayForEach (entry, item) {

@@ -164,6 +164,12 @@ TEST(a_fault_in_the_nodes_is_named_with_its_path)
 TEST(a_fault_elsewhere_is_named_with_its_path)
 {
     static const char *const FAULTS[][2] = {
+        {"'slowdown': {'node': 1.1, 'Node': 2}", "given twice"},
+        {"'models': {'A30': {}, 'a30': {}}", "given twice"},
+        {"'teams': [{'name': 'x', 'floor': {'A30': 1, 'a30': 2}}]", "given twice"},
+        {"'teams': [{'name': 'x', 'limits': {'total': {'gpus': 1, 'GPUs': 2}}}]", "given twice"},
+        {"'outages': [{'nodes': 'h1', 'from': '08:00', 'to': '17:00'}]", "'08:00' is not a time"},
+        {"'outages': [{'nodes': 'h1', 'from': 0, 'to': '2026-03'}]", "'2026-03' is not a time"},
         {"'team': []", "did you mean 'teams'?"},
         {"'teams': [{'name': 'x'}, {'name': 'x'}]", "named twice"},
         {"'teams': [{'name': 'x', 'parent': 'y'}, {'name': 'y', 'parent': 'x'}]", "cycle"},
