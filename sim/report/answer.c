@@ -35,6 +35,10 @@ static const char *labels_of(const struct answer_writer *writer, const policy_li
 static void say_use(struct answer_writer *writer)
 {
     const cJSON *baseline = writer->choice.baseline;
+    if (json_number(baseline, "allocation") == 0) {
+        answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
+        return;
+    }
     double busy = json_number(baseline, "utilization");
     answer_say(writer, NOW, "Of the installed %s time, %s is held by jobs under %s%s", writer->unit,
                quantity_at(UNIT_SHARE, baseline, "allocation").text,
@@ -58,7 +62,9 @@ static void say_idle(struct answer_writer *writer, struct ledger ledger)
             text_note(writer->arena, &holders, "%s %s", share_of(writer, ledger.rows[row]).text,
                       HOLDERS[row]);
     if (holders.count)
-        answer_say(writer, NOW, "Held but idle: %s.", choice_listed(writer->arena, &holders));
+        answer_say(writer, NOW, "Held but idle%s: %s.",
+                   versus_partly_measured(writer->choice.baseline) ? ", at least" : "",
+                   choice_listed(writer->arena, &holders));
 }
 
 static void say_free(struct answer_writer *writer, struct ledger ledger)
@@ -100,6 +106,8 @@ static const char *headline_of(const struct answer_writer *writer)
     const struct choice *choice = &writer->choice;
     const char *baseline = answer_label(writer->arena, choice->baseline);
     const char *hedge = json_number(writer->document, "replicas") > 0 ? "" : ", in one replay";
+    if (choice_has_no_jobs(choice))
+        return "No job was submitted in the window";
     if (!(figure_number(choice->baseline, "jobs.started") > 0))
         return arena_format(writer->arena, "Under %s, no job of the window starts", baseline);
     if (figure_number(choice->baseline, "wait.mean") == 0)
@@ -172,7 +180,9 @@ static void say_changes(struct answer_writer *writer)
     for (size_t i = 0; i < choice->leaders.count && choice->leaders.count <= MOST_PRICED; i++)
         say_leader(writer, choice->leaders.items[i]);
     say_helpers(writer);
-    if (!choice->baseline->next)
+    if (choice_has_no_jobs(choice))
+        answer_say(writer, CHANGE, "There are no waits to compare. Widen --window.");
+    else if (!choice->baseline->next)
         answer_say(writer, CHANGE, "Only one policy was replayed. Name more with -p to compare.");
     else if (!choice->leaders.count)
         answer_say(writer, CHANGE, "None of the changes tried is a clear gain in the mean wait.");
@@ -203,11 +213,16 @@ static void say_beyond(struct answer_writer *writer, struct ledger ledger)
 static const char *setting_of(const struct answer_writer *writer)
 {
     const cJSON *results = writer->document;
+    double in_window = figure_number(writer->choice.baseline, "jobs.total");
     return arena_format(
-        writer->arena, "A replay of %s jobs on %s %ss%s, %s.",
+        writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
         quantity_at(UNIT_COUNT, results, "trace.jobs").text,
         quantity_at(UNIT_COUNT, results, "cluster.gpus").text, writer->unit,
         cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred from the trace)" : "",
+        in_window < figure_number(results, "trace.jobs")
+            ? arena_format(writer->arena, ". The figures cover the window, with %s of them,",
+                           quantity_text(UNIT_COUNT, in_window).text)
+            : ",",
         answer_period(writer->arena, json_get(results, "window"),
                       cJSON_IsTrue(figure_at(results, "window.unix_time"))));
 }

@@ -57,6 +57,11 @@ struct choice choice_make(struct arena *arena, const cJSON *results)
     return choice;
 }
 
+bool choice_has_no_jobs(const struct choice *choice)
+{
+    return figure_number(choice->baseline, "jobs.total") == 0;
+}
+
 const char *choice_listed(struct arena *arena, const text_list *items)
 {
     text_buffer text = {0};

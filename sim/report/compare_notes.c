@@ -1,5 +1,6 @@
 #include "report/compare_notes.h"
 
+#include "report/causes.h"
 #include "report/mig_parted.h"
 #include "report/quantity.h"
 #include "report/text_table.h"
@@ -14,11 +15,6 @@ struct notes {
 };
 
 #define NOTE(notes, ...) text_note((notes)->arena, &(notes)->items, __VA_ARGS__)
-
-static struct number_text count_at(const cJSON *object, const char *path)
-{
-    return number_grouped(figure_number(object, path), 0);
-}
 
 static void explain_change(struct notes *notes)
 {
@@ -52,21 +48,23 @@ static void explain_policy(struct notes *notes, const cJSON *policy)
     const char *label = json_text(policy, "label");
     const cJSON *cause;
     cJSON_ArrayForEach (cause, json_get(policy, "unserved"))
-        NOTE(notes, "%s leaves %s of the jobs (%s GPU-hours) unserved: %s.", label,
-             count_at(cause, "jobs").text,
-             quantity_text(UNIT_AMOUNT, json_number(cause, "gpu_hours")).text, cause->string);
+        NOTE(notes, "%s leaves %s of the jobs (%s %s-hours) unserved: %s.", label,
+             quantity_at(UNIT_COUNT, cause, "jobs").text,
+             quantity_text(UNIT_AMOUNT, json_number(cause, "gpu_hours")).text,
+             causes_unit(notes->results), cause->string);
     const cJSON *freed = figure_at(policy, "modules.expiry.freed_gpu_hours");
     if (json_number(freed, "high") > json_number(freed, "low"))
         NOTE(notes, "%s frees from %s to %s idle interactive GPU-hours; samples would settle it.",
-             label, count_at(freed, "low").text, count_at(freed, "high").text);
+             label, quantity_at(UNIT_COUNT, freed, "low").text,
+             quantity_at(UNIT_COUNT, freed, "high").text);
     if (figure_number(policy, "modules.lend.slo_breaches") > 0)
         NOTE(notes, "%s breaches the serving SLO %s times.", label,
-             count_at(policy, "modules.lend.slo_breaches").text);
+             quantity_at(UNIT_COUNT, policy, "modules.lend.slo_breaches").text);
     if (figure_number(policy, "modules.mig.suited_batch_gpu_hours") >= 1)
         NOTE(notes,
              "A MIG slice would suit %s GPU-hours of one-GPU batch jobs; mig:classes says who gets "
              "one.",
-             count_at(policy, "modules.mig.suited_batch_gpu_hours").text);
+             quantity_at(UNIT_COUNT, policy, "modules.mig.suited_batch_gpu_hours").text);
 }
 
 /* It is what fgd minimizes, and the tables have no room for it. */

@@ -1,10 +1,12 @@
 #include "report/compare_text.h"
 
+#include "report/causes.h"
 #include "report/compare_notes.h"
 #include "report/plan/plan_text.h"
 #include "report/quantity.h"
 #include "report/text_table.h"
 #include "report/validate_text.h"
+#include "report/versus_text.h"
 #include "study/figures.h"
 
 #include <stdlib.h>
@@ -21,50 +23,39 @@ struct page {
 #define EACH_POLICY(page, policy)                                                                  \
     for (const cJSON *(policy) = (page)->policies->child; policy; (policy) = (policy)->next)
 
-static bool any_has(const struct page *page, const char *path)
-{
-    EACH_POLICY (page, policy)
-        if (figure_number(policy, path) > 0)
-            return true;
-    return false;
-}
-
-FSIM_PRINTF(2, 3) static void say(struct page *page, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_paragraph(page->arena, &page->out, "", arena_vformat(page->arena, format, arguments));
-    va_end(arguments);
-}
-
 static void new_section(struct page *page)
 {
     text_append(page->arena, &page->out, "\n");
 }
 
-static struct number_text count_at(const cJSON *object, const char *path)
+static const char *dropped_rows(const struct page *page)
 {
-    return number_grouped(figure_number(object, path), 0);
+    double dropped = 0;
+    const cJSON *cause;
+    cJSON_ArrayForEach (cause, figure_at(page->results, "trace.dropped"))
+        dropped += cause->valuedouble;
+    return dropped > 0
+               ? arena_format(page->arena, " (%s more rows dropped: see 'fleetsim inspect')",
+                              number_grouped(dropped, 0).text)
+               : "";
 }
 
 static void describe_inputs(struct page *page)
 {
     const cJSON *results = page->results;
-    const cJSON *trace = json_get(results, "trace");
-    double dropped = 0;
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(trace, "dropped"))
-        dropped += cause->valuedouble;
-    say(page, "%s %sjobs%s on %s GPUs%s, over %s.", count_at(trace, "jobs").text,
-        cJSON_IsTrue(json_get(trace, "synthetic")) ? "synthetic " : "",
-        dropped > 0 ? arena_format(page->arena, " (%s more rows dropped: see 'fleetsim inspect')",
-                                   number_grouped(dropped, 0).text)
-                    : "",
-        count_at(results, "cluster.gpus").text,
-        cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred)" : "",
-        duration_rounded(figure_number(results, "window.to") -
-                         figure_number(results, "window.from"))
-            .text);
+    double in_window = figure_number(page->policies->child, "jobs.total");
+    double length = figure_number(results, "window.to") - figure_number(results, "window.from");
+    TEXT_SAY(page, "", "%s %sjobs%s on %s %ss%s%s %s.",
+             quantity_at(UNIT_COUNT, results, "trace.jobs").text,
+             cJSON_IsTrue(figure_at(results, "trace.synthetic")) ? "synthetic " : "",
+             dropped_rows(page), quantity_at(UNIT_COUNT, results, "cluster.gpus").text,
+             causes_unit(results),
+             cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred)" : "",
+             in_window < figure_number(results, "trace.jobs")
+                 ? arena_format(page->arena, "; %s of them in the window of",
+                                number_grouped(in_window, 0).text)
+                 : ", over",
+             duration_rounded(length).text);
 }
 
 /* A long stack gets spaces to fold at. */
@@ -76,7 +67,7 @@ static void describe_baseline(struct page *page)
         text_list parts = text_split(page->arena, text_join(page->arena, &modules, " + "), ',');
         stack = text_join(page->arena, &parts, ", ");
     }
-    say(page, "The baseline is %s.", stack);
+    TEXT_SAY(page, "", "The baseline is %s.", stack);
 }
 
 static const char *other_signals(const struct page *page, const cJSON *trace)
@@ -99,19 +90,19 @@ static void describe_signals(struct page *page)
     const cJSON *trace = json_get(page->results, "trace");
     double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
     if (coverage > 0)
-        say(page, "Busy is %s, known for %.1f%% of the GPU-hours.", json_text(trace, "signal"),
-            floor(1000 * coverage + 1e-6) / 10);
+        TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.",
+                 json_text(trace, "signal"), floor(1000 * coverage + 1e-6) / 10);
     else
-        say(page, "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
+        TEXT_SAY(page, "", "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
     const char *others = other_signals(page, trace);
     if (others)
-        say(page, "While allocated: %s.", others);
+        TEXT_SAY(page, "", "While allocated: %s.", others);
 }
 
 static void put_busy(struct text_table *table, const cJSON *policy)
 {
     double busy = json_number(policy, "utilization");
-    if (json_number(policy, "utilization_max") - busy >= 0.0005)
+    if (versus_partly_measured(policy))
         text_table_cell(table, ">%.1f%%", 100 * busy);
     else
         text_table_share(table, busy);
@@ -134,7 +125,7 @@ static const char *change_in_wait(const struct page *page, const cJSON *group)
         return "baseline";
     if (!strcmp(json_text(versus, "verdict"), "incomplete"))
         return "incomplete";
-    if (isnan(difference) || (difference == 0 && isnan(margin)))
+    if (isnan(difference) || (difference == 0 && !(margin > 0)))
         return difference == 0 ? "same" : "-";
     if (isnan(margin))
         return signed_duration(page->arena, difference);
@@ -146,7 +137,8 @@ static const char *change_in_wait(const struct page *page, const cJSON *group)
 
 static void show_headlines(struct page *page)
 {
-    bool unserved = any_has(page, "jobs.never_started") || any_has(page, "jobs.killed");
+    bool unserved = versus_any_has(page->results, "jobs.never_started") ||
+                    versus_any_has(page->results, "jobs.killed");
     struct text_table *table = text_table_create(page->arena, unserved ? "Lrrrrrrr" : "Lrrrrrr");
     text_table_headings(table, "policy|allocated|busy|fragmented|mean wait|p95 wait|change");
     if (unserved)
@@ -192,7 +184,7 @@ static void show_prices(struct page *page)
         const cJSON *costs = json_get(policy, "costs");
         text_table_cell(table, "%s", json_text(policy, "label"));
         text_table_number(table, json_number(costs, "evictions"), 0);
-        text_table_number(table, json_number(costs, "lost_gpu_hours"), 0);
+        text_table_cell(table, "%s", quantity_at(UNIT_AMOUNT, costs, "lost_gpu_hours").text);
         text_table_number(table, json_number(costs, "interruptions"), 0);
         text_table_number(table, json_number(costs, "slowed_jobs"), 0);
         text_table_duration(table, json_number(costs, "longest_wait"));
@@ -207,10 +199,10 @@ static void describe_rent(struct page *page, const cJSON *policy)
     if (!rent)
         return;
     double cost = json_number(rent, "cost");
-    say(page, "%s rents %s GPU-hours in the window, outside the ledger, %s%s.",
-        json_text(policy, "label"), count_at(rent, "rented_gpu_hours").text,
-        isnan(cost) ? "at no stated price" : "for ",
-        isnan(cost) ? "" : number_grouped(cost, 0).text);
+    TEXT_SAY(page, "", "%s rents %s GPU-hours in the window, outside the ledger, %s%s.",
+             json_text(policy, "label"), quantity_at(UNIT_COUNT, rent, "rented_gpu_hours").text,
+             isnan(cost) ? "at no stated price" : "for ",
+             isnan(cost) ? "" : number_grouped(cost, 0).text);
 }
 
 static int by_use(const void *first, const void *second)
@@ -245,14 +237,14 @@ static void show_shares(struct page *page, const cJSON *policy)
         return;
     qsort(teams.items, teams.count, sizeof *teams.items, by_use);
     new_section(page);
-    say(page, "Shares under %s:", json_text(policy, "label"));
+    TEXT_SAY(page, "", "Shares under %s:", json_text(policy, "label"));
     struct text_table *table = text_table_create(page->arena, "lrrrrr");
     text_table_headings(table, "team|entitled|used|mean wait|longest wait|change");
     for (size_t i = 0; i < teams.count && i < MOST_TEAMS_SHOWN; i++)
         put_team(page, table, policy, teams.items[i]);
     text_table_print(table, 0, &page->out);
     if (teams.count > MOST_TEAMS_SHOWN)
-        say(page, "--json has all %zu teams.", teams.count);
+        TEXT_SAY(page, "", "--json has all %zu teams.", teams.count);
 }
 
 static const cJSON *first_with_shares(const struct page *page)

@@ -1,11 +1,10 @@
 #include "report/inspect_text.h"
 
-#include "base/number.h"
 #include "report/inspect_page.h"
+#include "report/quantity.h"
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 enum { INDENT = 2 };
 
@@ -117,12 +116,9 @@ static void show_class_rules(struct inspect_page *page)
 
 static struct number_text instant_at(const cJSON *load, const char *key)
 {
-    time_t seconds = (time_t)json_number(load, key);
-    struct tm parts;
-    struct number_text text = count_at(load, key);
-    if (cJSON_IsTrue(json_get(load, "unix_time")) && gmtime_r(&seconds, &parts))
-        strftime(text.text, sizeof text.text, "%Y-%m-%d %H:%M", &parts);
-    return text;
+    return cJSON_IsTrue(json_get(load, "unix_time"))
+               ? quantity_date(json_number(load, key), TO_THE_MINUTE)
+               : count_at(load, key);
 }
 
 static void show_load(struct inspect_page *page)

@@ -4,39 +4,39 @@
 
 #include <math.h>
 
-enum unit { UNIT_COUNT, UNIT_HOURS, UNIT_SHARE, UNIT_GB, UNIT_SECONDS };
+enum shown_as { AS_COUNT, AS_HOURS, AS_SHARE, AS_GB, AS_SECONDS };
 
 /* Tables of these end with one that has no key. */
 struct column {
     const char *key, *heading;
-    enum unit unit;
+    enum shown_as unit;
     const char *legend; /* or NULL */
 };
 
 static const struct column WAIT_COLUMNS[] = {
-    {"jobs", "jobs", UNIT_COUNT}, {"mean", "mean", UNIT_SECONDS},   {"p50", "median", UNIT_SECONDS},
-    {"p95", "p95", UNIT_SECONDS}, {"max", "longest", UNIT_SECONDS}, {0},
+    {"jobs", "jobs", AS_COUNT}, {"mean", "mean", AS_SECONDS},   {"p50", "median", AS_SECONDS},
+    {"p95", "p95", AS_SECONDS}, {"max", "longest", AS_SECONDS}, {0},
 };
 
 static const struct column OUTCOME_COLUMNS[] = {
-    {"jobs", "jobs", UNIT_COUNT},
-    {"gpu_hours", "GPU-hours", UNIT_HOURS},
-    {"share", "share", UNIT_SHARE},
-    {"busy", "busy", UNIT_SHARE},
+    {"jobs", "jobs", AS_COUNT},
+    {"gpu_hours", "GPU-hours", AS_HOURS},
+    {"share", "share", AS_SHARE},
+    {"busy", "busy", AS_SHARE},
     {0},
 };
 
 static const struct column USE_COLUMNS[] = {
-    {"jobs", "jobs", UNIT_COUNT},
-    {"gpu_hours", "GPU-hours", UNIT_HOURS},
-    {"coverage", "measured", UNIT_SHARE, "the share of the GPU-hours whose use was measured"},
-    {"busy", "busy", UNIT_SHARE, "the share of the measured GPU-hours that was busy"},
-    {"idle_gpu_hours", "idle", UNIT_HOURS, "the measured GPU-hours that were not"},
-    {"gpus_used", "GPUs", UNIT_SHARE, "the share of a job's GPUs that did any work"},
-    {"gpu_mem_gb", "GPU GB", UNIT_GB, "a job's peak memory on one GPU"},
-    {"gpu_memory_used", "of GPU", UNIT_SHARE, "that peak, as a share of the GPU's memory"},
-    {"host_memory_used", "RAM", UNIT_SHARE, "peak host memory, as a share of the request"},
-    {"time_limit_used", "time", UNIT_SHARE, "run time, as a share of the limit"},
+    {"jobs", "jobs", AS_COUNT},
+    {"gpu_hours", "GPU-hours", AS_HOURS},
+    {"coverage", "measured", AS_SHARE, "the share of the GPU-hours whose use was measured"},
+    {"busy", "busy", AS_SHARE, "the share of the measured GPU-hours that was busy"},
+    {"idle_gpu_hours", "idle", AS_HOURS, "the measured GPU-hours that were not"},
+    {"gpus_used", "GPUs", AS_SHARE, "the share of a job's GPUs that did any work"},
+    {"gpu_mem_gb", "GPU GB", AS_GB, "a job's peak memory on one GPU"},
+    {"gpu_memory_used", "of GPU", AS_SHARE, "that peak, as a share of the GPU's memory"},
+    {"host_memory_used", "RAM", AS_SHARE, "peak host memory, as a share of the request"},
+    {"time_limit_used", "time", AS_SHARE, "run time, as a share of the limit"},
     {0},
 };
 
@@ -90,16 +90,16 @@ static void add_row(const struct group_table *table, const char *name, const cJS
 {
     text_table_cell(table->text, "%s", *name ? name : "(none)");
     for (size_t i = 0; i < table->columns.count; i++) {
-        enum unit unit = table->columns.items[i]->unit;
+        enum shown_as unit = table->columns.items[i]->unit;
         double figure = figure_of(table, group, table->columns.items[i]->key);
-        if (unit == UNIT_SHARE)
+        if (unit == AS_SHARE)
             text_table_share(table->text, figure);
-        else if (unit == UNIT_SECONDS)
+        else if (unit == AS_SECONDS)
             text_table_duration(table->text, figure);
         else
             text_table_number(table->text, figure,
-                              unit == UNIT_HOURS ? inspect_page_decimals(table->page)
-                                                 : unit == UNIT_GB);
+                              unit == AS_HOURS ? inspect_page_decimals(table->page)
+                                               : unit == AS_GB);
     }
 }
 

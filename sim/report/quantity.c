@@ -35,13 +35,15 @@ static struct number_text percent_text(double share, const char *sign)
     return joined("", number_grouped(100 * share, 1).text, sign);
 }
 
-static struct number_text date_text(double seconds)
+struct number_text quantity_date(double seconds, enum date_form form)
 {
     struct number_text result;
     struct tm parts;
-    time_t instant = (time_t)floor(seconds);
-    if (!gmtime_r(&instant, &parts) || !strftime(result.text, sizeof result.text, "%F", &parts))
-        return number_grouped(seconds, 0);
+    if (!(fabs(seconds) < 1e12) || !gmtime_r(&(time_t){(time_t)floor(seconds)}, &parts))
+        return number_format(seconds);
+    size_t length = strftime(result.text, sizeof result.text, "%F %T", &parts);
+    static const size_t LEFT_OFF[] = {[TO_THE_DAY] = 9, [TO_THE_MINUTE] = 3, [TO_THE_SECOND] = 0};
+    result.text[length - LEFT_OFF[form]] = '\0';
     return result;
 }
 
@@ -57,7 +59,7 @@ struct number_text quantity_text(enum unit unit, double value)
     case UNIT_DURATION:
         return value > DUST && value < 0.05 ? joined("<", "0.1", " s") : duration_rounded(value);
     case UNIT_DATE:
-        return date_text(value);
+        return quantity_date(value, TO_THE_DAY);
     default:
         return amount_text(value);
     }

@@ -16,6 +16,11 @@ enum unit {
 /* What is not 0 is never shown as 0, nor a share below 1 as 100%. */
 struct number_text quantity_text(enum unit unit, double value);
 
+enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
+
+/* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */
+struct number_text quantity_date(double seconds, enum date_form form);
+
 /* The figure at a dotted path. */
 struct number_text quantity_at(enum unit unit, const cJSON *object, const char *path);
 

@@ -76,10 +76,12 @@ static void put_row(struct runs_csv *runs, const struct stretch *stretch, const 
 
 void runs_csv_add(struct runs_csv *runs, const struct stretch *stretch)
 {
+    if (stretch->continues)
+        return;
     const int *devices = stretch->devices;
     if (!stretch->piece_count)
         put_row(runs, stretch, NULL, NULL);
-    for (size_t i = 0; i < stretch->piece_count && !stretch->continues; i++) {
+    for (size_t i = 0; i < stretch->piece_count; i++) {
         put_row(runs, stretch, &stretch->pieces[i], devices);
         devices = devices ? devices + stretch->pieces[i].whole : NULL;
     }

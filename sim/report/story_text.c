@@ -5,7 +5,6 @@
 #include "report/text_table.h"
 
 #include <string.h>
-#include <time.h>
 
 /* Of a job's stretches, so many are told from each end. */
 enum { TOLD_RUNS = 6 };
@@ -17,15 +16,6 @@ struct teller {
     text_buffer out;
 };
 
-FSIM_PRINTF(3, 4) static void say(struct teller *teller, const char *lead, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_paragraph(teller->arena, &teller->out, lead,
-                   arena_vformat(teller->arena, format, arguments));
-    va_end(arguments);
-}
-
 static const char *text_or(const cJSON *object, const char *key, const char *otherwise)
 {
     return json_text(object, key) ? json_text(object, key) : otherwise;
@@ -33,12 +23,8 @@ static const char *text_or(const cJSON *object, const char *key, const char *oth
 
 static const char *instant(const struct teller *teller, double seconds)
 {
-    char text[40];
-    struct tm parts;
-    bool is_date = cJSON_IsTrue(json_get(teller->story, "unix_time")) && fabs(seconds) < 1e12;
-    if (is_date && gmtime_r(&(time_t){(time_t)floor(seconds)}, &parts) &&
-        strftime(text, sizeof text, "%F %T UTC", &parts))
-        return arena_text(teller->arena, text);
+    if (cJSON_IsTrue(json_get(teller->story, "unix_time")))
+        return arena_format(teller->arena, "%s UTC", quantity_date(seconds, TO_THE_SECOND).text);
     return arena_format(teller->arena, "%s s", number_format(seconds).text);
 }
 
@@ -49,13 +35,14 @@ static void tell_request(struct teller *teller, const cJSON *job)
     for (size_t i = 0; i < COUNT_OF(OWNERS); i++)
         if (json_text(job, OWNERS[i]))
             text_note(teller->arena, &owners, "%s %s", OWNERS[i], json_text(job, OWNERS[i]));
-    say(teller, "", "%s %s: %s.",
-        cJSON_IsTrue(json_get(teller->story, "synthetic")) ? "Synthetic job" : "Job",
-        json_text(teller->story, "job_id"), text_join(teller->arena, &owners, ", "));
-    say(teller, "", "Submitted at %s for %s %s%s; recorded to run for %s.",
-        instant(teller, json_number(job, "submit")), quantity_at(UNIT_AMOUNT, job, "gpus").text,
-        teller->unit, json_number(job, "gpus") == 1 ? "" : "s",
-        quantity_at(UNIT_DURATION, job, "duration").text);
+    TEXT_SAY(teller, "", "%s %s: %s.",
+             cJSON_IsTrue(json_get(teller->story, "synthetic")) ? "Synthetic job" : "Job",
+             json_text(teller->story, "job_id"), text_join(teller->arena, &owners, ", "));
+    TEXT_SAY(teller, "", "Submitted at %s for %s %s%s; recorded to run for %s.",
+             instant(teller, json_number(job, "submit")),
+             quantity_at(UNIT_AMOUNT, job, "gpus").text, teller->unit,
+             json_number(job, "gpus") == 1 ? "" : "s",
+             quantity_at(UNIT_DURATION, job, "duration").text);
 }
 
 static void tell_overview(struct teller *teller, const cJSON *policies)
@@ -78,19 +65,20 @@ static void tell_overview(struct teller *teller, const cJSON *policies)
 static void tell_wait(struct teller *teller, const cJSON *job)
 {
     if (isnan(json_number(job, "start"))) {
-        say(teller, "  ", "It never started: %s.", text_or(job, "cause", "no cause was recorded"));
+        TEXT_SAY(teller, "  ", "It never started: %s.",
+                 text_or(job, "cause", "no cause was recorded"));
         return;
     }
     if (json_number(job, "wait") > 0)
-        say(teller, "  ", "It waited %s:", quantity_at(UNIT_DURATION, job, "wait").text);
+        TEXT_SAY(teller, "  ", "It waited %s:", quantity_at(UNIT_DURATION, job, "wait").text);
     else
-        say(teller, "  ", "It did not wait.");
+        TEXT_SAY(teller, "  ", "It did not wait.");
     for (int reason = 0; reason < REASON_COUNT; reason++) {
         double waited =
             json_number(job, arena_format(teller->arena, "wait_%s", REASON_NAMES[reason]));
         if (waited > 0)
-            say(teller, "    - ", "%s for %s: %s", quantity_text(UNIT_DURATION, waited).text,
-                REASON_NAMES[reason], WAIT_CAUSES[reason].meaning);
+            TEXT_SAY(teller, "    - ", "%s for %s: %s", quantity_text(UNIT_DURATION, waited).text,
+                     REASON_NAMES[reason], WAIT_CAUSES[reason].meaning);
     }
 }
 
@@ -114,10 +102,8 @@ static const char *place_of(const struct teller *teller, const cJSON *places)
 
 static const char *ending_of(const cJSON *run)
 {
-    static const char *const WORDS[][2] = {{"evicted", "was evicted"},
-
-                                           {"failed", "lost a node"},
-                                           {"killed", "was killed"}};
+    static const char *const WORDS[][2] = {
+        {"evicted", "was evicted"}, {"failed", "lost a node"}, {"killed", "was killed"}};
     const char *ending = text_or(run, "ended_by", "ended");
     for (size_t i = 0; i < COUNT_OF(WORDS); i++)
         if (!strcmp(ending, WORDS[i][0]))
@@ -132,12 +118,12 @@ static void tell_runs(struct teller *teller, const cJSON *runs)
     for (const cJSON *run = runs->child; run; run = run->next, number++) {
         double start = json_number(run, "start");
         if (number < TOLD_RUNS || number >= count - TOLD_RUNS)
-            say(teller, "  ", "From %s it ran for %s on %s, and %s.", instant(teller, start),
-                quantity_text(UNIT_DURATION, json_number(run, "end") - start).text,
-                place_of(teller, json_get(run, "places")), ending_of(run));
+            TEXT_SAY(teller, "  ", "From %s it ran for %s on %s, and %s.", instant(teller, start),
+                     quantity_text(UNIT_DURATION, json_number(run, "end") - start).text,
+                     place_of(teller, json_get(run, "places")), ending_of(run));
         else if (number == TOLD_RUNS)
-            say(teller, "  ", "(%d more of its %d stretches: --json has them all.)",
-                count - 2 * TOLD_RUNS, count);
+            TEXT_SAY(teller, "  ", "(%d more of its %d stretches: --json has them all.)",
+                     count - 2 * TOLD_RUNS, count);
     }
 }
 
@@ -146,24 +132,25 @@ static void tell_use(struct teller *teller, const cJSON *job)
     double held = json_number(job, "gpu_hours");
     double busy = json_number(job, "busy_gpu_hours");
     if (json_text(job, "cause") && !isnan(json_number(job, "start")))
-        say(teller, "  ", "It did not finish: %s.", json_text(job, "cause"));
+        TEXT_SAY(teller, "  ", "It did not finish: %s.", json_text(job, "cause"));
     if (!(held > 0))
         return;
-    say(teller, "  ", "It held %s %s-hours%s.", quantity_text(UNIT_AMOUNT, held).text, teller->unit,
-        isnan(busy) ? "; its use was not measured"
-                    : arena_format(teller->arena, ", and %s of them were busy by %s",
-                                   quantity_text(UNIT_SHARE, busy / held).text,
-                                   text_or(teller->story, "signal", "its signal")));
+    TEXT_SAY(teller, "  ", "It held %s %s-hours%s.", quantity_text(UNIT_AMOUNT, held).text,
+             teller->unit,
+             isnan(busy) ? "; its use was not measured"
+                         : arena_format(teller->arena, ", and %s of them were busy by %s",
+                                        quantity_text(UNIT_SHARE, busy / held).text,
+                                        text_or(teller->story, "signal", "its signal")));
     if (json_number(job, "lost_gpu_hours") > 0)
-        say(teller, "  ", "Interruptions threw away %s %s-hours of its work.",
-            quantity_at(UNIT_AMOUNT, job, "lost_gpu_hours").text, teller->unit);
+        TEXT_SAY(teller, "  ", "Interruptions threw away %s %s-hours of its work.",
+                 quantity_at(UNIT_AMOUNT, job, "lost_gpu_hours").text, teller->unit);
 }
 
 static void tell_policy(struct teller *teller, const cJSON *policy)
 {
     const cJSON *jobs = json_get(policy, "jobs");
     text_append(teller->arena, &teller->out, "\n");
-    say(teller, "", "Under %s:", json_text(policy, "label"));
+    TEXT_SAY(teller, "", "Under %s:", json_text(policy, "label"));
     for (const cJSON *job = jobs->child; job; job = job->next)
         tell_wait(teller, job);
     tell_runs(teller, json_get(policy, "runs"));
@@ -177,7 +164,8 @@ const char *story_text(struct arena *arena, const cJSON *story)
     const cJSON *policies = json_get(story, "policies");
     const cJSON *jobs = json_get(policies->child, "jobs");
     if (jobs->child->next)
-        say(&teller, "", "%d jobs have this id, and are told together.", cJSON_GetArraySize(jobs));
+        TEXT_SAY(&teller, "", "%d jobs have this id, and are told together.",
+                 cJSON_GetArraySize(jobs));
     for (const cJSON *job = jobs->child; job; job = job->next)
         tell_request(&teller, job);
     if (policies->child->next)

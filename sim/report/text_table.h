@@ -31,4 +31,8 @@ void text_table_print(const struct text_table *table, int indent, text_buffer *o
 /* Appends `lead` (such as "  - ") and then `text`, folded at spaces and hanging under its start. */
 void text_paragraph(struct arena *arena, text_buffer *out, const char *lead, const char *text);
 
+/* A paragraph from a format, for any struct that has an `arena` and an `out`. */
+#define TEXT_SAY(page, lead, ...)                                                                  \
+    text_paragraph((page)->arena, &(page)->out, lead, arena_format((page)->arena, __VA_ARGS__))
+
 #endif

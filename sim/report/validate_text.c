@@ -35,14 +35,6 @@ static const struct verdict *verdict_of(const cJSON *document)
     return verdict;
 }
 
-FSIM_PRINTF(3, 4) static void say(struct page *page, const char *lead, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_paragraph(page->arena, &page->out, lead, arena_vformat(page->arena, format, arguments));
-    va_end(arguments);
-}
-
 static void print_table(struct page *page, const struct text_table *table)
 {
     text_append(page->arena, &page->out, "\n");
@@ -114,7 +106,7 @@ static void show_waits(struct page *page)
         left_out += put_groups(page, table, KINDS[i]);
     print_table(page, table);
     if (left_out)
-        say(page, "", "--json has the %zu smaller groups too.", left_out);
+        TEXT_SAY(page, "", "--json has the %zu smaller groups too.", left_out);
 }
 
 static double mean_from(const cJSON *step, int count, const char *path)
@@ -151,23 +143,25 @@ static void show_verdict(struct page *page)
     const cJSON *document = page->document;
     const cJSON *causes = json_get(document, "causes");
     text_append(page->arena, &page->out, "\n");
-    say(page, "", "Verdict: %s. %s", verdict_of(document)->brief, verdict_of(document)->advice);
+    TEXT_SAY(page, "", "Verdict: %s. %s", verdict_of(document)->brief,
+             verdict_of(document)->advice);
     if (causes->child)
-        say(page, "", "Likely causes:");
+        TEXT_SAY(page, "", "Likely causes:");
     const cJSON *cause;
     cJSON_ArrayForEach (cause, causes)
-        say(page, "  - ", "%s", cause->valuestring);
+        TEXT_SAY(page, "  - ", "%s", cause->valuestring);
 }
 
 const char *validate_text(struct arena *arena, const cJSON *document)
 {
     struct page page = {arena, document};
-    say(&page, "", "%s jobs on %s GPUs, under %s.",
-        number_grouped(json_number(document, "jobs"), 0).text,
-        number_grouped(figure_number(document, "cluster.gpus"), 0).text,
-        json_text(document, "label"));
+    TEXT_SAY(&page, "", "%s jobs on %s GPUs, under %s.",
+             number_grouped(json_number(document, "jobs"), 0).text,
+             number_grouped(figure_number(document, "cluster.gpus"), 0).text,
+             json_text(document, "label"));
     if (json_number(document, "replicas") > 0)
-        say(&page, "",
+        TEXT_SAY(
+            &page, "",
             "Simulated waits are means of %.0f replicas; the mean's 95%% interval is %s to %s.",
             json_number(document, "replicas"),
             duration_rounded(fmax(figure_number(document, "simulated.interval.low"), 0)).text,

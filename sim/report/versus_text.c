@@ -1,5 +1,7 @@
 #include "report/versus_text.h"
 
+#include "study/figures.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -36,14 +38,28 @@ struct versus_text versus_text(struct arena *arena, const cJSON *subject, const 
     return (struct versus_text){text, verdict, difference};
 }
 
+bool versus_any_has(const cJSON *results, const char *path)
+{
+    const cJSON *policy;
+    cJSON_ArrayForEach (policy, json_get(results, "policies"))
+        if (figure_number(policy, path) > 0)
+            return true;
+    return false;
+}
+
 bool versus_partly_measured(const cJSON *policy)
 {
     return json_number(policy, "utilization_max") - json_number(policy, "utilization") >=
            LEAST_SHARE;
 }
 
+const char *versus_bound(const cJSON *policy)
+{
+    return versus_partly_measured(policy) ? "≥ " : "";
+}
+
 const char *versus_busy_text(struct arena *arena, const cJSON *policy)
 {
-    return arena_format(arena, "%s%s", versus_partly_measured(policy) ? "≥ " : "",
+    return arena_format(arena, "%s%s", versus_bound(policy),
                         quantity_text(UNIT_SHARE, json_number(policy, "utilization")).text);
 }

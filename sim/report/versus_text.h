@@ -15,8 +15,14 @@ struct versus_text {
 struct versus_text versus_text(struct arena *arena, const cJSON *subject, const char *path,
                                enum unit unit);
 
+/* Whether the figure at `path` is above 0 under some policy, and so worth a column. */
+bool versus_any_has(const cJSON *results, const char *path);
+
 /* Whether enough was held with no measurement to show beside the busy share. */
 bool versus_partly_measured(const cJSON *policy);
+
+/* What stands before its busy or its idle time: "≥ " where part was not measured, or else "". */
+const char *versus_bound(const cJSON *policy);
 
 /* The policy's busy share, as a lower bound where part was not measured. */
 const char *versus_busy_text(struct arena *arena, const cJSON *policy);

@@ -119,3 +119,9 @@ TEST(the_wait_that_is_validated_is_said_to_be_of_the_replicas)
     ASSERT_HOLDS(run_ok("fleetsim compare jobs.csv -p fifo --replicas 2"), "over its replicas:");
     ck_assert_ptr_null(strstr(run_ok("fleetsim compare jobs.csv -p fifo"), "over its replicas"));
 }
+
+TEST(replicas_that_never_differ_are_the_same_and_not_unclear)
+{
+    worked_inputs(TRACE, ONE_NODE(8));
+    ASSERT_HOLDS(table_of("-p fifo -p twin=fifo --replicas 3"), "  same\n");
+}

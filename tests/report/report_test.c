@@ -55,7 +55,7 @@ TEST(hours_are_priced_by_the_model_that_they_ran_on)
 TEST(serving_headroom_and_unmeasured_time_are_not_waste)
 {
     const char *page = priced_report("");
-    ASSERT_HOLDS(page, "<b>1.5</b>GPU-hours, priced at 150<");
+    ASSERT_HOLDS(page, "<b>≥ 1.5</b>GPU-hours, priced at 150<");
     ASSERT_HOLDS(row_of(page, "remedies", "Serving headroom"), "|not waste|");
     ASSERT_HOLDS(row_of(page, "remedies", "Held, use not measured"), "|not priced|");
     ASSERT_HOLDS(row_of(page, "showback", "chat"), "|0|2,000|0");
@@ -169,4 +169,30 @@ TEST(the_page_does_not_grow_with_the_users_teams_and_nodes)
     const char *page = read_file("out/report.html");
     ASSERT_HOLDS(page, "154 of 2,000 nodes");
     ck_assert_uint_lt(strlen(page), 150000);
+}
+
+TEST(a_window_says_how_many_of_the_jobs_it_covers)
+{
+    write_file("jobs.csv", "submit,duration,gpus,team,gpu_util\n0,60,1,a,50\n9000,60,1,a,50\n");
+    ASSERT_HOLDS(run_ok("fleetsim compare jobs.csv -p fifo --window 0..3600 -o out"),
+                 "; 1 of them in the window of 1.0 h.");
+    ASSERT_HOLDS(read_file("out/report.html"), "cover the window, with 1 of them, over 1.0 h.");
+}
+
+TEST(a_window_with_no_jobs_is_not_blamed_on_the_trace)
+{
+    write_file("jobs.csv", "submit,duration,gpus,team,gpu_util\n0,60,1,a,50\n9000,60,1,a,50\n");
+    run_ok("fleetsim compare jobs.csv -p fifo -p backfill --window 100..200 -o out");
+    const char *page = read_file("out/report.html");
+    ASSERT_HOLDS(page, "<h1>No job was submitted in the window</h1>");
+    const char *untrue[] = {"names no team", "use was not measured", "No use was measured",
+                            "No job waited", "busy was not measured"};
+    for (size_t i = 0; i < COUNT_OF(untrue); i++)
+        ck_assert_msg(!strstr(page, untrue[i]), "%s", untrue[i]);
+}
+
+TEST(a_baseline_that_was_guessed_is_called_so)
+{
+    write_file("jobs.csv", "submit,duration,gpus\n0,60,1\n");
+    ASSERT_HOLDS(run_ok("fleetsim compare jobs.csv --markdown"), "The baseline is a guess");
 }

@@ -29,7 +29,9 @@ static void put_waste_tile(const struct report *report, const struct shown_polic
     }
     put_tile(report,
              hours[LEDGER_IDLE_SERVING] > 0 ? "Held but idle, serving aside" : "Held but idle",
-             quantity_text(UNIT_AMOUNT, causes_waste(hours)).text, detail);
+             arena_format(report->arena, "%s%s", versus_bound(baseline->json),
+                          quantity_text(UNIT_AMOUNT, causes_waste(hours)).text),
+             detail);
 }
 
 static void put_wait_tile(const struct report *report, const cJSON *baseline)
@@ -79,6 +81,11 @@ static const char *unbroken(struct arena *arena, const char *text)
     return out.items;
 }
 
+static bool is_deserted(const struct choice *choice)
+{
+    return choice_has_no_jobs(choice) && !(json_number(choice->baseline, "allocation") > 0);
+}
+
 static void put_answer(const struct report *report, const struct answer *answer)
 {
     struct html *page = report->page;
@@ -92,7 +99,7 @@ static void put_answer(const struct report *report, const struct answer *answer)
         html_put(page, "<p class=\"banner\">%s</p>\n", report->origin.note);
     for (size_t i = 0; i < answer->cautions.count; i++)
         html_put(page, "<p class=\"banner\">%s</p>\n", answer->cautions.items[i]);
-    if (report->policies.count)
+    if (report->policies.count && !is_deserted(&report->choice))
         put_tiles(report);
     html_put(page, "<dl class=\"answer\">");
     for (size_t i = 0; i < answer->parts.count; i++)
@@ -145,10 +152,16 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
     put_answer(&report, &answer);
     section_policies(&report);
     section_ledger(&report);
-    section_waits(&report);
+    bool has_jobs = !choice_has_no_jobs(&report.choice); /* else these would blame the trace */
+    if (has_jobs) {
+        section_outcomes(&report);
+        section_waits(&report);
+    }
     section_time(&report);
-    section_groups(&report);
-    section_use(&report);
+    if (has_jobs) {
+        section_groups(&report);
+        section_use(&report);
+    }
     section_trust(&report);
     section_repeat(&report);
     return html_document(report.page, unbroken(arena, answer.headline));

@@ -1,4 +1,4 @@
-// Sorting, tabs, tooltips and zoom. Every figure is in the page already: this computes none.
+// Sorting, tabs and tooltips. Every figure is in the page already: this computes none.
 "use strict";
 
 /**

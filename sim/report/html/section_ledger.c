@@ -131,9 +131,8 @@ void section_outcomes(const struct report *report)
                                        quantity_at(UNIT_SHARE, outcome, "share").text)});
     }
     html_bars(report->page, &bars);
-    html_put(report->page,
-             "<p class=\"note\">As recorded, with no replay.  A job that timed out or "
-             "was cancelled may still have done useful work.</p>\n");
+    html_put(report->page, "<p class=\"note\">As recorded, with no replay. A job that timed out or "
+                           "was cancelled may still have done useful work.</p>\n");
 }
 
 void section_ledger(const struct report *report)
@@ -147,5 +146,4 @@ void section_ledger(const struct report *report)
         html_missing(report->page,
                      "The window holds no GPU time. Supply jobs and nodes with GPUs.");
     }
-    section_outcomes(report);
 }

@@ -32,14 +32,6 @@ static const struct column COST_COLUMNS[] = {
     {"SLO breaches", "modules.lend.slo_breaches", UNIT_COUNT},
 };
 
-static bool any_has(const struct report *report, const char *path)
-{
-    EACH_SHOWN (report, policy)
-        if (figure_number(policy->json, path) > 0)
-            return true;
-    return false;
-}
-
 static void put_headline(const struct report *report, const cJSON *policy, struct column column)
 {
     struct versus_text versus = versus_text(report->arena, policy, column.path, column.unit);
@@ -48,9 +40,11 @@ static void put_headline(const struct report *report, const cJSON *policy, struc
                         versus_busy_text(report->arena, policy));
     else
         report_figure(report, column.unit, policy, column.path);
+    bool is_chance = !strcmp(column.path, "wait.mean") && !choice_is_clear(policy);
+    bool is_judged = !is_chance && strcmp(versus.verdict, "incomplete") != 0;
     if (*versus.text)
-        html_put(report->page, "<small class=\"%s\">%s</small>",
-                 strcmp(versus.verdict, "incomplete") != 0 ? versus.verdict : "", versus.text);
+        html_put(report->page, "<small class=\"%s\">%s</small>", is_judged ? versus.verdict : "",
+                 versus.text);
 }
 
 static void put_verdict(const struct report *report, const cJSON *policy)
@@ -81,7 +75,7 @@ static void put_policy(const struct report *report, const struct shown_policy *p
     put_headline(report, policy->json, (struct column){.path = "wait.mean", UNIT_DURATION});
     if (report->policies.count > 1)
         put_verdict(report, policy->json);
-    if (any_has(report, "unserved_gpu_hours"))
+    if (versus_any_has(report->document, "unserved_gpu_hours"))
         report_figure(report, UNIT_AMOUNT, policy->json, "unserved_gpu_hours");
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
         put_headline(report, policy->json, HEADLINE_COLUMNS[i]);
@@ -94,7 +88,7 @@ static void put_headlines(const struct report *report)
     if (report->policies.count > 1)
         html_put(page, "<th class=\"text\">%s",
                  report_has_replicas(report) ? "Verdict" : "In one replay");
-    if (any_has(report, "unserved_gpu_hours"))
+    if (versus_any_has(report->document, "unserved_gpu_hours"))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
         html_table_heading(page, NULL, HEADLINE_COLUMNS[i].heading);
@@ -142,7 +136,7 @@ static void put_costs(const struct report *report)
 {
     VECTOR(struct column) columns = {0};
     for (size_t i = 0; i < COUNT_OF(COST_COLUMNS); i++)
-        if (!i || any_has(report, COST_COLUMNS[i].path))
+        if (!i || versus_any_has(report->document, COST_COLUMNS[i].path))
             PUSH(report->arena, columns, COST_COLUMNS[i]);
     html_put(report->page, "<h3>What each one costs</h3>");
     html_table_begin(report->page, "costs", "<Policy");

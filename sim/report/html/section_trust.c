@@ -95,7 +95,6 @@ static void put_validation(const struct report *report)
              arena_format(report->arena, "Simulated under “%s”%s", json_text(check, "label"),
                           report_has_replicas(report) ? ", over the replicas" : ""),
              json_get(check, "simulated"));
-
     html_table_end(page);
     html_put(
         page,

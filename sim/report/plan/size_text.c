@@ -11,14 +11,6 @@ struct page {
     text_buffer out;
 };
 
-FSIM_PRINTF(3, 4) static void say(struct page *page, const char *lead, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    text_paragraph(page->arena, &page->out, lead, arena_vformat(page->arena, format, arguments));
-    va_end(arguments);
-}
-
 static void put_difference(const struct page *page, struct text_table *table, const cJSON *policy,
                            const char *path)
 {
@@ -63,11 +55,11 @@ static void explain_policy(struct page *page, const cJSON *policy)
     const char *label = json_text(policy, "label");
     const cJSON *relapses = json_get(policy, "misses_again");
     if (json_text(policy, "why_none"))
-        say(page, "", "No size meets the target under %s: %s.", label,
-            json_text(policy, "why_none"));
+        TEXT_SAY(page, "", "No size meets the target under %s: %s.", label,
+                 json_text(policy, "why_none"));
     else if (relapses->child)
-        say(page, "", "Under %s, %s %s miss the target again.", label,
-            ranges_of(page->arena, relapses), page->unit);
+        TEXT_SAY(page, "", "Under %s, %s %s miss the target again.", label,
+                 ranges_of(page->arena, relapses), page->unit);
 }
 
 static void put_point(struct text_table *table, const cJSON *point, const char *path, int target)
@@ -115,7 +107,7 @@ static const cJSON *show_curves(struct page *page, const cJSON *policy, const ch
     while (put_row(table, points, count, path, target))
         continue;
     text_append(page->arena, &page->out, "\n");
-    say(page, "", "%s at each size tried:", path);
+    TEXT_SAY(page, "", "%s at each size tried:", path);
     text_table_print(table, 2, &page->out);
     return policy;
 }
@@ -124,30 +116,34 @@ static void show_notes(struct page *page)
 {
     double replicas = json_number(page->sizes, "replicas");
     text_append(page->arena, &page->out, "\nNotes:\n");
-    say(page, "  - ",
+    TEXT_SAY(
+        page, "  - ",
         "x misses a target; ! leaves jobs unserved, or cannot be built. From the steady size on, "
         "every size tried passes. The baseline is the first policy at its own fewest %s.",
         page->unit);
     if (replicas > 0)
-        say(page, "  - ", "A figure is the mean of %.0f replicas, where they give one.", replicas);
+        TEXT_SAY(page, "  - ", "A figure is the mean of %.0f replicas, where they give one.",
+                 replicas);
     else
-        say(page, "  - ", "Each figure is of one replay, and partly chance: see --replicas.");
+        TEXT_SAY(page, "  - ", "Each figure is of one replay, and partly chance: see --replicas.");
     if (isnan(figure_number(page->sizes, "installed.yearly_cost")))
-        say(page, "  - ", "The GPUs have no price: give --price, or price_per_hour for the model.");
+        TEXT_SAY(page, "  - ",
+                 "The GPUs have no price: give --price, or price_per_hour for the model.");
     const cJSON *note;
     cJSON_ArrayForEach (note, json_get(page->sizes, "assumptions"))
-        say(page, "  - ", "%s", note->valuestring);
+        TEXT_SAY(page, "  - ", "%s", note->valuestring);
 }
 
 const char *size_text(struct arena *arena, const cJSON *sizes)
 {
     struct page page = {arena, sizes, json_get(sizes, "policies"), json_text(sizes, "unit")};
-    say(&page, "", "Target: %s, for %s %sjobs. Installed: %s GPUs, with %s %s in the group %.100s.",
-        targets_text(arena, sizes), number_grouped(figure_number(sizes, "trace.jobs"), 0).text,
-        cJSON_IsTrue(figure_at(sizes, "trace.synthetic")) ? "synthetic " : "",
-        number_grouped(figure_number(sizes, "installed.gpus"), 0).text,
-        number_grouped(figure_number(sizes, "installed.size"), 0).text, page.unit,
-        json_text(sizes, "group"));
+    TEXT_SAY(&page, "",
+             "Target: %s, for %s %sjobs. Installed: %s GPUs, with %s %s in the group %.100s.",
+             targets_text(arena, sizes), number_grouped(figure_number(sizes, "trace.jobs"), 0).text,
+             cJSON_IsTrue(figure_at(sizes, "trace.synthetic")) ? "synthetic " : "",
+             number_grouped(figure_number(sizes, "installed.gpus"), 0).text,
+             number_grouped(figure_number(sizes, "installed.size"), 0).text, page.unit,
+             json_text(sizes, "group"));
     text_append(arena, &page.out, "\n");
     show_sizes(&page);
     const cJSON *item;
