@@ -175,6 +175,7 @@ static const struct {
     {"topology.conf", "SwitchName=a Switches=b\n", "topology.conf:1: Switches: 'b' is no switch"},
     {"topology.conf", "SwitchName=a Switches=b\nSwitchName=b Switches=a,c\nSwitchName=c Nodes=n1\n",
      "form a cycle"},
+    {"nodes.txt", "NodeName=n1 CPUTot=4\nPartitionName", "nodes.txt:2: a record has no name"},
     {"qos.txt", "      Name   Priority\n---------- ----------\n    normal          0\n",
      "run the command with -P"},
     {"qos.txt", "Name|Priority|MaxWall\nnormal|0\n", "qos.txt:2: the row has fewer cells"},

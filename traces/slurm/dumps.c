@@ -24,6 +24,16 @@ static char *next_line(const struct dump *dump)
     return line ? arena_text(dump->dossier->arena, line) : NULL;
 }
 
+/* A fault of the file itself goes first. */
+static bool refuse(const struct dump *dump, const char *cause, const char *remedy)
+{
+    if (!input_finish(dump->input, dump->dossier->error))
+        return false;
+    error_input(dump->dossier->error, "%s", cause);
+    error_remedy(dump->dossier->error, "%s", remedy);
+    return input_locate(dump->input, dump->dossier->error);
+}
+
 static void add_field(const struct dump *dump, struct record *record, const char *key,
                       const char *value)
 {
@@ -84,6 +94,9 @@ bool dump_read_records(struct dossier *dossier, struct input *input)
         char *text = text_trim(line);
         const char *key = arena_text_n(dossier->arena, text, strcspn(text, "="));
         enum topic topic = topic_of_key(key);
+        if (topic != TOPIC_COUNT && !strchr(text, '='))
+            return refuse(&dump, "a record has no name",
+                          "the dump may be cut short: take it again");
         bool lists_cores = current == TOPIC_RESERVATION && topic == TOPIC_NODE && text > line;
         if (topic != TOPIC_COUNT && !lists_cores)
             record = add_record(&dump, current = topic);
@@ -200,11 +213,7 @@ static text_list split_cells(struct arena *arena, char *line)
 
 static bool refuse_table(const struct dump *dump, const char *cause)
 {
-    if (!input_finish(dump->input, dump->dossier->error))
-        return false;
-    error_input(dump->dossier->error, "%s", cause);
-    error_remedy(dump->dossier->error, "run the command with -P, and keep its output as it is");
-    return input_locate(dump->input, dump->dossier->error);
+    return refuse(dump, cause, "run the command with -P, and keep its output as it is");
 }
 
 /* sshare, and sacctmgr's tree, show an account's depth by its indent. */
