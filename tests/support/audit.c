@@ -54,6 +54,11 @@ static void fault(struct audit *audit, const char *format, ...)
     text_note(test_arena(), &audit->faults, "%s: %s", json_text(audit->policy, "label"), text);
 }
 
+static const char *optional_cell(const struct csv_file *file, size_t row, const char *column)
+{
+    return csv_has_column(file, column) ? csv_cell(file, row, column) : "";
+}
+
 static void check_stretch(struct audit *audit, struct stretch stretch, size_t job)
 {
     const char *id = csv_cell(&audit->runs, stretch.row, "job_id");
@@ -61,12 +66,13 @@ static void check_stretch(struct audit *audit, struct stretch stretch, size_t jo
     double asked = csv_number(&audit->trace, job, "gpus");
     bool sliced = *csv_cell(&audit->runs, stretch.row, "slice");
     const char *stack = json_text(audit->policy, "stack");
-    if (start < csv_number(&audit->trace, job, "submit") ||
-        start < csv_number(&audit->trace, job, "eligible"))
+    const char *eligible = optional_cell(&audit->trace, job, "eligible");
+    if (!(start >= csv_number(&audit->trace, job, "submit")) ||
+        (*eligible && start < strtod(eligible, NULL)))
         fault(audit, "job %s starts before it arrives", id);
-    if (!sliced && !(stack && strstr(stack, "rightsize")) && fabs(stretch.gpus - asked) > 1e-6)
+    if (!sliced && !(stack && strstr(stack, "rightsize")) && !(fabs(stretch.gpus - asked) <= 1e-6))
         fault(audit, "job %s holds %g of its %g GPUs at %.3f", id, stretch.gpus, asked, start);
-    if (sliced && asked > 1 && !strstr(csv_cell(&audit->trace, job, "gpu_model"), "g."))
+    if (sliced && asked > 1 && !strstr(optional_cell(&audit->trace, job, "gpu_model"), "g."))
         fault(audit, "job %s asks for several GPUs and got a slice", id);
 }
 

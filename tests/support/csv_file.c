@@ -41,13 +41,26 @@ struct csv_file parse_csv(const char *text)
     return parsing.file;
 }
 
+static size_t find_column(const struct csv_file *file, const char *column)
+{
+    size_t at = 0;
+    while (at < file->header.count && strcmp(file->header.items[at], column) != 0)
+        at++;
+    return at;
+}
+
+bool csv_has_column(const struct csv_file *file, const char *column)
+{
+    return find_column(file, column) < file->header.count;
+}
+
 const char *csv_cell(const struct csv_file *file, size_t row, const char *column)
 {
-    const text_list *cells = &file->rows.items[row];
-    for (size_t i = 0; i < file->header.count && i < cells->count; i++)
-        if (!strcmp(file->header.items[i], column))
-            return cells->items[i];
-    return "";
+    size_t at = find_column(file, column);
+    /* Not ck_assert, which writes to a file each time that it passes. */
+    if (row >= file->rows.count || at == file->header.count)
+        ck_abort_msg("there is no %s in row %zu", column, row);
+    return at < file->rows.items[row].count ? file->rows.items[row].items[at] : "";
 }
 
 double csv_number(const struct csv_file *file, size_t row, const char *column)

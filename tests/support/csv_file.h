@@ -11,7 +11,9 @@ struct csv_file {
 
 struct csv_file parse_csv(const char *text);
 
-/* "" if there is no such column. */
+bool csv_has_column(const struct csv_file *file, const char *column);
+
+/* The row and the column must exist, so that a misspelt name does not pass for an empty cell. */
 const char *csv_cell(const struct csv_file *file, size_t row, const char *column);
 
 /* NAN if it is empty. */
