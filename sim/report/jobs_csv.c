@@ -96,9 +96,21 @@ static struct row *row_of(struct jobs_csv *jobs, size_t index)
     return &(*page)[index % PAGE_ROWS];
 }
 
+void jobs_csv_expect(struct jobs_csv *jobs, const struct stretch *stretch)
+{
+    const struct row *row = row_of(jobs, (size_t)stretch->job->index);
+    __builtin_prefetch(&jobs->workload->trace->jobs.items[stretch->job->index]);
+    __builtin_prefetch(&row->result);
+    __builtin_prefetch(&row->result.waited[REASON_COUNT / 2]);
+    __builtin_prefetch(&row->ended);
+    __builtin_prefetch(stretch->pieces);
+    __builtin_prefetch(stretch->devices);
+}
+
 void jobs_csv_add_stretch(struct jobs_csv *jobs, const struct stretch *stretch)
 {
     struct row *row = row_of(jobs, (size_t)stretch->job->index);
+    __builtin_prefetch(jobs->workload->trace->jobs.items[stretch->job->index].id);
     double ledger[ALLOCATED_ROWS] = {0};
     ledger_book_stretch(ledger, jobs->workload, stretch, (fsim_span){stretch->start, stretch->end});
     row->gpu_hours += ledger_allocated(ledger);

@@ -39,12 +39,13 @@ static void on_interval(void *context, fsim_span span, const struct fleet *fleet
 static void on_stretch(void *context, const struct stretch *stretch)
 {
     struct recording *recording = context;
+    jobs_csv_expect(recording->jobs, stretch);
     timeline_add_stretch(recording->record->timeline, stretch);
     node_map_add_stretch(recording->record->map, stretch);
     if (recording->record->bill)
         bill_add_stretch(recording->record->bill, stretch);
-    runs_csv_add(&recording->runs, stretch);
     jobs_csv_add_stretch(recording->jobs, stretch);
+    runs_csv_add(&recording->runs, stretch);
 }
 
 static void on_job(void *context, const struct job_result *result)
