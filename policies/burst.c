@@ -61,7 +61,7 @@ static void try_to_rent(struct burst *burst, const fsim_job *job)
         return;
     double gpu_hours = gpus * (double)length / (double)FSIM_HOUR;
     burst->spent += gpu_hours * burst->price_per_hour;
-    if (job->submit >= host->window(host).from && job->submit <= host->window(host).to) {
+    if (fsim_submitted_in(host->window(host), job->submit)) {
         burst->jobs++;
         burst->gpu_hours += gpu_hours;
     }

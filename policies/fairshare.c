@@ -21,7 +21,7 @@ struct fairshare {
     struct billing bill;
 
     struct usage usage;
-    fsim_time phase, factors_of;
+    fsim_time phase;
     bool timer_set, billed_any;
     double cpus, largest_node, lowest_priority, highest_priority, highest_of_rules[2];
     double *billed; /* by association, within the window and without decay */
@@ -125,15 +125,14 @@ static bool setup(void *self, const fsim_host *host)
     fair->host = host;
     host->listen(host, 1U << FSIM_QUEUED | 1U << FSIM_STARTED | 1U << FSIM_STOPPED);
     usage_open(&fair->usage, host, fair->half_life);
-    fair->billed = host->allocate(host, (size_t)fair->usage.count, sizeof(double));
-    fair->factors_of = INT64_MIN;
+    fair->billed = host->allocate(host, (size_t)fair->usage.shares.count, sizeof(double));
     fair->phase = host->now(host);
     if (host->census->shaken)
         fair->phase -= (fsim_time)(host->random(host) * (double)fair->period);
     measure_site(fair, host);
     describe_deployment(fair, host);
     deploy_site_weights(fair, host);
-    if (fair->weight.fairshare > 0 && fair->usage.count - 1 - host->census->teams < 2)
+    if (fair->weight.fairshare > 0 && fair->usage.shares.all->users < 2)
         host->cannot_act(host,
                          "all jobs belong to one user and team; supply user and team columns");
     return true;
@@ -191,14 +190,12 @@ static double order(void *self, const fsim_job *job)
     struct fairshare *fair = self;
     struct usage *usage = &fair->usage;
     fsim_time recomputed = last_recomputing(fair);
-    if (fair->factors_of != recomputed) {
-        fair->factors_of = recomputed;
-        usage_read(usage, recomputed);
-        (fair->algorithm == CLASSIC ? shares_classic : shares_fair_tree)(usage->all, usage->count);
-    }
+    usage_read(usage, recomputed);
+    double factor = (fair->algorithm == CLASSIC ? shares_classic : shares_fair_tree)(
+        &usage->shares, usage_find(usage, job));
     double age = fmin(fmax((double)(recomputed - job->arrival), 0) / (double)fair->max_age, 1);
-    return -whole_part(fair->weight.fairshare * usage->all[usage_find(usage, job)].factor +
-                       fair->weight.age * age + fixed_part(fair, job));
+    return -whole_part(fair->weight.fairshare * factor + fair->weight.age * age +
+                       fixed_part(fair, job));
 }
 
 static void pass(void *self, fsim_pass *terms)
@@ -253,11 +250,11 @@ static void report(void *self)
 {
     struct fairshare *fair = self;
     const fsim_host *host = fair->host;
-    const struct association *all = fair->usage.all;
+    const struct association *all = fair->usage.shares.all;
     if (fair->weight.fairshare > 0 && fair->bill.gpu == 0 && !fair->billed_any)
         host->warn(host, "fairshare billed no usage, since GPUs cost nothing under it; supply cpus "
                          "in the trace, or set fairshare:bill_gpu=1");
-    for (int i = fair->usage.count; --i > 0;)
+    for (int i = fair->usage.shares.count; --i > 0;)
         fair->billed[all[i].parent - all] += fair->billed[i];
     for (int team = 0; team < host->census->teams; team++) {
         host->team_figure(host, team, "entitled_share", all[1 + team].entitled);

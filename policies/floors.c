@@ -205,8 +205,7 @@ static void keep_accounts(void *self, fsim_event event, const fsim_job *job)
 
 static bool breaches_slo(const struct floors *floors, const fsim_job *job)
 {
-    fsim_span window = floors->host->window(floors->host);
-    return job->submit >= window.from && job->submit <= window.to &&
+    return fsim_submitted_in(floors->host->window(floors->host), job->submit) &&
            fsim_after(job->started_at - job->queued_at, floors->warmup) > floors->slo;
 }
 

@@ -76,8 +76,7 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     if (!(match->classes >> job->job_class & 1) || !job->gpus || job->names_slice)
         return;
     const fsim_usage *usage = host->usage(host, job);
-    double in_kernels =
-        isnan(usage->gpu_util) ? 1 : fmin(usage->gpu_util / fmax(usage->active, 1e-9), 1);
+    double in_kernels = fsim_while_active(usage->gpu_util, usage->active, 1);
     for (int i = 0, offers = 0; i < match->priced && offers < MOST_MODELS; i++) {
         const fsim_model *model = host->model(host, match->by_price[i]);
         double slowdown = 1 - in_kernels + in_kernels * usage->recorded_speed / model->speed;

@@ -34,7 +34,7 @@ static fsim_gpus gpus_needed(const fsim_host *host, const fsim_job *job)
     if (job->gpus <= FSIM_GPU || job->names_slice || isnan(usage->gpus_used))
         return job->gpus;
     double asked = (double)job->gpus / (double)FSIM_GPU;
-    double busy = usage->signal > 0 ? asked * usage->signal / usage->active : 0;
+    double busy = asked * fsim_while_active(usage->signal, usage->active, 0);
     double needed = ceil(fmax(fmax(usage->gpus_used, busy), 1) - 1e-9);
     return needed < asked ? (fsim_gpus)needed * FSIM_GPU : job->gpus;
 }

@@ -88,7 +88,7 @@ static double use_of(const fsim_host *host, const fsim_job *job)
 {
     const fsim_usage *usage = host->usage(host, job);
     double use = isnan(usage->gpu_util) ? 1 : fmax(usage->gpu_util, usage->signal);
-    return use > 0 ? fmin(use / usage->active, 1) : 1e-9;
+    return use > 0 ? fsim_while_active(use, usage->active, 1) : 1e-9;
 }
 
 /* A job that asked for a share of a GPU keeps just that. */

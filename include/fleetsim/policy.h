@@ -47,6 +47,12 @@ typedef struct {
     bool idle_known;       /* it has spans, or was measured at exactly 0 */
 } fsim_usage;
 
+/* A mean over the whole run, as a share of the `active` part of it; `unknown` if it is NAN. */
+static inline double fsim_while_active(double mean, double active, double unknown)
+{
+    return mean > 0 ? (mean < active ? mean / active : 1) : mean <= 0 ? 0 : unknown;
+}
+
 /* What a job will be placed as. It begins as the request, and `shape` hooks change it. */
 typedef struct {
     fsim_gpus gpus;

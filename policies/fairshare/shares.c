@@ -8,36 +8,40 @@ static double among_siblings(const struct association *association)
     return association->shares > 0 ? association->shares / association->parent->child_shares : 0;
 }
 
-void shares_link(struct association *all, int count, struct association **links)
+void shares_link(struct shares *shares, struct association **links)
 {
-    for (int i = 1; i < count; i++) {
-        all[i].parent->child_count++;
-        all[i].parent->child_shares += all[i].shares;
+    struct association *all = shares->all;
+    for (struct association *at = all + shares->count; --at > all;) {
+        at->users += at->is_user;
+        at->parent->users += at->users;
+        at->parent->usage += at->usage;
+        at->parent->child_count++;
+        at->parent->child_shares += at->shares;
     }
-    for (int i = 0; i < count; i++) {
-        all[i].children = links;
-        links += all[i].child_count;
-        all[i].child_count = 0;
-        all[i].entitled = i ? all[i].parent->entitled * among_siblings(&all[i]) : 1;
-        if (i)
-            all[i].parent->children[all[i].parent->child_count++] = &all[i];
+    for (struct association *at = all; at < all + shares->count; at++) {
+        at->children = links;
+        links += at->child_count;
+        at->child_count = 0;
+        at->entitled = at->parent ? at->parent->entitled * among_siblings(at) : 1;
+        if (at->parent && at->users)
+            at->parent->children[at->parent->child_count++] = at;
     }
+    shares->round = 1;
 }
 
-static void add_up_usage(struct association *all, int count)
+static double usage_of(const struct shares *shares, const struct association *association)
 {
-    for (int i = 0; i < count; i++)
-        all[i].usage = all[i].own_usage;
-    for (int i = count; --i > 0;)
-        all[i].parent->usage += all[i].usage;
+    return shares->usage_of ? shares->usage_of(shares->context, (int)(association - shares->all))
+                            : association->usage;
 }
 
 /* Siblings share both denominators of Slurm's LF, so these order them as it does. */
-static double level_of(const struct association *association)
+static double level_of(const struct shares *shares, const struct association *association)
 {
     if (association->shares == 0)
         return association->follows_team ? (double)INFINITY : 0;
-    return association->usage > 0 ? association->shares / association->usage : (double)INFINITY;
+    double usage = usage_of(shares, association);
+    return usage > 0 ? association->shares / usage : (double)INFINITY;
 }
 
 /* Equal usage may have been added up in different steps, and so differ in its last digits. */
@@ -55,12 +59,12 @@ static bool goes_before(const struct association *a, const struct association *b
 }
 
 /* By insertion, since the order of the last time nearly holds. */
-static void sort_children(struct association *parent)
+static void sort_children(const struct shares *shares, struct association *parent)
 {
     struct association **children = parent->children;
     for (int i = 0; i < parent->child_count; i++) {
         struct association *child = children[i];
-        child->level = level_of(child);
+        child->level = level_of(shares, child);
         int at = i;
         for (; at && goes_before(child, children[at - 1]); at--)
             children[at] = children[at - 1];
@@ -68,48 +72,59 @@ static void sort_children(struct association *parent)
     }
 }
 
-struct ranking {
-    int users, unranked, rank;
-};
-
-/* `tied`: the first user met shares the rank of the last. */
-static void rank_users(struct association *parent, struct ranking *ranking, bool tied)
+/* Gives each child its place among all users. */
+static void open_up(const struct shares *shares, struct association *parent)
 {
-    const struct association *last = NULL; /* of the children that have users */
-    sort_children(parent);
-    for (int i = 0; i < parent->child_count; i++) {
+    if (parent->sorted_in == shares->round)
+        return;
+    if (parent->parent)
+        open_up(shares, parent->parent);
+    parent->sorted_in = shares->round;
+    sort_children(shares, parent);
+    struct association *last = NULL;
+    for (int i = 0; i < parent->child_count; last = parent->children[i++]) {
         struct association *child = parent->children[i];
-        int unranked = ranking->unranked;
-        tied = last ? are_tied(child, last) : tied;
-        if (child->is_user) {
-            ranking->rank = tied ? ranking->rank : ranking->unranked;
-            ranking->unranked--;
-            child->factor = (double)ranking->rank / ranking->users;
-        } else {
-            rank_users(child, ranking, tied);
-        }
-        last = ranking->unranked < unranked ? child : last;
+        child->ahead = last ? last->ahead + last->users : parent->ahead;
+        child->tied_to = !last ? parent->tied_to : are_tied(child, last) ? last : NULL;
     }
 }
 
-void shares_fair_tree(struct association *all, int count)
+static struct association *last_user(const struct shares *shares, struct association *at)
 {
-    int users = 0;
-    for (int i = 0; i < count; i++)
-        users += all[i].is_user;
-    add_up_usage(all, count);
-    rank_users(all, &(struct ranking){users, users, users}, false);
+    for (; !at->is_user; at = at->children[at->child_count - 1])
+        open_up(shares, at);
+    return at;
 }
 
-void shares_classic(struct association *all, int count)
+/* Tied users share the rank of the first of them. */
+double shares_fair_tree(struct shares *shares, int user)
 {
-    add_up_usage(all, count);
-    for (struct association *at = all + 1; at < all + count; at++) {
-        at->effective = all->usage > 0 ? at->usage / all->usage : 0;
-        if (at->parent != all)
-            at->effective += (at->parent->effective - at->effective) * among_siblings(at);
-        at->factor = at->entitled > 0 ? exp2(-at->effective / at->entitled) : 0;
-        if (at->follows_team)
-            at->factor = at->parent->factor;
+    struct association *asked = &shares->all[user];
+    struct association *first = asked;
+    open_up(shares, asked->parent);
+    while (first->tied_to && first->ranked_in != shares->round)
+        first = last_user(shares, first->tied_to);
+    int rank = first->tied_to ? first->rank : shares->all->users - first->ahead;
+    for (struct association *at = asked; at != first; at = last_user(shares, at->tied_to)) {
+        at->rank = rank;
+        at->ranked_in = shares->round;
     }
+    return (double)rank / shares->all->users;
+}
+
+static double effective_usage(const struct shares *shares, const struct association *association)
+{
+    double total = usage_of(shares, shares->all);
+    double own = total > 0 ? usage_of(shares, association) / total : 0;
+    if (association->parent == shares->all)
+        return own;
+    return own + (effective_usage(shares, association->parent) - own) * among_siblings(association);
+}
+
+double shares_classic(struct shares *shares, int user)
+{
+    const struct association *at = &shares->all[user];
+    if (at->follows_team)
+        at = at->parent;
+    return at->entitled > 0 ? exp2(-effective_usage(shares, at) / at->entitled) : 0;
 }

@@ -60,56 +60,28 @@ static struct pairs find_pairs(const fsim_host *host)
     return pairs;
 }
 
-static void add_association(struct usage *usage, int team, double shares, struct meter meter)
-{
-    usage->all[usage->count] = (struct association){&usage->all[1 + team], .shares = shares};
-    meter.usage_then = meter.usage;
-    usage->meters[usage->count++] = meter;
-}
-
 static void add_users(struct usage *usage, const fsim_host *host, const struct pairs *pairs)
 {
+    static const fsim_member UNLISTED = {.shares = 1};
     int offset = host->census->teams;
     for (int i = 1; i <= pairs->count; i++) {
         const struct pair *pair = &pairs->items[i];
-        double seeded = pair->member ? pair->member->usage_hours * (double)FSIM_HOUR : 0;
-        add_association(usage, pair->team, pair->member ? pair->member->shares : 1,
-                        (struct meter){seeded, .since = host->now(host),
-                                       .next_of_user = pair->next_of_user + offset});
-        usage->all[usage->count - 1].is_user = true;
-        usage->all[usage->count - 1].follows_team = pair->member && pair->member->follows_team;
+        const fsim_member *member = pair->member ? pair->member : &UNLISTED;
+        usage->shares.all[offset + i] =
+            (struct association){&usage->shares.all[1 + pair->team], member->shares,
+                                 member->usage_hours * (double)FSIM_HOUR, .is_user = true,
+                                 .follows_team = member->follows_team};
+        usage->meters[offset + i].next_of_user = pair->next_of_user + offset;
     }
     usage->first_of_user = pairs->first_of_user;
     for (int user = 0; user < host->census->users; user++)
         usage->first_of_user[user] += offset;
 }
 
-void usage_open(struct usage *usage, const fsim_host *host, fsim_time half_life)
-{
-    struct pairs pairs = find_pairs(host);
-    size_t count = 1 + (size_t)host->census->teams + (size_t)pairs.count;
-    *usage = (struct usage){host->allocate(host, count, sizeof(struct association)),
-                            host->allocate(host, count, sizeof(struct meter)), .count = 1,
-                            .last_step = {0, 1, 0}};
-    /* Each second Slurm keeps 1 - 0.693 / half_life. */
-    if (half_life && half_life != FSIM_NEVER)
-        usage->decay =
-            -log1p(-0.693 / fmax((double)half_life / (double)FSIM_SECOND, 1)) / (double)FSIM_SECOND;
-    for (int i = 0; i < host->census->teams; i++) {
-        const fsim_team *team = host->team(host, i);
-        add_association(
-            usage, team->parent, team->shares,
-            (struct meter){team->usage_hours * (double)FSIM_HOUR, .since = host->now(host)});
-    }
-    add_users(usage, host, &pairs);
-    shares_link(usage->all, usage->count,
-                host->allocate(host, count, sizeof(struct association *)));
-}
-
 int usage_find(const struct usage *usage, const fsim_job *job)
 {
     int index = usage->first_of_user[job->user];
-    while (usage->all[index].parent != &usage->all[1 + job->team])
+    while (usage->shares.all[index].parent != &usage->shares.all[1 + job->team])
         index = usage->meters[index].next_of_user;
     return index;
 }
@@ -124,7 +96,7 @@ static void advance(struct usage *usage, struct meter *meter, fsim_time time)
     if (length != usage->last_step.length) {
         double lost = -expm1(-usage->decay * (double)length);
         usage->last_step.length = length;
-        usage->last_step.kept = exp(-usage->decay * (double)length);
+        usage->last_step.kept = lost < 0.5 ? 1 - lost : exp(-usage->decay * (double)length);
         usage->last_step.accrued = usage->decay > 0 ? lost / usage->decay : (double)length;
     }
     meter->usage = meter->usage * usage->last_step.kept + meter->rate * usage->last_step.accrued;
@@ -141,17 +113,50 @@ static void remember(struct usage *usage, struct meter *meter, fsim_time recompu
 void usage_change(struct usage *usage, int index, double rate, int step,
                   fsim_span recomputed_to_now)
 {
-    struct meter *meter = &usage->meters[index];
-    remember(usage, meter, recomputed_to_now.from);
-    advance(usage, meter, recomputed_to_now.to);
-    meter->jobs += step;
-    meter->rate = meter->jobs ? fmax(meter->rate + step * rate, 0) : 0;
+    const struct association *all = usage->shares.all;
+    for (const struct association *at = &all[index]; at; at = at->parent) {
+        struct meter *meter = &usage->meters[at - all];
+        remember(usage, meter, recomputed_to_now.from);
+        advance(usage, meter, recomputed_to_now.to);
+        meter->jobs += step;
+        meter->rate = meter->jobs ? fmax(meter->rate + step * rate, 0) : 0;
+    }
 }
 
 void usage_read(struct usage *usage, fsim_time recomputed)
 {
-    for (int i = 1; i < usage->count; i++) {
-        remember(usage, &usage->meters[i], recomputed);
-        usage->all[i].own_usage = usage->meters[i].usage_then;
+    usage->shares.round += recomputed != usage->read_as_of;
+    usage->read_as_of = recomputed;
+}
+
+static double usage_then(void *context, int index)
+{
+    struct usage *usage = context;
+    remember(usage, &usage->meters[index], usage->read_as_of);
+    return usage->meters[index].usage_then;
+}
+
+void usage_open(struct usage *usage, const fsim_host *host, fsim_time half_life)
+{
+    struct pairs pairs = find_pairs(host);
+    size_t count = 1 + (size_t)host->census->teams + (size_t)pairs.count;
+    struct association *all = host->allocate(host, count, sizeof *all);
+    *usage = (struct usage){{all, (int)count, .usage_of = usage_then, .context = usage},
+                            host->allocate(host, count, sizeof(struct meter)),
+                            .last_step = {0, 1, 0}};
+    /* Each second Slurm keeps 1 - 0.693 / half_life. */
+    if (half_life && half_life != FSIM_NEVER)
+        usage->decay =
+            -log1p(-0.693 / fmax((double)half_life / (double)FSIM_SECOND, 1)) / (double)FSIM_SECOND;
+    for (int i = 0; i < host->census->teams; i++) {
+        const fsim_team *team = host->team(host, i);
+        all[1 + i] = (struct association){&all[1 + team->parent], team->shares,
+                                          team->usage_hours * (double)FSIM_HOUR};
+    }
+    add_users(usage, host, &pairs);
+    shares_link(&usage->shares, host->allocate(host, count, sizeof(struct association *)));
+    for (size_t i = 0; i < count; i++) {
+        usage->meters[i].usage = usage->meters[i].usage_then = all[i].usage;
+        usage->meters[i].since = host->now(host);
     }
 }

@@ -1,4 +1,4 @@
-/* The site's associations, and the decaying usage of each user in each team. */
+/* The site's associations, and the decaying usage of each. */
 #ifndef POLICIES_FAIRSHARE_USAGE_H
 #define POLICIES_FAIRSHARE_USAGE_H
 
@@ -17,9 +17,9 @@ struct meter {
 };
 
 struct usage {
-    struct association *all; /* the root, the teams, and then the users */
-    struct meter *meters;
-    int count;
+    struct shares shares; /* the root, the teams, and then the users */
+    struct meter *meters; /* one for each; a team's counts its users too */
+    fsim_time read_as_of;
     int *first_of_user;
     double decay; /* per millisecond */
     struct {
@@ -39,7 +39,7 @@ int usage_find(const struct usage *usage, const fsim_job *job);
 void usage_change(struct usage *usage, int index, double rate, int step,
                   fsim_span recomputed_to_now);
 
-/* Sets every association's own usage to what it was at the latest recomputing. */
+/* From now on, factors rest on the usage as it stood at that recomputing. */
 void usage_read(struct usage *usage, fsim_time recomputed);
 
 #endif

@@ -32,7 +32,7 @@ static void note_start(struct owners *owners, const struct room *room, const fsi
 {
     fsim_gpus whole = (job->held_gpus + FSIM_GPU - 1) / FSIM_GPU;
     fsim_span window = owners->host->window(owners->host);
-    if (room->free < whole * FSIM_GPU || job->submit < window.from || job->submit > window.to)
+    if (room->free < whole * FSIM_GPU || !fsim_submitted_in(window, job->submit))
         return;
     fsim_time from = room->since[whole] > job->queued_at ? room->since[whole] : job->queued_at;
     owners->starts++;

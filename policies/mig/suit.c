@@ -2,21 +2,14 @@
 
 #include <math.h>
 
-static double while_active(double mean, double active)
-{
-    return mean > 0 ? fmin(mean / active, 1) : 0;
-}
-
 bool suit_measure(const struct suiting *suiting, const fsim_job *job, struct appetite *appetite)
 {
     if (!job->gpus || job->gpus > FSIM_GPU || job->nodes > 1 || job->names_slice)
         return false;
     const fsim_usage *usage = suiting->host->usage(suiting->host, job);
     appetite->memory_gb = usage->gpu_mem_gb * (1 + suiting->headroom);
-    appetite->in_kernels =
-        isnan(usage->gpu_util) ? 1 : while_active(usage->gpu_util, usage->active);
-    appetite->width =
-        isnan(usage->signal) ? appetite->in_kernels : while_active(usage->signal, usage->active);
+    appetite->in_kernels = fsim_while_active(usage->gpu_util, usage->active, 1);
+    appetite->width = fsim_while_active(usage->signal, usage->active, appetite->in_kernels);
     appetite->width *= (double)job->gpus / (double)FSIM_GPU;
     return !isnan(usage->gpu_mem_gb);
 }

@@ -76,9 +76,7 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
     const struct partition_walk *partition = track->partition;
     if (!track->count || partition->stopped)
         return NULL;
-    if (!walk->begun && !partition->skipping && !replay->queue.teams)
-        return order_first(replay, track);
-    struct order_query query = {walk->begun ? &walk->cursor : NULL, FSIM_NEVER};
+    struct order_query query = {walk->has_passed ? &walk->cursor : NULL, FSIM_NEVER};
     if (partition->skipping && !walk->counts_tests) {
         if (!walk->evicts && replay->open->free < track->ask)
             return NULL;
@@ -94,9 +92,22 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
     return track->candidate;
 }
 
+static struct task *first_of_all(struct replay *replay)
+{
+    struct task *first = NULL;
+    for (size_t i = 0; i < replay->contenders.count; i++) {
+        struct track *track = replay->contenders.items[i];
+        struct task *task = track->count ? order_first(replay, track) : first;
+        first = !first || order_is_before(replay, task, first) ? task : first;
+    }
+    return first;
+}
+
 struct task *contenders_next(struct walk *walk)
 {
     struct replay *replay = walk->replay;
+    if (!walk->has_passed && !walk->any_blocked && !replay->queue.teams)
+        return first_of_all(replay);
     struct track **tracks = replay->contenders.items;
     struct task *first = NULL;
     size_t kept = 0;

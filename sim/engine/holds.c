@@ -101,8 +101,11 @@ struct hold *holds_add(struct holds *holds, struct task *task, const struct plac
     hold->to = span.to;
     hold->parts.count = placement->pieces.count;
     RESERVE(holds->arena, hold->parts, hold->parts.count);
-    for (size_t i = 0; i < hold->parts.count; i++)
-        hold->parts.items[i] = (struct held){placement->pieces.items[i], .hold = hold};
+    for (size_t i = 0; i < hold->parts.count; i++) {
+        hold->parts.items[i].piece = placement->pieces.items[i];
+        hold->parts.items[i].hold = hold;
+        hold->parts.items[i].applied = false;
+    }
     if (!holds->whole_nodes)
         link_parts(holds, hold, placement);
     insert(holds->arena, &holds->by_start, hold_start, hold);

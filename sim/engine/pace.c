@@ -6,12 +6,9 @@
 /* A job that did nothing but wait for data still takes some time. */
 #define LEAST_PACE 1e-6
 
-/* A mean over the whole run, as a share of its non-idle time; `unknown` if it was not measured. */
 static double while_active(const struct task *task, double mean, double unknown)
 {
-    if (isnan(mean))
-        return unknown;
-    return mean > 0 ? fmin(mean / course_active_share(&task->course), 1) : 0;
+    return fsim_while_active(mean, course_active_share(&task->course), unknown);
 }
 
 double pace_of_work(const struct replay *replay, const struct task *task,

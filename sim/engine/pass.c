@@ -15,7 +15,7 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
 {
     struct replay *replay = walk->replay;
     walk->scope = scope;
-    walk->begun = false;
+    walk->has_passed = false;
     replay->walks++;
     while (replay->queue.count && !walk->outdated && walk->tested < walk->terms->most_jobs) {
         contenders_refresh(walk);
@@ -25,7 +25,7 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
         struct task *task = contenders_next(walk);
         if (!task)
             return;
-        if (!walk->begun && !replay->modules.order.count && !replay->queue.teams)
+        if (!walk->has_passed && !replay->modules.order.count && !replay->queue.teams)
             replay->queue.head_is_promised = task->promised != FSIM_NEVER;
         if (!worthwhile && !owes_a_promise(walk, task)) {
             walk->any_blocked = true;

@@ -16,7 +16,7 @@ static fsim_gpus free_around(const struct view *view, int node, int level)
 
 /* Of a later node than the choice, with as much free: are its domains fuller, from the innermost
  * out? */
-static bool is_tighter(const struct choice *choice, int node)
+static inline bool is_tighter(const struct choice *choice, int node)
 {
     const struct view *view = choice->search->view;
     int level = view->site->level_count - 1;
@@ -54,21 +54,26 @@ static void consider_each(struct choice *choice, uint64_t nodes, int index)
     }
 }
 
-/* Of nodes with equal room, only the first that fits in each innermost domain can win. */
+static bool choose_first(struct choice *choice, uint64_t nodes, int index)
+{
+    EACH_BIT (node, nodes, index) {
+        if (scan_accepts(choice->search, node)) {
+            choose(choice, node);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Nodes with equal room differ only in their domains, so the first of each run of neighbours speaks
+ * for it. Taking one from a run clears just its lowest bit. */
 static void consider_equals(struct choice *choice, uint64_t nodes, int index)
 {
-    const int *last_neighbour = choice->search->view->site->last_neighbour;
-    while (nodes) {
-        int node = index * 64 + lowest_bit(nodes);
-        if (choice->node < 0 || is_tighter(choice, node)) {
-            nodes &= nodes - 1;
-            if (!scan_accepts(choice->search, node))
-                continue;
-            choose(choice, node);
-        }
-        if (!choice->minds_domains || last_neighbour[node] >> 6 > index)
-            return;
-        nodes &= bits_from(last_neighbour[node]) << 1;
+    uint64_t ends = choice->search->view->site->ends_of_runs[index];
+    EACH_BIT (node, nodes & ~((nodes | ends) - (ends << 1 | 1)), index) {
+        uint64_t later_ends = ends & bits_from(node);
+        if (choice->node < 0 || is_tighter(choice, node))
+            choose_first(choice, nodes & bits_from(node) & (later_ends ^ (later_ends - 1)), index);
     }
 }
 
@@ -81,13 +86,12 @@ static void consider_bucket(struct choice *choice, int bucket, struct node_range
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
         EACH_BIT (index, map.summary[group] & scan_words(search, range, group), group) {
             uint64_t nodes = map.words[index] & scan_nodes(search, range, index);
-            if (!bucket_is_exact(bucket)) {
+            if (!bucket_is_exact(bucket))
                 consider_each(choice, carved_only ? nodes & scan_carved(search, index) : nodes,
                               index);
-                continue;
-            }
-            consider_equals(choice, nodes, index);
-            if (choice->node >= 0 && !choice->minds_domains)
+            else if (choice->minds_domains)
+                consider_equals(choice, nodes, index);
+            else if (choose_first(choice, nodes, index))
                 return;
         }
     }

@@ -204,7 +204,7 @@ bool plan_find(struct replay *replay, const struct task *task, option_mask optio
             latest = chosen->at - (option->rank > chosen->option->rank);
         if (latest < replay->now)
             break;
-        if (latest == replay->now &&
+        if (latest == replay->now && shape->options.count > 1 &&
             !placing_fits_any(replay, replay->open, task, shape, bit_at(lowest_bit(options))))
             continue;
         if (find_for_option(replay, task, option, latest) &&

@@ -112,7 +112,7 @@ bool reserving_keeps(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
     struct hold *hold = task->hold;
-    if (!hold || hold->confirmed_in == replay->passes)
+    if (hold->confirmed_in == replay->passes)
         return false;
     struct partition_walk *partition = walk_partition(walk, task->lane->track);
     if (!walk->lifting && hold->from > replay->now) {

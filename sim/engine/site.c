@@ -31,11 +31,15 @@ static void locate_nodes(struct site *site)
                                          range->count + 1};
         }
     }
-    site->last_neighbour = NEW_ARRAY(site->arena, int, site->node_count);
-    for (int node = site->node_count; node--;) {
-        bool run_goes_on = node + 1 < site->node_count &&
-                           site->nodes.items[node + 1].domain == site->nodes.items[node].domain;
-        site->last_neighbour[node] = run_goes_on ? site->last_neighbour[node + 1] : node;
+}
+
+static void find_runs(struct site *site)
+{
+    const fsim_node *nodes = site->nodes.items;
+    site->ends_of_runs = NEW_ARRAY(site->arena, uint64_t, bitmap_words(site->nodes.count));
+    for (int node = 0; node < site->node_count; node++) {
+        bool ends = node + 1 < site->node_count && nodes[node + 1].domain != nodes[node].domain;
+        site->ends_of_runs[node >> 6] |= (ends ? bit_at(node) : 0) | bit_at(63);
     }
 }
 
@@ -54,6 +58,7 @@ void site_finish(struct site *site)
     site->has_spare_carved = bitmap_create(site->arena, site->nodes.count);
     site->set_names = names_create(site->arena);
     locate_nodes(site);
+    find_runs(site);
 }
 
 static void add_member(struct site *site, struct node_group *set, int index)

@@ -34,8 +34,9 @@ struct site {
     fsim_gpus gpus;
     bool bounds_cpus; /* some node states its CPUs or memory */
     struct site_node *extras;
-    int *last_neighbour; /* by node: the end of the run of nodes in its innermost domain */
-    int *domain_of;      /* by node and then level */
+    /* Nodes that end a word, or whose innermost domain is not the next node's. */
+    uint64_t *ends_of_runs;
+    int *domain_of; /* by node and then level */
     struct node_range {
         int first, last, count;
     } * domain_range;

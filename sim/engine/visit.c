@@ -103,15 +103,12 @@ static void start(struct replay *replay, struct task *task)
     running_start(replay, task, &replay->chosen);
 }
 
-void visit_task(struct walk *walk, struct task *task)
+static void take_turn(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
     struct track *track = task->lane->track;
     option_mask options = walk_options(walk, track);
-    walk->cursor = *order_standing(replay, task);
-    walk->begun = true;
-    track->candidate_known = false;
-    if (!may_test(walk, task) || reserving_keeps(walk, task))
+    if (!may_test(walk, task) || (task->hold && reserving_keeps(walk, task)))
         return;
     if (!reserving_allows_start(walk, task, options)) {
         learn_from_failure(walk, track, task);
@@ -124,4 +121,13 @@ void visit_task(struct walk *walk, struct task *task)
     else
         start(replay, task);
     walk_drop_presumptions(walk);
+}
+
+void visit_task(struct walk *walk, struct task *task)
+{
+    struct replay *replay = walk->replay;
+    walk->cursor = *order_standing(replay, task);
+    task->lane->track->candidate_known = false;
+    take_turn(walk, task);
+    walk->has_passed |= task->state == TASK_WAITING || replay->queue.teams;
 }

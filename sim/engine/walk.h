@@ -14,7 +14,7 @@ struct walk {
     bool evicts;
     bool counts_tests; /* so that even a job with no hope takes its turn */
     enum walk_scope scope;
-    bool begun;
+    bool has_passed;        /* some waiting job may stand before the cursor */
     struct standing cursor; /* of the last job visited */
     uint64_t listed_at;     /* see contenders_refresh */
     int64_t tested;

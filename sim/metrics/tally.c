@@ -105,7 +105,7 @@ static void note_unserved(struct tallying *tally, const struct job_result *resul
 static void on_job(void *context, const struct job_result *result)
 {
     struct tallying *tally = context;
-    if (result->job->submit < tally->window.from || result->job->submit > tally->window.to)
+    if (!fsim_submitted_in(tally->window, result->job->submit))
         return;
     size_t cell = cell_of(tally, result->job);
     group_add_job(&tally->cells.items[cell].group, result);

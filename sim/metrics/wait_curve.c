@@ -10,8 +10,7 @@ const fsim_time WAIT_MARK_LENGTHS[WAIT_MARKS] = {
 void wait_curve_add_job(struct wait_curve *curve, const struct job_result *result)
 {
     fsim_time submit = result->job->submit;
-    if (submit < curve->window.from || submit > curve->window.to ||
-        result->ending == ENDED_NEVER_STARTED)
+    if (!fsim_submitted_in(curve->window, submit) || result->ending == ENDED_NEVER_STARTED)
         return;
     curve->jobs++;
     fsim_time wait = job_wait(result);

@@ -4,41 +4,37 @@
 /* The example of Slurm's documentation: accounts A to F, and then five users. */
 enum { ROOT, A, B, C, D, E, F, FIRST_USER, ASSOCIATIONS = FIRST_USER + 5 };
 
-static struct association *slurms_example(void)
+static struct shares slurms_example(void)
 {
     static const struct {
         int parent;
         double shares, usage;
-    } TREE[ASSOCIATIONS] = {{0},     {ROOT, 40}, {A, 30},    {A, 10},   {ROOT, 60}, {D, 25},
-                            {D, 35}, {B, 1, 20}, {C, 1, 25}, {C, 1, 0}, {E, 1, 25}, {F, 1, 0}};
+    } TREE[ASSOCIATIONS] = {{0, 0, 30}, {ROOT, 40}, {A, 30},    {A, 10},   {ROOT, 60}, {D, 25},
+                            {D, 35},    {B, 1, 20}, {C, 1, 25}, {C, 1, 0}, {E, 1, 25}, {F, 1, 0}};
     struct association *all = NEW_ARRAY(test_arena(), struct association, ASSOCIATIONS);
+    all[ROOT].usage = TREE[ROOT].usage;
     for (int i = 1; i < ASSOCIATIONS; i++)
         all[i] = (struct association){&all[TREE[i].parent], .is_user = i >= FIRST_USER,
-                                      .shares = TREE[i].shares, .own_usage = TREE[i].usage};
-    shares_link(all, ASSOCIATIONS, NEW_ARRAY(test_arena(), struct association *, ASSOCIATIONS));
-    return all;
+                                      .shares = TREE[i].shares, .usage = TREE[i].usage};
+    struct shares shares = {all, ASSOCIATIONS};
+    shares_link(&shares, NEW_ARRAY(test_arena(), struct association *, ASSOCIATIONS));
+    return shares;
 }
 
 TEST(fair_tree_ranks_the_users_of_slurms_example)
 {
     const double factors[] = {0.6, 0.2, 0.4, 0.8, 1};
-    struct association *all = slurms_example();
-    shares_fair_tree(all, ASSOCIATIONS);
-    for (size_t i = 0; i < COUNT_OF(factors); i++)
-        ASSERT_NEAR(all[FIRST_USER + i].factor, factors[i]);
+    struct shares shares = slurms_example();
+    for (int i = 0; i < (int)COUNT_OF(factors); i++)
+        ASSERT_NEAR(shares_fair_tree(&shares, FIRST_USER + i), factors[i]);
 }
 
 TEST(classic_gives_the_factors_of_slurms_example)
 {
-    const double effective[] = {0.3875, 0.275, 0.15, 0.25, 0.1458};
     const double factors[] = {0.408479, 0.022097, 0.125, 0.5, 0.749154};
-    struct association *all = slurms_example();
-    all[ROOT].own_usage = 30;
-    shares_classic(all, ASSOCIATIONS);
-    for (size_t i = 0; i < COUNT_OF(factors); i++) {
-        ck_assert_double_eq_tol(all[FIRST_USER + i].effective, effective[i], 1e-4);
-        ASSERT_NEAR(all[FIRST_USER + i].factor, factors[i]);
-    }
+    struct shares shares = slurms_example();
+    for (int i = 0; i < (int)COUNT_OF(factors); i++)
+        ASSERT_NEAR(shares_classic(&shares, FIRST_USER + i), factors[i]);
 }
 
 TEST(tied_users_share_a_rank_and_later_ranks_are_skipped)
@@ -46,12 +42,11 @@ TEST(tied_users_share_a_rank_and_later_ranks_are_skipped)
     struct association all[4] = {{0}};
     struct association *links[4];
     for (int i = 1; i < 4; i++)
-        all[i] =
-            (struct association){all, .is_user = true, .shares = 1, .own_usage = i < 3 ? 5 : 9};
-    shares_link(all, 4, links);
-    shares_fair_tree(all, 4);
-    ck_assert(all[1].factor == 1 && all[2].factor == 1);
-    ASSERT_NEAR(all[3].factor, 1 / 3.0);
+        all[i] = (struct association){all, .is_user = true, .shares = 1, .usage = i < 3 ? 5 : 9};
+    struct shares shares = {all, 4};
+    shares_link(&shares, links);
+    ck_assert(shares_fair_tree(&shares, 2) == 1 && shares_fair_tree(&shares, 1) == 1);
+    ASSERT_NEAR(shares_fair_tree(&shares, 3), 1 / 3.0);
 }
 
 #define HEADER "job_id,submit,duration,gpus,team,user\n"

@@ -62,14 +62,14 @@ static void grow_tree(const struct cluster *cluster, struct tree *tree)
     for (size_t i = 0; i < cluster->teams.count; i++)
         tree->all[tree->count++] =
             (struct association){&tree->all[1 + teams[i].parent], .shares = teams[i].shares,
-                                 .own_usage = teams[i].usage_hours};
+                                 .usage = teams[i].usage_hours};
     for (size_t i = 0; i < cluster->teams.count; i++) {
         for (int at = 0; at < teams[i].member_count; at++) {
             const fsim_member *member = teams[i].members[at];
             tree->users[tree->count] = member->name;
             tree->all[tree->count++] =
                 (struct association){&tree->all[1 + i], .is_user = true, .shares = member->shares,
-                                     .own_usage = member->usage_hours};
+                                     .usage = member->usage_hours};
         }
     }
 }
@@ -85,12 +85,12 @@ TEST_ROUNDS(fair_tree_gives_the_factors_of_sshare, COUNT_OF(SNAPSHOTS))
     struct association *links[MOST_ASSOCIATIONS];
     grow_tree(cluster_load(test_arena(), "cluster.json", &(fsim_error){0}), &tree);
     ck_assert_int_eq(tree.count, 15);
-    shares_link(tree.all, tree.count, links);
-    shares_fair_tree(tree.all, tree.count);
+    struct shares shares = {tree.all, tree.count};
+    shares_link(&shares, links);
     for (int i = 8; i < tree.count; i++) {
         const char *factor =
             run_ok("awk -F'|' '$2 == \"%s\" {print $8}' '%s'", tree.users[i], path);
-        ASSERT_NEAR(tree.all[i].factor, strtod(factor, NULL));
+        ASSERT_NEAR(shares_fair_tree(&shares, i), strtod(factor, NULL));
     }
 }
 
