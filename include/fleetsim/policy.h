@@ -135,8 +135,7 @@ typedef struct {
     fsim_time horizon;                    /* no reservation begins further ahead; or FSIM_NEVER */
     bool whole_nodes;     /* are reserved, and never kept; then these apply, if not 0: */
     fsim_time resolution; /* a reservation's ends are rounded down to this */
-    fsim_time
-        release; /* running jobs are released in groups that reach this far, and then double */
+    fsim_time release;    /* running jobs end in groups that reach this far, and then double */
 
     /* Of a walk that does not ask `blocked`: the partitions that stop when one does, as
      * [stopped * partitions + other]; or NULL. */
@@ -197,8 +196,7 @@ typedef struct fsim_view fsim_view;
 typedef struct fsim_host fsim_host;
 
 /* A call with an index out of range, or at the wrong moment, ends the replay with an error that
- * names the module. Such a call does not return, and neither does `allocate` when memory is short.
- */
+ * names the module. Such a call does not return; nor does `allocate` when memory is short. */
 struct fsim_host {
     size_t size;
     const fsim_census *census;
@@ -244,8 +242,8 @@ struct fsim_host {
     void (*cannot_act)(const fsim_host *, const char *format, ...) FSIM_PRINTF(2, 3);
 
     /* Services. */
-    void *(*allocate)(const fsim_host *, size_t count,
-                      size_t size); /* zeroed; ends with the replay */
+    /* Zeroed memory, which ends with the replay. */
+    void *(*allocate)(const fsim_host *, size_t count, size_t size);
     /* Numbers each distinct key, from 0, in a table of the module's own. */
     int (*number)(const fsim_host *, const void *key, size_t size);
     double (*random)(const fsim_host *); /* uniform in [0, 1), from the seed */
@@ -349,8 +347,8 @@ typedef struct {
     size_t size, parameter_size; /* set both with FSIM_MODULE */
     const char *name;
     const char *summary;
-    const char
-        *role; /* modules of one role are rivals; owning `place` or `blocked` is a role too */
+    /* Modules of one role are rivals. Owning `place` or `blocked` is a role too. */
+    const char *role;
     unsigned flags;
     size_t instance_size;
     const fsim_parameter *parameters; /* ends with one that has no name */

@@ -58,12 +58,13 @@ static inline int highest_bit(uint64_t word)
     return 63 - __builtin_clzll(word);
 }
 
-/* A loop over the numbers that the set bits of word `index` stand for. Leave it by `return` only.
- */
+/* A loop over the numbers that the set bits of word `index` stand for. Only `return` leaves it. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `number` is a name to declare
 #define EACH_BIT(number, word, index)                                                              \
     for (uint64_t number##_bits = (word); number##_bits; number##_bits &= number##_bits - 1)       \
         for (int number = (index)*64 + lowest_bit(number##_bits), number##_once = 1;               \
              number##_once; number##_once = 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool bitmap_has(struct bitmap map, int node)
 {

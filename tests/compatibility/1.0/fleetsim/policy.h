@@ -47,6 +47,12 @@ typedef struct {
     bool idle_known;       /* it has spans, or was measured at exactly 0 */
 } fsim_usage;
 
+/* A mean over the whole run, as a share of the `active` part of it; `unknown` if it is NAN. */
+static inline double fsim_while_active(double mean, double active, double unknown)
+{
+    return mean > 0 ? (mean < active ? mean / active : 1) : mean <= 0 ? 0 : unknown;
+}
+
 /* What a job will be placed as. It begins as the request, and `shape` hooks change it. */
 typedef struct {
     fsim_gpus gpus;
@@ -129,16 +135,11 @@ typedef struct {
     fsim_time horizon;                    /* no reservation begins further ahead; or FSIM_NEVER */
     bool whole_nodes;     /* are reserved, and never kept; then these apply, if not 0: */
     fsim_time resolution; /* a reservation's ends are rounded down to this */
-    fsim_time
-        release; /* running jobs are released in groups that reach this far, and then double */
+    fsim_time release;    /* running jobs end in groups that reach this far, and then double */
 
     /* Of a walk that does not ask `blocked`: the partitions that stop when one does, as
      * [stopped * partitions + other]; or NULL. */
     const bool *stops_too;
-
-    /* `victims` and `protects` answer the same for every owed claimant, until room changes hands.
-     * It counts only where no other module has either hook. */
-    bool same_victims;
 } fsim_pass;
 
 /* Where a job could go on several GPU models, the lowest cost wins, and then file order. */
@@ -195,8 +196,7 @@ typedef struct fsim_view fsim_view;
 typedef struct fsim_host fsim_host;
 
 /* A call with an index out of range, or at the wrong moment, ends the replay with an error that
- * names the module. Such a call does not return, and neither does `allocate` when memory is short.
- */
+ * names the module. Such a call does not return; nor does `allocate` when memory is short. */
 struct fsim_host {
     size_t size;
     const fsim_census *census;
@@ -218,8 +218,8 @@ struct fsim_host {
     const char *(*cell)(const fsim_host *, const fsim_job *, int column);
     const fsim_usage *(*usage)(const fsim_host *, const fsim_job *); /* holds until the next call */
     bool (*may_use)(const fsim_host *, const fsim_job *, int node);  /* by partition and model */
-    /* The running job that started last before `job`, or last of all if that is NULL. Of jobs that
-     * started together, the later in the file counts as later. */
+    /* The running job that started last before `job`, or last of all if that is NULL. In `victims`,
+     * of jobs that started together, the later in the file counts as later. */
     const fsim_job *(*running_before)(const fsim_host *, const fsim_job *job);
     /* The true duration. A module that decides on it must say so, with `assume`. */
     fsim_time (*oracle)(const fsim_host *, const fsim_job *);
@@ -242,8 +242,8 @@ struct fsim_host {
     void (*cannot_act)(const fsim_host *, const char *format, ...) FSIM_PRINTF(2, 3);
 
     /* Services. */
-    void *(*allocate)(const fsim_host *, size_t count,
-                      size_t size); /* zeroed; ends with the replay */
+    /* Zeroed memory, which ends with the replay. */
+    void *(*allocate)(const fsim_host *, size_t count, size_t size);
     /* Numbers each distinct key, from 0, in a table of the module's own. */
     int (*number)(const fsim_host *, const void *key, size_t size);
     double (*random)(const fsim_host *); /* uniform in [0, 1), from the seed */
@@ -284,7 +284,7 @@ struct fsim_host {
     int (*distinct_nodes)(fsim_view *, const int **nodes);
     int (*pieces_held)(const fsim_view *, int domain); /* how many of those left it could take */
     fsim_gpus (*node_free)(const fsim_view *, int node);
-    fsim_gpus (*domain_free)(const fsim_view *, int domain);
+    const fsim_gpus *(*domains_free)(const fsim_view *); /* by domain */
     /* The least rise in stranded GPUs from putting the piece there, weighed by the arrivals so far,
      * and the device that gives it. Needs FSIM_USES_STRANDED. */
     double (*stranded_rise)(const fsim_view *, int node, int *device);
@@ -347,8 +347,8 @@ typedef struct {
     size_t size, parameter_size; /* set both with FSIM_MODULE */
     const char *name;
     const char *summary;
-    const char
-        *role; /* modules of one role are rivals; owning `place` or `blocked` is a role too */
+    /* Modules of one role are rivals. Owning `place` or `blocked` is a role too. */
+    const char *role;
     unsigned flags;
     size_t instance_size;
     const fsim_parameter *parameters; /* ends with one that has no name */
@@ -384,6 +384,11 @@ typedef struct {
     /* Offers running jobs to `take`, for a job that does not fit. */
     void (*victims)(void *self, const fsim_job *, const fsim_ask *, bool owed);
     bool (*protects)(void *self, const fsim_job *victim, const fsim_job *claimant);
+    /* Spares hopeless trials. It promises that `victims` takes the team's jobs latest first, leaves
+     * none out that `take` would accept, and stops once it has this many GPUs of them.
+     * FSIM_UNLIMITED promises nothing. It may rise only as the team's own jobs are granted room or
+     * let off. */
+    fsim_gpus (*most_taken)(void *self, int team);
 
     /* Asked whenever a job with a share of a GPU starts or stops, about all who now run on it.
      * Plans do not foresee the answer. */
