@@ -1,7 +1,10 @@
 #include "engine/purchase.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/limits.h"
+
+#include <string.h>
 
 static bool is_prefix_in_use(const struct cluster *cluster, const char *prefix)
 {
@@ -64,10 +67,21 @@ static void add_nodes(struct arena *arena, const struct cluster *cluster,
     }
 }
 
+static bool suits_pool(const struct cluster *pool, const fsim_purchase *purchase)
+{
+    return !*purchase->partitions &&
+           !strcmp(purchase->model, pool->models.items[pool->nodes.items[0].model].name);
+}
+
 const struct workload *purchase_apply(struct arena *arena, const struct workload *workload,
                                       const fsim_purchase *purchase, fsim_error *error)
 {
     const struct cluster *before = workload->cluster;
+    if (before->is_pool && !suits_pool(before, purchase)) {
+        error_input(error, "a pool can only grow: another model or a partition needs nodes, from a "
+                           "cluster file");
+        return NULL;
+    }
     cJSON *document = json_own(arena, cJSON_Duplicate(before->document, true));
     cJSON *groups = json_get(document, "nodes");
     cJSON *pool = before->is_pool ? json_get(groups->child, "gpus") : NULL;

@@ -94,3 +94,13 @@ TEST(ids_stay_distinct_however_they_are_spelt)
         ck_assert_str_eq(load_text(text, "")->jobs.items[2].id, "9#2");
     }
 }
+
+TEST(a_pool_grows_only_by_more_of_the_same)
+{
+    write_file("log.swf", "; MaxProcs: 4\n1 0 0 60 4 -1 -1 4 90 -1 1 3 2 -1 1 -1 -1 -1\n");
+    run_ok("fleetsim compare log.swf -p add:gpus=4");
+    ASSERT_HOLDS(run_shell("fleetsim compare log.swf -p add:gpus=4,model=H100-80").err,
+                 "a pool can only grow");
+    ASSERT_HOLDS(run_shell("fleetsim compare log.swf -p add:gpus=4,partitions=p").err,
+                 "a pool can only grow");
+}
