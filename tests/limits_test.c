@@ -91,3 +91,13 @@ TEST_ROUNDS(a_job_past_the_limit_is_refused_even_where_rows_may_be_skipped, COUN
               (reader->finish && !reader->finish(&reading, &error)));
     ASSERT_HOLDS(error.cause, "limit of 100000000 jobs");
 }
+
+/* Seeking each piece's node from the first would take minutes. */
+TEST(one_job_on_very_many_nodes_is_placed_within_the_caps)
+{
+    write_file("jobs.csv", "submit,duration,gpus\n0,1,1\n0,1,200000\n");
+    write_file("cluster.json", "{\"nodes\": [{\"names\": \"n[1-200000]\", \"gpus\": 1}]}");
+    ASSERT_HOLDS(run_ok(CAPS "; fleetsim compare jobs.csv -c cluster.json --threads 1 -p backfill "
+                             "-p bestfit -p spread -p adjacent -p topology"),
+                 "200,000 GPUs");
+}
