@@ -48,12 +48,11 @@ void claims_keep_out(struct replay *replay, struct task *victim, fsim_time lengt
         victim->out_for = length;
 }
 
-/* A claim outranks reservations, but not the calendar. */
-static void begin_trial(struct replay *replay, const struct task *task)
+/* A claim outranks reservations, but not what the calendar holds before `until`. */
+static void begin_trial(struct replay *replay, const struct task *task, fsim_time until)
 {
     view_begin_trial(replay->open);
-    calendar_bar(replay, &task->job,
-                 (fsim_span){replay->now, fsim_after(replay->now, task->in_lane.length)});
+    calendar_bar(replay, &task->job, (fsim_span){replay->now, until});
 }
 
 static void undo_trial(struct replay *replay)
@@ -86,12 +85,37 @@ static void spare_the_unnecessary(struct replay *replay, struct task *claimant)
         vacancies_show(replay, claimant->victims.items[i]);
 }
 
+static fsim_time last_departure(const struct replay *replay, const struct task *claimant)
+{
+    fsim_time last = replay->now;
+    for (size_t i = 0; i < claimant->victims.count; i++)
+        last = time_max(last, claimant->victims.items[i]->leaves_at);
+    return last;
+}
+
+static fsim_time end_as_chosen(struct replay *replay, const struct task *task, fsim_time start)
+{
+    double slowdown = pace_planned(replay, task, replay->chosen.option) * replay->chosen.spread;
+    return fsim_after(start, plan_length(task, task->estimate, slowdown));
+}
+
+/* A job that waits for victims, or is slowed by its placement, may last into a further booking.
+ * This then moves `until`, for another trial. */
+static bool overreaches(struct replay *replay, const struct task *task, fsim_time start,
+                        fsim_time *until)
+{
+    fsim_time end = end_as_chosen(replay, task, start);
+    if (calendar_last_closing(replay, end) < *until)
+        return false;
+    *until = end;
+    return true;
+}
+
 static void commit(struct replay *replay, struct task *task)
 {
-    fsim_time due = replay->now;
+    fsim_time end = end_as_chosen(replay, task, last_departure(replay, task));
     for (size_t i = 0; i < task->victims.count; i++) {
         struct task *victim = task->victims.items[i];
-        due = time_max(due, victim->leaves_at);
         claims_close_devices(replay->open, victim, 1);
         exposure_touch(replay, victim);
         victim->unclaimed_end = victim->in_plan.length;
@@ -104,18 +128,18 @@ static void commit(struct replay *replay, struct task *task)
     running_grant(replay, task, &replay->chosen);
     view_take(replay->open, task->pieces.items, task->pieces.count);
     exposure_hold(replay, task, 1);
-    double slowdown = pace_planned(replay, task, task->option) * task->spread;
-    plan_add_end(replay, task, fsim_after(due, plan_length(task, task->estimate, slowdown)));
+    plan_add_end(replay, task, end);
     PUSH(replay->arena, replay->claims, task);
 }
 
-bool claims_try(struct replay *replay, struct task *task, option_mask options, bool owed)
+static bool find_victims(struct replay *replay, struct task *task, option_mask options, bool owed,
+                         fsim_time until)
 {
     struct trial trial = {task, options};
     const struct option *first = &task->lane->shape->options.items[lowest_bit(options)];
     fsim_ask ask = {first->gpus, first->model};
     replay->trial = &trial;
-    begin_trial(replay, task);
+    begin_trial(replay, task, until);
     vacancies_begin(replay, task, options);
     for (size_t i = 0; i < replay->modules.victims.count && !trial.fits; i++) {
         const struct module *module = replay->modules.victims.each[i];
@@ -126,11 +150,23 @@ bool claims_try(struct replay *replay, struct task *task, option_mask options, b
     bool placed = trial.fits && placing_best(replay, replay->open, task, options);
     undo_trial(replay);
     replay->trial = NULL;
-    if (placed)
-        commit(replay, task);
-    while (!placed && task->victims.count)
-        strike_off(replay, task, task->victims.count - 1);
     return placed;
+}
+
+bool claims_try(struct replay *replay, struct task *task, option_mask options, bool owed,
+                fsim_time *until)
+{
+    for (;;) {
+        bool placed = find_victims(replay, task, options, owed, *until);
+        if (placed && !overreaches(replay, task, last_departure(replay, task), until)) {
+            commit(replay, task);
+            return true;
+        }
+        while (task->victims.count)
+            strike_off(replay, task, task->victims.count - 1);
+        if (!placed)
+            return false;
+    }
 }
 
 void claims_forget_victim(struct replay *replay, struct task *victim)
@@ -150,11 +186,15 @@ static bool fits_without_victims(struct replay *replay, struct task *task)
     struct shape *shape = task->lane->shape;
     if (replay->real->sets.items[task->option->set->number].free < task->option->gpus)
         return false;
-    begin_trial(replay, task);
-    view_give(replay->open, task->pieces.items, task->pieces.count);
-    bool fits = placing_best(replay, replay->open, task,
-                             bit_at((int)(task->option - shape->options.items)));
-    undo_trial(replay);
+    fsim_time until = fsim_after(replay->now, task->in_lane.length);
+    bool fits;
+    do {
+        begin_trial(replay, task, until);
+        view_give(replay->open, task->pieces.items, task->pieces.count);
+        fits = placing_best(replay, replay->open, task,
+                            bit_at((int)(task->option - shape->options.items)));
+        undo_trial(replay);
+    } while (fits && overreaches(replay, task, replay->now, &until));
     return fits;
 }
 

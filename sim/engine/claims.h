@@ -8,8 +8,10 @@
 struct view;
 
 /* Asks the modules for victims, for a job that does not fit. False, with nobody evicted, if the
- * job would not fit anyway. */
-bool claims_try(struct replay *replay, struct task *task, option_mask options, bool owed);
+ * job would not fit anyway. `until` is the job's least planned end, and becomes the latest for
+ * which the calendar was consulted. */
+bool claims_try(struct replay *replay, struct task *task, option_mask options, bool owed,
+                fsim_time *until);
 
 static inline bool claims_may_take(const struct task *task)
 {

@@ -42,10 +42,10 @@ static void learn_from_failure(struct walk *walk, struct track *track, const str
 }
 
 /* A job that the calendar bars from some nodes does not speak for the shorter ones of its lane. */
-static void learn_claim_is_futile(struct walk *walk, const struct task *task)
+static void learn_claim_is_futile(struct walk *walk, const struct task *task, fsim_time until)
 {
     struct replay *replay = walk->replay;
-    if (calendar_last_closing(replay, fsim_after(replay->now, task->in_lane.length)) > replay->now)
+    if (calendar_last_closing(replay, until) > replay->now)
         return;
     task->lane->futile_in = replay->walks;
     walk->presumes = true;
@@ -59,16 +59,18 @@ static bool claim(struct walk *walk, struct task *task, struct track *track)
         return false;
     option_mask options = walk_evicting_options(walk, track);
     bool had_holds = replay->plan.holds.by_start.count || walk->any_reserved;
+    fsim_time until = fsim_after(replay->now, task->in_lane.length);
     /* A job that has room, and stands behind a reservation, needs nobody evicted. */
     if (!walk_has_room(walk, track, options)) {
-        track->last_trial_failed = !claims_try(replay, task, options, !(options & ~track->owed));
+        track->last_trial_failed =
+            !claims_try(replay, task, options, !(options & ~track->owed), &until);
         if (!track->last_trial_failed) {
             walk->outdated = had_holds;
             walk_drop_presumptions(walk);
             return true;
         }
     }
-    learn_claim_is_futile(walk, task);
+    learn_claim_is_futile(walk, task, until);
     return false;
 }
 

@@ -123,6 +123,14 @@ void plain_bar(const struct plain *plain, const struct plain_job *job, fsim_time
     }
 }
 
+bool plain_booking_begins(const struct plain *plain, fsim_time from, fsim_time to)
+{
+    for (size_t i = 0; i < plain->bookings.count; i++)
+        if (plain->bookings.items[i].span.from >= from && plain->bookings.items[i].span.from < to)
+            return true;
+    return false;
+}
+
 bool plain_confine(const struct plain *plain, const struct plain_job *job, fsim_time time,
                    struct rooms *rooms)
 {

@@ -5,6 +5,7 @@ struct hunt {
     struct plain *plain;
     struct plain_job *claimant;
     uint64_t ways;
+    fsim_time length; /* for which the calendar must leave its nodes free */
     job_list victims;
     struct spot spot;
     bool fits;
@@ -17,16 +18,40 @@ static bool has_room(struct hunt *hunt)
     return plain_place_best(hunt->plain, &rooms, hunt->claimant, hunt->ways, &hunt->spot);
 }
 
+static struct hunt begin_hunt(struct plain *plain, struct plain_job *job, uint64_t ways)
+{
+    fsim_time length = time_min(job->estimate, plain_max_age(plain, job));
+    return (struct hunt){plain, job, ways, time_max(fsim_after(length, job->restart), 1)};
+}
+
 /* A claim outranks backfill's reservations, but not the calendar. */
 static bool claimant_fits(struct hunt *hunt)
 {
-    const struct plain_job *job = hunt->claimant;
-    fsim_time length = time_min(job->estimate, plain_max_age(hunt->plain, job));
     struct rooms rooms;
     plain_rooms_unclaimed(hunt->plain, &rooms);
-    plain_bar(hunt->plain, job, hunt->plain->now, time_max(fsim_after(length, job->restart), 1),
-              &rooms);
+    plain_bar(hunt->plain, hunt->claimant, hunt->plain->now, hunt->length, &rooms);
     return plain_place_best(hunt->plain, &rooms, hunt->claimant, hunt->ways, &hunt->spot);
+}
+
+/* If the claimant would last into a further booking, this sets the hunt up for that length. */
+static bool must_hunt_again(struct hunt *hunt)
+{
+    struct plain *plain = hunt->plain;
+    struct plain_job *job = hunt->claimant;
+    if (!hunt->fits)
+        return false;
+    fsim_time start = plain->now;
+    for (size_t i = 0; i < hunt->victims.count; i++)
+        if (hunt->victims.items[i]->imagined_gone)
+            start = time_max(start, hunt->victims.items[i]->leaves_at);
+    fsim_time end = fsim_after(
+        start, plain_planned_length(plain, job, job->estimate, hunt->spot.way, hunt->spot.spread));
+    if (!plain_booking_begins(plain, fsim_after(plain->now, hunt->length), end))
+        return false;
+    for (size_t i = 0; i < hunt->victims.count; i++)
+        hunt->victims.items[i]->imagined_gone = false;
+    *hunt = (struct hunt){plain, job, hunt->ways, end == FSIM_NEVER ? end : end - plain->now};
+    return true;
 }
 
 /* A floor holds against other teams, whichever module would evict. */
@@ -113,22 +138,29 @@ static void commit(struct hunt *hunt)
     PUSH(plain->arena, plain->claims, claimant);
 }
 
+static void choose_victims(struct hunt *hunt, bool owed)
+{
+    const struct rules *rules = hunt->plain->rules;
+    if (rules->preempt.on && rules->preempt.before_lend)
+        take_lower_priorities(hunt);
+    if (owed && rules->floors.reclaim != FSIM_NEVER)
+        take_borrowers(hunt);
+    if (rules->preempt.on && !rules->preempt.before_lend)
+        take_lower_priorities(hunt);
+    if (hunt->fits)
+        spare_the_unnecessary(hunt);
+}
+
 bool plain_claim(struct plain *plain, struct plain_job *job, uint64_t ways, bool owed)
 {
-    const struct rules *rules = plain->rules;
-    struct hunt hunt = {plain, job, ways};
+    struct hunt hunt = begin_hunt(plain, job, ways);
     if (has_room(&hunt))
         return false; /* only a reservation stands in its way */
-    if (rules->preempt.on && rules->preempt.before_lend)
-        take_lower_priorities(&hunt);
-    if (owed && rules->floors.reclaim != FSIM_NEVER)
-        take_borrowers(&hunt);
-    if (rules->preempt.on && !rules->preempt.before_lend)
-        take_lower_priorities(&hunt);
-    if (hunt.fits) {
-        spare_the_unnecessary(&hunt);
+    do
+        choose_victims(&hunt, owed);
+    while (must_hunt_again(&hunt));
+    if (hunt.fits)
         commit(&hunt);
-    }
     for (size_t i = 0; i < hunt.victims.count; i++)
         hunt.victims.items[i]->imagined_gone = false;
     return hunt.fits;
@@ -145,10 +177,12 @@ static bool has_victims(const struct plain *plain, const struct plain_job *claim
 /* In the way for which its quota is held. */
 static bool fits_without_victims(struct plain *plain, struct plain_job *claimant)
 {
-    struct hunt hunt = {plain, claimant,
-                        UINT64_C(1) << (claimant->spot.way - claimant->ways.items)};
+    struct hunt hunt =
+        begin_hunt(plain, claimant, UINT64_C(1) << (claimant->spot.way - claimant->ways.items));
     claimant->imagined_gone = true;
-    hunt.fits = claimant_fits(&hunt);
+    do
+        hunt.fits = claimant_fits(&hunt);
+    while (must_hunt_again(&hunt));
     claimant->imagined_gone = false;
     if (hunt.fits)
         claimant->spot = hunt.spot;

@@ -117,10 +117,7 @@ bool plain_reservation_begins(const struct plain *plain, fsim_time from, fsim_ti
 
 static bool obstacle_begins(const struct plain *plain, fsim_time from, fsim_time to)
 {
-    for (size_t i = 0; i < plain->bookings.count; i++)
-        if (plain->bookings.items[i].span.from >= from && plain->bookings.items[i].span.from < to)
-            return true;
-    return plain_reservation_begins(plain, from, to);
+    return plain_booking_begins(plain, from, to) || plain_reservation_begins(plain, from, to);
 }
 
 /* Spreading and reconfiguring lengthen a job, which may then run into a further reservation. */

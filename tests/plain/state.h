@@ -290,6 +290,7 @@ void plain_strike(struct plain *plain, struct plain_job *job);
 /* calendar.c: outages, failures and advance reservations. */
 
 void plain_open_calendar(struct plain *plain);
+bool plain_booking_begins(const struct plain *plain, fsim_time from, fsim_time to);
 void plain_fire_for_nodes(struct plain *plain, struct timer timer);
 void plain_note_use(struct plain *plain, const struct plain_job *job);
 bool plain_is_down(const struct plain *plain, int node, fsim_time time);
