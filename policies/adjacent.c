@@ -15,13 +15,14 @@ static struct run better(struct run best, struct run run, int wanted)
     return wins ? run : best;
 }
 
-static struct run best_run(const fsim_host *host, const fsim_view *view)
+static struct run best_run(const fsim_host *host, fsim_view *view)
 {
     int wanted = host->pieces_left(view);
+    const uint64_t *words = host->nodes_that_fit(view);
     struct run best = {-1, 0};
     int first = -1; /* of the run that is open */
     for (int word = 0; word <= host->census->nodes / 64 && best.length != wanted; word++) {
-        uint64_t fit = host->nodes_that_fit(view, word);
+        uint64_t fit = words[word];
         for (uint64_t edges = fit ^ (fit << 1 | (first >= 0)); edges; edges &= edges - 1) {
             int node = 64 * word + __builtin_ctzll(edges);
             if (first >= 0)

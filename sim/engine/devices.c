@@ -23,6 +23,8 @@ void devices_init(struct replay *replay)
     replay->devices.splits = may_split(replay);
     if (replay->devices.splits || (replay->terms.names_devices && !replay->site.cluster->is_pool))
         replay->devices.gpus = NEW_ARRAY(replay->arena, struct gpu, replay->site.device_count);
+    if (replay->site.carves_on_demand)
+        replay->devices.ready_at = NEW_ARRAY(replay->arena, fsim_time, replay->site.device_count);
     if (replay->real->devices)
         devices_can_split(replay);
 }
@@ -41,14 +43,24 @@ static struct gpu *gpu_at(const struct replay *replay, int node, int device)
     return &replay->devices.gpus[replay->site.extras[node].first_device + (size_t)device];
 }
 
+static fsim_time *ready_at(const struct replay *replay, int node, int device)
+{
+    return &replay->devices.ready_at[gpu_at(replay, node, device) - replay->devices.gpus];
+}
+
+static fsim_time ready_time(const struct replay *replay, int node, int device)
+{
+    return gpu_at(replay, node, device)->converted
+               ? time_max(*ready_at(replay, node, device), replay->now)
+               : replay->now;
+}
+
 static fsim_time piece_delay(const struct replay *replay, const struct piece *piece)
 {
     const struct site *site = &replay->site;
     int spare = site->extras[piece->node].spare_carved;
-    if (piece->part && piece->device >= 0) {
-        const struct gpu *gpu = gpu_at(replay, piece->node, piece->device);
-        return gpu->converted ? time_max(gpu->ready_at - replay->now, 0) : 0;
-    }
+    if (piece->part && piece->device >= 0)
+        return ready_time(replay, piece->node, piece->device) - replay->now;
     bool converts = piece->profile ? !spare
                                    : spare && piece_whole(piece) >
                                                   replay->real->rooms[piece->node].whole - spare;
@@ -72,18 +84,22 @@ static void count_spare(struct site *site, int node, int step)
         bitmap_remove(site->has_spare_carved, node);
 }
 
+static bool is_shared(const struct view *view, int node, int device)
+{
+    return view->rooms[node].sharers && view_device(view, node, device)->users;
+}
+
 /* A GPU on which a claim holds a share or a slice is spoken for, though nobody runs on it. */
 static bool is_unused(const struct replay *replay, int node, int device)
 {
-    return !gpu_at(replay, node, device)->busy &&
-           (!replay->real->devices || (!view_device(replay->real, node, device)->users &&
-                                       !view_device(replay->open, node, device)->users));
+    return !gpu_at(replay, node, device)->busy && !is_shared(replay->real, node, device) &&
+           !is_shared(replay->open, node, device);
 }
 
 /* The first unused GPU from `from` on that is in the wanted mode, or -1. */
 static int find_unused(const struct replay *replay, int node, bool carved, int from)
 {
-    for (int device = from; device < replay->site.nodes.items[node].gpus; device++)
+    for (int device = from; device < replay->site.extras[node].gpus; device++)
         if (gpu_at(replay, node, device)->carved == carved && is_unused(replay, node, device))
             return device;
     return -1;
@@ -99,7 +115,7 @@ static void convert(struct replay *replay, struct task *task, int node, int devi
         return;
     gpu->carved = carved;
     gpu->converted = true;
-    gpu->ready_at = replay->now + replay->site.reconfigure;
+    *ready_at(replay, node, device) = replay->now + replay->site.reconfigure;
     task->reconfiguring++;
 }
 
@@ -113,12 +129,6 @@ static int pick_unused(struct replay *replay, struct task *task, int node, bool 
     return device;
 }
 
-static fsim_time ready_time(const struct replay *replay, int node, int device)
-{
-    const struct gpu *gpu = gpu_at(replay, node, device);
-    return gpu->converted ? time_max(gpu->ready_at, replay->now) : replay->now;
-}
-
 static fsim_time take_piece(struct replay *replay, struct task *task, struct piece *piece)
 {
     fsim_time ready = replay->now;
@@ -128,7 +138,7 @@ static fsim_time take_piece(struct replay *replay, struct task *task, struct pie
         ready = time_max(ready, ready_time(replay, piece->node, device));
         PUSH(replay->arena, task->devices, device);
     }
-    if (!piece->part || replay->site.nodes.items[piece->node].mig)
+    if (!piece->part || replay->site.extras[piece->node].mig)
         return ready;
     if (piece->device < 0)
         piece->device = pick_unused(replay, task, piece->node, piece->profile, 0);

@@ -5,14 +5,14 @@
 #include "engine/placing.h"
 
 struct gpu {
-    fsim_time ready_at; /* if it was ever converted */
-    bool converted;
-    bool busy;   /* held whole */
-    bool carved; /* on demand */
+    bool converted; /* ever */
+    bool busy;      /* held whole */
+    bool carved;    /* on demand */
 };
 
 struct devices {
-    struct gpu *gpus; /* NULL where GPUs have no indexes */
+    struct gpu *gpus;    /* NULL where GPUs have no indexes */
+    fsim_time *ready_at; /* of those that were converted */
     bool splits;
 };
 

@@ -1,14 +1,17 @@
 #include "engine/events.h"
 
+/* Four children to a parent halve the levels, each of which a large heap pays a cache miss for. */
+enum { CHILDREN = 4 };
+
 static bool is_before(const struct event *a, const struct event *b)
 {
-    return a->time != b->time ? a->time < b->time : a->order < b->order;
+    return (a->time < b->time) | ((a->time == b->time) & (a->order < b->order));
 }
 
 static void settle(struct event *heap, size_t hole, const struct event *event)
 {
-    for (; hole && is_before(event, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap[hole] = heap[(hole - 1) / 2];
+    for (; hole && is_before(event, &heap[(hole - 1) / CHILDREN]); hole = (hole - 1) / CHILDREN)
+        heap[hole] = heap[(hole - 1) / CHILDREN];
     heap[hole] = *event;
 }
 
@@ -19,15 +22,32 @@ void events_push(struct events *events, struct event event)
     settle(events->heap.items, events->heap.count++, &event);
 }
 
+static size_t earlier_of(const struct event *heap, size_t a, size_t b)
+{
+    return a + (b - a) * is_before(&heap[b], &heap[a]);
+}
+
+static size_t earliest_child(const struct event *heap, size_t first, size_t count)
+{
+    if (first + CHILDREN <= count)
+        return earlier_of(heap, earlier_of(heap, first, first + 1),
+                          earlier_of(heap, first + 2, first + 3));
+    size_t earliest = first;
+    for (size_t child = first + 1; child < count; child++)
+        earliest = earlier_of(heap, earliest, child);
+    return earliest;
+}
+
 struct event events_pop(struct events *events)
 {
     struct event *heap = events->heap.items;
     struct event first = heap[0];
     size_t count = --events->heap.count;
     size_t hole = 0;
-    for (size_t child = 1; child < count; hole = child, child = 2 * child + 1) {
-        child += child + 1 < count && is_before(&heap[child + 1], &heap[child]);
+    while (CHILDREN * hole + 1 < count) {
+        size_t child = earliest_child(heap, CHILDREN * hole + 1, count);
         heap[hole] = heap[child];
+        hole = child;
     }
     settle(heap, hole, &heap[count]);
     return first;

@@ -34,7 +34,7 @@ static unsigned starts_in_layout(const fsim_layout *layout, const fsim_profile *
 static unsigned free_starts(const struct view *view, int node, int device,
                             const fsim_profile *profile)
 {
-    const fsim_layout *layout = view->site->nodes.items[node].mig;
+    const fsim_layout *layout = view->site->extras[node].mig;
     const struct device *state = view_device(view, node, device);
     if (state->closed || (!layout && !state->cell_users) ||
         state->used + profile->fraction > FSIM_GPU)
@@ -65,8 +65,7 @@ bool fit_part(const struct view *view, int node, const struct need *need)
     if (may_split_a_whole_gpu(view, node, need))
         return true;
     int wanted = need->profile ? need->slices : 1;
-    int devices =
-        view->rooms[node].split_free < need->part ? 0 : view->site->nodes.items[node].gpus;
+    int devices = view->rooms[node].split_free < need->part ? 0 : view->site->extras[node].gpus;
     for (int device = 0; device < devices && wanted > 0; device++)
         wanted -= places_on(view, node, device, need);
     if (need->profile && wanted == need->slices)
@@ -90,8 +89,7 @@ static void choose_device(const struct view *view, struct piece *pieces, int don
     struct piece *piece = &pieces[done];
     unsigned starts = piece->profile ? piece->profile->starts : 1;
     fsim_gpus fullest = -1;
-    int devices =
-        view->rooms[piece->node].split_free ? view->site->nodes.items[piece->node].gpus : 0;
+    int devices = view->rooms[piece->node].split_free ? view->site->extras[piece->node].gpus : 0;
     for (int device = 0; device < devices; device++) {
         unsigned here = piece->profile ? starts_left(view, pieces, done, device)
                                        : fit_share(view, piece->node, device, piece->part);

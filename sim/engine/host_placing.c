@@ -56,12 +56,12 @@ static int next_node(const fsim_view *placing, int from)
     return from < placing->replay->site.node_count ? search_next(&search, from) : -1;
 }
 
-static uint64_t nodes_that_fit(const fsim_view *placing, int word)
+static const uint64_t *nodes_that_fit(fsim_view *placing)
 {
-    host_require_index(placer_of(placing), word,
-                       (int)bitmap_words(placing->replay->site.nodes.count));
+    placer_of(placing);
     struct search search = placing_search(placing, FSIM_WHOLE_CLUSTER);
-    return search_word(&search, word);
+    search_all(&search, placing->fitting);
+    return placing->fitting;
 }
 
 static bool same_devices(const struct view *view, int a, int b)

@@ -9,6 +9,7 @@ void placing_init(struct replay *replay)
     replay->placing = (fsim_view){
         .replay = replay,
         .barred = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
+        .fitting = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
         .domain_marks = NEW_ARRAY(replay->arena, uint64_t, site->cluster->domains.count),
     };
 }

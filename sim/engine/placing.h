@@ -41,6 +41,7 @@ struct fsim_view {
         int domain, node;
     } last_pick; /* from which the same search goes on, for the next piece */
     VECTOR(int) distinct;
+    uint64_t *fitting;
     uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
 };
 

@@ -56,15 +56,26 @@ int search_next(const struct search *search, int from)
     return -1;
 }
 
-uint64_t search_word(const struct search *search, int index)
+void search_all(const struct search *search, uint64_t *restrict words)
 {
+    const struct view *view = search->view;
     struct node_range range = scan_range(search);
-    uint64_t nodes = promising_nodes(search, scan_buckets(search), range, index);
-    EACH_BIT (node, nodes & in_doubt(search, range, index), index) {
-        if (!scan_accepts(search, node))
-            nodes &= ~bit_at(node);
+    int count = (int)bitmap_words(view->site->nodes.count);
+    bool needs_carved = scan_needs_carved(search->need);
+    for (int index = 0; index < count; index++)
+        words[index] = needs_carved ? scan_carved(search, index) : 0;
+    EACH_BIT (bucket, needs_carved ? 0 : scan_buckets(search), 0) {
+        for (int index = 0; index < count; index++)
+            words[index] |= view->buckets[bucket].words[index];
     }
-    return nodes;
+    for (int index = 0; index < count; index++) {
+        words[index] &=
+            search->set->nodes.words[index] & ~(search->taken ? search->taken[index] : 0);
+        EACH_BIT (node, words[index] & in_doubt(search, range, index), index) {
+            if (!scan_accepts(search, node))
+                words[index] &= ~bit_at(node);
+        }
+    }
 }
 
 static int count_by_words(const struct search *search, uint64_t buckets, int enough)

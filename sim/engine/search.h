@@ -16,8 +16,8 @@ struct search {
 int search_pick(const struct search *search, fsim_pick pick, int earlier);
 int search_next(const struct search *search, int from);
 
-/* Bit n: node 64 * index + n fits. */
-uint64_t search_word(const struct search *search, int index);
+/* Sets the bits of the nodes that fit, and clears the rest. The search must have no domain. */
+void search_all(const struct search *search, uint64_t *restrict words);
 
 /* Stops counting at `enough`. */
 int search_count(const struct search *search, int enough);

@@ -48,9 +48,10 @@ void site_finish(struct site *site)
     site->node_count = (int)site->nodes.count;
     site->level_count = (int)site->cluster->levels.count;
     site->extras = NEW_ARRAY(site->arena, struct site_node, site->node_count);
+    struct membership *no_sets = NEW(site->arena, struct membership);
     for (int i = 0; i < site->node_count; i++) {
         const fsim_node *node = &site->nodes.items[i];
-        site->extras[i].first_device = site->device_count;
+        site->extras[i] = (struct site_node){site->device_count, no_sets, node->mig, node->gpus};
         site->device_count += (size_t)node->gpus;
         site->gpus += node->gpus * FSIM_GPU;
         site->bounds_cpus |= !isnan(node->cpus) || !isnan(node->mem_gb);
@@ -59,6 +60,15 @@ void site_finish(struct site *site)
     site->set_names = names_create(site->arena);
     locate_nodes(site);
     find_runs(site);
+}
+
+static struct membership *joined(struct arena *arena, struct membership *sets, int set)
+{
+    if (!sets->longer || sets->longer->set != set) {
+        sets->longer = NEW(arena, struct membership);
+        *sets->longer = (struct membership){set, sets};
+    }
+    return sets->longer;
 }
 
 static void add_member(struct site *site, struct node_group *set, int index)
@@ -72,7 +82,7 @@ static void add_member(struct site *site, struct node_group *set, int index)
         set->most_cpus = site_cpus(node);
     if (site_memory(node) > set->most_memory)
         set->most_memory = site_memory(node);
-    PUSH(site->arena, site->extras[index].sets, set->number);
+    site->extras[index].sets = joined(site->arena, site->extras[index].sets, set->number);
 }
 
 const struct node_group *site_set(struct site *site, const uint64_t *words)

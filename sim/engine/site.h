@@ -14,10 +14,20 @@ struct node_group {
     int64_t most_cpus, most_memory;
 };
 
+/* A list of sets. Nodes that are in the same sets share one, which so stays in the cache. */
+struct membership {
+    int set;
+    struct membership *rest;   /* NULL ends the list, and `set` then means nothing */
+    struct membership *longer; /* the latest list to be made from this one */
+};
+
+/* All that a start or a stop reads of a node, in half a cache line. */
 struct site_node {
     size_t first_device;
+    struct membership *sets;
+    const fsim_layout *mig;
+    int gpus;
     int spare_carved; /* GPUs that were carved on demand and stand empty */
-    VECTOR(int) sets;
 };
 
 struct site {

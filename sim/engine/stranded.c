@@ -78,7 +78,7 @@ static void gather(struct leftovers *left, const struct view *view, int node,
                    const struct piece *extra)
 {
     const struct room *room = &view->rooms[node];
-    const fsim_node *hardware = &view->site->nodes.items[node];
+    const struct site_node *hardware = &view->site->extras[node];
     left->whole = (room->whole - piece_whole(extra)) * FSIM_GPU;
     left->all = room->free - piece_gpus(extra);
     left->cpus = room->cpus - extra->cpus;

@@ -9,26 +9,22 @@ static void count_in(struct set_count *set, int bucket, fsim_gpus free)
     set->occupied |= bit_at(bucket);
 }
 
-static void refile(struct view *view, int node, int old_bucket, int bucket)
-{
-    const struct site_node *extra = &view->site->extras[node];
-    bitmap_remove(view->buckets[old_bucket], node);
-    bitmap_add(view->buckets[bucket], node);
-    for (size_t i = 0; i < extra->sets.count; i++) {
-        struct set_count *set = &view->sets.items[extra->sets.items[i]];
-        if (!--set->nodes[old_bucket])
-            set->occupied &= ~bit_at(old_bucket);
-        count_in(set, bucket, 0);
-    }
-}
-
-static void add_free(struct view *view, int node, fsim_gpus gain)
+static void refile(struct view *view, int node, int bucket, fsim_gpus free)
 {
     const struct site *site = view->site;
-    const struct site_node *extra = &site->extras[node];
+    struct room *room = &view->rooms[node];
+    int old_bucket = room->bucket;
+    fsim_gpus gain = free - room->free;
+    room->free = free;
+    room->bucket = (uint8_t)bucket;
     view->free += gain;
-    for (size_t i = 0; i < extra->sets.count; i++)
-        view->sets.items[extra->sets.items[i]].free += gain;
+    bitmap_remove(view->buckets[old_bucket], node);
+    bitmap_add(view->buckets[bucket], node);
+    for (const struct membership *in = site->extras[node].sets; in->rest; in = in->rest) {
+        struct set_count *set = &view->sets.items[in->set];
+        set->occupied ^= (uint64_t) !--set->nodes[old_bucket] << old_bucket;
+        count_in(set, bucket, gain);
+    }
     for (int level = 0; level < site->level_count; level++)
         view->domain_free[site_domain(site, node, level)] += gain;
 }
@@ -42,7 +38,7 @@ static void forget_places(struct view *view, int node)
 /* Brings the indexes into line with the node's amounts. */
 static void reindex(struct view *view, int node)
 {
-    struct room *room = &view->rooms[node];
+    const struct room *room = &view->rooms[node];
     int whole = room->whole > 0 && !room->closed ? room->whole : 0;
     fsim_gpus split_free = room->closed ? 0 : room->split_free;
     fsim_gpus free = whole * FSIM_GPU + split_free;
@@ -55,11 +51,7 @@ static void reindex(struct view *view, int node)
     } else if (view->devices) {
         bitmap_remove(view->partly_free, node);
     }
-    if (bucket != room->bucket)
-        refile(view, node, room->bucket, bucket);
-    add_free(view, node, free - room->free);
-    room->free = free;
-    room->bucket = bucket;
+    refile(view, node, bucket, free);
 }
 
 struct view *view_create(const struct site *site)
@@ -142,8 +134,9 @@ static void use_device(struct view *view, const struct piece *piece, int step)
 {
     struct room *room = &view->rooms[piece->node];
     struct device *device = device_to_change(view, piece->node, piece->device);
-    bool carved = view->site->nodes.items[piece->node].mig;
+    bool carved = view->site->extras[piece->node].mig;
     count_device(room, device, carved, -1);
+    room->sharers += step;
     device->users += step;
     device->used += step * piece->part;
     if (piece->profile)

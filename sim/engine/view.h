@@ -26,7 +26,8 @@ struct room {
     int64_t cpus, memory;
     int whole;
     int closed;
-    int bucket;
+    int sharers; /* shares and slices on its named GPUs */
+    uint8_t bucket;
     bool saved; /* by the trial in progress */
 };
 
