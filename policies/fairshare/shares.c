@@ -58,13 +58,19 @@ static bool goes_before(const struct association *a, const struct association *b
     return a->is_user != b->is_user ? a->is_user : a < b;
 }
 
-/* By insertion, since the order of the last time nearly holds. */
+/* By insertion, since the order of the last time nearly holds. Separate loops let the cache misses
+ * of a large tree overlap. */
 static void sort_children(const struct shares *shares, struct association *parent)
 {
     struct association **children = parent->children;
     for (int i = 0; i < parent->child_count; i++) {
+        __builtin_prefetch(&children[i]->shares);
+        __builtin_prefetch(&children[i]->level);
+    }
+    for (int i = 0; i < parent->child_count; i++)
+        children[i]->level = level_of(shares, children[i]);
+    for (int i = 1; i < parent->child_count; i++) {
         struct association *child = children[i];
-        child->level = level_of(shares, child);
         int at = i;
         for (; at && goes_before(child, children[at - 1]); at--)
             children[at] = children[at - 1];

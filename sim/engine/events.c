@@ -1,7 +1,9 @@
 #include "engine/events.h"
 
+#include "base/prefetch.h"
+
 /* Four children to a parent halve the levels, each of which a large heap pays a cache miss for. */
-enum { CHILDREN = 4 };
+enum { CHILDREN = 4, GRANDCHILDREN = CHILDREN * CHILDREN, CACHED = 256 /* the first events */ };
 
 static bool is_before(const struct event *a, const struct event *b)
 {
@@ -45,6 +47,9 @@ struct event events_pop(struct events *events)
     size_t count = --events->heap.count;
     size_t hole = 0;
     while (CHILDREN * hole + 1 < count) {
+        size_t grandchild = CHILDREN * (CHILDREN * hole + 1) + 1;
+        if (grandchild > CACHED && grandchild + GRANDCHILDREN <= count)
+            prefetch(&heap[grandchild], GRANDCHILDREN * sizeof *heap);
         size_t child = earliest_child(heap, CHILDREN * hole + 1, count);
         heap[hole] = heap[child];
         hole = child;

@@ -1,3 +1,4 @@
+#include "base/prefetch.h"
 #include "engine/engine.h"
 #include "engine/gauge.h"
 #include "engine/life.h"
@@ -8,6 +9,7 @@
 
 enum {
     PROGRESS_STEP = 4096,
+    MANY_EVENTS = 512,
     /* Timers that fire this often, with nothing running and nothing to come, will never stop. */
     MOST_FUTILE_TIMERS = 1000000
 };
@@ -136,11 +138,31 @@ static void handle(struct replay *replay, struct event event)
     }
 }
 
+/* On a large cluster, a job has left the caches by the time that it ends. This fetches the nodes of
+ * the event in hand, and the job of the next. */
+static struct event take_event(struct replay *replay)
+{
+    struct event event = events_pop(&replay->events);
+    const struct event *next = events_first(&replay->events);
+    if (replay->events.heap.count < MANY_EVENTS)
+        return event;
+    if (next->task)
+        prefetch(next->task, sizeof *next->task);
+    if (event.task) {
+        int node = event.task->only_piece.node;
+        __builtin_prefetch(event.task->devices.items);
+        __builtin_prefetch(&replay->site.extras[node]);
+        prefetch(&replay->real->rooms[node], sizeof(struct room));
+        prefetch(&replay->open->rooms[node], sizeof(struct room));
+    }
+    return event;
+}
+
 /* All ends, then timers, then arrivals, then one pass. */
 static void run_instant(struct replay *replay)
 {
     while (next_event_time(replay) == replay->now)
-        handle(replay, events_pop(&replay->events));
+        handle(replay, take_event(replay));
     for (struct arrival next; (next = next_arrival(replay)).time == replay->now;) {
         life_arrive(replay, next.job);
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)

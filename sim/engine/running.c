@@ -11,9 +11,13 @@
 
 void running_adopt(struct replay *replay, struct task *task, const struct placement *placement)
 {
-    task->pieces.count = placement->pieces.count;
-    RESERVE(replay->arena, task->pieces, task->pieces.count);
-    memcpy(task->pieces.items, placement->pieces.items, task->pieces.count * sizeof(struct piece));
+    size_t count = placement->pieces.count;
+    if (count > 1)
+        RESERVE(replay->arena, task->many_pieces, count);
+    task->pieces = (piece_list){count > 1 ? task->many_pieces.items : &task->only_piece, count};
+    task->only_piece = placement->pieces.items[0];
+    if (count > 1)
+        memcpy(task->pieces.items, placement->pieces.items, count * sizeof(struct piece));
     task->spread = placement->spread;
 }
 

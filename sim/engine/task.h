@@ -86,8 +86,11 @@ struct task {
 
     struct job_result result;
 
+    piece_list pieces; /* a view of `only_piece`, as most jobs have, or of `many_pieces` */
+    struct piece only_piece;
+
     /* These keep their memory when the task is used for another job. */
-    piece_list pieces;
+    piece_list many_pieces;
     VECTOR(int) devices;
     VECTOR(double) stretches; /* by offer */
     VECTOR(struct task *) victims;

@@ -125,10 +125,23 @@ static void take_turn(struct walk *walk, struct task *task)
     walk_drop_presumptions(walk);
 }
 
+/* Keys may be costly, and nobody stands after a job that waits alone. */
+static void move_cursor(struct walk *walk, struct task *task)
+{
+    struct replay *replay = walk->replay;
+    if (replay->queue.count > 1) {
+        walk->cursor = *order_standing(replay, task);
+        return;
+    }
+    walk->cursor.ticket = UINT64_MAX;
+    for (size_t i = 0; i < replay->modules.order.count; i++)
+        walk->cursor.keys[i] = INFINITY;
+}
+
 void visit_task(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
-    walk->cursor = *order_standing(replay, task);
+    move_cursor(walk, task);
     task->lane->track->candidate_known = false;
     take_turn(walk, task);
     walk->has_passed |= task->state == TASK_WAITING || replay->queue.teams;

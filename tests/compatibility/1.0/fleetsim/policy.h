@@ -278,8 +278,8 @@ struct fsim_host {
     fsim_gpus (*gpus_left)(const fsim_view *);
     int (*find_node)(const fsim_view *, fsim_pick, int domain); /* -1 if none fits */
     int (*next_node)(const fsim_view *, int from); /* the first that fits, from there */
-    /* Bit n: node 64 * word + n fits. */
-    uint64_t (*nodes_that_fit)(const fsim_view *, int word);
+    /* Bit n of word w, for w up to nodes / 64: node 64 * w + n fits. Holds until the next call. */
+    const uint64_t *(*nodes_that_fit)(fsim_view *);
     /* The nodes that fit, less those whose free resources equal an earlier one's. */
     int (*distinct_nodes)(fsim_view *, const int **nodes);
     int (*pieces_held)(const fsim_view *, int domain); /* how many of those left it could take */
