@@ -39,7 +39,7 @@ static struct evidence evidence_of(const struct trace *trace)
 static const char *basis_of(const struct trace *trace, struct evidence evidence)
 {
     if (trace->pool_size)
-        return "the log's MaxProcs, as one pool";
+        return "the log's MaxProcs, as one pool in which a processor stands for a GPU";
     if (evidence.has_gpus && evidence.has_nodes)
         return evidence.has_starts ? "the recorded nodes, each with the most GPUs that it held at "
                                      "once, which may be fewer than it has"

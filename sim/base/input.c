@@ -5,7 +5,6 @@
 #include "base/tar.h"
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* UTF-16 grows by half at most as UTF-8, and a pair may have begun in the block before. */
@@ -293,5 +292,5 @@ bool input_finish(const struct input *input, fsim_error *error)
 
 const char *input_checksum(const struct input *input)
 {
-    return arena_format(input->arena, "%016" PRIx64, unpack_checksum(input->bytes.source));
+    return unpack_checksum(input->arena, input->bytes.source);
 }

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 static void release(void *resource)
@@ -62,6 +63,8 @@ static bool claim(struct output_folder *folder, fsim_error *error)
     struct arena *arena = folder->arena;
     if (!*folder->path)
         return error_input(error, "the name of the output folder is empty");
+    if (!strcmp(folder->path, "-"))
+        return error_input(error, "-o names a folder here, and '-' is none: write ./- to mean one");
     if (!output_make_parents(arena, folder->manifest, &folder->made, error))
         return false;
     folder->lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

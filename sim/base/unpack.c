@@ -169,7 +169,8 @@ bool unpack_read(struct unpacker *unpacker, void *bytes, size_t *size, fsim_erro
     return check_growth(unpacker, error);
 }
 
-uint64_t unpack_checksum(const struct unpacker *unpacker)
+const char *unpack_checksum(struct arena *arena, const struct unpacker *unpacker)
 {
-    return XXH3_64bits_digest(unpacker->checksum);
+    return arena_format(arena, "%016llx",
+                        (unsigned long long)XXH3_64bits_digest(unpacker->checksum));
 }

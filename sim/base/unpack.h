@@ -12,7 +12,7 @@ struct unpacker *unpack_open(struct arena *arena, const char *path, fsim_error *
 /* Fills all of `bytes` unless the data ends first; `size` becomes the number that were read. */
 bool unpack_read(struct unpacker *unpacker, void *bytes, size_t *size, fsim_error *error);
 
-/* XXH3 of the packed bytes that were read so far. */
-uint64_t unpack_checksum(const struct unpacker *unpacker);
+/* XXH3 of the packed bytes that were read so far, in hexadecimal. */
+const char *unpack_checksum(struct arena *arena, const struct unpacker *unpacker);
 
 #endif

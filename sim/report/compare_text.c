@@ -35,8 +35,8 @@ static const char *dropped_rows(const struct page *page)
     cJSON_ArrayForEach (cause, figure_at(page->results, "trace.dropped"))
         dropped += cause->valuedouble;
     return dropped > 0
-               ? arena_format(page->arena, " (%s more rows dropped: see 'fleetsim inspect')",
-                              number_grouped(dropped, 0).text)
+               ? arena_format(page->arena, " (%s more row%s dropped: see 'fleetsim inspect')",
+                              number_grouped(dropped, 0).text, dropped == 1 ? "" : "s")
                : "";
 }
 

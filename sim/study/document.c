@@ -27,6 +27,13 @@ void document_add_inputs(cJSON *document, const struct trace *trace, const struc
         add_input(inputs, "cluster", cluster->path, cluster->checksum);
 }
 
+void document_add_plugins(cJSON *document, const struct registry *registry)
+{
+    for (size_t i = 0; i < registry->plugins.count; i++)
+        add_input(json_get(document, "inputs"), "plugin", registry->plugins.items[i].path,
+                  registry->plugins.items[i].checksum);
+}
+
 void document_copy_keys(const cJSON *from, const char *const *keys, cJSON *to)
 {
     for (; *keys; keys++)

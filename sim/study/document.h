@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "cluster/cluster.h"
+#include "study/registry.h"
 #include "traces/trace.h"
 
 /* With its `format`, and the `version` of fleetsim. */
@@ -11,6 +12,9 @@ cJSON *document_create(struct arena *arena, int format);
 
 /* Adds `inputs`: the role, path and checksum of each file. `cluster` may be NULL. */
 void document_add_inputs(cJSON *document, const struct trace *trace, const struct cluster *cluster);
+
+/* To the `inputs` that it has. */
+void document_add_plugins(cJSON *document, const struct registry *registry);
 
 /* Those of `keys`, which end with NULL, that `from` has. */
 void document_copy_keys(const cJSON *from, const char *const *keys, cJSON *to);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/guard.h"
+#include "base/unpack.h"
 #include "study/parameters.h"
 
 #include <dlfcn.h>
@@ -108,6 +109,17 @@ static void unload(void *library)
     dlclose(library);
 }
 
+static const char *checksum_of(struct arena *arena, const char *file, fsim_error *error)
+{
+    char block[4096];
+    size_t size = sizeof block;
+    struct unpacker *unpacker = unpack_open(arena, file, error);
+    while (unpacker && size == sizeof block)
+        if (!unpack_read(unpacker, block, &size, error))
+            return NULL;
+    return unpacker ? unpack_checksum(arena, unpacker) : NULL;
+}
+
 static bool add_plugin(struct arena *arena, struct registry *registry, const char *path,
                        fsim_error *error)
 {
@@ -120,6 +132,10 @@ static bool add_plugin(struct arena *arena, struct registry *registry, const cha
     if (!library)
         return error_failure(error, "cannot load the plug-in: %s", dlerror());
     arena_defer(arena, unload, library);
+    struct plugin plugin = {path, checksum_of(arena, file, error)};
+    if (!plugin.checksum)
+        return false;
+    PUSH(arena, registry->plugins, plugin);
     union {
         void *symbol;
         fsim_entry *entry;

@@ -8,11 +8,16 @@
 /* --plugin */
 extern const struct option_spec REGISTRY_OPTIONS[];
 
+struct plugin {
+    const char *path, *checksum;
+};
+
 /* Each module and its parameters are copies at this version's full size, and `parameters` is never
  * NULL. */
 struct registry {
     VECTOR(const fsim_module *) modules;
     text_list names;
+    VECTOR(struct plugin) plugins;
 };
 
 /* Plug-ins stay loaded as long as the arena lasts. */

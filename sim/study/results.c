@@ -18,6 +18,7 @@ static void add_terms(const struct study *study, cJSON *results)
     json_add_text(results, "overrun", study->cut_overruns ? "cut" : "keep");
     json_add_texts(results, "load", &study->loads);
     document_add_inputs(results, study->trace, study->cluster);
+    document_add_plugins(results, study->registry);
 }
 
 static void add_setting(const struct comparison *comparison, cJSON *results)

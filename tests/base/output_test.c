@@ -153,3 +153,10 @@ TEST(a_set_that_was_left_aside_is_put_back_even_by_a_run_that_gives_up)
     ck_assert_str_eq(contents(), "./one ./one/jobs.csv ./results.json ./two ./two/jobs.csv\n");
     ck_assert_str_eq(run_ok("cat a/out/results.json a/out/*/*"), "firstfirstfirst");
 }
+
+TEST(standard_output_is_no_folder)
+{
+    ck_assert(!output_folder_open(test_arena(), "-", "results.json", &error));
+    ASSERT_HOLDS(error.cause, "names a folder");
+    run_ok("test ! -e ./-");
+}

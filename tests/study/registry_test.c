@@ -19,6 +19,7 @@ TEST(the_example_holds_batch_work_until_the_evening)
     ASSERT_STARTS("cap", "32400 64800 32400 32400 90000 237600");
     ASSERT_JOBS("cap", "wait_quota", "0 32400 0 0 0 32400");
     ASSERT_FIGURE("cap", "modules.daycap.evenings_with_a_queue", 2);
+    ASSERT_HOLDS(read_file("out/results.json"), "\"plugin.so\"");
     ASSERT_HOLDS(run_ok("fleetsim policies daycap --plugin plugin.so"), "from=8h");
     ASSERT_HOLDS(worked_failure(2, "--plugin plugin.so -p daycap:from=20h"), "daycap: 'from'");
     ASSERT_HOLDS(worked_failure(3, "--plugin plugin.so --plugin plugin.so"), "'daycap' already");
