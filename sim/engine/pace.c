@@ -24,13 +24,23 @@ double pace_of_work(const struct replay *replay, const struct task *task,
     return fmax(stretch * (1 - in_kernels + in_kernels * scale) - saved, LEAST_PACE);
 }
 
+/* The most by which a job can be sped up, and still have the GPU time for its measured work. */
+static double most_speed_up(const struct replay *replay, const struct task *task, double work)
+{
+    double busy = while_active(task, workload_signal(replay->workload, task->job.index), 0);
+    if (!task->job.gpus)
+        return 1 / busy;
+    double room =
+        work / task->option->kernel_scale * (double)task->job.held_gpus / (double)task->job.gpus;
+    return fmax(fmin(room, 1) / busy, 1);
+}
+
 struct pace pace_granted(struct replay *replay, const struct task *task)
 {
+    double work = pace_of_work(replay, task, task->option);
     double recorded = span_recorded_slowdown(replay, task);
-    if (recorded > 1) {
-        double busy = while_active(task, workload_signal(replay->workload, task->job.index), 0);
-        recorded = busy * recorded > 1 ? 1 / busy : recorded;
-    }
+    if (recorded > 1)
+        recorded = fmin(recorded, most_speed_up(replay, task, work));
     double placed = task->spread * task->checkpointing / recorded;
-    return (struct pace){placed, placed * pace_of_work(replay, task, task->option)};
+    return (struct pace){placed, placed * work};
 }

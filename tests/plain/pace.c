@@ -78,7 +78,11 @@ static double recorded_spread(const struct plain *plain, const struct plain_job 
     }
     double busy = plain_while_active(job, plain_figure(plain, job, plain->in->signal), 0);
     double spread = plain_spread(plain, job, &recorded);
-    return busy * spread > 1 ? 1 / busy : spread;
+    if (job->gpus)
+        busy *= fmax(plain_kernel_scale(plain, job, job->spot.way) /
+                         plain_work_pace(plain, job, job->spot.way),
+                     1);
+    return busy * spread > 1 ? fmax(1 / busy, 1) : spread;
 }
 
 void plain_set_pace(const struct plain *plain, struct plain_job *job)
