@@ -67,6 +67,9 @@ static void ask_terms(struct replay *replay, fsim_pass *terms)
     terms->keep_reservations &= !terms->whole_nodes && !terms->strict;
     if (!terms->keep_reservations)
         holds_clear(&replay->plan.holds);
+    /* Jobs that missed their kept reservations could stand in each other's way for ever. */
+    const hold_list *kept = &replay->plan.holds.by_start;
+    terms->walk |= kept->count && kept->items[0]->from <= replay->now;
     replay->plan.holds.whole_nodes = terms->whole_nodes;
 }
 
@@ -91,6 +94,7 @@ void pass_run(struct replay *replay)
     if (!replay->queue.count)
         return;
     ask_terms(replay, &replay->plan.terms);
+    replay->job_stopped |= lifting && !replay->plan.terms.walk && !replay->plan.terms.plan;
     if (is_needless(replay, &replay->plan.terms))
         return;
     struct walk walk = {replay, &replay->plan.terms, .lifting = lifting};
