@@ -135,7 +135,8 @@ bool chart_earliest(struct replay *replay, const struct task *task, struct optio
     while (!found && time <= latest && time != FSIM_NEVER) {
         fsim_time next;
         const struct view *view = foresight_at(replay, time, &next);
-        found = try_at(replay, time == replay->now ? replay->open : view, task, option,
+        found = (time > replay->now || !plan_placer_declines(replay, task, option)) &&
+                try_at(replay, time == replay->now ? replay->open : view, task, option,
                        (fsim_span){time, fsim_after(time, length)});
         if (!found)
             time = time_min(time_min(next, next_freeing(chart, slot_at(chart, time))),

@@ -159,6 +159,15 @@ static bool place_earliest(struct replay *replay, const struct task *task, struc
     return placing_place(replay, replay->open, task, option, &replay->candidate);
 }
 
+bool plan_placer_declines(struct replay *replay, const struct task *task,
+                          const struct option *option)
+{
+    struct shape *shape = task->lane->shape;
+    return !option->counting_decides &&
+           !placing_fits_any(replay, replay->open, task, shape,
+                             bit_at((int)(option - shape->options.items)));
+}
+
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
  * would last into a further hold is sought again, for that length. */
 static bool find_for_option(struct replay *replay, const struct task *task, struct option *option,

@@ -52,6 +52,11 @@ void plan_imagine(struct view *view, const struct task *task, int step);
 bool plan_find(struct replay *replay, const struct task *task, option_mask options,
                fsim_time latest);
 
+/* Whether the placer turns down the free room as it stands. It might take the same room with some
+ * barred, but a walk never asks that, so a plan must not either. Not during a trial. */
+bool plan_placer_declines(struct replay *replay, const struct task *task,
+                          const struct option *option);
+
 /* Reserves what plan_find found. */
 struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement);
 

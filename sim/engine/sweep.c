@@ -11,6 +11,7 @@ struct sweep {
     size_t begun, ended, in_reach; /* counts of holds */
     fsim_gpus withheld;            /* no less than what the view lacks of its GPUs at `time` */
     fsim_time horizon; /* holds that begin from here on are not heeded ahead of their time */
+    fsim_time soonest;
 };
 
 static void mark_stale(struct sweep *sweep, int node)
@@ -174,7 +175,8 @@ static bool try_here(struct sweep *sweep, const struct task *task, struct option
     struct replay *replay = sweep->replay;
     struct placement *placement = &replay->candidate;
     apply_holds(sweep);
-    if (sweep->view->sets.items[option->set->number].free + sweep->withheld < option->gpus)
+    if (sweep->time < sweep->soonest ||
+        sweep->view->sets.items[option->set->number].free + sweep->withheld < option->gpus)
         return false;
     while (sweep->memory->stale.count)
         withhold(sweep, sweep->memory->stale.items[--sweep->memory->stale.count]);
@@ -226,6 +228,7 @@ bool sweep_earliest(struct replay *replay, const struct task *task, struct optio
                           replay->now, length,       plan->ends.first};
     /* A hold at "never" may be waiting for this very job, which must not lose its slot to it. */
     sweep.horizon = task->lifted_in == replay->passes ? SOMEDAY : FSIM_NEVER;
+    sweep.soonest = replay->now + plan_placer_declines(replay, task, option);
     view_begin_trial(sweep.view);
     if (sweep.view->devices && plan->terms.keep_reservations)
         close_emptied_devices(&sweep);

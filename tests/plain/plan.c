@@ -79,11 +79,15 @@ static void rooms_for(const struct plain *plain, const struct plain_job *job, fs
     plain_bar(plain, job, from, length, rooms);
 }
 
-/* On an advance reservation of its own, if it can. */
+/* On an advance reservation of its own, if it can. It starts now only if the placer would take the
+ * room with nothing barred. */
 static bool place_at(const struct plain *plain, const struct plain_job *job, const struct way *way,
                      fsim_time from, fsim_time length, struct spot *spot)
 {
     struct rooms rooms;
+    plain_rooms_unclaimed(plain, &rooms);
+    if (from == plain->now && !plain_place(plain, &rooms, job, way, spot))
+        return false;
     if (plain->bookings.count) {
         rooms_for(plain, job, from, length, &rooms);
         if (plain_confine(plain, job, from, &rooms) && plain_place(plain, &rooms, job, way, spot))

@@ -86,3 +86,19 @@ TEST(a_file_that_is_no_plugin_is_named)
     ASSERT_HOLDS(worked_failure(2, "--plugin absent.so"), "absent.so: cannot read the plug-in");
     ASSERT_HOLDS(worked_failure(3, "--plugin trace.csv"), "trace.csv: cannot load the plug-in");
 }
+
+TEST_ROUNDS(a_placer_that_takes_less_room_but_not_more_is_reserved_for, 2)
+{
+    write_file("plugin.c", "#include <fleetsim/policy.h>\n" KEEPS_HOST PLACE
+                           "{ if (*h->nodes_that_fit(v) == 6) return false;"
+                           "  h->assign(v, h->next_node(v, 0), FSIM_ANY_DEVICE); return true; }\n"
+                           "static const fsim_module M = {FSIM_MODULE, .name = \"picky\", "
+                           ".setup = setup, .place = f};\nFSIM_PLUGIN(&M)\n");
+    build_plugin("plugin.c");
+    worked_inputs("submit,duration,time_limit,gpus\n0,100,100,1\n1,900,900,1\n",
+                  "{'nodes': [{'names': 'n[1-3]', 'gpus': 1}], "
+                  "'reservations': [{'nodes': 'n3', 'from': 500, 'to': 600}]}");
+    worked_compare(round ? "--plugin plugin.so -p a=picky+backfill:whole_nodes=true"
+                         : "--plugin plugin.so -p a=picky+backfill");
+    ASSERT_STARTS("a", "0 100");
+}
