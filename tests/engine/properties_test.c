@@ -89,14 +89,16 @@ static const char *fault_of_story(const struct observed *run, size_t job)
     }
     if (story->cause && strstr(story->cause, "never"))
         return "was left in the queue when the replay ended";
+    if (story->cause && strstr(story->cause, "component"))
+        return NULL; /* it waited until the last of them came */
     return away < 0 || (away && !expired) ? "has waits that do not add up" : NULL;
 }
 
 static const char *fault_of_ledger(struct arena *arena, const struct observed *run)
 {
     fsim_span window = run->inputs.window;
-    double left =
-        (double)cluster_gpu_count(run->inputs.cluster) * time_in_hours(window.to - window.from);
+    double left = gpus_as_number(comparison_replay(run->comparison, 0, 0)->totals->installed) *
+                  time_in_hours(window.to - window.from);
     for (int row = 0; row < LEDGER_ROWS; row++) {
         if (!(run->record.ledger[row] >= 0))
             return arena_format(arena, "%s is %g", LEDGER_NAMES[row], run->record.ledger[row]);

@@ -77,6 +77,11 @@ static const struct role OTHER_ROLES[] = {
     {8, "faststorage", "share=1"},
     {8, "autoscale", "idle=1m; warmup=0"},
     {8, "checkpoint:interval=5m", "cost=20"},
+    {8, "tiers", ""},
+    {8, "burst:after=2m", "classes=batch/interactive; price_per_hour=1,budget=2"},
+    {8, "match", "max_slowdown=3"},
+    {10, "timeslice", "classes=batch/interactive/serving; max_jobs=2"},
+    {8, "add", "nodes=2; gpus=4; model=A30"},
 };
 
 void dice_add_other_modules(struct dice *dice, struct scenario *scenario)
@@ -87,5 +92,6 @@ void dice_add_other_modules(struct dice *dice, struct scenario *scenario)
             continue;
         const char *module = draw_module(dice, one_of(dice, role->names), role->parameters);
         PUSH(dice->arena, scenario->modules, module);
+        scenario->conserves_busy &= !text_starts_with(module, "burst");
     }
 }

@@ -3,7 +3,7 @@
 const char SCENARIO_HEADER[] =
     "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
     "class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_used,"
-    "io_wait,cpu_util";
+    "io_wait,cpu_util,starts_with";
 
 static void choose_features(struct dice *dice)
 {
@@ -102,7 +102,18 @@ static const char *draw_row(struct dice *dice, int submit)
     say_cell(dice, 40, "60|300");
     say_cell(dice, dice->nodes > 3 ? 15 : 0, "n[0-1]|n[1-3]|n[2-3]");
     say_use(dice, duration, has_gpus);
+    SAY(dice, ",");
     return take_text(dice);
+}
+
+/* Makes some neighbours the components of one job. */
+static void tie_rows(struct dice *dice, text_list *rows)
+{
+    for (size_t first = 0, size; first + 3 <= rows->count; first += size) {
+        size = chance(dice, 15) ? (size_t)between(dice, 2, 3) : 1;
+        for (size_t i = first; size > 1 && i < first + size; i++)
+            rows->items[i] = arena_format(dice->arena, "%sparty%zu", rows->items[i], first);
+    }
 }
 
 struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint64_t seed)
@@ -121,5 +132,7 @@ struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint
     scenario.conserves_busy = !dice.speeds && !dice.overfull && !scenario.cut_overruns;
     if (kind == ANY_MODULES)
         dice_add_other_modules(&dice, &scenario);
+    if (kind == ANY_MODULES && chance(&dice, 15))
+        tie_rows(&dice, &scenario.rows);
     return scenario;
 }

@@ -16,7 +16,7 @@ extern const char SCENARIO_HEADER[];
 
 enum scenario_kind {
     PLAIN_MODULES, /* those that the plain replay knows */
-    ANY_MODULES    /* the what-ifs and the limits too, but for those that share or add GPUs */
+    ANY_MODULES    /* the what-ifs and the limits too, and jobs of several components */
 };
 
 /* The seed also decides which features the scenario has at all. */
