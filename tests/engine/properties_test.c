@@ -123,6 +123,34 @@ TEST(every_replay_ends_with_no_gpu_booked_twice_and_a_ledger_that_adds_up)
     scenarios_check(ANY_MODULES, 600, unsound);
 }
 
+static bool only_planned_outages(const struct cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->outages.count; i++)
+        if (!cluster->outages.items[i].planned)
+            return false;
+    return !(cluster->failures.per_1000_node_days > 0);
+}
+
+/* Plans cannot foresee a job that outlives its estimate, or that its neighbours slow. */
+static const char *cut_off(struct arena *arena, const struct scenario *scenario)
+{
+    const char *stack = text_join(arena, &scenario->modules, "+");
+    if (!strstr(scenario->cluster, "planned") || strstr(stack, "history") ||
+        strstr(stack, "timeslice"))
+        return NULL;
+    struct observed run = observe(arena, scenario, (settings){0}, NULL);
+    if (run.failure || !only_planned_outages(run.inputs.cluster))
+        return run.failure;
+    return comparison_replay(run.comparison, 0, 0)->totals->all.counts[COUNT_FAILURES]
+               ? "a planned outage cut a job off"
+               : NULL;
+}
+
+TEST(no_job_runs_into_a_planned_outage)
+{
+    scenarios_check(ANY_MODULES, 3000, cut_off);
+}
+
 static const char *busy_differs(struct arena *arena, const struct scenario *scenario)
 {
     if (!scenario->conserves_busy)

@@ -194,20 +194,6 @@ static void evict(struct plain *plain, struct plain_job *job, enum ending ending
         join_queue(plain, job);
 }
 
-/* One of its nodes has gone down. */
-void plain_strike(struct plain *plain, struct plain_job *job)
-{
-    if (job->state == RUNNING) {
-        evict(plain, job, ENDED_FAILED);
-    } else if (job->state == RECONFIGURING) {
-        return_room(plain, job);
-        join_queue(plain, job);
-    } else {
-        plain_cancel_claim(plain, job);
-        stand_in_line(plain, job);
-    }
-}
-
 /* The user comes back when the idle span would have ended, or at once if the job was active. */
 static void expire(struct plain *plain, struct plain_job *job)
 {
@@ -224,6 +210,23 @@ static void expire(struct plain *plain, struct plain_job *job)
         plain_set_timer(plain, back, RETURNS, job);
     else
         end(plain, job, ENDED_EXPIRED);
+}
+
+/* One of its nodes has gone down. */
+void plain_strike(struct plain *plain, struct plain_job *job)
+{
+    if (job->state == RUNNING &&
+        fsim_after(job->work_start, plain_max_age(plain, job)) == plain->now) {
+        expire(plain, job);
+    } else if (job->state == RUNNING) {
+        evict(plain, job, ENDED_FAILED);
+    } else if (job->state == RECONFIGURING) {
+        return_room(plain, job);
+        join_queue(plain, job);
+    } else {
+        plain_cancel_claim(plain, job);
+        stand_in_line(plain, job);
+    }
 }
 
 void plain_fire(struct plain *plain, struct timer timer)
