@@ -11,7 +11,7 @@ enum {
 };
 
 /* A known name counts for more than any width. */
-enum { KNOWN_NAME = 1 << 20, TELLING_NAMES = 3 };
+enum { KNOWN_NAME = 1 << 20, TELLING_NAMES = 3, TELLING_SCORE = TELLING_NAMES * KNOWN_NAME };
 
 /* In a tie the earlier wins. */
 static const char SEPARATORS[] = ",;\t| ";
@@ -141,6 +141,13 @@ static bool has_number(struct arena *arena, const char *line, char separator)
     return false;
 }
 
+static bool is_row_under(struct arena *arena, struct candidate header, const char *line)
+{
+    return has_number(arena, line, header.separator) &&
+           split_loosely(arena, &line, header.separator).count ==
+               split_loosely(arena, &header.line, header.separator).count;
+}
+
 /* Once a telling header has a row under it, a better one further down would lose that row. */
 static struct candidate find_header(struct arena *scratch, const char *head,
                                     const struct dialect_hint *hint)
@@ -150,6 +157,8 @@ static struct candidate find_header(struct arena *scratch, const char *head,
     int lines_since = 0;
     for (int i = 0; i < HEADER_WITHIN_LINES && *line; line = next_line(line)) {
         i += *line != '\n';
+        if (best.score >= TELLING_SCORE && is_row_under(scratch, best, line))
+            break;
         for (const char *separator = SEPARATORS; *separator; separator++) {
             struct arena *trial = arena_child(scratch);
             size_t score = score_header(trial, line, *separator, hint);
@@ -157,7 +166,7 @@ static struct candidate find_header(struct arena *scratch, const char *head,
             if (score > best.score)
                 best = (struct candidate){line, *separator, score};
         }
-        if (best.score >= (size_t)TELLING_NAMES * KNOWN_NAME &&
+        if (best.score >= TELLING_SCORE &&
             (++lines_since > LINES_TO_BE_SURE ||
              (line != best.line && has_number(scratch, line, best.separator))))
             break;

@@ -188,3 +188,10 @@ TEST(a_share_of_a_slice_counts_as_the_slice_that_a_replay_gives_it)
     ASSERT_NEAR(gpu_hours_of(trace), 1);
     ck_assert_uint_eq(tally_of(trace, "share of a slice, read as the whole slice").rows, 1);
 }
+
+TEST(a_cell_that_holds_a_longer_header_is_still_a_cell)
+{
+    write_file("jobs.csv", "submit,duration,gpus,name\n"
+                           "5,60,2,x|job_id|submit|duration|gpus|user|team|state\n");
+    ASSERT_HOLDS(run_ok("fleetsim convert jobs.csv"), "\n1,5,,,60,,2,");
+}
