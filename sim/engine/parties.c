@@ -66,6 +66,21 @@ static bool fits_the_empty_cluster(struct replay *replay, struct party *party)
     return seated == party->size;
 }
 
+/* Members are placed one by one, and one that could go anywhere must not take another's only node.
+ */
+static void put_choosiest_first(struct party *party)
+{
+    struct task **members = party->waiting.items;
+    for (size_t i = 1; i < party->size; i++) {
+        struct task *task = members[i];
+        size_t at = i;
+        for (; at && members[at - 1]->lane->shape->usable->count > task->lane->shape->usable->count;
+             at--)
+            members[at] = members[at - 1];
+        members[at] = task;
+    }
+}
+
 void parties_arrive(struct replay *replay, struct task *task, size_t index)
 {
     int number = replay->workload->party_of[index];
@@ -79,6 +94,7 @@ void parties_arrive(struct replay *replay, struct task *task, size_t index)
     if (task->state != TASK_WAITING || party->refusal) {
         refuse(replay, party, ANOTHER_CANNOT_START);
     } else if (++party->arrived == party->size) {
+        put_choosiest_first(party);
         party->placements = NEW_ARRAY(replay->arena, struct placement, party->size);
         if (!fits_the_empty_cluster(replay, party))
             refuse(replay, party, "its job's components do not fit the cluster together");
