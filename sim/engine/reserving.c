@@ -1,5 +1,7 @@
 #include "engine/reserving.h"
 
+enum { EVERY_PARTITION = -1 };
+
 /* NULL if it finds no room within the horizon. */
 static const struct hold *reserve(struct walk *walk, struct task *task, option_mask options)
 {
@@ -23,17 +25,27 @@ static void owe_reservation(struct walk *walk, struct task *task, option_mask op
         task->promised = replay->chosen.at;
 }
 
-/* The partition's reservations are all given out, so those that its later jobs kept are void. */
-static void drop_unconfirmed(struct replay *replay, int partition)
+/* Voids the reservations that later jobs have kept, in one partition or in all. Jobs have been
+ * planned around those, so the round begins again. */
+static void drop_unconfirmed(struct walk *walk, int partition)
 {
+    struct replay *replay = walk->replay;
     struct holds *holds = &replay->plan.holds;
     for (size_t i = holds->by_start.count; i--;) {
         struct hold *hold = holds->by_start.items[i];
-        if (hold->confirmed_in != replay->passes && hold->task->job.partition == partition) {
+        if (hold->confirmed_in != replay->passes &&
+            (partition == EVERY_PARTITION || hold->task->job.partition == partition)) {
             holds_remove(holds, hold);
-            replay->walks++;
+            walk->outdated = walk->lifting = true;
         }
     }
+}
+
+bool reserving_overrules(struct walk *walk, const struct task *task, option_mask options)
+{
+    if (task->due_in == walk->replay->passes && walk_has_room(walk, task->lane->track, options))
+        drop_unconfirmed(walk, EVERY_PARTITION);
+    return walk->outdated;
 }
 
 static void stop_others(const struct walk *walk, int stopped)
@@ -62,7 +74,7 @@ void reserving_block(struct walk *walk, struct task *task, option_mask options)
     partition->stopped = answer == FSIM_STOP;
     partition->skipping = answer == FSIM_SKIP_ALL || answer == FSIM_RESERVE_LAST;
     if (partition->skipping && walk->terms->keep_reservations)
-        drop_unconfirmed(replay, task->job.partition);
+        drop_unconfirmed(walk, task->job.partition);
     if (!blocker && walk->terms->stops_too)
         stop_others(walk, task->lane->shape->partition);
     if (answer == FSIM_RESERVE || answer == FSIM_RESERVE_LAST) {
@@ -121,6 +133,7 @@ bool reserving_keeps(struct walk *walk, struct task *task)
         walk->any_blocked = true;
         return true;
     }
+    task->due_in = hold->from <= replay->now ? replay->passes : 0;
     holds_remove(&replay->plan.holds, hold);
     task->lifted_in = replay->passes;
     replay->walks++; /* what the tracks learnt held beside that reservation only */

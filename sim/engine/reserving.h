@@ -18,6 +18,10 @@ bool reserving_allows_start(struct walk *walk, struct task *task, option_mask op
 /* Whether the job's reservation from an earlier pass stands as it is. */
 bool reserving_keeps(struct walk *walk, struct task *task);
 
+/* For a job that cannot start. If its kept reservation has come and it has room, it needs longer
+ * than was planned, and later jobs lose theirs. Else they could put each other off for ever. */
+bool reserving_overrules(struct walk *walk, const struct task *task, option_mask options);
+
 /* At the end of a pass. */
 void reserving_close(struct walk *walk);
 

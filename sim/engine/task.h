@@ -64,6 +64,7 @@ struct task {
     fsim_time promised;  /* or FSIM_NEVER */
     uint64_t blocked_in; /* the last pass in which it did not fit */
     uint64_t lifted_in;  /* and in which its kept reservation was sought anew */
+    uint64_t due_in;     /* and in which that had begun */
     struct hold *hold;
 
     const struct option *option;

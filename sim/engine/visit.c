@@ -113,6 +113,8 @@ static void take_turn(struct walk *walk, struct task *task)
     if (!may_test(walk, task) || (task->hold && reserving_keeps(walk, task)))
         return;
     if (!reserving_allows_start(walk, task, options)) {
+        if (reserving_overrules(walk, task, options))
+            return;
         learn_from_failure(walk, track, task);
         if (!claim(walk, task, track))
             reserving_block(walk, task, options);

@@ -20,7 +20,7 @@ struct walk {
     int64_t tested;
     bool any_blocked, any_reserved;
     bool presumes; /* some jobs are passed over for a reason that holds only as things stand */
-    bool outdated; /* a claim has overturned the reservations */
+    bool outdated; /* reservations have been overturned, as by a claim */
 };
 
 static inline struct partition_walk *walk_partition(const struct walk *walk,

@@ -12,7 +12,7 @@ struct round {
     int tested, tested_of_user[MOST_USERS];
     bool lifts;        /* a job has ended, so kept reservations are sought anew */
     bool has_reserved; /* or tried to */
-    bool outdated;     /* a claim has overturned the reservations */
+    bool outdated;     /* reservations have been overturned */
     struct {
         int reserved;
         bool stopped;
@@ -25,11 +25,26 @@ void plain_drop_reservations(struct plain *plain)
         job->reserved = false;
 }
 
-static void drop_unconfirmed(struct plain *plain, int partition)
+/* Whether any was dropped. */
+static bool drop_unconfirmed(struct plain *plain, int partition)
 {
-    EACH_JOB (plain, job)
-        if (partition < 0 || job->row->partition == partition)
-            job->reserved &= job->confirmed;
+    bool dropped = false;
+    EACH_JOB (plain, job) {
+        if ((partition < 0 || job->row->partition == partition) && job->reserved &&
+            !job->confirmed) {
+            job->reserved = false;
+            dropped = true;
+        }
+    }
+    return dropped;
+}
+
+/* Jobs were planned around what is dropped, so all are planned again. */
+static bool void_later_reservations(struct round *round, int partition)
+{
+    if (drop_unconfirmed(round->plain, partition))
+        round->outdated = round->lifts = true;
+    return round->outdated;
 }
 
 static void reserve(struct round *round, struct plain_job *job, uint64_t ways)
@@ -53,7 +68,7 @@ static void block(struct round *round, struct plain_job *job, uint64_t ways)
     if (!round->strict && round->partitions[partition].reserved++ < rules->depth)
         reserve(round, job, ways);
     else
-        drop_unconfirmed(round->plain, partition);
+        void_later_reservations(round, partition);
 }
 
 static bool keeps_reservation(struct round *round, struct plain_job *job)
@@ -85,6 +100,14 @@ static bool may_test(struct round *round, const struct plain_job *job)
                              round->tested++ < rules->slurm.max_test);
 }
 
+static bool has_room(const struct plain *plain, const struct plain_job *job, uint64_t ways)
+{
+    struct rooms rooms;
+    struct spot spot;
+    plain_rooms_unclaimed(plain, &rooms);
+    return plain_place_best(plain, &rooms, job, ways, &spot);
+}
+
 static void visit(struct round *round, struct plain_job *job, enum scope scope)
 {
     struct plain *plain = round->plain;
@@ -92,11 +115,14 @@ static void visit(struct round *round, struct plain_job *job, enum scope scope)
     uint64_t ways = scope == OWED_JOBS ? verdict.owed : verdict.allowed;
     bool evicts = plain->rules->preempt.on ||
                   (scope == OWED_JOBS && plain->rules->floors.reclaim != FSIM_NEVER);
+    bool is_due = job->reserved && !job->confirmed && job->reservation.from <= plain->now;
     if (!ways || (scope == OTHER_JOBS && ways == verdict.owed) || !may_test(round, job) ||
         keeps_reservation(round, job))
         return;
     if (plain_plan(plain, job, ways, plain->now, &job->spot))
         plain_start(plain, job);
+    else if (is_due && has_room(plain, job, ways) && void_later_reservations(round, -1))
+        return;
     else if (!claim(round, job, evicts ? ways : 0, verdict.owed))
         block(round, job, ways);
 }
@@ -148,6 +174,7 @@ static void walk_until_settled(struct plain *plain, bool strict, bool lifts)
         walk(&round, plain->rules->floors.lends ? OWED_JOBS : EVERY_JOB);
         if (plain->rules->floors.lends)
             walk(&round, OTHER_JOBS);
+        lifts = round.lifts;
     } while (round.outdated);
     arena_destroy(scratch);
     if (plain->rules->keep)
