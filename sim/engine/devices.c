@@ -163,9 +163,10 @@ void devices_give(struct replay *replay, const struct task *task)
     for (size_t i = 0; replay->devices.gpus && i < task->pieces.count; i++) {
         const struct piece *piece = &task->pieces.items[i];
         for (int whole = 0; whole < piece->whole; whole++)
-            gpu_at(replay, piece->node, *device++)->busy = false;
-        if (!piece->profile || view_device(replay->real, piece->node, piece->device)->users)
+            *gpu_at(replay, piece->node, *device++) = (struct gpu){0};
+        if (!piece->part || view_device(replay->real, piece->node, piece->device)->users)
             continue;
+        gpu_at(replay, piece->node, piece->device)->converted = false;
         bool counted = false;
         for (size_t earlier = 0; earlier < i; earlier++)
             counted |= task->pieces.items[earlier].node == piece->node &&

@@ -5,7 +5,7 @@
 #include "engine/placing.h"
 
 struct gpu {
-    bool converted; /* ever */
+    bool converted; /* since it last stood empty */
     bool busy;      /* held whole */
     bool carved;    /* on demand */
 };
@@ -28,7 +28,8 @@ fsim_time devices_delay(const struct replay *replay, const piece_list *pieces);
  * are ready, and counts in the task those that go down until then. */
 fsim_time devices_take(struct replay *replay, struct task *task);
 
-/* After the views have got the pieces back. */
+/* After the views have got the pieces back. A GPU that this empties is ready, even if an outage has
+ * cut its reconfiguring short. */
 void devices_give(struct replay *replay, const struct task *task);
 
 #endif

@@ -115,11 +115,28 @@ fsim_time plain_take_gpus(struct plain *plain, struct plain_job *job)
     return ready;
 }
 
+static bool has_other_tenant(const struct plain *plain, const struct plain_job *job,
+                             const struct seat *seat)
+{
+    EACH_JOB (plain, other) {
+        bool is_there = other != job && (other->state == RUNNING || other->state == RECONFIGURING);
+        for (size_t i = 0; is_there && i < other->stay.seats.count; i++) {
+            const struct seat *theirs = &other->stay.seats.items[i];
+            if (theirs->gpus && theirs->node == seat->node && theirs->device == seat->device)
+                return true;
+        }
+    }
+    return false;
+}
+
 void plain_give_gpus(struct plain *plain, const struct plain_job *job)
 {
     for (size_t i = 0; i < job->stay.seats.count; i++) {
         const struct seat *seat = &job->stay.seats.items[i];
-        if (seat->gpus)
-            plain->gpus[seat->node][seat->device].taken_whole = false;
+        if (!seat->gpus)
+            continue;
+        struct plain_gpu *gpu = &plain->gpus[seat->node][seat->device];
+        gpu->taken_whole = false;
+        gpu->ready_at = has_other_tenant(plain, job, seat) ? gpu->ready_at : 0;
     }
 }
