@@ -66,16 +66,23 @@ static bool fits_the_empty_cluster(struct replay *replay, struct party *party)
     return seated == party->size;
 }
 
-/* Members are placed one by one, and one that could go anywhere must not take another's only node.
+/* Members are placed one by one, so one that could go anywhere must not take another's only node.
  */
+static bool is_choosier(const struct task *task, const struct task *other)
+{
+    const struct shape *a = task->lane->shape;
+    const struct shape *b = other->lane->shape;
+    return a->usable->count != b->usable->count ? a->usable->count < b->usable->count
+                                                : a->ask > b->ask;
+}
+
 static void put_choosiest_first(struct party *party)
 {
     struct task **members = party->waiting.items;
     for (size_t i = 1; i < party->size; i++) {
         struct task *task = members[i];
         size_t at = i;
-        for (; at && members[at - 1]->lane->shape->usable->count > task->lane->shape->usable->count;
-             at--)
+        for (; at && is_choosier(task, members[at - 1]); at--)
             members[at] = members[at - 1];
         members[at] = task;
     }

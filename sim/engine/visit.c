@@ -102,6 +102,9 @@ static void start(struct replay *replay, struct task *task)
         holds_remove(&replay->plan.holds, task->hold);
         replay->walks++;
     }
+    /* A newly carved GPU is room for jobs of several slices, which cannot carve one themselves. */
+    const struct piece *first = replay->chosen.pieces.items;
+    replay->walks += first->profile && first->device == FSIM_FRESH_DEVICE;
     running_start(replay, task, &replay->chosen);
 }
 

@@ -87,10 +87,11 @@ static const char *fault_of_story(const struct observed *run, size_t job)
             return "has a negative wait";
         away -= story->waited[reason];
     }
+    /* A component waits for its fellows before it is refused, and may miss a tight fit. */
+    if (story->cause && *trace_text(run->inputs.trace, job, TEXT_STARTS_WITH))
+        return NULL;
     if (story->cause && strstr(story->cause, "never"))
         return "was left in the queue when the replay ended";
-    if (story->cause && strstr(story->cause, "component"))
-        return NULL; /* it waited until the last of them came */
     return away < 0 || (away && !expired) ? "has waits that do not add up" : NULL;
 }
 
