@@ -75,6 +75,9 @@ static int settle_on(const struct placing *placing, struct part need, int node, 
         need.start = need.profile ? highest_start(hardware, &room, need.device, need.profile) : 0;
         parts[i] = need;
         plain_room_take(&room, &need);
+        /* Only their positions keep its own slices apart: `used` may count a held slice twice. */
+        if (need.device != ANY_WHOLE_GPU)
+            room.gpus[need.device].used = free->gpus[need.device].used;
         need.cpus = need.memory = 0;
     }
     return count;
