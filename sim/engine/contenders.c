@@ -3,7 +3,7 @@
 #include "engine/order.h"
 
 /* Room only shrinks in a walk, so a track that drops off these lists need not be looked at again
- * until a reservation is lifted or a gate changes its mind. */
+ * until `walks` is raised, as when a reservation is lifted, or a gate changes its mind. */
 static void list_tracks(struct walk *walk)
 {
     struct replay *replay = walk->replay;

@@ -19,7 +19,8 @@ static void settle(struct event *heap, size_t hole, const struct event *event)
 
 void events_push(struct events *events, struct event event)
 {
-    event.order = (uint64_t)(event.kind != EVENT_END) << 63 | events->set++;
+    bool ends = event.kind == EVENT_END || event.kind == EVENT_DEADLINE;
+    event.order = (uint64_t)!ends << 63 | events->set++;
     RESERVE(events->arena, events->heap, events->heap.count + 1);
     settle(events->heap.items, events->heap.count++, &event);
 }

@@ -1,4 +1,5 @@
-/* What is due, in order: by time, then ends before all else, then as they were set. */
+/* What is due, in order: by time, then ends and deadlines before all else, then as they were set.
+ */
 #ifndef ENGINE_EVENTS_H
 #define ENGINE_EVENTS_H
 

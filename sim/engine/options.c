@@ -103,6 +103,7 @@ static void keep_if_it_fits(struct builder *builder, struct option *option)
     if (!placing_fits(replay, replay->empty, builder->task, option))
         return;
     span_measure_option(replay, builder->task, option, builder->request->insists);
+    replay->shapes.placer_may_decline |= !option->counting_decides;
     if (builder->shape->options.count == MAX_OPTIONS)
         guard_refuse(
             arena_format(replay->arena, "a job can be served in more than %d ways", MAX_OPTIONS),

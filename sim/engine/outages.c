@@ -48,13 +48,6 @@ void outages_init(struct replay *replay)
         schedule_failure(replay, node, replay->workload->submits.from);
 }
 
-/* Such a job was planned to fit exactly, and only the order of two timers would make it fail. */
-static bool is_at_deadline(const struct replay *replay, const struct task *task)
-{
-    return task->state == TASK_RUNNING &&
-           fsim_after(task->work_start, task->deadline) == replay->now;
-}
-
 static void clear_node(struct replay *replay, int node)
 {
     const resident_list *residents = &replay->residents[node];
@@ -62,8 +55,6 @@ static void clear_node(struct replay *replay, int node)
         struct task *task = residents->items[0].task;
         if (task->state == TASK_CLAIMING)
             claims_cancel(replay, task);
-        else if (is_at_deadline(replay, task))
-            stopping_release(replay, task);
         else
             stopping_fail(replay, task);
     }

@@ -83,6 +83,7 @@ struct shapes {
     struct names *keys, *usable_keys, *model_keys;
     VECTOR(struct shape *) all;
     VECTOR(const struct node_group *) usable, by_model;
+    bool placer_may_decline; /* a legal placement, for some shape */
 };
 
 void shapes_init(struct replay *replay);

@@ -102,9 +102,11 @@ static void start(struct replay *replay, struct task *task)
         holds_remove(&replay->plan.holds, task->hold);
         replay->walks++;
     }
-    /* A newly carved GPU is room for jobs of several slices, which cannot carve one themselves. */
+    /* Others may fit now that did not: jobs of several slices on a newly carved GPU, and those
+     * whose placer turned the earlier room down. */
     const struct piece *first = replay->chosen.pieces.items;
-    replay->walks += first->profile && first->device == FSIM_FRESH_DEVICE;
+    replay->walks +=
+        (first->profile && first->device == FSIM_FRESH_DEVICE) || replay->shapes.placer_may_decline;
     running_start(replay, task, &replay->chosen);
 }
 

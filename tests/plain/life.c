@@ -115,7 +115,7 @@ static void begin(struct plain *plain, struct plain_job *job)
     job->work_start = plain->now + job->restart;
     fsim_time finish = plain_time_at(job, (double)job->length);
     fsim_time too_old = fsim_after(job->work_start, plain_max_age(plain, job));
-    plain_set_timer(plain, time_min(finish, too_old), too_old < finish ? EXPIRES : ENDS, job);
+    plain_set_timer(plain, time_min(finish, too_old), too_old < finish ? GROWS_OLD : ENDS, job);
     if (job->planned_end < job->limit_end && job->estimate < job->limit)
         plain_set_timer(plain, job->planned_end, OUTLIVES, job);
     plain_set_timer(plain, time_of_idle_expiry(plain, job), EXPIRES, job);
@@ -194,6 +194,20 @@ static void evict(struct plain *plain, struct plain_job *job, enum ending ending
         join_queue(plain, job);
 }
 
+/* One of its nodes has gone down. */
+void plain_strike(struct plain *plain, struct plain_job *job)
+{
+    if (job->state == RUNNING) {
+        evict(plain, job, ENDED_FAILED);
+    } else if (job->state == RECONFIGURING) {
+        return_room(plain, job);
+        join_queue(plain, job);
+    } else {
+        plain_cancel_claim(plain, job);
+        stand_in_line(plain, job);
+    }
+}
+
 /* The user comes back when the idle span would have ended, or at once if the job was active. */
 static void expire(struct plain *plain, struct plain_job *job)
 {
@@ -212,23 +226,6 @@ static void expire(struct plain *plain, struct plain_job *job)
         end(plain, job, ENDED_EXPIRED);
 }
 
-/* One of its nodes has gone down. */
-void plain_strike(struct plain *plain, struct plain_job *job)
-{
-    if (job->state == RUNNING &&
-        fsim_after(job->work_start, plain_max_age(plain, job)) == plain->now) {
-        expire(plain, job);
-    } else if (job->state == RUNNING) {
-        evict(plain, job, ENDED_FAILED);
-    } else if (job->state == RECONFIGURING) {
-        return_room(plain, job);
-        join_queue(plain, job);
-    } else {
-        plain_cancel_claim(plain, job);
-        stand_in_line(plain, job);
-    }
-}
-
 void plain_fire(struct plain *plain, struct timer timer)
 {
     struct plain_job *job = timer.job;
@@ -240,6 +237,7 @@ void plain_fire(struct plain *plain, struct timer timer)
     case IS_READY:
         begin(plain, job);
         break;
+    case GROWS_OLD:
     case EXPIRES:
         expire(plain, job);
         break;

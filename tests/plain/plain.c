@@ -76,7 +76,7 @@ static bool fire_next_timer(struct plain *plain)
     size_t next = SIZE_MAX;
     for (size_t i = 0; i < plain->timers.count; i++)
         if (timers[i].time == plain->now &&
-            (next == SIZE_MAX || (timers[i].kind == ENDS && timers[next].kind != ENDS)))
+            (next == SIZE_MAX || (timers[i].kind <= GROWS_OLD && timers[next].kind > GROWS_OLD)))
             next = i;
     if (next == SIZE_MAX)
         return false;

@@ -79,6 +79,7 @@ struct plain_job {
 
 enum timer_kind {
     ENDS,
+    GROWS_OLD, /* this and ENDS go before the other timers of their instant */
     IS_READY,
     EXPIRES,
     OUTLIVES,
