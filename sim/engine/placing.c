@@ -168,7 +168,8 @@ static bool ask_placer(struct replay *replay, const struct view *view, const str
     placement->pieces.count = 0;
     placement->cost = (fsim_cost){0, 0};
     placing_start_over(placing);
-    bool placed = placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
+    bool placed = span_may_be_tight_enough(placing) &&
+                  placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
     if (placed && placing->large_left + placing->small_left)
         module_fault(placer, "said that a job was placed, with pieces left");
     clear_taken(placing);

@@ -42,6 +42,7 @@ struct fsim_view {
     } last_pick; /* from which the same search goes on, for the next piece */
     VECTOR(int) distinct;
     uint64_t *fitting;
+    VECTOR(int) domains_holding;  /* by a count of pieces */
     uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
 };
 

@@ -118,6 +118,36 @@ void span_measure_option(struct replay *replay, const struct task *task, struct 
         option->tightest_domains[level] = domains_spanned(replay, &replay->candidate.pieces, level);
 }
 
+/* Whether as many domains of the level as the job may span could hold it, if they were the
+ * roomiest. */
+static bool roomiest_suffice(fsim_view *placing, int level)
+{
+    const struct cluster *cluster = placing->view->site->cluster;
+    int wanted = placing->large_left + placing->small_left;
+    RESERVE(placing->replay->arena, placing->domains_holding, (size_t)wanted + 1);
+    int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
+    for (int domain = 0; domain < (int)cluster->domains.count && !holding[wanted]; domain++)
+        if (cluster->domains.items[domain].level == level)
+            holding[placing_pieces_held(placing, domain)]++;
+    int64_t held = 0;
+    for (int pieces = wanted, left = placing->option->tightest_domains[level]; pieces && left;
+         pieces--) {
+        int taken = holding[pieces] < left ? holding[pieces] : left;
+        held += (int64_t)taken * pieces;
+        left -= taken;
+    }
+    return held >= wanted;
+}
+
+bool span_may_be_tight_enough(fsim_view *placing)
+{
+    for (int level = 0; placing->option->insists && level < placing->view->site->level_count;
+         level++)
+        if (!roomiest_suffice(placing, level))
+            return false;
+    return true;
+}
+
 bool span_is_tight_enough(const fsim_view *placing)
 {
     const struct option *option = placing->option;
