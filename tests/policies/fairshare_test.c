@@ -31,10 +31,15 @@ TEST(fair_tree_ranks_the_users_of_slurms_example)
 
 TEST(classic_gives_the_factors_of_slurms_example)
 {
+    const double effective[] = {0.3875, 0.275, 0.15, 0.25, 0.1458};
     const double factors[] = {0.408479, 0.022097, 0.125, 0.5, 0.749154};
     struct shares shares = slurms_example();
-    for (int i = 0; i < (int)COUNT_OF(factors); i++)
-        ASSERT_NEAR(shares_classic(&shares, FIRST_USER + i), factors[i]);
+    for (int i = 0; i < (int)COUNT_OF(factors); i++) {
+        double factor = shares_classic(&shares, FIRST_USER + i);
+        ck_assert_double_eq_tol(-log2(factor) * shares.all[FIRST_USER + i].entitled, effective[i],
+                                1e-4);
+        ASSERT_NEAR(factor, factors[i]);
+    }
 }
 
 TEST(tied_users_share_a_rank_and_later_ranks_are_skipped)
