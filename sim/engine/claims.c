@@ -191,8 +191,7 @@ static bool fits_without_victims(struct replay *replay, struct task *task)
     do {
         begin_trial(replay, task, until);
         view_give(replay->open, task->pieces.items, task->pieces.count);
-        fits = placing_best(replay, replay->open, task,
-                            bit_at((int)(task->option - shape->options.items)));
+        fits = placing_best(replay, replay->open, task, shape_option_bit(shape, task->option));
         undo_trial(replay);
     } while (fits && overreaches(replay, task, replay->now, &until));
     return fits;

@@ -156,11 +156,9 @@ const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time
 
 bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option)
 {
-    struct shape *shape = task->lane->shape;
     return !replay->plan.holds.by_start.count && !replay->calendar.bookings.count &&
            option->counting_decides && !option->large.profile &&
-           !placing_fits_any(replay, replay->open, task, shape,
-                             bit_at((int)(option - shape->options.items)));
+           !placing_fits_now(replay, task, option);
 }
 
 /* Moves to the earliest planned end at which the option fits. False if there is none. */

@@ -252,6 +252,12 @@ bool placing_fits_any(struct replay *replay, const struct view *view, const stru
     return false;
 }
 
+bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option)
+{
+    struct shape *shape = task->lane->shape;
+    return placing_fits_any(replay, replay->open, task, shape, shape_option_bit(shape, option));
+}
+
 bool placing_prefers(const struct placement *first, const struct placement *second)
 {
     if (first->option->rank != second->option->rank)

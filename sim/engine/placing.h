@@ -80,6 +80,9 @@ bool placing_fits(struct replay *replay, const struct view *view, const struct t
 bool placing_fits_any(struct replay *replay, const struct view *view, const struct task *task,
                       struct shape *shape, option_mask options);
 
+/* The same for one of the task's options, in the open view. */
+bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option);
+
 /* Of two placements at one time, whether the first is to be preferred. */
 bool placing_prefers(const struct placement *first, const struct placement *second);
 

@@ -162,10 +162,7 @@ static bool place_earliest(struct replay *replay, const struct task *task, struc
 bool plan_placer_declines(struct replay *replay, const struct task *task,
                           const struct option *option)
 {
-    struct shape *shape = task->lane->shape;
-    return !option->counting_decides &&
-           !placing_fits_any(replay, replay->open, task, shape,
-                             bit_at((int)(option - shape->options.items)));
+    return !option->counting_decides && !placing_fits_now(replay, task, option);
 }
 
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
@@ -214,7 +211,7 @@ bool plan_find(struct replay *replay, const struct task *task, option_mask optio
         if (latest < replay->now)
             break;
         if (latest == replay->now && shape->options.count > 1 &&
-            !placing_fits_any(replay, replay->open, task, shape, bit_at(lowest_bit(options))))
+            !placing_fits_now(replay, task, option))
             continue;
         if (find_for_option(replay, task, option, latest) &&
             (!found || replay->candidate.at < chosen->at ||

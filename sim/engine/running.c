@@ -12,12 +12,13 @@
 void running_adopt(struct replay *replay, struct task *task, const struct placement *placement)
 {
     size_t count = placement->pieces.count;
-    if (count > 1)
-        RESERVE(replay->arena, task->many_pieces, count);
-    task->pieces = (piece_list){count > 1 ? task->many_pieces.items : &task->only_piece, count};
     task->only_piece = placement->pieces.items[0];
-    if (count > 1)
-        memcpy(task->pieces.items, placement->pieces.items, count * sizeof(struct piece));
+    task->pieces = (piece_list){&task->only_piece, count};
+    if (count > 1) {
+        RESERVE(replay->arena, task->many_pieces, count);
+        task->pieces.items =
+            memcpy(task->many_pieces.items, placement->pieces.items, count * sizeof(struct piece));
+    }
     task->spread = placement->spread;
 }
 

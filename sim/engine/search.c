@@ -56,6 +56,7 @@ int search_next(const struct search *search, int from)
     return -1;
 }
 
+/* As promising_nodes, but bucket by bucket, so that each loop runs straight along the words. */
 void search_all(const struct search *search, uint64_t *restrict words)
 {
     const struct view *view = search->view;

@@ -72,6 +72,11 @@ struct shape {
     struct lane *claim_lane;
 };
 
+static inline option_mask shape_option_bit(const struct shape *shape, const struct option *option)
+{
+    return bit_at((int)(option - shape->options.items));
+}
+
 /* What the shape hooks made of a job. */
 struct request {
     fsim_shape shape;

@@ -111,13 +111,14 @@ static void unload(void *library)
 
 static const char *checksum_of(struct arena *arena, const char *file, fsim_error *error)
 {
-    char block[4096];
-    size_t size = sizeof block;
     struct unpacker *unpacker = unpack_open(arena, file, error);
-    while (unpacker && size == sizeof block)
+    if (!unpacker)
+        return NULL;
+    char block[4096];
+    for (size_t size = sizeof block; size == sizeof block;)
         if (!unpack_read(unpacker, block, &size, error))
             return NULL;
-    return unpacker ? unpack_checksum(arena, unpacker) : NULL;
+    return unpack_checksum(arena, unpacker);
 }
 
 static bool add_plugin(struct arena *arena, struct registry *registry, const char *path,

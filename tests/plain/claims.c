@@ -11,11 +11,12 @@ struct hunt {
     bool fits;
 };
 
-static bool has_room(struct hunt *hunt)
+bool plain_has_room(const struct plain *plain, const struct plain_job *job, uint64_t ways)
 {
     struct rooms rooms;
-    plain_rooms_unclaimed(hunt->plain, &rooms);
-    return plain_place_best(hunt->plain, &rooms, hunt->claimant, hunt->ways, &hunt->spot);
+    struct spot spot;
+    plain_rooms_unclaimed(plain, &rooms);
+    return plain_place_best(plain, &rooms, job, ways, &spot);
 }
 
 static struct hunt begin_hunt(struct plain *plain, struct plain_job *job, uint64_t ways)
@@ -154,7 +155,7 @@ static void choose_victims(struct hunt *hunt, bool owed)
 bool plain_claim(struct plain *plain, struct plain_job *job, uint64_t ways, bool owed)
 {
     struct hunt hunt = begin_hunt(plain, job, ways);
-    if (has_room(&hunt))
+    if (plain_has_room(plain, job, ways))
         return false; /* only a reservation stands in its way */
     do
         choose_victims(&hunt, owed);

@@ -100,14 +100,6 @@ static bool may_test(struct round *round, const struct plain_job *job)
                              round->tested++ < rules->slurm.max_test);
 }
 
-static bool has_room(const struct plain *plain, const struct plain_job *job, uint64_t ways)
-{
-    struct rooms rooms;
-    struct spot spot;
-    plain_rooms_unclaimed(plain, &rooms);
-    return plain_place_best(plain, &rooms, job, ways, &spot);
-}
-
 static void visit(struct round *round, struct plain_job *job, enum scope scope)
 {
     struct plain *plain = round->plain;
@@ -121,7 +113,7 @@ static void visit(struct round *round, struct plain_job *job, enum scope scope)
         return;
     if (plain_plan(plain, job, ways, plain->now, &job->spot))
         plain_start(plain, job);
-    else if (is_due && has_room(plain, job, ways) && void_later_reservations(round, -1))
+    else if (is_due && plain_has_room(plain, job, ways) && void_later_reservations(round, -1))
         return;
     else if (!claim(round, job, evicts ? ways : 0, verdict.owed))
         block(round, job, ways);

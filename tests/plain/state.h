@@ -311,6 +311,7 @@ bool plain_reservation_begins(const struct plain *plain, fsim_time from, fsim_ti
 
 /* claims.c and pass.c */
 
+bool plain_has_room(const struct plain *plain, const struct plain_job *job, uint64_t ways);
 bool plain_claim(struct plain *plain, struct plain_job *job, uint64_t ways, bool owed);
 void plain_cancel_claim(struct plain *plain, struct plain_job *claimant);
 void plain_settle_claims(struct plain *plain);
