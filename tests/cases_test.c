@@ -8,9 +8,13 @@
  *   . PATH = VALUE                 a dotted path from the top of results.json
  *   row ID COLUMN = VALUE          a cell of the CSV on standard output
  *   exit = N                       the exit status, which is otherwise 0
- *   stderr ~ TEXT                  standard error holds TEXT, in any letter case
+ *   stderr ~ TEXT                  standard error holds TEXT, in any letter case; also stdout, and
+ * !~
+ *
+ * `>=`, `<=` or `!=` may stand for `=`.
  */
 #include "base/number.h"
+#include "study/figures.h"
 #include "support/csv_file.h"
 #include "support/test.h"
 
@@ -92,10 +96,7 @@ static const cJSON *part_for(const cJSON *results, const char *label)
 
 static const char *result_of(const char *label, const char *path)
 {
-    const cJSON *item = part_for(parse_json(read_file("out/results.json")), label);
-    text_list keys = split(path, ".");
-    for (size_t i = 0; i < keys.count; i++)
-        item = json_get(item, keys.items[i]);
+    const cJSON *item = figure_at(part_for(parse_json(read_file("out/results.json")), label), path);
     if (!item)
         return "nothing";
     return cJSON_IsString(item) ? item->valuestring : json_print(test_arena(), item);
@@ -114,26 +115,43 @@ static const char *look_up(const struct worked_case *worked, const char *subject
                    words[3]);
 }
 
-static bool same(const char *got, const char *wanted)
+/* `relation` is the sign before the `=`, if there is one. */
+static bool holds(const char *got, char relation, const char *wanted)
 {
     double a;
     double b;
-    if (!number_parse(got, &a) || !number_parse(wanted, &b))
-        return !strcmp(got, wanted);
-    return fabs(a - b) <= fmax(1e-3, 1e-7 * fmax(fabs(a), fabs(b)));
+    bool numbers = number_parse(got, &a) && number_parse(wanted, &b);
+    bool same =
+        numbers ? fabs(a - b) <= fmax(1e-3, 1e-7 * fmax(fabs(a), fabs(b))) : !strcmp(got, wanted);
+    if (relation == '<' || relation == '>')
+        return numbers && (same || (a < b) == (relation == '<'));
+    return same != (relation == '!');
+}
+
+static void check_text(const struct worked_case *worked, const char *line, char *check)
+{
+    const char *stream =
+        text_starts_with(check, "stdout") ? worked->outcome.out : worked->outcome.err;
+    text_list words = split(stream, " \n");
+    const char *printed = text_join(test_arena(), &words, " ");
+    char *sign = strchr(check, '~');
+    ck_assert_msg(sign && !strcasestr(printed, text_trim(sign + 1)) == (sign[-1] == '!'),
+                  "%s: %s: got %.1000s", worked->name, line, printed);
 }
 
 static void check_line(const struct worked_case *worked, const char *line)
 {
-    char *check = text_trim(arena_text_n(test_arena(), line, strcspn(line, "#")));
-    if (text_starts_with(check, "stderr ~")) {
-        ck_assert_msg(strcasestr(worked->outcome.err, text_trim(check + strlen("stderr ~"))),
-                      "%s: %s: got %.500s", worked->name, line, worked->outcome.err);
+    const char *comment = *line == '#' ? line : strstr(line, " #");
+    char *check = text_trim(
+        arena_text_n(test_arena(), line, comment ? (size_t)(comment - line) : strlen(line)));
+    if (text_starts_with(check, "stderr") || text_starts_with(check, "stdout")) {
+        check_text(worked, line, check);
     } else if (*check && !text_starts_with(check, "exit")) {
-        const char *subject = strsep(&check, "=");
-        const char *got = look_up(worked, subject);
-        ck_assert_msg(check && same(got, text_trim(check)), "%s: %s: got %.500s", worked->name,
-                      line, got);
+        size_t length = strcspn(check, "<>!=");
+        const char *got = look_up(worked, arena_text_n(test_arena(), check, length));
+        char *equals = strchr(check, '=');
+        ck_assert_msg(equals && holds(got, check[length], text_trim(equals + 1)),
+                      "%s: %s: got %.500s", worked->name, line, got);
     }
 }
 

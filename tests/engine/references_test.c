@@ -43,8 +43,6 @@ TEST(kth_has_every_start_of_the_four_textbook_schedulers)
 {
     static const char *const LABELS[] = {"fifo", "backfill", "backfill_all", "backfill_keep"};
     const char *path = shared_data_path("swf/KTH-expected-starts.csv");
-    if (!path)
-        return;
     compare("swf/KTH-SP2-1996-2.1-cln.swf.gz", NULL,
             "-p fifo -p backfill -p backfill_all=backfill:depth=all "
             "-p backfill_keep=backfill:depth=all,keep=true -o out");
@@ -65,8 +63,6 @@ static const char *const OTHER_LOGS[] = {"swf/CEA-Curie-2011-2.1-cln.swf.gz",
 
 TEST_ROUNDS(every_job_of_the_other_logs_starts_under_backfill, COUNT_OF(OTHER_LOGS))
 {
-    if (!shared_data_path(OTHER_LOGS[round]))
-        return;
     const cJSON *policies = compare(OTHER_LOGS[round], NULL, "-p backfill");
     double jobs = figure_number(policies->child, "jobs.total");
     ck_assert_double_gt(jobs, 18000);
@@ -77,8 +73,6 @@ TEST_ROUNDS(every_job_of_the_other_logs_starts_under_backfill, COUNT_OF(OTHER_LO
 TEST(walled_venus_has_every_start_of_the_lucid_simulator)
 {
     const char *path = shared_data_path("venus/expected-walled-fifo-bestfit.csv");
-    if (!path)
-        return;
     compare("venus/jobs.csv", "venus/walled.json", "-p bestfit -o out");
     struct csv_file expected = parse_csv(read_file(path));
     ck_assert_uint_eq(expected.rows.count, 23859);
@@ -89,8 +83,6 @@ TEST(walled_venus_has_every_start_of_the_lucid_simulator)
 
 TEST(pooled_venus_waits_and_evicts_as_two_other_models_do)
 {
-    if (!shared_data_path("venus/jobs.csv"))
-        return;
     const cJSON *policies = compare("venus/jobs.csv", "venus/pooled.json",
                                     "-p skip+bestfit+quota -p skip+bestfit+lend --window all");
     assert_figure(policies, 0, "wait.mean", 2243.70);
@@ -101,8 +93,6 @@ TEST(pooled_venus_waits_and_evicts_as_two_other_models_do)
 
 TEST(alex_is_as_allocated_and_as_busy_as_measured)
 {
-    if (!shared_data_path("alex/jobs.csv"))
-        return;
     const cJSON *policies = compare("alex/jobs.csv", "alex/cluster.json", "-p fifo --window all");
     ck_assert_double_eq_tol(figure_number(policies->child, "allocation") *
                                 figure_number(policies->child, "installed_gpu_hours"),
@@ -112,8 +102,6 @@ TEST(alex_is_as_allocated_and_as_busy_as_measured)
 
 TEST(fgd_packs_openb_as_its_paper_does)
 {
-    if (!shared_data_path("openb/packing-130.csv"))
-        return;
     const cJSON *policies =
         compare("openb/packing-130.csv", "openb/cluster.json", "-p skip+fgd --window 20000..20001");
     ck_assert_double_ge(figure_number(policies->child, "allocation"), 0.95);
@@ -148,8 +136,6 @@ static bool is_in_sample(unsigned subset)
 TEST(the_six_policies_combine_soundly_and_agree_on_busy)
 {
     const char *trace = "venus/jobs-modelled-usage.csv";
-    if (!shared_data_path(trace))
-        return;
     text_buffer options = {0};
     text_append(test_arena(), &options, "--window all -o out");
     for (unsigned subset = 0; subset <= (ALL_SIX | DYNAMIC); subset++)

@@ -116,6 +116,5 @@ TEST(a_stack_against_itself_is_unclear)
 TEST(backfill_against_fifo_on_kth_is_clear)
 {
     const char *trace = shared_data_path("swf/KTH-SP2-1996-2.1-cln.swf.gz");
-    if (trace)
-        ck_assert_str_eq(verdict_of_second(trace, "-p fifo -p backfill --replicas 3"), "better");
+    ck_assert_str_eq(verdict_of_second(trace, "-p fifo -p backfill --replicas 3"), "better");
 }

@@ -188,8 +188,6 @@ TEST(a_trace_with_no_jobs_or_no_gpus_is_still_described)
 TEST(measured_use_of_a_real_site_is_as_published)
 {
     const char *path = shared_data_path("alex/jobs.csv");
-    if (!path)
-        return;
     const cJSON *result = parse_json(run_ok("fleetsim inspect --json '%s'", path));
     ck_assert_double_eq_tol(number_at(result, "use/overall/gpu_hours"), 3980.04, 0.005);
     ck_assert_double_eq_tol(number_at(result, "use/overall/busy_gpu_hours"), 2859.88, 0.005);

@@ -26,8 +26,6 @@ TEST(a_stack_against_itself_is_unclear_in_every_figure)
 TEST(backfill_is_clearly_better_than_fifo_on_the_kth_log)
 {
     const char *log = shared_data_path("swf/KTH-SP2-1996-2.1-cln.swf.gz");
-    if (!log)
-        return;
     const cJSON *backfill = results_policy(
         parse_json(run_ok("fleetsim compare '%s' -p fifo -p backfill --replicas 5 --json", log)),
         "backfill");

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { TIMEOUT_SECONDS = 300 };
@@ -14,6 +15,7 @@ static Suite *suite;
 static const char *suite_file = "";
 static char scratch[4096];
 static struct arena *arena;
+static int *skipped; /* shared with the tests' processes, since Check knows of no skipping */
 
 struct arena *test_arena(void)
 {
@@ -31,6 +33,13 @@ static void set_up(void)
 static void tear_down(void)
 {
     arena_destroy(arena);
+}
+
+_Noreturn void test_skip(void)
+{
+    ++*skipped;
+    tear_down();
+    exit(EXIT_SUCCESS);
 }
 
 static bool is_in_this_shard(void)
@@ -70,7 +79,9 @@ int main(void)
 {
     const char *temporary = getenv("TMPDIR");
     snprintf(scratch, sizeof scratch, "%s/fleetsim-test-XXXXXX", temporary ? temporary : "/tmp");
-    if (!mkdtemp(scratch)) {
+    skipped =
+        mmap(NULL, sizeof *skipped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (skipped == MAP_FAILED || !mkdtemp(scratch)) {
         perror(scratch);
         return EXIT_FAILURE;
     }
@@ -79,6 +90,6 @@ int main(void)
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    printf("%d passed, %d failed\n", run - failed, failed);
+    printf("%d passed, %d failed, %d skipped\n", run - failed - *skipped, failed, *skipped);
     return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -57,9 +57,9 @@ const char *shared_data_path(const char *relative)
                                     folder ? folder : source_path("../shared/data"), relative);
     if (!access(path, R_OK))
         return path;
+    ck_assert_msg(!getenv("FLEETSIM_REQUIRE_DATA"), "the data set %s is missing", path);
     printf("skipped %s: the data set %s is not here\n", tcase_name(), relative);
-    fflush(stdout);
-    return NULL;
+    test_skip();
 }
 
 static struct outcome run(const char *command)

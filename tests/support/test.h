@@ -38,8 +38,11 @@ const cJSON *parse_json(const char *text);
 const char *source_path(const char *relative);
 const char *build_path(const char *relative);
 
-/* A file of other publishers' data, which the project does not hold. Where it is absent this
- * says that the test is skipped, and gives NULL. */
+/* Ends the test, which counts as neither passed nor failed. */
+_Noreturn void test_skip(void);
+
+/* A file of other publishers' data, which the project does not hold. Where it is absent the test
+ * is skipped; with FLEETSIM_REQUIRE_DATA set, it fails. */
 const char *shared_data_path(const char *relative);
 
 struct outcome {

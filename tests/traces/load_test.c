@@ -69,8 +69,6 @@ static const struct {
 TEST_ROUNDS(a_published_table_has_its_gpu_hours_and_survives_conversion, COUNT_OF(PUBLISHED))
 {
     const char *path = shared_data_path(PUBLISHED[round].path);
-    if (!path)
-        return;
     const struct trace *trace = load_paths(path, PUBLISHED[round].options);
     ck_assert_uint_eq(trace->jobs.count, PUBLISHED[round].jobs);
     ck_assert_double_eq_tol(gpu_hours_of(trace), PUBLISHED[round].gpu_hours, 0.5);

@@ -63,9 +63,7 @@ TEST_ROUNDS(published_traces_round_trip, COUNT_OF(PUBLISHED))
 {
     const char *path = shared_data_path(PUBLISHED[round].path);
     const char *cluster = PUBLISHED[round].cluster;
-    if (path)
-        assert_round_trips(path, cluster ? shared_data_path(cluster) : NULL,
-                           PUBLISHED[round].replay);
+    assert_round_trips(path, cluster ? shared_data_path(cluster) : NULL, PUBLISHED[round].replay);
 }
 
 TEST(an_export_alone_gives_a_comparison)

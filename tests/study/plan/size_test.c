@@ -117,8 +117,6 @@ TEST(bad_options_are_refused)
 TEST(venus_needs_129_nodes_with_lending_and_137_or_141_with_quotas)
 {
     const char *jobs = shared_data_path("venus/jobs.csv");
-    if (!jobs)
-        return;
     const char *out = run_ok("fleetsim size %s -c %s --target 'wait.p95<=1h' "
                              "-p quota=skip+bestfit+quota -p lend=skip+bestfit+lend | tr -s ' '",
                              jobs, shared_data_path("venus/pooled.json"));

@@ -133,8 +133,6 @@ static const struct {
 TEST_ROUNDS(other_sites_exports_are_read, COUNT_OF(SITES))
 {
     const char *path = shared_data_path(SITES[round].path);
-    if (!path)
-        return;
     const cJSON *result =
         parse_json(run_ok("fleetsim inspect --json '%s' %s", path, SITES[round].options));
     ASSERT_NEAR(number_at(result, "trace/rows"), SITES[round].rows);

@@ -77,8 +77,6 @@ TEST(a_log_of_several_gpus_must_tell_them_apart)
 TEST(a_real_log_with_no_header_is_read_by_its_units)
 {
     const char *log = shared_data_path("other/nvidia-smi-noheader.csv");
-    if (!log)
-        return;
     write_file("jobs.csv", "job_id,submit,start,duration,gpus\n1,2026-04-25,2026-04-25,2d,1\n");
     struct outcome result = convert(arena_format(test_arena(), "jobs.csv --usage %s", log));
     const char *peak = run_ok("awk -F, '$2 + 0 > m { m = $2 + 0 } END { printf m }' %s", log);
