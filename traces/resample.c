@@ -158,25 +158,6 @@ static void pick_partial_rounds(struct sampler *sampler)
     }
 }
 
-static struct trace *without_jobs(struct arena *arena, const struct trace *old)
-{
-    struct trace *trace = arena_copy(arena, old, 1, sizeof *old);
-    const struct trace *blank = trace_create(arena);
-    trace->arena = arena;
-    trace->jobs = blank->jobs;
-    trace->idle = blank->idle;
-    trace->texts = blank->texts;
-    trace->text_columns = blank->text_columns;
-    trace->assumptions = blank->assumptions;
-    for (int figure = 0; figure < FIGURE_COUNT; figure++)
-        trace->figures[figure] = blank->figures[figure];
-    for (size_t i = 0; i < old->text_columns.count; i++)
-        trace_add_text_column(trace, old->text_columns.items[i].name);
-    for (size_t i = 0; i < old->assumptions.count; i++)
-        PUSH(arena, trace->assumptions, old->assumptions.items[i]);
-    return trace;
-}
-
 static const char *id_in_round(struct arena *arena, const char *id, int round)
 {
     return round && *id ? arena_format(arena, "%s~%d", id, round) : id;
@@ -226,7 +207,7 @@ struct trace *trace_resample(struct arena *arena, const struct trace *trace,
 {
     if (!check_size(trace, terms, error))
         return NULL;
-    struct trace *made = without_jobs(arena, trace);
+    struct trace *made = trace_without_jobs(arena, trace);
     struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
     pick_whole_rounds(&sampler);
     pick_partial_rounds(&sampler);

@@ -61,6 +61,26 @@ struct trace *trace_create(struct arena *arena)
     return trace;
 }
 
+struct trace *trace_without_jobs(struct arena *arena, const struct trace *old)
+{
+    struct trace *trace = arena_copy(arena, old, 1, sizeof *old);
+    const struct trace *blank = trace_create(arena);
+    trace->arena = arena;
+    trace->jobs = blank->jobs;
+    trace->idle = blank->idle;
+    trace->places = NULL;
+    trace->texts = blank->texts;
+    trace->text_columns = blank->text_columns;
+    trace->assumptions = blank->assumptions;
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        trace->figures[figure] = blank->figures[figure];
+    for (size_t i = 0; i < old->text_columns.count; i++)
+        trace_add_text_column(trace, old->text_columns.items[i].name);
+    for (size_t i = 0; i < old->assumptions.count; i++)
+        PUSH(arena, trace->assumptions, old->assumptions.items[i]);
+    return trace;
+}
+
 bool trace_refuse_size(fsim_error *error)
 {
     error_input(error, "the trace passes the limit of %d jobs", MAX_JOBS);
@@ -140,8 +160,7 @@ int trace_add_text_column(struct trace *trace, const char *name)
 
 const char *trace_text(const struct trace *trace, size_t job, int column)
 {
-    const struct text_column *texts = &trace->text_columns.items[column];
-    return names_text(trace->texts, job < texts->values.count ? texts->values.items[job] : 0);
+    return names_text(trace->texts, trace_text_number(trace, job, column));
 }
 
 void trace_tally(struct trace *trace, enum row_fate fate, const char *cause, double gpu_hours)

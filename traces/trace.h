@@ -1,4 +1,4 @@
-/* A trace in memory: the jobs in file order, and the account of how they were read.
+/* A trace in memory: the jobs, and the account of how they were read.
  * It is loaded once, and then shared read-only by every replay. */
 #ifndef TRACES_TRACE_H
 #define TRACES_TRACE_H
@@ -110,6 +110,7 @@ struct trace {
     VECTOR(double) figures[FIGURE_COUNT]; /* each may be shorter than the trace */
     VECTOR(struct text_column) text_columns;
     VECTOR(struct idle_spans) idle;
+    const size_t *places; /* by job, in the file; NULL if the jobs stand as they were read */
 
     const char *format;
     bool synthetic;
@@ -126,6 +127,9 @@ struct trace {
 };
 
 struct trace *trace_create(struct arena *arena);
+
+/* With the old one's columns, names and notes, but `texts` and assumptions of its own. */
+struct trace *trace_without_jobs(struct arena *arena, const struct trace *old);
 
 /* Appends a batch job that states nothing. The pointer holds until the next is added.
  * NULL, with an error, past the limit on jobs. */
@@ -153,6 +157,18 @@ void trace_note_column(struct trace *trace, const char *name, const char *read_a
 static inline double trace_figure(const struct trace *trace, size_t job, enum figure figure)
 {
     return job < trace->figures[figure].count ? trace->figures[figure].items[job] : (double)NAN;
+}
+
+static inline size_t trace_place(const struct trace *trace, size_t job)
+{
+    return trace->places ? trace->places[job] : job;
+}
+
+/* In the trace's `texts`; 0 if unknown. */
+static inline int trace_text_number(const struct trace *trace, size_t job, int column)
+{
+    const struct text_column *texts = &trace->text_columns.items[column];
+    return job < texts->values.count ? texts->values.items[job] : 0;
 }
 
 /* "" if unknown. */

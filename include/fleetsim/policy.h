@@ -13,7 +13,7 @@
 
 /* The request and the past. The pointer holds from the job's arrival to FSIM_ENDED. */
 typedef struct {
-    size_t index; /* in the trace's file order */
+    size_t index; /* in order of submit, and in the file's order at one instant */
     fsim_time submit;
     fsim_time arrival;    /* its place in line: an eviction keeps it, a release renews it */
     fsim_time time_limit; /* or FSIM_NEVER */
@@ -219,7 +219,7 @@ struct fsim_host {
     const fsim_usage *(*usage)(const fsim_host *, const fsim_job *); /* holds until the next call */
     bool (*may_use)(const fsim_host *, const fsim_job *, int node);  /* by partition and model */
     /* The running job that started last before `job`, or last of all if that is NULL. In `victims`,
-     * of jobs that started together, the later in the file counts as later. */
+     * of jobs that started together, the higher `index` counts as later. */
     const fsim_job *(*running_before)(const fsim_host *, const fsim_job *job);
     /* The true duration. A module that decides on it must say so, with `assume`. */
     fsim_time (*oracle)(const fsim_host *, const fsim_job *);

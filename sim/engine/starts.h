@@ -1,5 +1,5 @@
-/* Running jobs in the order of their starts, and of the file where they started together. A list is
- * known by its latest job. */
+/* Running jobs in the order of their starts, and of their submits where they started together. A
+ * list is known by its latest job. */
 #ifndef ENGINE_STARTS_H
 #define ENGINE_STARTS_H
 

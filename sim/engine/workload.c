@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Jobs are described in about their file order, and a large trace lies outside the caches. */
+/* Jobs are described in about the trace's order, and a large trace lies outside the caches. */
 enum { LOOK_AHEAD = 6 };
 
 static const fsim_team *team_without_floor(struct arena *arena, const struct cluster *cluster,

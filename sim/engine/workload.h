@@ -39,7 +39,7 @@ struct arrival {
 
 /* The order in which the jobs come. */
 struct arrivals {
-    const struct arrival *sorted; /* NULL if they come in file order, at their own times */
+    const struct arrival *sorted; /* NULL if they come in the trace's order, at their own times */
     bool shaken;
     uint64_t seed;
 };

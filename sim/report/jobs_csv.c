@@ -9,6 +9,7 @@
 /* Jobs end out of order, so each row waits here for those before it. */
 struct row {
     struct job_result result; /* its `job` is gone by the time that it is written */
+    size_t job;
     double gpu_hours, busy, lost;
     bool ended;
 };
@@ -21,6 +22,7 @@ struct jobs_csv {
     struct csv_writer *writer;
     const struct workload *workload;
     const struct csv_cell *endings, *classes, *users, *teams, *partitions;
+    const size_t *row_numbers; /* by job; NULL if the jobs stand in file order */
     struct row **pages;
     VECTOR(struct row *) spare_pages;
     size_t written;
@@ -60,6 +62,27 @@ static const struct csv_cell *cells_of(struct arena *arena, const struct names *
     return cells;
 }
 
+/* Places have gaps where rows of the file are no jobs of their own. */
+static const size_t *number_rows(struct arena *arena, const struct trace *trace)
+{
+    if (!trace->places)
+        return NULL;
+    size_t end = 0;
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        end = trace->places[i] < end ? end : trace->places[i] + 1;
+    struct arena *scratch = arena_child(arena);
+    size_t *jobs_before = NEW_ARRAY(scratch, size_t, end + 1);
+    size_t *numbers = NEW_ARRAY(arena, size_t, trace->jobs.count);
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        jobs_before[trace->places[i] + 1] = 1;
+    for (size_t place = 0; place < end; place++)
+        jobs_before[place + 1] += jobs_before[place];
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        numbers[i] = jobs_before[trace->places[i]];
+    arena_destroy(scratch);
+    return numbers;
+}
+
 struct jobs_csv *jobs_csv_begin(struct arena *arena, struct csv_writer *writer,
                                 const struct workload *workload)
 {
@@ -74,6 +97,7 @@ struct jobs_csv *jobs_csv_begin(struct arena *arena, struct csv_writer *writer,
         .users = cells_of(arena, trace->users),
         .teams = cells_of(arena, trace->teams),
         .partitions = cells_of(arena, trace->partitions),
+        .row_numbers = number_rows(arena, trace),
         .pages = NEW_ARRAY(arena, struct row *, trace->jobs.count / PAGE_ROWS + 1),
     };
     csv_put_row(writer, COLUMNS);
@@ -88,12 +112,17 @@ static struct row *blank_page(struct jobs_csv *jobs)
                   PAGE_ROWS * sizeof(struct row));
 }
 
-static struct row *row_of(struct jobs_csv *jobs, size_t index)
+static struct row *row_at(struct jobs_csv *jobs, size_t number)
 {
-    struct row **page = &jobs->pages[index / PAGE_ROWS];
+    struct row **page = &jobs->pages[number / PAGE_ROWS];
     if (!*page)
         *page = blank_page(jobs);
-    return &(*page)[index % PAGE_ROWS];
+    return &(*page)[number % PAGE_ROWS];
+}
+
+static struct row *row_of(struct jobs_csv *jobs, size_t job)
+{
+    return row_at(jobs, jobs->row_numbers ? jobs->row_numbers[job] : job);
 }
 
 void jobs_csv_expect(struct jobs_csv *jobs, const struct stretch *stretch)
@@ -126,10 +155,10 @@ static void put_owner(const struct jobs_csv *jobs, const struct job *job)
     csv_put_cell(jobs->writer, &jobs->classes[job->job_class]);
 }
 
-static void write_row(const struct jobs_csv *jobs, size_t index, const struct row *row)
+static void write_row(const struct jobs_csv *jobs, const struct row *row)
 {
     struct csv_writer *writer = jobs->writer;
-    const struct job *job = &jobs->workload->trace->jobs.items[index];
+    const struct job *job = &jobs->workload->trace->jobs.items[row->job];
     const struct job_result *result = &row->result;
     csv_put_text(writer, job->id);
     csv_put_time(writer, job->submit);
@@ -148,7 +177,7 @@ static void write_row(const struct jobs_csv *jobs, size_t index, const struct ro
     csv_put_integer(writer, result->releases);
     csv_put_rounded(writer, row->gpu_hours);
     csv_put_rounded(writer,
-                    isnan(workload_signal(jobs->workload, index)) ? (double)NAN : row->busy);
+                    isnan(workload_signal(jobs->workload, row->job)) ? (double)NAN : row->busy);
     csv_put_rounded(writer, row->lost);
     csv_end_row(writer);
 }
@@ -157,10 +186,11 @@ void jobs_csv_add_result(struct jobs_csv *jobs, const struct job_result *result)
 {
     struct row *row = row_of(jobs, (size_t)result->job->index);
     row->result = *result;
+    row->job = result->job->index;
     row->ended = true;
-    while ((row = row_of(jobs, jobs->written))->ended) {
-        write_row(jobs, jobs->written++, row);
-        if (jobs->written % PAGE_ROWS == 0)
+    while ((row = row_at(jobs, jobs->written))->ended) {
+        write_row(jobs, row);
+        if (++jobs->written % PAGE_ROWS == 0)
             PUSH(jobs->arena, jobs->spare_pages, jobs->pages[jobs->written / PAGE_ROWS - 1]);
     }
 }
