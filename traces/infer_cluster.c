@@ -44,7 +44,7 @@ static const char *basis_of(const struct trace *trace, struct evidence evidence)
         return evidence.has_starts ? "the recorded nodes, each with the most GPUs that it held at "
                                      "once, which may be fewer than it has"
                                    : "the recorded nodes, taken to be of one size";
-    return evidence.has_starts ? "the peak recorded use"
+    return evidence.has_starts ? "the sustained peak of recorded use"
                                : "the size that gives 85% offered load and holds the largest job";
 }
 
@@ -75,7 +75,9 @@ static const char *size_of(struct arena *arena, const struct cluster *cluster)
 {
     double nodes = (double)cluster->nodes.count;
     double gpus = (double)cluster_gpu_count(cluster);
-    double cpus = cluster->nodes.items[0].cpus * nodes;
+    double cpus = 0;
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        cpus += cluster->nodes.items[i].cpus;
     if (!(gpus > 0 || cpus > 0))
         return NULL;
     double units = gpus > 0 ? gpus : cpus;

@@ -118,8 +118,7 @@ static void put_outcomes(const struct trace *trace, const struct sums *sums, cJS
     }
 }
 
-void trace_summarize(struct arena *arena, const struct trace *trace, enum figure signal,
-                     cJSON *object)
+static struct sums sums_of(struct arena *arena, const struct trace *trace, fsim_span window)
 {
     struct sums sums = {.outcomes =
                             NEW_ARRAY(arena, struct outcome_sums, names_count(trace->states))};
@@ -127,8 +126,22 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
         if (trace->figures[figure].count)
             sums.present[sums.signal_count++] = figure;
     for (size_t i = 0; i < trace->jobs.count; i++)
-        add_job(&sums, trace, i);
+        if (fsim_submitted_in(window, trace->jobs.items[i].submit))
+            add_job(&sums, trace, i);
+    return sums;
+}
 
+void trace_summarize_signals(struct arena *arena, const struct trace *trace, fsim_span window,
+                             cJSON *object)
+{
+    struct sums sums = sums_of(arena, trace, window);
+    put_signals(&sums, object);
+}
+
+void trace_summarize(struct arena *arena, const struct trace *trace, enum figure signal,
+                     cJSON *object)
+{
+    struct sums sums = sums_of(arena, trace, (fsim_span){INT64_MIN, FSIM_NEVER});
     json_add_text(object, "format", trace->format);
     json_add_bool(object, "synthetic", trace->synthetic);
     json_add_number(object, "rows", (double)trace->rows);

@@ -24,4 +24,8 @@ bool trace_choose_signal(const struct trace *trace, const settings *given, enum 
 void trace_summarize(struct arena *arena, const struct trace *trace, enum figure signal,
                      cJSON *object);
 
+/* The same `signals`, of the jobs that were submitted in `window`. */
+void trace_summarize_signals(struct arena *arena, const struct trace *trace, fsim_span window,
+                             cJSON *object);
+
 #endif

@@ -1,7 +1,7 @@
 #include "study/inspect.h"
 
 #include "study/document.h"
-#include "traces/infer/draft.h"
+#include "traces/infer/holdings.h"
 #include "traces/summary.h"
 
 enum { INSPECT_FORMAT = 1 };
@@ -23,20 +23,36 @@ static fsim_span submits_of(const struct inspection *subject)
     return submits;
 }
 
-static double recorded_peak(struct arena *arena, const struct trace *trace)
+/* The most that was held at one time in the window, whenever those jobs were submitted. */
+static double recorded_peak(struct arena *arena, const struct inspection *subject)
 {
+    const struct trace *trace = subject->trace;
+    fsim_span window = subject->window;
     struct arena *scratch = arena_child(arena);
     holdings held = {0};
-    double started = 0;
+    double submitted = 0, started = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        started += job->start != TIME_UNKNOWN;
-        holdings_add(scratch, &held, 0, job, trace_job_gpus(trace, job));
+        submitted += inspection_covers(subject, i);
+        if (job->start == TIME_UNKNOWN)
+            continue;
+        started += inspection_covers(subject, i);
+        fsim_span run = {time_max(job->start, window.from), job->start + job->duration};
+        if (run.from <= window.to)
+            holdings_add(scratch, &held, 0, run, trace_job_gpus(trace, job));
     }
-    bool known = started >= fmax(1, NEARLY_ALL * (double)trace->jobs.count);
-    double peak = known ? (double)*holdings_peaks(scratch, &held, 1) : (double)NAN;
+    bool known = started >= fmax(1, NEARLY_ALL * submitted);
+    double peak = known ? (double)holdings_heights(scratch, &held, 1)->peak : (double)NAN;
     arena_destroy(scratch);
     return peak;
+}
+
+static bool has_starts(const struct trace *trace)
+{
+    double started = 0;
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        started += trace->jobs.items[i].start != TIME_UNKNOWN;
+    return started >= fmax(1, NEARLY_ALL * (double)trace->jobs.count);
 }
 
 void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *object)
@@ -45,11 +61,11 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
     const struct cluster *cluster = subject->cluster;
     fsim_span submits = submits_of(subject);
     bool any = submits.from <= submits.to;
-    double peak = recorded_peak(arena, trace);
+    double peak = recorded_peak(arena, subject);
     double gpus = cluster ? (double)cluster_gpu_count(cluster) : (double)NAN;
     bool inferred = cluster && !cluster->path;
     /* A cluster that was sized to give a load would only give that load back. */
-    bool circular = inferred && !cluster->is_pool && isnan(peak);
+    bool circular = inferred && !cluster->is_pool && !has_starts(trace);
     json_add_bool(object, "unix_time", trace->has_dates);
     json_add_number(object, "from", any ? time_in_seconds(submits.from) : (double)NAN);
     json_add_number(object, "to", any ? time_in_seconds(submits.to) : (double)NAN);
@@ -88,16 +104,17 @@ static void put_notes(struct arena *arena, const struct inspection *subject, cJS
     text_list warnings = {0};
     document_note_all(arena, &assumptions, &subject->trace->assumptions);
     document_note_all(arena, &warnings, &subject->trace->warnings);
-    if (subject->window.to != FSIM_NEVER)
+    if (subject->window.from > -TIME_LIMIT || subject->window.to != FSIM_NEVER)
         text_note(arena, &assumptions,
-                  "Load, waits, outcomes and use are those of the jobs submitted in --window. "
-                  "The other sections, and the peak, cover the whole trace.");
+                  "The figures are those of the jobs submitted in --window, and the peak is of all "
+                  "that ran in it. What was read, the classes, the telemetry's samples and an "
+                  "inferred cluster are those of the whole trace.");
     if (subject->cluster) {
         fsim_span submits = submits_of(subject);
         document_note_all(arena, &assumptions, &subject->cluster->assumptions);
         document_note_all(arena, &warnings, &subject->cluster->warnings);
         trace_check_fit(arena, subject->trace, subject->cluster,
-                        submits.to > submits.from ? submits : WHOLE_TRACE, &warnings);
+                        submits.to > submits.from ? submits : subject->window, &warnings);
     }
     json_add_texts(document, "assumptions", &assumptions);
     json_add_texts(document, "warnings", &warnings);
@@ -111,6 +128,8 @@ cJSON *inspect_document(struct arena *arena, const struct inspection *subject)
     put_columns(subject->trace, json_add_array(document, "columns"));
     put_class_rules(subject->trace, json_add_array(document, "class_rules"));
     inspect_load(arena, subject, json_add_object(document, "load"));
+    trace_summarize_signals(arena, subject->trace, subject->window,
+                            json_add_object(document, "signals"));
     inspect_use(arena, subject, json_add_object(document, "use"));
     inspect_policies(arena, subject, json_add_array(document, "can_judge"));
     put_notes(arena, subject, document);

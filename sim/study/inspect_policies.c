@@ -10,6 +10,7 @@ struct evidence {
     double interactive, interactive_with_spans;
     double small, small_with_memory; /* not batch, and on one GPU at most */
     size_t jobs, with_limit, with_start, with_team, on_several_gpus;
+    const struct job *first;
     bool owners_differ, priorities_differ, from_slurm;
 };
 
@@ -25,7 +26,10 @@ static double if_known(const struct trace *trace, size_t job, enum figure figure
 static void add_job(struct evidence *found, const struct inspection *subject, size_t index)
 {
     const struct trace *trace = subject->trace;
-    const struct job *job = &trace->jobs.items[index], *first = trace->jobs.items;
+    const struct job *job = &trace->jobs.items[index];
+    if (!found->jobs++)
+        found->first = job;
+    const struct job *first = found->first;
     double hours = trace_job_gpu_hours(trace, job);
     found->all += hours;
     found->measured += if_known(trace, index, subject->signal, hours);
@@ -198,10 +202,11 @@ static const struct {
 
 void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array)
 {
-    struct evidence found = {arena, subject->cluster, .jobs = subject->trace->jobs.count};
+    struct evidence found = {arena, subject->cluster};
     found.from_slurm = !strcmp(subject->trace->format, "sacct");
-    for (size_t i = 0; i < found.jobs; i++)
-        add_job(&found, subject, i);
+    for (size_t i = 0; i < subject->trace->jobs.count; i++)
+        if (inspection_covers(subject, i))
+            add_job(&found, subject, i);
     for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) {
         struct judgement judgement = QUESTIONS[i].judge(&found);
         cJSON *entry = json_add_object(array, NULL);

@@ -100,6 +100,20 @@ TEST(a_window_keeps_the_jobs_submitted_in_it)
     ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt --window 5..6"), "No job was submitted");
 }
 
+TEST(a_window_has_its_own_peak_coverage_and_verdicts)
+{
+    const cJSON *result = inspected(JOBS, "--window +9h..+11h");
+    ASSERT_NEAR(number_at(result, "load/peak_gpus"), 2);
+    ck_assert_ptr_null(item_at(result, "signals")->child);
+    ck_assert_str_eq(printed_at(result, "can_judge/0/verdict"), "no");
+    ASSERT_HOLDS(printed_at(result, "assumptions"), "submitted in --window");
+    ASSERT_NEAR(number_at(inspected(JOBS, "--window 0..3700"), "load/peak_gpus"), 5);
+    result = inspected(JOBS, "--window +1h..");
+    ASSERT_NEAR(number_at(result, "load/peak_gpus"), 7);
+    ASSERT_NEAR(number_at(result, "signals/gpu_util/coverage"), 0.4);
+    ASSERT_NEAR(number_at(result, "signals/gpu_util/mean"), 90);
+}
+
 TEST(the_trace_object_is_that_of_compare)
 {
     const char *inspects = printed_at(inspected(JOBS, ""), "trace");

@@ -85,12 +85,46 @@ TEST(without_starts_the_offered_load_is_85_percent)
 
 TEST(nodes_are_added_until_every_job_fits)
 {
-    ck_assert_str_eq(nodes_of(TRACE({0, 1, 10, 3, .nodes = 3})), "3 1 1");
+    ck_assert_str_eq(nodes_of(TRACE({0, 1, 10, 3, .nodes = 3})), "1 1 1");
     ck_assert_str_eq(nodes_of(TRACE({0, 1, 1, 2, .model = "A"}, {0, 2, 1, 2, .model = "B/C"})),
                      "2A 2B");
     ck_assert_str_eq(
         nodes_of(TRACE({0, 1, 1, 8, .model = "A"}, {0, 2, 1, 4, .model = "B"}, {0, 3, 1, 12})),
-        "8A 8A 4B");
+        "8A 4A 4B");
+}
+
+TEST(wide_jobs_divide_the_peak_and_do_not_add_to_it)
+{
+    ck_assert_str_eq(nodes_of(TRACE({0, 1, 10, 4, .nodes = 4}, {0, 1, 10, 5, .nodes = 4})),
+                     "3 2 2 2");
+    ck_assert_str_eq(nodes_of(TRACE({0, 1, 10, 3, .nodes = 3}, {0, 20, 10, 8})), "8 1 1");
+    const struct cluster *cpus =
+        infer(TRACE({0, 1, 10, 0, 64, .nodes = 64}, {0, 20, 10, 0, 32, .nodes = 1}));
+    ASSERT_HOLDS(cpus->assumptions.items[0], "95 CPUs on 64 nodes");
+}
+
+TEST(an_end_that_is_logged_late_adds_no_gpus)
+{
+    ck_assert_str_eq(nodes_of(TRACE({1, 1, 1000, 8}, {990, 990, 1000, 8})), "8");
+    ck_assert_str_eq(
+        nodes_of(TRACE({1, 1, 1000, 4, .node_list = "n"}, {990, 990, 1000, 4, .node_list = "n"})),
+        "4");
+}
+
+TEST(a_rare_level_is_discounted_only_where_jobs_queued)
+{
+    const struct trace *queued = TRACE({1, 1, 9000, 16}, {1, 9001, 9000, 16}, {50, 50, 100, 8});
+    ck_assert_str_eq(nodes_of(queued), "8 8");
+    ASSERT_HOLDS(infer(queued)->assumptions.items[1], "up to 24 GPUs");
+    ck_assert_str_eq(nodes_of(TRACE({1, 1, 9000, 16}, {9001, 9001, 9000, 16}, {50, 50, 100, 8})),
+                     "8 8 8");
+}
+
+TEST(a_short_burst_that_holds_real_work_counts)
+{
+    ck_assert_str_eq(nodes_of(TRACE({1, 1, 9000, 1}, {1, 9001, 9000, 1}, {50, 50, 100, 8},
+                                    {50, 50, 100, 8}, {50, 50, 100, 7})),
+                     "8 8 8");
 }
 
 TEST(slices_get_carved_gpus)
@@ -141,4 +175,12 @@ TEST(each_misfit_gets_its_warning)
     ASSERT_HOLDS(warnings_for(trace, WHOLE_TRACE), "partition dev (150%), model T4 (150%)");
     ASSERT_HOLDS(warnings_for(trace, (fsim_span){0, 40000}), "window of 40 s is short");
     ASSERT_HOLDS(warnings_for(trace, (fsim_span){0, 40000}), "outside the window");
+}
+
+TEST(thetagpu_gets_its_24_nodes)
+{
+    const cJSON *result = parse_json(run_ok("fleetsim inspect %s --map 'gpus=gpu_num*8' --json",
+                                            shared_data_path("other/thetagpu.csv")));
+    ASSERT_NEAR(json_number(json_get(result, "load"), "cluster_gpus"), 24 * 8);
+    ASSERT_NEAR(json_number(json_get(result, "load"), "peak_gpus"), 29 * 8);
 }

@@ -5,14 +5,12 @@
 #include "base/limits.h"
 #include "cluster/models.h"
 
-#include <stdlib.h>
-
 static struct node_kind *kind_like(struct draft *draft, const struct node_kind *kind)
 {
     struct arena *arena = draft->arena;
-    const char *key =
-        arena_format(arena, "%lld\n%s\n%s\n\n%s", (long long)kind->gpus, kind->model,
-                     text_join(arena, &kind->partitions, "\n"), text_join(arena, &kind->mig, "\n"));
+    const char *key = arena_format(
+        arena, "%lld %.0f\n%s\n%s\n\n%s", (long long)kind->gpus, kind->cpus, kind->model,
+        text_join(arena, &kind->partitions, "\n"), text_join(arena, &kind->mig, "\n"));
     size_t index = (size_t)names_add(draft->kind_keys, key);
     if (index == draft->kinds.count) {
         PUSH(arena, draft->kinds, *kind);
@@ -21,7 +19,7 @@ static struct node_kind *kind_like(struct draft *draft, const struct node_kind *
     return &draft->kinds.items[index];
 }
 
-static bool refuse_size(const struct draft *draft)
+bool draft_refuse_size(const struct draft *draft)
 {
     return error_input(draft->error, "it would pass the limit of %d nodes", MAX_NODES);
 }
@@ -29,7 +27,7 @@ static bool refuse_size(const struct draft *draft)
 bool draft_add_node(struct draft *draft, const struct node_kind *kind, const char *name)
 {
     if (names_count(draft->node_names) == MAX_NODES)
-        return refuse_size(draft);
+        return draft_refuse_size(draft);
     for (int number = names_count(draft->node_names) + 1;
          !name || names_find(draft->node_names, name) >= 0; number++)
         name = arena_format(draft->arena, "inferred%d", number);
@@ -42,20 +40,11 @@ bool draft_add_node(struct draft *draft, const struct node_kind *kind, const cha
 bool draft_add_nodes(struct draft *draft, const struct node_kind *kind, int64_t count)
 {
     if (count > MAX_NODES)
-        return refuse_size(draft);
+        return draft_refuse_size(draft);
     for (int64_t i = 0; i < count; i++)
         if (!draft_add_node(draft, kind, NULL))
             return false;
     return true;
-}
-
-bool draft_add_gpus(struct draft *draft, struct node_kind kind, int64_t gpus)
-{
-    kind.gpus = draft->node_size;
-    if (!draft_add_nodes(draft, &kind, gpus / draft->node_size))
-        return false;
-    kind.gpus = gpus % draft->node_size;
-    return draft_add_nodes(draft, &kind, kind.gpus > 0);
 }
 
 struct node_kind draft_carved_kind(const struct draft *draft, const char *profile)
@@ -97,39 +86,4 @@ const char *draft_job_profile(const struct draft *draft, const struct job *job)
 {
     const char *name = names_text(draft->trace->gpu_models, job->gpu_model);
     return job->gpus > 0 && profile_fraction(name) ? name : NULL;
-}
-
-void holdings_add(struct arena *arena, holdings *held, int owner, const struct job *job,
-                  double amount)
-{
-    if (job->start == TIME_UNKNOWN || amount <= 0)
-        return;
-
-    PUSH(arena, *held, (struct holding){job->start, amount, owner});
-    PUSH(arena, *held, (struct holding){job->start + job->duration, -amount, owner});
-}
-
-/* At one instant, ends come first. */
-static int in_time(const void *first, const void *second)
-{
-    const struct holding *a = first;
-    const struct holding *b = second;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (a->change > 0) - (b->change > 0);
-}
-
-int64_t *holdings_peaks(struct arena *arena, holdings *held, int owners)
-{
-    if (held->count)
-        qsort(held->items, held->count, sizeof *held->items, in_time);
-    double *now = NEW_ARRAY(arena, double, owners);
-    int64_t *peaks = NEW_ARRAY(arena, int64_t, owners);
-    for (size_t i = 0; i < held->count; i++) {
-        int owner = held->items[i].owner;
-        now[owner] += held->items[i].change;
-        if (now[owner] > (double)peaks[owner] + 1e-4)
-            peaks[owner] = (int64_t)ceil(now[owner] - 1e-4);
-    }
-    return peaks;
 }

@@ -26,12 +26,12 @@ struct draft {
     text_list assumptions;
 };
 
+/* Begins the error of too many nodes. Returns false. */
+bool draft_refuse_size(const struct draft *draft);
+
 /* A node without a name gets one. False past the limit on nodes. */
 bool draft_add_node(struct draft *draft, const struct node_kind *kind, const char *name);
 bool draft_add_nodes(struct draft *draft, const struct node_kind *kind, int64_t count);
-
-/* Full nodes, and one smaller node for any remainder. */
-bool draft_add_gpus(struct draft *draft, struct node_kind kind, int64_t gpus);
 
 /* GPUs that are carved into as many of `profile` as fit. No `mig` if no built-in model has it. */
 struct node_kind draft_carved_kind(const struct draft *draft, const char *profile);
@@ -42,25 +42,10 @@ cJSON *draft_document(const struct draft *draft);
 /* The profile that a job names, or else NULL. */
 const char *draft_job_profile(const struct draft *draft, const struct job *job);
 
-/* How much each of some owners held over time, by the recorded starts. */
-struct holding {
-    fsim_time time;
-    double change;
-    int owner;
-};
-
-typedef VECTOR(struct holding) holdings;
-
-void holdings_add(struct arena *arena, holdings *held, int owner, const struct job *job,
-                  double amount);
-
-/* The most that each owner held at once, rounded up. */
-int64_t *holdings_peaks(struct arena *arena, holdings *held, int owners);
-
 /* The nodes that the jobs ran on. */
 bool draft_recorded_nodes(struct draft *draft);
 
-/* Nodes for the jobs' peak use or offered load, by GPU model: whole GPUs, slices or CPUs. */
+/* Nodes for the jobs' sustained use or offered load, by GPU model: whole GPUs, slices or CPUs. */
 bool draft_size_gpus(struct draft *draft);
 bool draft_size_slices(struct draft *draft);
 bool draft_size_cpus(struct draft *draft);

@@ -2,6 +2,7 @@
 #include "base/hostlist.h"
 #include "base/limits.h"
 #include "traces/infer/draft.h"
+#include "traces/infer/holdings.h"
 #include "traces/node_lists.h"
 
 #include <stdlib.h>
@@ -61,7 +62,7 @@ static void note_piece(struct survey *survey, int index, const struct job *job, 
     int pair[] = {index, job->partition};
     if (job->partition && names_add_n(survey->memberships, pair, sizeof pair) == known)
         PUSH(draft->arena, node->partitions, names_text(draft->trace->partitions, job->partition));
-    holdings_add(draft->arena, &survey->held, index, job, gpus);
+    holdings_add_run(draft->arena, &survey->held, index, job, gpus);
 }
 
 static int by_text(const void *a, const void *b)
@@ -77,10 +78,11 @@ static int by_name(const void *a, const void *b)
 static bool add_nodes(struct survey *survey)
 {
     struct draft *draft = survey->draft;
-    const int64_t *peaks = holdings_peaks(draft->arena, &survey->held, (int)survey->nodes.count);
+    const struct height *held =
+        holdings_heights(draft->arena, &survey->held, (int)survey->nodes.count);
     for (size_t i = 0; i < survey->nodes.count; i++) {
         struct seen_node *node = &survey->nodes.items[i];
-        int64_t peak = draft->has_starts || !node->gpus ? peaks[i] : draft->node_size;
+        int64_t peak = draft->has_starts || !node->gpus ? held[i].peak : draft->node_size;
         node->gpus = peak > node->gpus ? peak : node->gpus;
     }
     if (survey->nodes.count)

@@ -1,24 +1,59 @@
-/* Nodes for a trace that records none: enough for its peak use, or else for its load. */
+/* Nodes for a trace that records none: enough for its sustained use, or else for its load. */
+#include "base/limits.h"
 #include "traces/infer/draft.h"
+#include "traces/infer/holdings.h"
 
 #include <string.h>
 
 #define TARGET_LOAD 0.85
 
+typedef VECTOR(int64_t) size_list;
+
+struct pool {
+    double work, total, largest;
+    size_list least; /* the smallest nodes on which each of its jobs fits, largest first */
+    int64_t size, peak;
+};
+
 /* Demand in pools, one for each of the trace's GPU models, in one unit. */
 struct pools {
     const struct draft *draft;
+    int64_t node_size;
     int count;
     holdings held;
-    struct pool {
-        double work, total, largest;
-    } * items;
+    struct pool *items;
 };
 
-static struct pools pools_create(const struct draft *draft)
+static struct pools pools_create(const struct draft *draft, int64_t node_size)
 {
     int count = names_count(draft->trace->gpu_models);
-    return (struct pools){draft, count, .items = NEW_ARRAY(draft->arena, struct pool, count)};
+    return (struct pools){draft, node_size, count,
+                          .items = NEW_ARRAY(draft->arena, struct pool, count)};
+}
+
+/* The pool needs `count` nodes of `size` or more. Too many are refused once they are added. */
+static void require(struct arena *arena, struct pool *pool, int64_t count, int64_t size)
+{
+    if (count > MAX_NODES || !size)
+        return;
+    while (pool->least.count < (size_t)count)
+        PUSH(arena, pool->least, 0);
+    while (count-- && pool->least.items[count] < size)
+        pool->least.items[count] = size;
+}
+
+static void pools_require(struct pools *pools, int index, const struct job *job, double amount)
+{
+    struct arena *arena = pools->draft->arena;
+    struct pool *pool = &pools->items[index];
+    int64_t units = (int64_t)ceil(amount);
+    if (job->nodes) {
+        require(arena, pool, job->nodes, units / job->nodes);
+        require(arena, pool, units % job->nodes, units / job->nodes + 1);
+    } else {
+        require(arena, pool, units / pools->node_size, pools->node_size);
+        require(arena, pool, units / pools->node_size + 1, units % pools->node_size);
+    }
 }
 
 static void pools_add(struct pools *pools, int index, const struct job *job, double amount)
@@ -27,8 +62,10 @@ static void pools_add(struct pools *pools, int index, const struct job *job, dou
     pool->work += amount * (double)job->duration;
     pool->total += amount;
     pool->largest = fmax(pool->largest, amount);
-    if (pools->draft->has_starts)
-        holdings_add(pools->draft->arena, &pools->held, index, job, amount);
+    if (pools->draft->has_starts && amount > 0) {
+        holdings_add_run(pools->draft->arena, &pools->held, index, job, amount);
+        holdings_add_wait(pools->draft->arena, &pools->held, index, job);
+    }
 }
 
 /* From the first submit to the last; the longest job, if all came at once. */
@@ -45,45 +82,112 @@ static double period_of(const struct trace *trace)
     return (double)(submits.to > submits.from ? submits.to - submits.from : longest);
 }
 
-/* Each holds its largest job, and is no larger than all its jobs together. */
-static int64_t *pools_sizes(struct pools *pools)
+/* Each holds its largest job, and is no larger than all its jobs together. What was sustained is
+ * made up to whole nodes, as far as the peak bears that out. */
+static void pools_size(struct pools *pools)
 {
-    int64_t *sizes = holdings_peaks(pools->draft->arena, &pools->held, pools->count);
+    const struct height *held = holdings_heights(pools->draft->arena, &pools->held, pools->count);
     double period = period_of(pools->draft->trace);
+    double node = (double)pools->node_size;
     for (int i = 0; i < pools->count; i++) {
-        const struct pool *pool = &pools->items[i];
-        double size = pools->draft->has_starts
-                          ? (double)sizes[i]
-                          : fmin(pool->work / (TARGET_LOAD * period), pool->total);
-        sizes[i] = (int64_t)ceil(fmin(fmax(size - 1e-9, pool->largest), 1e15));
+        struct pool *pool = &pools->items[i];
+        double size =
+            pools->draft->has_starts
+                ? fmin(ceil((double)held[i].sustained / node) * node, (double)held[i].peak)
+                : fmin(pool->work / (TARGET_LOAD * period), pool->total);
+        pool->size = (int64_t)ceil(fmin(fmax(size - 1e-9, pool->largest), 1e15));
+        pool->peak = held[i].peak;
     }
-    return sizes;
 }
 
-/* Pool 0 is the whole cluster: what the models' own pools leave of it goes to the largest. */
+/* What it takes to bring each of `nodes` up to `size`. */
+static int64_t shortage(const size_list *nodes, int64_t size)
+{
+    int64_t sum = 0;
+    for (size_t i = 0; i < nodes->count; i++)
+        sum += nodes->items[i] < size ? size - nodes->items[i] : 0;
+    return sum;
+}
+
+/* Deals the pool out: to the nodes that its jobs need, evenly up to full ones, and then to more.
+ * False past the limit on nodes. */
+static bool pool_nodes(struct arena *arena, struct pool *pool, int64_t node_size)
+{
+    size_list *nodes = &pool->least;
+    int64_t left = pool->size;
+    for (size_t i = 0; i < nodes->count; i++)
+        left -= nodes->items[i];
+    int64_t level = 0;
+    for (int64_t step = INT64_C(1) << 40; step; step /= 2)
+        if (level + step <= node_size && shortage(nodes, level + step) <= left)
+            level += step;
+    left -= shortage(nodes, level);
+    for (size_t i = 0; i < nodes->count; i++) {
+        bool grows = nodes->items[i] <= level && level < node_size && left > 0;
+        if (nodes->items[i] <= level)
+            nodes->items[i] = level + grows;
+        left -= grows;
+    }
+    if (left / node_size > MAX_NODES)
+        return false;
+    for (; left > 0; left -= node_size)
+        PUSH(arena, *nodes, left < node_size ? left : node_size);
+    return true;
+}
+
+static bool add_gpus(struct draft *draft, struct pool *pool, struct node_kind kind)
+{
+    if (!pool_nodes(draft->arena, pool, draft->node_size))
+        return draft_refuse_size(draft);
+    for (size_t i = 0; i < pool->least.count; i++) {
+        kind.gpus = pool->least.items[i];
+        if (!draft_add_node(draft, &kind, NULL))
+            return false;
+    }
+    return true;
+}
+
+static void note_peak(struct draft *draft, const struct pool *whole, const char *unit)
+{
+    if (whole->peak > whole->size)
+        text_note(draft->arena, &draft->assumptions,
+                  "The record shows up to %s %s in use, but more than %s so seldom, while jobs "
+                  "queued, that this is taken for a fault of the record.",
+                  number_grouped((double)whole->peak, 0).text, unit,
+                  number_grouped((double)whole->size, 0).text);
+}
+
+/* Pool 0 is the whole cluster. What the models' own pools leave of it goes to the largest, which
+ * then takes the jobs that name no model. */
 bool draft_size_gpus(struct draft *draft)
 {
     const struct trace *trace = draft->trace;
-    struct pools pools = pools_create(draft);
+    struct pools pools = pools_create(draft, draft->node_size);
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
         if (draft_job_profile(draft, job))
             continue;
+        const char *model = names_text(trace->gpu_models, job->gpu_model);
         pools_add(&pools, 0, job, job->gpus);
-        if (job->gpu_model && !strchr(names_text(trace->gpu_models, job->gpu_model), '/'))
+        if (*model && !strchr(model, '/'))
             pools_add(&pools, job->gpu_model, job, job->gpus);
+        if (!strchr(model, '/'))
+            pools_require(&pools, job->gpu_model, job, job->gpus);
     }
-    int64_t *sizes = pools_sizes(&pools);
-    int largest = 0;
-    for (int i = 1; i < pools.count; i++) {
-        sizes[0] -= sizes[i];
-        largest = sizes[i] > (largest ? sizes[largest] : 0) ? i : largest;
+    pools_size(&pools);
+    struct pool *whole = pools.items, *largest = NULL;
+    note_peak(draft, whole, "GPUs");
+    for (struct pool *pool = whole + 1; pool < whole + pools.count; pool++) {
+        whole->size -= pool->size;
+        largest = pool->size > (largest ? largest->size : 0) ? pool : largest;
     }
-    if (largest && sizes[0] > 0)
-        sizes[largest] += sizes[0];
-    for (int i = largest > 0; i < pools.count; i++)
-        if (!draft_add_gpus(draft, (struct node_kind){.model = names_text(trace->gpu_models, i)},
-                            sizes[i]))
+    if (largest && whole->size > 0)
+        largest->size += whole->size;
+    for (size_t i = 0; largest && i < whole->least.count; i++)
+        require(draft->arena, largest, (int64_t)i + 1, whole->least.items[i]);
+    for (int i = largest != NULL; i < pools.count; i++)
+        if (!add_gpus(draft, &pools.items[i],
+                      (struct node_kind){.model = names_text(trace->gpu_models, i)}))
             return false;
     return true;
 }
@@ -91,20 +195,20 @@ bool draft_size_gpus(struct draft *draft)
 bool draft_size_slices(struct draft *draft)
 {
     const struct trace *trace = draft->trace;
-    struct pools pools = pools_create(draft);
+    struct pools pools = pools_create(draft, 1);
     for (size_t i = 0; i < trace->jobs.count; i++)
         if (draft_job_profile(draft, &trace->jobs.items[i]))
             pools_add(&pools, trace->jobs.items[i].gpu_model, &trace->jobs.items[i],
                       trace->jobs.items[i].gpus);
-    const int64_t *sizes = pools_sizes(&pools);
+    pools_size(&pools);
     for (int i = 1; i < pools.count; i++) {
         const char *profile = names_text(trace->gpu_models, i);
         struct node_kind kind = draft_carved_kind(draft, profile);
         int64_t on_a_gpu = (int64_t)kind.mig.count;
-        if (!sizes[i] || !on_a_gpu)
+        if (!pools.items[i].size || !on_a_gpu)
             continue;
-        int64_t gpus = (sizes[i] + on_a_gpu - 1) / on_a_gpu;
-        if (!draft_add_gpus(draft, kind, gpus))
+        int64_t gpus = (pools.items[i].size + on_a_gpu - 1) / on_a_gpu;
+        if (!add_gpus(draft, &(struct pool){.size = gpus}, kind))
             return false;
         text_note(draft->arena, &draft->assumptions,
                   "The jobs on %s slices have GPUs of their own (%s x %s), carved into just those.",
@@ -113,25 +217,40 @@ bool draft_size_slices(struct draft *draft)
     return true;
 }
 
-/* One node, unless a job takes several: then each is as large as the largest piece. */
+static double cpus_of(const struct trace *trace, size_t job)
+{
+    return fmax(trace_figure(trace, job, FIGURE_CPUS), 0);
+}
+
+/* One node, unless a job takes several: then none is larger than the largest piece. */
 bool draft_size_cpus(struct draft *draft)
 {
     const struct trace *trace = draft->trace;
-    struct pools pools = pools_create(draft);
-    double nodes = 1;
+    int nodes = 1;
     double piece = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
+        int own = trace->jobs.items[i].nodes;
+        nodes = own > nodes ? own : nodes;
+        piece = fmax(piece, ceil(cpus_of(trace, i) / fmax(own, 1)));
+    }
+    if (piece == 0)
+        return draft_add_nodes(draft, &(struct node_kind){.model = ""}, nodes);
+    struct pools pools = pools_create(draft, nodes > 1 ? (int64_t)piece : 1);
+    struct pool *pool = pools.items;
+    for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        double cpus = fmax(trace_figure(trace, i, FIGURE_CPUS), 0);
-        pools_add(&pools, 0, job, cpus);
-        nodes = fmax(nodes, job->nodes);
-        piece = fmax(piece, cpus / fmax(job->nodes, 1));
+        int64_t own = job->nodes ? job->nodes : 1;
+        pools_add(&pools, 0, job, cpus_of(trace, i));
+        require(draft->arena, pool, own, (int64_t)fmax(ceil(cpus_of(trace, i) / (double)own), 1));
     }
-    double cpus = (double)pools_sizes(&pools)[0];
-    struct node_kind kind = {.cpus = cpus, .model = ""};
-    if (nodes > 1 && piece > 0) {
-        kind.cpus = ceil(piece);
-        nodes = fmax(nodes, ceil(cpus / kind.cpus));
+    pools_size(&pools);
+    note_peak(draft, pool, "CPUs");
+    if (!pool_nodes(draft->arena, pool, nodes > 1 ? pools.node_size : pool->size))
+        return draft_refuse_size(draft);
+    for (size_t i = 0; i < pool->least.count; i++) {
+        struct node_kind kind = {.cpus = (double)pool->least.items[i], .model = ""};
+        if (!draft_add_node(draft, &kind, NULL))
+            return false;
     }
-    return draft_add_nodes(draft, &kind, (int64_t)nodes);
+    return true;
 }
