@@ -34,7 +34,8 @@ CODE = -fPIC -fvisibility=hidden -ffp-contract=off -pthread
 COMPILE = $(CC) -std=c11 $(CODE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 CJSON = -lcjson
-LIBRARIES = -lgsl -lgslcblas -lcsv $(CJSON) -lz -lzstd -lxxhash -ldl -lm -pthread
+LIBRARIES = -lgsl -lgslcblas -lcsv $(CJSON) -lyaml -larchive -lpng -lunistring -lnettle -lz -lzstd \
+            -lxxhash -ldl -lm -pthread
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -155,6 +156,7 @@ test-slurm: all
 
 $(BUILD)/tests/%.o: INCLUDES += $(TEST_INCLUDES)
 $(BUILD)/tests/%.o: CFLAGS := $(filter-out -flto%,$(CFLAGS:-O3=-O1))
+$(call objects,tests/study/library_test.c): Makefile
 
 $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/library.o
 	$(LINK) -o $@ $^ $(shell pkg-config --libs check) $(LIBRARIES)

@@ -11,6 +11,8 @@ PROGRAMS = fleetsim fleetsim-prometheus
 HEADERS = $(notdir $(wildcard include/fleetsim/*.h))
 DOCUMENTS = $(wildcard README.md docs/*.md docs/*.png docs/policies/*.md docs/examples/*.*)
 SHARED = libfleetsim.so.$(VERSION)
+# With what the parts of libarchive.a that are used need in turn.
+STATIC_LIBRARIES = $(patsubst -larchive,-larchive -llzma -lbz2,$(LIBRARIES))
 
 .PHONY: install uninstall dist static test-install test-minimal
 
@@ -20,7 +22,7 @@ $(BUILD)/fleetsim.1: docs/man/write docs/man/fleetsim.1.in $(addprefix $(BUILD)/
 
 PKG_CONFIG_LINES = 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: fleetsim' \
     'Description: GPU cluster scheduling simulator' 'Version: $(VERSION)' \
-    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lfleetsim' 'Libs.private: $(LIBRARIES)'
+    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lfleetsim' 'Libs.private: $(STATIC_LIBRARIES)'
 
 install: all
 	install -D -t "$(DESTDIR)$(BINDIR)" $(addprefix $(BUILD)/,$(PROGRAMS))
@@ -54,7 +56,7 @@ STATIC = $(BUILD)/static
 CJSON_SRC ?= $(STATIC)/cjson
 
 static:
-	@sh .ci/install-packages build $(if $(wildcard $(CJSON_SRC)/cJSON.c),,source)
+	@sh .ci/install-packages build static $(if $(wildcard $(CJSON_SRC)/cJSON.c),,source)
 	@$(MAKE) -s $(JOBS) $(STATIC)/fleetsim
 	@echo "Built $(STATIC)/fleetsim"
 
@@ -72,10 +74,10 @@ $(STATIC)/registry.o: sim/study/registry.c $(BUILD)/sim/study/registry.o
 $(STATIC)/fleetsim: CJSON =
 $(STATIC)/fleetsim: $(STATIC)/cJSON.o $(STATIC)/registry.o \
         $(call objects,$(CLI_SOURCES) $(filter-out sim/study/registry.c,$(LIBRARY_SOURCES)))
-	$(LINK) -static -o $@ $^ $(LIBRARIES)
+	$(LINK) -static -o $@ $^ $(STATIC_LIBRARIES)
 
 test-install:
-	@sh .ci/install-packages build test source install
+	@sh .ci/install-packages build test static source install
 	bash tests/install/run
 
 # As root: a new minimal Debian, and `make demo` and `make test` in it.
