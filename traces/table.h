@@ -11,7 +11,7 @@ struct table {
     struct dialect dialect; /* its `names` are the columns */
     char **cells;           /* of the last row, one for each name; they hold until the next */
     long line;              /* on which that row began */
-    struct splitter *splitter;
+    struct table_source *source;
 };
 
 enum table_step {

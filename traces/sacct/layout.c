@@ -1,5 +1,6 @@
 #include "traces/sacct/layout.h"
 
+#include "base/delimited.h"
 #include "base/error.h"
 
 #include <ctype.h>
@@ -61,12 +62,11 @@ static bool is_sacct(const struct sacct_layout *layout)
            (spelt_as_sacct && count_known(layout) >= LEAST_KNOWN_COLUMNS);
 }
 
-static const char *bare_name(struct arena *arena, const char *text, size_t length)
+/* A header may be commented out. */
+static const char *bare_name(struct arena *arena, const char *cell)
 {
-    char *name = text_trim(arena_text_n(arena, text, length));
-    name += strspn(name, "\"# ");
-    name[strcspn(name, "\"")] = '\0';
-    return text_trim(name);
+    cell += strspn(cell, "\"# ");
+    return text_trim(arena_text_n(arena, cell, strcspn(cell, "\"")));
 }
 
 static struct sacct_layout split_header(struct arena *arena, const char *line,
@@ -74,13 +74,13 @@ static struct sacct_layout split_header(struct arena *arena, const char *line,
 {
     struct sacct_layout layout = {0};
     snprintf(layout.delimiter, sizeof layout.delimiter, "%s", delimiter);
-    const char *mark = *delimiter ? delimiter : " ";
-    while (line && layout.columns.count < MOST_COLUMNS) {
-        const char *end = strstr(line, mark);
-        const char *name = bare_name(arena, line, end ? (size_t)(end - line) : strlen(line));
+    struct delimited *header = delimited_create(arena, *delimiter ? delimiter : " ");
+    header->quotes_are_text = true; /* no name holds a delimiter */
+    delimited_split(header, line, strlen(line));
+    for (size_t i = 0; i < header->cells.count && layout.columns.count < MOST_COLUMNS; i++) {
+        const char *name = bare_name(arena, header->cells.items[i]);
         if (*name || *delimiter)
             add_column(arena, &layout, name);
-        line = end ? end + strlen(mark) : NULL;
     }
     mark_blank_end(&layout);
     return layout;
@@ -94,7 +94,8 @@ static const char *first_gap(struct arena *arena, const char *line)
     size_t length = 0;
     while (length < MOST_DELIMITER_BYTES && line[length] && !isalnum((unsigned char)line[length]))
         length++;
-    return text_trim(arena_text_n(arena, line, length));
+    const char *gap = text_trim(arena_text_n(arena, line, length));
+    return !*gap && strchr(line, '\t') ? "\t" : gap;
 }
 
 bool sacct_layout_of_header(struct arena *arena, const char *line, struct sacct_layout *layout)

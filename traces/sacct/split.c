@@ -1,5 +1,6 @@
 #include "traces/sacct/split.h"
 
+#include "base/delimited.h"
 #include "traces/sacct/shapes.h"
 
 #include <ctype.h>
@@ -12,8 +13,9 @@ struct splitter {
     struct arena *arena;
     const struct sacct_layout *layout;
     const char *text;
+    struct delimited *record;
     VECTOR(struct piece) pieces;
-    text_buffer store; /* the pieces' texts, and then the cells that are made of several */
+    text_buffer store; /* pieces of fixed width, and cells that are made of several */
     VECTOR(bool) dead_ends;
     unsigned leeway;
     bool greedy;
@@ -23,7 +25,8 @@ struct splitter {
 struct splitter *splitter_create(struct arena *arena, const struct sacct_layout *layout)
 {
     struct splitter *splitter = NEW(arena, struct splitter);
-    *splitter = (struct splitter){arena, layout};
+    *splitter =
+        (struct splitter){arena, layout, .record = delimited_create(arena, layout->delimiter)};
     return splitter;
 }
 
@@ -37,42 +40,21 @@ static char *copy_span(struct splitter *splitter, size_t from, size_t to)
     return text_trim(copy);
 }
 
-static const char *unquote(char *text)
-{
-    char *out = text;
-    for (const char *at = text + 1; at[1]; at += 1 + (*at == '"'))
-        *out++ = *at;
-    *out = '\0';
-    return text_trim(text);
-}
-
-/* Where a cell that a spreadsheet has quoted ends; NULL if the quotes are a user's own. */
-static const char *quoted_end(const char *at, const char *delimiter)
-{
-    at += strspn(at, " ");
-    if (*at != '"')
-        return NULL;
-    while ((at = strchr(at + 1, '"')) && at[1] == '"')
-        at++;
-    if (!at)
-        return NULL;
-    at += 1 + strspn(at + 1, " ");
-    return !*at || text_starts_with(at, delimiter) ? at : NULL;
-}
-
+/* Quotes that are not a spreadsheet's are a user's own, and stay. */
 static void cut_at_delimiters(struct splitter *splitter, size_t length, bool mind_quotes)
 {
-    const char *text = splitter->text, *delimiter = splitter->layout->delimiter;
+    struct delimited *record = splitter->record;
+    record->quotes_are_text = !mind_quotes;
+    delimited_split(record, splitter->text, length);
+    size_t width = strlen(record->delimiter);
     size_t most = splitter->layout->columns.count + MOST_SPARE;
-    for (size_t from = 0; from <= length;) {
-        const char *quoted = mind_quotes ? quoted_end(text + from, delimiter) : NULL;
-        const char *end = quoted ? quoted : strstr(text + from, delimiter);
-        bool last = !end || splitter->pieces.count + 1 == most;
-        size_t to = last ? length : (size_t)(end - text);
-        char *copy = copy_span(splitter, from, to);
-        struct piece piece = {quoted && !last ? unquote(copy) : copy, from, to};
-        PUSH(splitter->arena, splitter->pieces, piece);
-        from = to + strlen(delimiter);
+    size_t count = record->cells.count < most ? record->cells.count : most;
+    for (size_t i = 0; i < count; i++) {
+        size_t from = record->starts.items[i];
+        size_t to = i + 1 < count ? record->starts.items[i + 1] - width : length;
+        const char *text =
+            i + 1 < most ? text_trim(record->cells.items[i]) : copy_span(splitter, from, to);
+        PUSH(splitter->arena, splitter->pieces, (struct piece){text, from, to});
     }
 }
 

@@ -1,4 +1,5 @@
 /* What scontrol, sacctmgr and sshare print. */
+#include "base/delimited.h"
 #include "base/error.h"
 #include "traces/slurm/dossier.h"
 
@@ -200,17 +201,6 @@ const char *dump_column_name(struct arena *arena, const char *cell)
     return name;
 }
 
-static text_list split_cells(struct arena *arena, char *line)
-{
-    text_list cells = {0};
-    for (char *cell; (cell = strsep(&line, "|"));) {
-        bool is_quoted = *cell == '"' && text_ends_with(cell + 1, "\"");
-        cell[strlen(cell) - is_quoted] = '\0';
-        PUSH(arena, cells, cell + is_quoted);
-    }
-    return cells;
-}
-
 static bool refuse_table(const struct dump *dump, const char *cause)
 {
     return refuse(dump, cause, "run the command with -P, and keep its output as it is");
@@ -218,18 +208,19 @@ static bool refuse_table(const struct dump *dump, const char *cause)
 
 /* sshare, and sacctmgr's tree, show an account's depth by its indent. */
 static void add_row(const struct dump *dump, enum topic topic, const text_list *columns,
-                    const text_list *cells)
+                    const char *line, const struct delimited *row)
 {
     struct arena *arena = dump->dossier->arena;
     struct record *record = add_record(dump, topic);
-    for (size_t i = 0; i < columns->count && i < cells->count; i++) {
+    for (size_t i = 0; i < columns->count; i++) {
         const char *key = columns->items[i];
-        const char *value = text_trim(arena_text(arena, cells->items[i]));
+        const char *value = text_trim(arena_text(arena, row->cells.items[i]));
+        const char *written = line + row->starts.items[i];
         if (*value)
             add_field(dump, record, key, value);
         if (is_spelt(key, "Account"))
             add_field(dump, record, "Depth",
-                      arena_format(arena, "%zu", strspn(cells->items[i], " ")));
+                      arena_format(arena, "%zu", strspn(written + (*written == '"'), " ")));
     }
 }
 
@@ -237,22 +228,25 @@ bool dump_read_table(struct dossier *dossier, struct input *input, enum topic to
 {
     struct arena *arena = dossier->arena;
     struct dump dump = dump_open(dossier, input);
-    char *line = NULL;
+    struct delimited *row = delimited_create(arena, "|");
+    const char *line = NULL;
+    size_t length = 0;
     while (header--)
-        line = next_line(&dump);
-    text_list columns = split_cells(arena, line);
-    if (columns.count < 2)
+        line = input_line(input, &length);
+    delimited_split(row, line, line ? length : 0);
+    if (row->cells.count < 2)
         return refuse_table(&dump, "the table has no | between its columns");
-    for (size_t i = 0; i < columns.count; i++)
-        columns.items[i] = dump_column_name(arena, columns.items[i]);
-    while ((line = next_line(&dump))) {
+    text_list columns = {0};
+    for (size_t i = 0; i < row->cells.count; i++)
+        PUSH(arena, columns, dump_column_name(arena, row->cells.items[i]));
+    while ((line = input_line(input, &length))) {
         if (!line[strspn(line, " \t|")])
             continue;
-        text_list cells = split_cells(arena, line);
-        if (cells.count < columns.count)
+        delimited_split(row, line, length);
+        if (row->cells.count < columns.count)
             return refuse_table(&dump, "the row has fewer cells than the header");
-        if (strcmp(dump_column_name(arena, cells.items[0]), columns.items[0]) != 0)
-            add_row(&dump, topic, &columns, &cells);
+        if (strcmp(dump_column_name(arena, row->cells.items[0]), columns.items[0]) != 0)
+            add_row(&dump, topic, &columns, line, row);
     }
     return input_finish(input, dossier->error);
 }
