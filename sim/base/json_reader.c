@@ -3,13 +3,10 @@
 
 #include "base/error.h"
 #include "base/guard.h"
-#include "base/input.h"
 #include "base/limits.h"
 
 #include <errno.h>
 #include <string.h>
-
-enum { MAX_JSON_FILE_BYTES = 256 << 20 };
 
 static const char BLANKS[] = " \t\n";
 
@@ -92,16 +89,21 @@ static bool parse(struct json_reader *reader, const char *text)
     return true;
 }
 
+bool json_reader_read(struct json_reader *reader, struct input *input)
+{
+    const char *text = input_all(input, MAX_DOCUMENT_BYTES, reader->error);
+    if (!text)
+        return false;
+    reader->path = arena_text(reader->arena, input_name(input));
+    reader->checksum = arena_text(reader->arena, input_checksum(input));
+    return parse(reader, text);
+}
+
 bool json_reader_load(struct json_reader *reader, const char *path)
 {
     struct arena *scratch = arena_child(reader->arena);
     struct input *input = input_open(scratch, path, reader->error);
-    const char *text = input ? input_all(input, MAX_JSON_FILE_BYTES, reader->error) : NULL;
-    if (text) {
-        reader->path = arena_text(reader->arena, input_name(input));
-        reader->checksum = arena_text(reader->arena, input_checksum(input));
-    }
-    bool loaded = text && parse(reader, text);
+    bool loaded = input && json_reader_read(reader, input);
     arena_destroy(scratch);
     return loaded;
 }

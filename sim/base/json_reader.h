@@ -6,6 +6,7 @@
 #ifndef BASE_JSON_READER_H
 #define BASE_JSON_READER_H
 
+#include "base/input.h"
 #include "base/json.h"
 
 struct json_place {
@@ -23,6 +24,7 @@ struct json_reader {
 
 /* Fills in a reader that has its arena and error. `path` may be "-". */
 bool json_reader_load(struct json_reader *reader, const char *path);
+bool json_reader_read(struct json_reader *reader, struct input *input);
 
 /* Begins an error about `item`, or places one that was begun. Both return false. */
 bool json_refuse(const struct json_reader *reader, const cJSON *item, const char *format, ...)
