@@ -8,7 +8,7 @@
 # make count-instructions   rewrites that file
 # make bench [ROWS="short deep"]   times large replays against their targets; see bench/table.sh
 # make fuzz [FUZZ_SECONDS=120] [FUZZ_TARGETS="csv swf"]   see docs/testing.md
-# make test-slurm        runs a sweep through a real Slurm, on loopback
+# make test-slurm        runs a sweep and the lines of --deploy through a real Slurm, on loopback
 # make test-prometheus   pages a made-up site out of a real Prometheus, on loopback
 # make test-browser      uses the report in the chromium on the PATH; needs Node
 
@@ -152,7 +152,7 @@ endif
 # It needs root, for its namespaces. It installs nothing, since Debian's packages start servers.
 .PHONY: test-slurm
 test-slurm: all
-	bash tests/slurm_sweep.sh $(BUILD)
+	set -e; for script in tests/slurm_*.sh; do bash $$script $(BUILD); done
 
 $(BUILD)/tests/%.o: INCLUDES += $(TEST_INCLUDES)
 $(BUILD)/tests/%.o: CFLAGS := $(filter-out -flto%,$(CFLAGS:-O3=-O1))
