@@ -4,9 +4,9 @@
 #include "base/folder.h"
 #include "traces/classes.h"
 #include "traces/reader.h"
+#include "traces/selection.h"
 #include "traces/usage/usage.h"
 
-#include <stddef.h>
 #include <string.h>
 
 const struct option_spec TRACE_OPTIONS[] = {
@@ -156,34 +156,6 @@ static void note_passed_over(struct loader *loader)
                   loader->passed_over.count > SHOWN ? " and more" : "");
 }
 
-/* `field` is the offset in a job of its number among `names`. */
-static void renumber(const struct reading *reading, struct names **names, size_t field)
-{
-    struct trace *trace = reading->trace;
-    struct names *met = names_create(trace->arena);
-    int *numbers = NEW_ARRAY(reading->scratch, int, names_count(*names));
-    names_add(met, "");
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        int *name = (int *)((char *)&trace->jobs.items[i] + field);
-        if (*name && !numbers[*name])
-            numbers[*name] = names_add(met, names_text(*names, *name));
-        *name = numbers[*name];
-    }
-    *names = met;
-}
-
-/* Jobs that a reader sorted or left out would give their names other numbers than the converted
- * trace does, and a replay may break ties by them. */
-static void number_names_by_first_use(const struct reading *reading)
-{
-    struct trace *trace = reading->trace;
-    renumber(reading, &trace->users, offsetof(struct job, user));
-    renumber(reading, &trace->teams, offsetof(struct job, team));
-    renumber(reading, &trace->partitions, offsetof(struct job, partition));
-    renumber(reading, &trace->gpu_models, offsetof(struct job, gpu_model));
-    renumber(reading, &trace->states, offsetof(struct job, state));
-}
-
 static void close_account(struct loader *loader)
 {
     const struct reading *reading = &loader->reading;
@@ -218,8 +190,10 @@ static bool load(struct loader *loader, const text_list *paths, fsim_error *erro
     if (loader->reader->finish && !loader->reader->finish(reading, error))
         return false;
     bool names_only_jobs = loader->reader == &swf_reader || !reading->trace->tallies.count;
+    /* Jobs that a reader sorted or left out would give their names other numbers than the
+     * converted trace does, and a replay may break ties by them. */
     if (loader->reader->finish || !names_only_jobs)
-        number_names_by_first_use(reading);
+        trace_renumber_names(reading->trace);
     close_account(loader);
     reading->calendar.order = loader->order_given;
     return trace_apply_classes(reading->trace, reading->cluster, error) &&
