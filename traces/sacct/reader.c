@@ -116,7 +116,6 @@ static void report(const struct sacct_dump *dump)
                   "figures of use were out of range, and left out: %zu", dump->impossible_figures);
     warn_of_states(trace, dump->reading->scratch);
     warn_of_unfinished(trace);
-    sacct_warn_of_lead_in(dump);
 }
 
 static bool finish(struct reading *reading, fsim_error *error)
