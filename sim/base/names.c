@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <xxhash.h>
 
 struct entry {
     const char *bytes;
@@ -17,20 +18,9 @@ struct names {
     size_t slot_count, slot_capacity;
 };
 
-static uint32_t hash_of(const unsigned char *bytes, size_t length)
+static uint32_t hash_of(const void *bytes, size_t length)
 {
-    const uint64_t odd = 0x9e3779b97f4a7c15U;
-    uint64_t hash = length;
-    uint64_t word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = (hash ^ word) * odd;
-        hash ^= hash >> 32;
-    }
-    for (word = 0; length; length--)
-        word = word << 8 | *bytes++;
-    hash = (hash ^ word) * odd;
-    return (uint32_t)(((hash ^ hash >> 32) * odd) >> 32);
+    return (uint32_t)XXH3_64bits(bytes, length);
 }
 
 static int *slot_for(const struct names *names, const void *bytes, size_t length, uint32_t hash)

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistr.h>
 
 void text_append_n(struct arena *arena, text_buffer *buffer, const char *text, size_t length)
 {
@@ -88,26 +89,6 @@ bool text_ends_with(const char *text, const char *suffix)
     return length >= strlen(suffix) && !strcmp(text + length - strlen(suffix), suffix);
 }
 
-/* The length of the UTF-8 sequence at `at`, or 0 if it is not one. */
-static size_t decode(const unsigned char *at, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = *at;
-    if (*at < 0x80)
-        return 1;
-    if (*at < 0xc0 || *at > 0xf4)
-        return 0;
-    size_t length = 2U + (*at >= 0xe0) + (*at >= 0xf0);
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (at[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
-}
-
 static bool is_control(uint32_t code)
 {
     bool turns_direction = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -120,9 +101,9 @@ static const char *escape(struct arena *arena, const char *text, bool controls_t
     const char *pending = text;
     const char *at = text;
     while (*at) {
-        uint32_t code;
-        size_t length = decode((const unsigned char *)at, &code);
-        if (length && !(controls_too && is_control(code))) {
+        ucs4_t code = (unsigned char)*at;
+        int length = isascii(*at) ? 1 : u8_strmbtouc(&code, (const uint8_t *)at);
+        if (length > 0 && !(controls_too && is_control(code))) {
             at += length;
             continue;
         }

@@ -4,6 +4,8 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 enum { GAP = 2, NARROWEST_CUT = 12 };
 
@@ -16,30 +18,14 @@ struct text_table {
     text_list cells;
 };
 
-/* wcwidth would need a UTF-8 locale, and would make the output depend on the machine. */
-static const struct {
-    uint32_t first, last;
-    int width;
-} ODD_WIDTHS[] = {
-    {0x0300, 0x036F, 0},   {0x1100, 0x115F, 2},   {0x200B, 0x200F, 0}, {0x20D0, 0x20FF, 0},
-    {0x2E80, 0xA4CF, 2},   {0xAC00, 0xD7A3, 2},   {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},
-    {0xFE30, 0xFE6F, 2},   {0xFF00, 0xFF60, 2},   {0xFFE0, 0xFFE6, 2}, {0x1F300, 0x1F6FF, 2},
-    {0x1F900, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2},
-};
-
-/* Steps over one character of valid UTF-8, and gives the columns that it takes. */
+/* Steps over one character, and gives the columns that it takes. wcwidth would need a UTF-8 locale.
+ */
 static int step(const char **text)
 {
-    uint32_t code = (unsigned char)*(*text)++;
-    int following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
-    if (!following)
-        return 1;
-    for (code &= 0x3FU >> following; following; following--)
-        code = code << 6 | ((unsigned char)*(*text)++ & 0x3FU);
-    for (size_t i = 0; i < COUNT_OF(ODD_WIDTHS); i++)
-        if (code >= ODD_WIDTHS[i].first && code <= ODD_WIDTHS[i].last)
-            return ODD_WIDTHS[i].width;
-    return 1;
+    ucs4_t code;
+    *text += u8_mbtouc(&code, (const uint8_t *)*text, strnlen(*text, 4));
+    int width = code < 0x80 ? 1 : uc_width(code, "UTF-8");
+    return width < 0 ? 0 : width;
 }
 
 static int width_of(const char *text)

@@ -9,6 +9,7 @@
 #include "traces/usage/jobstats.h"
 
 #include <math.h>
+#include <nettle/base64.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -73,7 +74,6 @@ void fuzz_hostlist(const struct fuzz_input *input)
 /* As jobstats stores it: no fuzzer would get past the checksum by itself. */
 static const char *packed_summary(struct arena *arena, const char *json)
 {
-    static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     uInt room = (uInt)strlen(json) + 100;
     unsigned char *bytes = NEW_ARRAY(arena, unsigned char, room);
     z_stream stream = {.next_in = (Bytef *)arena_text(arena, json),
@@ -84,14 +84,9 @@ static const char *packed_summary(struct arena *arena, const char *json)
            Z_OK);
     deflate(&stream, Z_FINISH);
     deflateEnd(&stream);
-    text_buffer text = {0};
-    text_append(arena, &text, "JS1:");
-    for (size_t bit = 0; bit < 8 * stream.total_out; bit += 6) {
-        int pair = bytes[bit / 8] << 8 | bytes[bit / 8 + 1];
-        text_append_n(arena, &text, &BASE64[pair >> (10 - bit % 8) & 63], 1);
-    }
-    text_append_n(arena, &text, "==", text.count % 4 ? 4 - text.count % 4 : 0);
-    return text.items;
+    char *text = NEW_ARRAY(arena, char, BASE64_ENCODE_RAW_LENGTH(stream.total_out) + 1);
+    base64_encode_raw(text, stream.total_out, bytes);
+    return arena_format(arena, "JS1:%s", text);
 }
 
 void fuzz_jobstats(const struct fuzz_input *input)

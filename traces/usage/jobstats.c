@@ -6,6 +6,7 @@
 #include "base/limits.h"
 
 #include <errno.h>
+#include <nettle/base64.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -20,19 +21,13 @@ static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 
 enum { INFLATE_STEP = 4096, GZIP_HEADER = 16 };
 
+/* Of BASE64's digits alone, so it cannot fail. */
 static text_buffer decode_base64(struct arena *arena, const char *text, size_t length)
 {
-    text_buffer bytes = {0};
-    unsigned bits = 0;
-    int held = 0;
-    for (size_t i = 0; i < length; i++) {
-        bits = (bits & 0xffU) << 6 | (unsigned)(strchr(BASE64, text[i]) - BASE64);
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            PUSH(arena, bytes, (char)(bits >> held));
-        }
-    }
+    text_buffer bytes = {NEW_ARRAY(arena, char, BASE64_DECODE_LENGTH(length))};
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    base64_decode_update(&decoder, &bytes.count, (uint8_t *)bytes.items, length, text);
     return bytes;
 }
 
