@@ -67,13 +67,15 @@ $(STATIC)/cJSON.o: $(CJSON_SRC)/cJSON.c
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -c -o $@ $<
 
-$(STATIC)/registry.o: sim/study/registry.c $(BUILD)/sim/study/registry.o
+# These load code while they run: plug-ins, and iconv's modules.
+LOADERS = sim/study/registry.c sim/base/encoding.c
+$(STATIC)/sim/%.o: sim/%.c $(BUILD)/sim/%.o
 	@mkdir -p $(@D)
 	$(COMPILE) -DWITHOUT_PLUGINS -c -o $@ $<
 
 $(STATIC)/fleetsim: CJSON =
-$(STATIC)/fleetsim: $(STATIC)/cJSON.o $(STATIC)/registry.o \
-        $(call objects,$(CLI_SOURCES) $(filter-out sim/study/registry.c,$(LIBRARY_SOURCES)))
+$(STATIC)/fleetsim: $(STATIC)/cJSON.o $(LOADERS:%.c=$(STATIC)/%.o) \
+        $(call objects,$(CLI_SOURCES) $(filter-out $(LOADERS),$(LIBRARY_SOURCES)))
 	$(LINK) -static -o $@ $^ $(STATIC_LIBRARIES)
 
 test-install:

@@ -27,6 +27,8 @@ static const struct {
     {"(" HEADER "yes " LONG_ROW ") | zstd -q", TRACE, "200 times its size"},
     {"(echo '; MaxProcs: 1'; yes '; a comment' | head -c 40000000) | gzip", TRACE,
      "200 times its size"},
+    {"(" HEADER "yes " LONG_ROW ") | xz -0", TRACE, "200 times its size"},
+    {"yes ' ' | zip -q", CLUSTER, "200 times its size"},
     {"printf submit,duration,gpus,; seq -s, 5000", TRACE, "4096 columns"},
     {"printf submit,duration,gpus,; seq -s, 500000", TRACE, "4096 columns"},
     {MANY_NODES, "compare -", "1000 names a job"},

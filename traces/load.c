@@ -13,6 +13,7 @@ const struct option_spec TRACE_OPTIONS[] = {
     {"format", 0, "NAME", "the trace's format, where it is not detected"},
     {"map", 0, "FIELD=COLUMN,...", "other column names; gpus=Nodes*8 scales, and class= ignores"},
     {"columns", 0, "A,B,...", "the columns of a file with no header"},
+    ENCODING_OPTION,
     {"timezone", 0, "ZONE", "of times that state none, as in Europe/Oslo (default: UTC)"},
     {"date-order", 0, "dmy|mdy", "how to read 03/04/2026, where no other date settles it"},
     {"decimal", 0, "point|comma", "how to read 1,234 or 1.234, where no other number settles it"},
@@ -20,6 +21,7 @@ const struct option_spec TRACE_OPTIONS[] = {
     {"usage", 0, "FILE", "join measured GPU use, from a file or a folder; may be repeated"},
     {"usage-columns", 0, "A,B,...", "the columns of a --usage file with no header"},
     {"usage-map", 0, "FIELD=COLUMN,...", "as --map, for the tables of --usage"},
+    {"usage-encoding", 0, "NAME", "of the files of --usage, where it is not that of --encoding"},
     {"min-coverage", 0, "PERCENT",
      "leave a job unmeasured if samples cover less of it (default: 0)"},
     {"slurm-cluster", 0, "NAME", "the cluster to read, where a sacct export holds several"},
@@ -99,7 +101,8 @@ static bool read_input(struct loader *loader, struct input *input, fsim_error *e
 
 static bool offer_file(struct loader *loader, const char *path, bool named, fsim_error *error)
 {
-    struct input *input = input_open(loader->reading.file_scratch, path, error);
+    const char *encoding = settings_text(loader->reading.given, "encoding");
+    struct input *input = input_open_encoded(loader->reading.file_scratch, path, encoding, error);
     if (!input)
         return false;
     const struct reader *reader = reader_for(loader, input, named);

@@ -1,23 +1,27 @@
 #include "base/input.h"
 
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/tar.h"
 #include "base/text.h"
+#include "base/unpack.h"
 
+#include <ctype.h>
 #include <string.h>
 
-/* UTF-16 grows by half at most as UTF-8, and a pair may have begun in the block before. */
-enum { BLOCK = 1 << 16, DECODED_BLOCK = BLOCK / 2 * 3 + 4 };
-
-enum encoding { UNDECIDED, UTF8, UTF16_LITTLE, UTF16_BIG };
+/* A character may have begun in the block before. */
+enum { BLOCK = 1 << 16, LONGEST_CHARACTER = 8 };
+enum { DECODED_BLOCK = DECODING_GROWTH * (BLOCK + LONGEST_CHARACTER) };
 
 struct input {
     struct arena *arena;
     const char *name;
-    struct tar bytes;
-    enum encoding encoding;
-    uint32_t high_surrogate;
+    struct unpacker *bytes;
+    const char *encoding;    /* as named, or NULL */
+    struct decoder *decoder; /* NULL for UTF-8 */
+    char *undecoded;
+    size_t undecoded_count;
+    bool takes_encoding, begun;
     bool after_return, ended, binary;
     char *text; /* [next, end) is unread, and a NUL follows it */
     size_t next, end, capacity;
@@ -25,14 +29,10 @@ struct input {
     fsim_error failure;
 };
 
-/* A ? stands for any byte. */
 static const struct {
     const char *magic, *what, *remedy;
 } FOREIGN[] = {
-    {"PK\x03\x04", "a zip archive or a workbook", "unpack it, or save the sheet as CSV"},
     {"\xd0\xcf\x11\xe0", "a workbook", "save the sheet as CSV"},
-    {"BZh?1AY&SY", "compressed with bzip2", "pipe it in: bzcat FILE | fleetsim ... -"},
-    {"\3757zXZ", "compressed with xz", "pipe it in: xzcat FILE | fleetsim ... -"},
     {"PAR1\x15", "a Parquet file", "export it as CSV"},
 };
 
@@ -42,45 +42,6 @@ static long count_breaks(const char *text, size_t length)
     for (const char *end = text + length; (text = memchr(text, '\n', (size_t)(end - text))); text++)
         count++;
     return count;
-}
-
-static enum encoding encoding_of(const char *bytes, size_t size)
-{
-    if (size < 2)
-        return UTF8;
-    if (!memcmp(bytes, "\xff\xfe", 2) || (size >= 4 && bytes[0] && !bytes[1] && !bytes[3]))
-        return UTF16_LITTLE;
-    if (!memcmp(bytes, "\xfe\xff", 2) || (size >= 4 && !bytes[0] && bytes[1] && !bytes[2]))
-        return UTF16_BIG;
-    return UTF8;
-}
-
-static char *put_utf8(char *out, uint32_t code)
-{
-    static const unsigned char LEADS[] = {0, 0xc0, 0xe0, 0xf0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(LEADS[tail] | code >> 6 * tail);
-    while (tail--)
-        *out++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
-    return out;
-}
-
-static size_t decode_utf16(struct input *input, char *bytes, size_t size)
-{
-    unsigned char units[BLOCK];
-    memcpy(units, bytes, size);
-    size_t high = input->encoding == UTF16_LITTLE;
-    char *out = bytes;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t code = (uint32_t)units[i + high] << 8 | units[i + 1 - high];
-        uint32_t pending = input->high_surrogate;
-        input->high_surrogate = (code & 0xfc00) == 0xd800 ? code : 0;
-        if (pending && (code & 0xfc00) == 0xdc00)
-            code = 0x10000 + ((pending & 0x3ff) << 10) + (code & 0x3ff);
-        if (!input->high_surrogate)
-            out = put_utf8(out, code);
-    }
-    return (size_t)(out - bytes);
 }
 
 static size_t unify_line_ends(struct input *input, char *text, size_t size)
@@ -105,45 +66,77 @@ static bool fail(struct input *input, long line)
     return error_locate(&input->failure, input->name, line);
 }
 
-static bool has_magic(const char *bytes, size_t size, const char *magic)
+/* Of a place in the text that is unread, or fresh. */
+static long line_at(const struct input *input, const char *place)
 {
-    for (size_t i = 0; magic[i]; i++)
-        if (i == size || (magic[i] != '?' && magic[i] != bytes[i]))
-            return false;
-    return true;
+    const char *unread = input->text + input->next;
+    return input->breaks_passed + count_breaks(unread, (size_t)(place - unread)) + 1;
 }
 
-static bool check_kind(struct input *input, const char *bytes, size_t size)
+/* A mark has the say over --encoding, which may be meant for the other files. */
+static bool begin(struct input *input, const char *bytes, size_t size)
 {
     for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
-        if (has_magic(bytes, size, FOREIGN[i].magic)) {
+        size_t length = strlen(FOREIGN[i].magic);
+        if (size >= length && !memcmp(bytes, FOREIGN[i].magic, length)) {
             input->binary = true;
             error_input(&input->failure, "this is %s, not text", FOREIGN[i].what);
             return error_remedy(&input->failure, "%s", FOREIGN[i].remedy);
         }
     }
-    input->encoding = encoding_of(bytes, size);
-    return true;
+    const char *marked = encoding_of_mark(bytes, size);
+    if (marked)
+        input->encoding = marked;
+    return !marked || decoder_open(input->arena, marked, &input->decoder, &input->failure);
 }
 
-static bool refuse_nul(struct input *input, const char *nul, bool in_first_block)
+/* Puts UTF-8 in the place of the `size` bytes. False if it stops at some that are not valid. */
+static bool decode(struct input *input, char *bytes, size_t *size)
 {
-    const char *unread = input->text + input->next;
-    input->binary = in_first_block;
-    error_input(&input->failure, "a NUL byte: the file is damaged, or is not text");
-    error_remedy(&input->failure, "export it again, as text");
-    return fail(input, input->breaks_passed + count_breaks(unread, (size_t)(nul - unread)) + 1);
+    if (!input->undecoded)
+        input->undecoded =
+            (char *)NEW_ARRAY(input->arena, uint64_t, (BLOCK + LONGEST_CHARACTER) / 8);
+    memcpy(input->undecoded + input->undecoded_count, bytes, *size);
+    size_t count = input->undecoded_count + *size;
+    size_t left = count;
+    *size = decoder_convert(input->decoder, input->undecoded, &left, input->ended, bytes);
+    memmove(input->undecoded, input->undecoded + count - left, left);
+    input->undecoded_count = left;
+    return input->ended ? !left : left < LONGEST_CHARACTER;
+}
+
+static bool refuse_encoding(struct input *input, const char *place)
+{
+    error_input(&input->failure, "the text is truncated, or is not %s", input->encoding);
+    error_remedy(&input->failure, "export it again, or name its encoding with --encoding");
+    return fail(input, line_at(input, place));
+}
+
+/* A file that begins as UTF-16 does must not be passed over in a folder, as an image is. */
+static bool refuse_nul(struct input *input, const char *fresh, bool is_first)
+{
+    bool like_utf16 = is_first && !fresh[0] != !fresh[1] && isascii(fresh[0] | fresh[1]) &&
+                      (fresh[0] | fresh[1]) >= '\t';
+    input->binary = is_first && !like_utf16;
+    error_input(&input->failure, "a NUL byte: the file is damaged, is not text, or is UTF-16 "
+                                 "with no byte order mark");
+    error_remedy(&input->failure,
+                 input->takes_encoding
+                     ? "export it again as text, or give --encoding utf-16le or utf-16be"
+                     : "save it as UTF-8: --encoding is for traces, telemetry and a site's dumps");
+    return fail(input, line_at(input, fresh + strlen(fresh)));
 }
 
 /* With `may_overwrite` false the old buffer is left behind whole, for the lines that lie in it. */
 static void make_room(struct input *input, bool may_overwrite)
 {
-    if (input->capacity - input->end > DECODED_BLOCK)
+    size_t block = input->decoder || !input->begun ? DECODED_BLOCK : BLOCK;
+    if (input->capacity - input->end > block)
         return;
     size_t unread = input->end - input->next;
     const char *from = input->text + input->next;
-    if (!may_overwrite || 2 * unread + DECODED_BLOCK >= input->capacity) {
-        input->capacity = 2 * (unread + DECODED_BLOCK);
+    if (!may_overwrite || 2 * unread + block >= input->capacity) {
+        input->capacity = 2 * (unread + block);
         input->text = NEW_ARRAY(input->arena, char, input->capacity);
     }
     memmove(input->text, from, unread);
@@ -159,22 +152,19 @@ static bool fill(struct input *input, bool may_overwrite)
     make_room(input, may_overwrite);
     char *fresh = input->text + input->end;
     size_t size = BLOCK;
-    bool first = input->encoding == UNDECIDED;
-    if (!tar_read(&input->bytes, fresh, &size, &input->failure) ||
-        (first && !check_kind(input, fresh, size)))
+    bool first = !input->begun;
+    input->begun = true;
+    if (!unpack_read(input->bytes, fresh, &size, &input->failure) ||
+        (first && !begin(input, fresh, size)))
         return fail(input, 0);
     input->ended = size < BLOCK;
-    if (input->encoding != UTF8 && size % 2) {
-        error_input(&input->failure, "the UTF-16 text is truncated, or is not text");
-        input->binary = first;
-        return fail(input, 0);
-    }
-    if (input->encoding != UTF8)
-        size = decode_utf16(input, fresh, size);
+    bool valid = !input->decoder || decode(input, fresh, &size);
     size = unify_line_ends(input, fresh, size);
     fresh[size] = '\0';
     if (strlen(fresh) < size)
-        return refuse_nul(input, fresh + strlen(fresh), first);
+        return refuse_nul(input, fresh, first);
+    if (!valid)
+        return refuse_encoding(input, fresh + size);
     input->end += size;
     while (first && text_starts_with(input->text + input->next, "\xef\xbb\xbf"))
         input->next += 3;
@@ -186,13 +176,24 @@ struct input *input_open(struct arena *arena, const char *path, fsim_error *erro
     struct input *input = NEW(arena, struct input);
     input->arena = arena;
     input->name = strcmp(path, "-") ? arena_text(arena, path) : "standard input";
-    input->capacity = (size_t)2 * DECODED_BLOCK;
+    input->capacity = DECODED_BLOCK + 1;
     input->text = NEW_ARRAY(arena, char, input->capacity);
-    input->bytes.source = unpack_open(arena, path, error);
-    if (!input->bytes.source) {
+    input->bytes = unpack_open(arena, path, error);
+    if (!input->bytes) {
         error_locate(error, input->name, 0);
         return NULL;
     }
+    return input;
+}
+
+struct input *input_open_encoded(struct arena *arena, const char *path, const char *encoding,
+                                 fsim_error *error)
+{
+    struct input *input = input_open(arena, path, error);
+    if (!input || (encoding && !decoder_open(arena, encoding, &input->decoder, error)))
+        return NULL;
+    input->takes_encoding = true;
+    input->encoding = encoding;
     return input;
 }
 
@@ -280,7 +281,7 @@ bool input_locate(const struct input *input, fsim_error *error)
 
 bool input_is_binary(const struct input *input)
 {
-    return input->binary;
+    return input->binary || unpack_is_foreign(input->bytes);
 }
 
 bool input_finish(const struct input *input, fsim_error *error)
@@ -292,5 +293,5 @@ bool input_finish(const struct input *input, fsim_error *error)
 
 const char *input_checksum(const struct input *input)
 {
-    return unpack_checksum(input->arena, input->bytes.source);
+    return unpack_checksum(input->arena, input->bytes);
 }

@@ -1,5 +1,6 @@
-/* A text file as a stream: plain, gzip or zstd; UTF-8 or UTF-16; any line ends. What comes out is
- * UTF-8 with no byte order mark, no NUL, and '\n' alone at the end of a line.
+/* A text file as a stream: plain or packed, in any encoding, with any line ends. What comes out has
+ * no byte order mark, no NUL, and '\n' alone at the end of a line. It is UTF-8; but where neither a
+ * mark nor the user names an encoding the bytes pass as they are, so names in Latin-1 open too.
  *
  * As with stdio, a failure looks like the end of the text. Call input_finish to tell them apart. */
 #ifndef BASE_INPUT_H
@@ -13,6 +14,15 @@ struct input;
 
 /* `path` may be "-". The arena closes the file: use a child arena for each of many. */
 struct input *input_open(struct arena *arena, const char *path, fsim_error *error);
+
+/* For a file that another program wrote. `encoding` is that of --encoding, or NULL. */
+struct input *input_open_encoded(struct arena *arena, const char *path, const char *encoding,
+                                 fsim_error *error);
+
+#define ENCODING_OPTION                                                                            \
+    {                                                                                              \
+        "encoding", 0, "NAME", "of files with no byte order mark, as in utf-16le (default: UTF-8)" \
+    }
 
 /* The path, or "standard input". */
 const char *input_name(const struct input *input);

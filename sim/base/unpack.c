@@ -3,25 +3,21 @@
 #include "base/error.h"
 #include "base/guard.h"
 #include "base/limits.h"
+#include "base/wrapping.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
-enum { PACKED_BLOCK = 1 << 16, GZIP_WINDOW_BITS = 15 + 16 };
+/* As in .csv.gz.tar.xz. An archive can be made to hold itself. */
+enum { MOST_WRAPPINGS = 3 };
 
 struct unpacker {
+    struct arena *arena;
     FILE *file;
     XXH3_state_t *checksum;
-    z_stream *gzip;
-    ZSTD_DCtx *zstd;
-    bool inside_member;
-    uint64_t packed_total, unpacked_total;
-    ZSTD_inBuffer packed;
-    unsigned char block[PACKED_BLOCK];
+    uint64_t file_bytes;
+    struct wrapping *inner; /* the data itself, once its first block has shown it to be that */
 };
 
 static void close_file(void *file)
@@ -34,44 +30,93 @@ static void free_checksum(void *state)
     XXH3_freeState(state);
 }
 
-static void end_gzip(void *stream)
+static bool read_file(struct unpacker *unpacker, void *bytes, size_t *size, fsim_error *error)
 {
-    inflateEnd(stream);
-}
-
-static void free_zstd(void *context)
-{
-    ZSTD_freeDCtx(context);
-}
-
-static bool read_block(struct unpacker *unpacker, fsim_error *error)
-{
-    size_t size = fread(unpacker->block, 1, PACKED_BLOCK, unpacker->file);
+    *size = fread(bytes, 1, *size, unpacker->file);
     if (ferror(unpacker->file))
         return error_input(error, "cannot read it: %m");
-    XXH3_64bits_update(unpacker->checksum, unpacker->block, size);
-    unpacker->packed = (ZSTD_inBuffer){unpacker->block, size, 0};
+    XXH3_64bits_update(unpacker->checksum, bytes, *size);
+    unpacker->file_bytes += *size;
     return true;
 }
 
-static void choose_codec(struct arena *arena, struct unpacker *unpacker)
+static bool check_growth(const struct wrapping *wrapping, fsim_error *error)
 {
-    const unsigned char *magic = unpacker->block;
-    bool skippable_frame = (magic[0] & 0xf0) == 0x50 && !memcmp(magic + 1, "\x2a\x4d\x18", 3);
-    if (!memcmp(magic, "\x1f\x8b", 2)) {
-        unpacker->gzip = NEW(arena, z_stream);
-        if (inflateInit2(unpacker->gzip, GZIP_WINDOW_BITS) != Z_OK)
-            guard_abandon("out of memory");
-        arena_defer(arena, end_gzip, unpacker->gzip);
-    } else if (!memcmp(magic, "\x28\xb5\x2f\xfd", 4) || skippable_frame) {
-        unpacker->zstd = guard_allocated(ZSTD_createDCtx());
-        arena_defer(arena, free_zstd, unpacker->zstd);
+    if (wrapping->given <= MAX_RECORD_BYTES + MAX_UNPACK_RATIO * wrapping->unpacker->file_bytes)
+        return true;
+    error_input(error, "it passes the limit of unpacking to %d times its size", MAX_UNPACK_RATIO);
+    return error_remedy(error, "if it is meant to, unpack it first");
+}
+
+static bool read_within(struct wrapping *wrapping, void *bytes, size_t *size, fsim_error *error)
+{
+    size_t filled = 0;
+    while (filled < *size && !wrapping->ended) {
+        size_t length = *size - filled;
+        if (!wrapping->step(wrapping, (char *)bytes + filled, &length, error))
+            return false;
+        filled += length;
+        wrapping->given += length;
+        if (!check_growth(wrapping, error))
+            return false;
     }
+    *size = filled;
+    return true;
+}
+
+bool wrapping_refill(struct wrapping *wrapping, fsim_error *error)
+{
+    if (wrapping->taken < wrapping->size)
+        return true;
+    size_t size = PACKED_BLOCK;
+    bool read = wrapping->outer ? read_within(wrapping->outer, wrapping->block, &size, error)
+                                : read_file(wrapping->unpacker, wrapping->block, &size, error);
+    wrapping->taken = 0;
+    wrapping->size = read ? size : 0;
+    return read;
+}
+
+bool wrapping_damaged(fsim_error *error, const char *reason)
+{
+    error_input(error, "the packed data is damaged: %s", reason);
+    return error_remedy(error, "copy or export the file again");
+}
+
+static bool step_plain(struct wrapping *wrapping, void *bytes, size_t *size, fsim_error *error)
+{
+    if (!wrapping_refill(wrapping, error))
+        return false;
+    if (*size > wrapping->size - wrapping->taken)
+        *size = wrapping->size - wrapping->taken;
+    memcpy(bytes, wrapping->block + wrapping->taken, *size);
+    wrapping->taken += *size;
+    wrapping->ended = !wrapping->size;
+    return true;
+}
+
+static bool find_data(struct unpacker *unpacker, fsim_error *error)
+{
+    struct arena *arena = unpacker->arena;
+    for (int i = 0; i <= MOST_WRAPPINGS; i++) {
+        struct wrapping *wrapping = NEW(arena, struct wrapping);
+        wrapping->step = step_plain;
+        wrapping->unpacker = unpacker;
+        wrapping->outer = unpacker->inner;
+        unpacker->inner = wrapping;
+        if (!wrapping_refill(wrapping, error))
+            return false;
+        if (!wrapping_try_libarchive(arena, wrapping) && !wrapping_try_gzip(arena, wrapping) &&
+            !wrapping_try_zstd(arena, wrapping))
+            return true;
+    }
+    error_input(error, "it passes the limit of being packed %d times over", MOST_WRAPPINGS);
+    return error_remedy(error, "unpack it first");
 }
 
 struct unpacker *unpack_open(struct arena *arena, const char *path, fsim_error *error)
 {
     struct unpacker *unpacker = NEW(arena, struct unpacker);
+    unpacker->arena = arena;
     unpacker->file = strcmp(path, "-") ? guard_unless_short(fopen(path, "rbe")) : stdin;
     if (!unpacker->file) {
         error_input(error, "cannot open it: %m");
@@ -82,91 +127,21 @@ struct unpacker *unpack_open(struct arena *arena, const char *path, fsim_error *
     unpacker->checksum = guard_allocated(XXH3_createState());
     arena_defer(arena, free_checksum, unpacker->checksum);
     XXH3_64bits_reset(unpacker->checksum);
-    if (!read_block(unpacker, error))
-        return NULL;
-    choose_codec(arena, unpacker);
     return unpacker;
-}
-
-static bool damaged(fsim_error *error, const char *reason)
-{
-    error_input(error, "the compressed data is damaged: %s", reason);
-    return error_remedy(error, "copy or export the file again");
-}
-
-static bool step_gzip(struct unpacker *unpacker, ZSTD_outBuffer *out, fsim_error *error)
-{
-    z_stream *stream = unpacker->gzip;
-    ZSTD_inBuffer *in = &unpacker->packed;
-    if (!unpacker->inside_member && !unpacker->block[in->pos]) { /* padding, as on a tape */
-        in->pos++;
-        return true;
-    }
-    stream->next_in = unpacker->block + in->pos;
-    stream->avail_in = (uInt)(in->size - in->pos);
-    stream->next_out = (unsigned char *)out->dst + out->pos;
-    stream->avail_out = (uInt)(out->size - out->pos);
-    int status = inflate(stream, Z_NO_FLUSH);
-    in->pos = in->size - stream->avail_in;
-    out->pos = out->size - stream->avail_out;
-    unpacker->inside_member = status != Z_STREAM_END;
-    if (status == Z_MEM_ERROR)
-        guard_abandon("out of memory");
-    if (status == Z_STREAM_END)
-        status = inflateReset(stream);
-    return status == Z_OK || status == Z_BUF_ERROR ||
-           damaged(error, stream->msg ? stream->msg : zError(status));
-}
-
-static bool step(struct unpacker *unpacker, ZSTD_outBuffer *out, fsim_error *error)
-{
-    ZSTD_inBuffer *in = &unpacker->packed;
-    if (unpacker->gzip)
-        return step_gzip(unpacker, out, error);
-    if (unpacker->zstd) {
-        size_t status = ZSTD_decompressStream(unpacker->zstd, out, in);
-        unpacker->inside_member = status != 0;
-        if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
-            guard_abandon("out of memory");
-        return !ZSTD_isError(status) || damaged(error, ZSTD_getErrorName(status));
-    }
-    size_t size = in->size - in->pos;
-    if (size > out->size - out->pos)
-        size = out->size - out->pos;
-    memcpy((char *)out->dst + out->pos, unpacker->block + in->pos, size);
-    in->pos += size;
-    out->pos += size;
-    return true;
-}
-
-static bool check_growth(const struct unpacker *unpacker, fsim_error *error)
-{
-    if (unpacker->unpacked_total <= MAX_RECORD_BYTES + MAX_UNPACK_RATIO * unpacker->packed_total)
-        return true;
-    error_input(error, "it passes the limit of unpacking to %d times its size", MAX_UNPACK_RATIO);
-    return error_remedy(error, "if it is meant to, unpack it first");
 }
 
 bool unpack_read(struct unpacker *unpacker, void *bytes, size_t *size, fsim_error *error)
 {
-    ZSTD_outBuffer out = {bytes, *size, 0};
-    ZSTD_inBuffer *in = &unpacker->packed;
-    while (out.pos < out.size) {
-        if (in->pos == in->size && in->size && !read_block(unpacker, error))
-            return false;
-        if (!in->size && !unpacker->inside_member)
-            break;
-        size_t taken = in->pos;
-        size_t given = out.pos;
-        if (!step(unpacker, &out, error))
-            return false;
-        if (!in->size && out.pos == given && unpacker->inside_member)
-            return damaged(error, "it is truncated");
-        unpacker->packed_total += in->pos - taken;
-    }
-    *size = out.pos;
-    unpacker->unpacked_total += out.pos;
-    return check_growth(unpacker, error);
+    return (unpacker->inner || find_data(unpacker, error)) &&
+           read_within(unpacker->inner, bytes, size, error);
+}
+
+bool unpack_is_foreign(const struct unpacker *unpacker)
+{
+    const struct wrapping *wrapping = unpacker->inner;
+    while (wrapping && !wrapping->foreign)
+        wrapping = wrapping->outer;
+    return wrapping;
 }
 
 const char *unpack_checksum(struct arena *arena, const struct unpacker *unpacker)

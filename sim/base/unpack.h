@@ -1,4 +1,5 @@
-/* The bytes of a file or of standard input, with gzip or zstd undone. Read text through input.h. */
+/* The bytes of a file or of standard input, with gzip, zstd, xz or bzip2 undone, and taken out of
+ * a tar or zip archive of one file. Read text through input.h. */
 #ifndef BASE_UNPACK_H
 #define BASE_UNPACK_H
 
@@ -11,6 +12,9 @@ struct unpacker *unpack_open(struct arena *arena, const char *path, fsim_error *
 
 /* Fills all of `bytes` unless the data ends first; `size` becomes the number that were read. */
 bool unpack_read(struct unpacker *unpacker, void *bytes, size_t *size, fsim_error *error);
+
+/* After a failure: whether the file is a workbook, or a zip archive of several files. */
+bool unpack_is_foreign(const struct unpacker *unpacker);
 
 /* XXH3 of the packed bytes that were read so far, in hexadecimal. */
 const char *unpack_checksum(struct arena *arena, const struct unpacker *unpacker);

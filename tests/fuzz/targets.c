@@ -17,6 +17,9 @@ static const struct {
 
 static const char *find_part(const struct fuzz_input *input, int part, size_t *size)
 {
+    *size = input->size;
+    if (part == FUZZ_WHOLE)
+        return input->bytes;
     const char *end = input->bytes + input->size;
     for (const char *start = input->bytes;; part--) {
         const char *mark = memchr(start, '\f', (size_t)(end - start));

@@ -12,6 +12,8 @@ struct fuzz_input {
     size_t size;
 };
 
+enum { FUZZ_WHOLE = -1 };
+
 /* The part from 0, which is empty if there are fewer: as text, or saved under `path`. */
 const char *fuzz_part(const struct fuzz_input *input, int part);
 const char *fuzz_file(const struct fuzz_input *input, int part, const char *path);

@@ -7,6 +7,22 @@
 
 #include <string.h>
 
+/* All of the input is the file, form feeds too. Its length chooses the encoding. */
+void fuzz_packed(const struct fuzz_input *input)
+{
+    static const char *const ENCODINGS[] = {NULL, NULL, "utf-16le", "utf-16be", "shift_jis"};
+    const char *encoding = ENCODINGS[input->size % COUNT_OF(ENCODINGS)];
+    fsim_error error = {0};
+    struct input *file =
+        input_open_encoded(input->arena, fuzz_file(input, FUZZ_WHOLE, "file"), encoding, &error);
+    ENSURE(file);
+    const char *text = input_all(file, MAX_RECORD_BYTES, &error);
+    if (text)
+        ENSURE(!strchr(text, '\r') && !text_starts_with(text, "\ufeff"));
+    else
+        fuzz_check_refusal(&error);
+}
+
 /* A record, and a delimiter. Its cells are the same once each is put in quotes. */
 void fuzz_delimited(const struct fuzz_input *input)
 {

@@ -160,7 +160,8 @@ static bool include(const struct conf *conf, const char *name)
                blame(conf);
     for (size_t i = 0; i < paths.count; i++) {
         struct arena *scratch = arena_child(dossier->arena);
-        struct input *input = input_open(scratch, paths.items[i], dossier->error);
+        struct input *input =
+            input_open_encoded(scratch, paths.items[i], dossier->encoding, dossier->error);
         bool read =
             input && read_lines(&(struct conf){dossier, conf->is_gres, conf->depth + 1}, input);
         arena_destroy(scratch);

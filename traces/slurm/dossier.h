@@ -29,6 +29,7 @@ enum source { SOURCE_FILE, SOURCE_DUMP, SOURCE_COUNT };
 struct dossier {
     struct arena *arena;
     fsim_error *error;
+    const char *encoding; /* of --encoding, or NULL */
     struct record settings[SOURCE_COUNT];
     const struct record *config; /* both of those */
     record_list records[SOURCE_COUNT][TOPIC_COUNT];
@@ -40,7 +41,8 @@ struct dossier {
 };
 
 /* Each path is a folder or a file. */
-struct dossier *dossier_load(struct arena *arena, const text_list *paths, fsim_error *error);
+struct dossier *dossier_load(struct arena *arena, const text_list *paths, const char *encoding,
+                             fsim_error *error);
 
 /* Notes something that is not modelled, of the thing `name`; or of the whole site, for NULL. */
 void dossier_omit(struct dossier *dossier, const char *name, const char *format, ...)

@@ -105,10 +105,12 @@ static bool read_opened(struct dossier *dossier, struct arena *scratch, struct i
         return false;
     if (!known && in_folder)
         PUSH(dossier->arena, dossier->passed_over, arena_text(dossier->arena, path));
-    if (known || in_folder)
+    if (known || (in_folder && input_is_binary(input)))
         return true;
     if (!input_finish(input, dossier->error))
         return false;
+    if (in_folder)
+        return true;
     error_input(dossier->error, "it is no .conf file, and no dump of scontrol, sacctmgr or sshare");
     error_remedy(dossier->error, "'fleetsim import-slurm --help' shows the commands to run");
     return error_locate(dossier->error, path, 0);
@@ -128,7 +130,7 @@ static bool read_file(struct dossier *dossier, const char *path, bool in_folder)
                     text_ends_with(path, ".key")))
         return true;
     struct arena *scratch = arena_child(dossier->arena);
-    struct input *input = input_open(scratch, path, dossier->error);
+    struct input *input = input_open_encoded(scratch, path, dossier->encoding, dossier->error);
     bool read = input && read_opened(dossier, scratch, input, in_folder);
     arena_destroy(scratch);
     return read;
@@ -165,10 +167,11 @@ static bool read_path(struct dossier *dossier, const char *path)
     return true;
 }
 
-struct dossier *dossier_load(struct arena *arena, const text_list *paths, fsim_error *error)
+struct dossier *dossier_load(struct arena *arena, const text_list *paths, const char *encoding,
+                             fsim_error *error)
 {
     struct dossier *dossier = NEW(arena, struct dossier);
-    *dossier = (struct dossier){arena, error, .omissions = omissions_create(arena)};
+    *dossier = (struct dossier){arena, error, encoding, .omissions = omissions_create(arena)};
     dossier->config = &dossier->settings[SOURCE_FILE];
     dossier->settings[SOURCE_FILE].under = &dossier->settings[SOURCE_DUMP];
     for (size_t i = 0; i < paths->count; i++)

@@ -40,7 +40,8 @@ static const struct cluster *build(const struct slurm_site *site, const char *pa
 const struct cluster *slurm_import(struct arena *arena, const text_list *paths,
                                    const settings *given, text_list *read, fsim_error *error)
 {
-    struct slurm_site site = {arena, error, dossier_load(arena, paths, error),
+    struct slurm_site site = {arena, error,
+                              dossier_load(arena, paths, settings_text(given, "encoding"), error),
                               json_document(arena)};
     json_add_text(site.document, "description", "Imported from Slurm by fleetsim import-slurm");
     if (!site.dossier || !import_hardware(&site, paths->items[0]) || !slurm_import_rules(&site) ||

@@ -97,7 +97,10 @@ static bool read_table(struct usage *usage, struct input *input, fsim_error *err
 static bool read_file(struct usage *usage, const struct usage_file *file, fsim_error *error)
 {
     struct reading *reading = usage->reading;
-    struct input *input = input_open(reading->file_scratch, file->path, error);
+    const char *encoding = settings_text(reading->given, "usage-encoding");
+    if (!encoding || file->of_trace)
+        encoding = settings_text(reading->given, "encoding");
+    struct input *input = input_open_encoded(reading->file_scratch, file->path, encoding, error);
     if (!input)
         return false;
     const char *head = input_peek(input, INPUT_HEAD_BYTES);
