@@ -6,12 +6,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+enum { FOLDERS_KEPT_OPEN = 8 };
 
 bool folder_exists(const char *path)
 {
@@ -113,24 +116,13 @@ bool folder_link(const char *from, const char *to)
     return copied;
 }
 
-/* By the system call, since opendir allocates. */
-static void remove_within(int parent, const char *name)
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    struct dirent64 entries[4];
-    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
-        for (long at = 0; at < size;) {
-            const struct dirent64 *entry = (const void *)((const char *)entries + at);
-            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-                remove_within(folder, entry->d_name);
-            at += entry->d_reclen;
-        }
-    if (folder >= 0)
-        close(folder);
-    unlinkat(parent, name, folder >= 0 ? AT_REMOVEDIR : 0);
+    (void)status, (void)type, (void)place;
+    return remove(path);
 }
 
-void folder_remove(const char *path)
+bool folder_remove(const char *path)
 {
-    remove_within(AT_FDCWD, path);
+    return !nftw(path, remove_one, FOLDERS_KEPT_OPEN, FTW_DEPTH | FTW_PHYS) || errno == ENOENT;
 }

@@ -22,7 +22,7 @@ bool folder_list_deep(struct arena *arena, const char *path, text_list *files, f
 /* Gives a file a second name; or a copy, where it cannot be linked. False, with errno. */
 bool folder_link(const char *from, const char *to);
 
-/* With all that it holds, as far as it can. It follows no link, and works when memory is short. */
-void folder_remove(const char *path);
+/* With all that it holds, if it is there. It follows no link. False, with errno. */
+bool folder_remove(const char *path);
 
 #endif
