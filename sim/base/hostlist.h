@@ -1,4 +1,5 @@
-/* Slurm's host lists: r[1-2]n[08-09,12],x names seven hosts. Leading zeroes fix the width. */
+/* Slurm's host lists: r[1-2]n[08-09,12],x names seven hosts. Leading zeroes fix the width.
+ * They are read here because libslurm is tied to one release, and is absent from most desks. */
 #ifndef BASE_HOSTLIST_H
 #define BASE_HOSTLIST_H
 

@@ -1,5 +1,6 @@
 /* Walks JSON that is too large to hold, and hands cJSON one record at a time. An input may hold
- * several documents, one after the other.
+ * several documents, one after the other. cJSON itself parses only a whole text, and YAJL and its
+ * like push events, which would turn each reader into a state machine.
  *
  * As with the input itself, a failure looks like the end. json_stream_check tells them apart.
  *

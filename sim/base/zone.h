@@ -1,4 +1,5 @@
-/* Time zones, read without the C library's process-wide one. Read-only once loaded. */
+/* Time zones, read here because the C library has only one for the whole process, set through the
+ * environment, which a library must leave alone. Read-only once loaded. */
 #ifndef BASE_ZONE_H
 #define BASE_ZONE_H
 
