@@ -13,7 +13,7 @@ struct unpacker *unpack_open(struct arena *arena, const char *path, fsim_error *
 /* Fills all of `bytes` unless the data ends first; `size` becomes the number that were read. */
 bool unpack_read(struct unpacker *unpacker, void *bytes, size_t *size, fsim_error *error);
 
-/* After a failure: whether the file is a workbook, or a zip archive of several files. */
+/* After a failure: whether the file may be a workbook, or is a zip archive of several files. */
 bool unpack_is_foreign(const struct unpacker *unpacker);
 
 /* XXH3 of the packed bytes that were read so far, in hexadecimal. */

@@ -118,8 +118,12 @@ static bool next_entry(struct wrapping *wrapping, fsim_error *error)
     if (status == ARCHIVE_EOF)
         return finish(wrapping, error);
     /* It warns of a name that the locale cannot spell. */
-    return status == ARCHIVE_OK || status == ARCHIVE_WARN ? enter(wrapping, entry, error)
-                                                          : refuse(reader, error);
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return enter(wrapping, entry, error);
+    refuse(reader, error);
+    wrapping->foreign = reader->kind == ZIP && !reader->in_entry && error->status == FSIM_BAD_INPUT;
+    return wrapping->foreign &&
+           error_remedy(error, "copy it again; or, if it is a workbook, save the sheet as CSV");
 }
 
 static bool step(struct wrapping *wrapping, void *bytes, size_t *size, fsim_error *error)
