@@ -82,7 +82,7 @@ test-install:
 	@sh .ci/install-packages build test static source install
 	bash tests/install/run
 
-# As root: a new minimal Debian, and `make demo` and `make test` in it.
+# As root: a new minimal Debian, and `make demo`, `make test` and `make static` in it.
 test-minimal:
 	@sh .ci/install-packages minimal
 	bash tests/install/minimal
