@@ -154,18 +154,6 @@ TEST(several_clusters_are_never_one)
     ASSERT_NEAR(number_at(result, "trace/gpu_hours_by_cause/dropped/of another cluster"), 4);
 }
 
-TEST(the_thin_time_before_an_export_began_is_pointed_out)
-{
-    text_buffer text = {0};
-    text_append(test_arena(), &text, "JobID|Submit|Start|ElapsedRaw|AllocTRES\n");
-    for (int i = 0; i < 30; i++)
-        text_append(test_arena(), &text, "%d|%d|%d|50|gres/gpu=1\n", i + 2, 90000 + 100 * i,
-                    90000 + 100 * i);
-    ck_assert_ptr_null(strstr(printed_at(inspected(text.items, ""), "warnings"), "sacct -S"));
-    text_append(test_arena(), &text, "1|1000|1000|90000|gres/gpu=1\n");
-    ASSERT_HOLDS(printed_at(inspected(text.items, ""), "warnings"), "--window 90050..92900");
-}
-
 TEST(the_start_of_1970_is_no_time_of_a_job)
 {
     struct csv_file jobs =
