@@ -151,8 +151,9 @@ static void show_load(struct inspect_page *page)
 static void show_signals(struct inspect_page *page)
 {
     const cJSON *trace = json_get(page->document, "trace");
+    const cJSON *overall = json_get(json_get(page->document, "use"), "overall");
     inspect_page_heading(page, "Coverage of each signal");
-    if (json_number(trace, "measured_gpu_hours") == 0)
+    if (json_number(overall, "measured_gpu_hours") == 0)
         inspect_page_say(page,
                          "No job has a mean %s, so busy cannot be told from idle. Join "
                          "telemetry with --usage%s.",
@@ -160,12 +161,12 @@ static void show_signals(struct inspect_page *page)
                          strcmp(json_text(trace, "format"), "sacct")
                              ? ""
                              : ", or export jobstats' AdminComment");
-    if (!cJSON_GetArraySize(json_get(trace, "signals")))
+    if (!cJSON_GetArraySize(json_get(page->document, "signals")))
         return;
     struct text_table *table = text_table_create(page->arena, "lrrrl");
     text_table_headings(table, "signal|GPU-hours|coverage|mean|");
     const cJSON *signal;
-    cJSON_ArrayForEach (signal, json_get(trace, "signals")) {
+    cJSON_ArrayForEach (signal, json_get(page->document, "signals")) {
         bool is_percent = !text_ends_with(signal->string, "_gb") && !strstr(signal->string, "used");
         text_table_cell(table, "%s", signal->string);
         text_table_number(table, json_number(signal, "gpu_hours"), inspect_page_decimals(page));
