@@ -37,6 +37,9 @@ typedef struct {
     const fsim_profile *const *profiles;
     int replaces_count; /* it takes the jobs of these models too */
     const char *const *replaces;
+    int slices;        /* of compute, into which MIG or AMD's CPX cuts it; 0 if neither does */
+    int product_count; /* other names that drivers, clouds and sites have for it */
+    const char *const *products;
 } fsim_model;
 
 typedef struct {
@@ -48,6 +51,7 @@ typedef struct {
     const char *const *partitions;
     double cpus, mem_gb;    /* NAN if unstated */
     const fsim_layout *mig; /* how each of its GPUs is carved, or NULL */
+    int devices_per_gpu;    /* the time slices or AMD partitions that pods ask for; else 1 */
 } fsim_node;
 
 /* A rack, a pod or the like. A parent's index is lower than its children's. */

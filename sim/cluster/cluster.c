@@ -67,6 +67,7 @@ static struct cluster *read_cluster(const struct json_reader *reader)
                                 .node_names = names_create(reader->arena),
                                 .node_slowdown = 1};
     bool read = json_read_object(reader, reader->root, KEYS, 1) &&
+                cluster_read_catalogue(reader, &cluster->described) &&
                 cluster_read_levels(reader, cluster) && cluster_read_nodes(reader, cluster) &&
                 cluster_read_models(reader, cluster) && cluster_read_teams(reader, cluster) &&
                 cluster_read_rules(reader, cluster) && cluster_read_calendar(reader, cluster) &&
@@ -85,6 +86,27 @@ struct cluster *cluster_build(struct arena *arena, const cJSON *document, fsim_e
 {
     cJSON *copy = json_own(arena, cJSON_Duplicate(document, true));
     return read_cluster(&(struct json_reader){.arena = arena, .error = error, .root = copy});
+}
+
+bool cluster_adopt_models(struct arena *arena, const char *path, struct catalogue *catalogue,
+                          cJSON *document, fsim_error *error)
+{
+    if (!path)
+        return true;
+    struct json_reader reader = {.arena = arena, .error = error};
+    if (!json_reader_load(&reader, path) || !json_read_object(&reader, reader.root, KEYS, 0) ||
+        !cluster_read_catalogue(&reader, catalogue))
+        return false;
+    if (!catalogue->own_count)
+        return json_refuse(&reader, reader.root, "it describes no \"models\"");
+    json_add_copy(document, "models", json_get(reader.root, "models"));
+    return true;
+}
+
+struct catalogue cluster_catalogue(const struct cluster *cluster)
+{
+    return cluster ? (struct catalogue){cluster->models.items, cluster->models.count}
+                   : (struct catalogue){0};
 }
 
 int64_t cluster_gpu_count(const struct cluster *cluster)

@@ -4,9 +4,11 @@
 
 #include "base/names.h"
 #include "base/settings.h"
-#include "fleetsim/site.h"
+#include "cluster/catalogue.h"
 
 struct cJSON;
+
+enum { MOST_DEVICES_PER_GPU = 100000 };
 
 struct level {
     const char *name;
@@ -52,6 +54,7 @@ struct cluster {
     const struct cluster *original; /* of a resized one: where the trace was recorded */
     bool is_pool;                   /* an SWF log's one node, whose units have no indexes */
 
+    struct catalogue described; /* the file's `models` */
     VECTOR(fsim_node) nodes;
     struct names *node_names;    /* numbered as `nodes` */
     VECTOR(fsim_model) models;   /* the nodes' own, then any others that the file describes */
@@ -78,6 +81,14 @@ const struct cluster *cluster_load(struct arena *arena, const char *path, fsim_e
 
 /* From a document in the file's format, which it copies. */
 struct cluster *cluster_build(struct arena *arena, const struct cJSON *document, fsim_error *error);
+
+/* Reads only the `models` of a file, which may be a cluster file, and copies them to `document`.
+ * It does nothing for a NULL `path`. */
+bool cluster_adopt_models(struct arena *arena, const char *path, struct catalogue *catalogue,
+                          struct cJSON *document, fsim_error *error);
+
+/* With the cluster's models first. `cluster` may be NULL. */
+struct catalogue cluster_catalogue(const struct cluster *cluster);
 
 int64_t cluster_gpu_count(const struct cluster *cluster);
 

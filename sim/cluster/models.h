@@ -1,26 +1,38 @@
-/* The built-in GPU models, and their MIG geometry. */
+/* What a GPU model serves, and its MIG geometry. */
 #ifndef CLUSTER_MODELS_H
 #define CLUSTER_MODELS_H
 
-#include "base/text.h"
-#include "fleetsim/site.h"
+#include "cluster/catalogue.h"
 
-/* A model by its name, in any letter case. Any other name gives a plain GPU. */
-fsim_model model_named(const char *name);
+enum { MOST_PROFILES = 6 }; /* of one model */
 
 /* Whether a job that asks for `wanted` may run on `model`: by its name, a looser name that covers
  * it (a100 for A100-80), or a model that it replaces. */
 bool model_serves(const fsim_model *model, const char *wanted);
 
-/* The profile that `name` stands for on this model, or NULL. It may carry a model's name in front,
- * as Slurm's a100_3g.20gb does. */
+/* The 3g.20gb in a name such as a100_3g.20gb+me. All zeros if there is none. */
+struct profile_name {
+    const char *text;
+    int compute;
+    double memory_gb;
+};
+
+struct profile_name profile_read(const char *name);
+bool profile_begins(const char *text);
+
+/* Whether a driver's figure may stand for that much memory. */
+bool memory_is_about(double stated, double nominal);
+
+/* The profile that `name` stands for on this model, or NULL. Drivers round the memory in their own
+ * ways, as in 3g.39gb: a name that no built-in model has stands for one that is near. */
 const fsim_profile *model_profile(const fsim_model *model, const char *name);
 
 /* The built-in model that holds the most of that profile, or a plain GPU if none has it. */
-fsim_model model_with_profile(const char *name);
-
-/* The fraction of a GPU that the profile `name` is booked as; 0 if it is no profile's name. */
-fsim_gpus profile_fraction(const char *name);
+static inline fsim_model model_with_profile(const char *name)
+{
+    const fsim_model *model = catalogue_with_profile(&(struct catalogue){0}, name);
+    return model_named(model ? model->name : "");
+}
 
 /* The memory slices that a slice covers. */
 static inline unsigned profile_cells(const fsim_profile *profile, int start)

@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-static const char *const KEYS[] = {"price_per_hour", "purchase_price", "life_years",  "speed",
-                                   "memory_gb",      "replaces",       "description", NULL};
+static const char *const KEYS[] = {"price_per_hour", "purchase_price", "life_years", "speed",
+                                   "memory_gb",      "replaces",       "slices",     "profiles",
+                                   "products",       "description",    NULL};
 
 #define HOURS_A_YEAR 8760
 
@@ -21,7 +22,7 @@ int cluster_add_model(const struct json_reader *reader, struct cluster *cluster,
         json_refuse(reader, item, "the cluster passes the limit of %d GPU models", MAX_MODELS);
         return -1;
     }
-    PUSH(reader->arena, cluster->models, model_named(name));
+    PUSH(reader->arena, cluster->models, catalogue_named(&cluster->described, name));
     return (int)cluster->models.count - 1;
 }
 
@@ -48,12 +49,18 @@ static bool read_price(const struct json_reader *reader, const cJSON *entry, fsi
 
 static bool read_model(const struct json_reader *reader, cJSON *entry, fsim_model *model)
 {
-    text_list replaces = {0};
+    text_list replaces = {0}, products = {0};
     bool read =
         json_read_object(reader, entry, KEYS, 0) && read_price(reader, entry, model) &&
         json_read_number(reader, json_get(entry, "speed"), 0.001, 1000, &model->speed) &&
         json_read_number(reader, json_get(entry, "memory_gb"), 0.001, 1e6, &model->memory_gb) &&
-        json_read_texts(reader, json_get(entry, "replaces"), &replaces);
+        json_read_texts(reader, json_get(entry, "replaces"), &replaces) &&
+        json_read_texts(reader, json_get(entry, "products"), &products) &&
+        cluster_read_geometry(reader, entry, model);
+    for (int i = 0; i < model->product_count; i++)
+        PUSH(reader->arena, products, model->products[i]);
+    model->products = products.items;
+    model->product_count = (int)products.count;
     model->replaces = replaces.items;
     model->replaces_count = (int)replaces.count;
     return read;
@@ -67,7 +74,8 @@ static void warn_of_strays(struct arena *arena, struct cluster *cluster, size_t 
         PUSH(arena, names, cluster->models.items[i].name);
     for (size_t i = installed; i < cluster->models.count; i++) {
         const fsim_model *model = &cluster->models.items[i];
-        bool explained = model->replaces_count || !isnan(model_named(model->name).memory_gb);
+        bool explained = model->replaces_count || model->slices || model->product_count ||
+                         !isnan(model_named(model->name).memory_gb);
         for (size_t j = 0; j < cluster->models.count; j++)
             for (int k = 0; k < cluster->models.items[j].replaces_count; k++)
                 explained |=
@@ -80,18 +88,31 @@ static void warn_of_strays(struct arena *arena, struct cluster *cluster, size_t 
     }
 }
 
-bool cluster_read_models(const struct json_reader *reader, struct cluster *cluster)
+bool cluster_read_catalogue(const struct json_reader *reader, struct catalogue *catalogue)
 {
     cJSON *models = json_get(reader->root, "models");
     if (!json_read_caseless_map(reader, models))
         return false;
-    size_t installed = cluster->models.count;
+    VECTOR(fsim_model) own = {0};
     cJSON *entry;
     cJSON_ArrayForEach (entry, models) {
-        int index = cluster_add_model(reader, cluster, entry, entry->string);
-        if (index < 0 || !read_model(reader, entry, &cluster->models.items[index]))
+        fsim_model model = model_named(entry->string);
+        if (!read_model(reader, entry, &model))
             return false;
+        PUSH(reader->arena, own, model);
     }
+    *catalogue = (struct catalogue){own.items, own.count};
+    return true;
+}
+
+bool cluster_read_models(const struct json_reader *reader, struct cluster *cluster)
+{
+    const cJSON *models = json_get(reader->root, "models");
+    size_t installed = cluster->models.count;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, models)
+        if (cluster_add_model(reader, cluster, entry, entry->string) < 0)
+            return false;
     warn_of_strays(reader->arena, cluster, installed);
     return true;
 }

@@ -8,8 +8,9 @@
 
 #include <math.h>
 
-static const char *const KEYS[] = {"names",      "gpus",     "model", "cpus",        "mem_gb",
-                                   "partitions", "location", "mig",   "description", NULL};
+static const char *const KEYS[] = {"names",           "gpus",        "model",    "cpus",
+                                   "mem_gb",          "partitions",  "location", "mig",
+                                   "devices_per_gpu", "description", NULL};
 
 #define LARGEST_NODE_FIGURE 1e9
 
@@ -123,12 +124,15 @@ static bool add_nodes(struct node_reading *reading, const cJSON *names, fsim_nod
 static bool read_group(struct node_reading *reading, cJSON *group)
 {
     const struct json_reader *reader = reading->reader;
-    fsim_node node = {.domain = -1, .cpus = (double)NAN, .mem_gb = (double)NAN};
+    fsim_node node = {
+        .domain = -1, .cpus = (double)NAN, .mem_gb = (double)NAN, .devices_per_gpu = 1};
     return json_read_object(reader, group, KEYS, 2) &&
            json_read_integer(reader, json_get(group, "gpus"), 0, GPU_LIMIT, &node.gpus) &&
            json_read_number(reader, json_get(group, "cpus"), 0, LARGEST_NODE_FIGURE, &node.cpus) &&
            json_read_number(reader, json_get(group, "mem_gb"), 0, LARGEST_NODE_FIGURE,
                             &node.mem_gb) &&
+           json_read_integer(reader, json_get(group, "devices_per_gpu"), 1, MOST_DEVICES_PER_GPU,
+                             &node.devices_per_gpu) &&
            read_model(reading, group, &node) && read_mig(reading, json_get(group, "mig"), &node) &&
            read_partitions(reader, json_get(group, "partitions"), &node) &&
            read_location(reading, group, &node) &&

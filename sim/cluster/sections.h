@@ -9,12 +9,16 @@
 /* The bound on shares, prices and other figures that have none of their own. */
 #define LARGEST_FIGURE 1e15
 
+bool cluster_read_catalogue(const struct json_reader *reader, struct catalogue *catalogue);
 bool cluster_read_levels(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_nodes(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_models(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_teams(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_rules(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_calendar(const struct json_reader *reader, struct cluster *cluster);
+
+/* The `slices` and `profiles` of an entry of `models`. */
+bool cluster_read_geometry(const struct json_reader *reader, const cJSON *entry, fsim_model *model);
 
 /* The `limits` of a team, a user, a partition or a QOS, if `owner` has them. */
 bool cluster_read_limits(const struct json_reader *reader, const struct cluster *cluster,

@@ -68,7 +68,7 @@ static void follow(struct profile *profile, const struct holding *event)
     if (key[1] > 0 && event->time > course->since) {
         double time = (double)(event->time - course->since);
         size_t index = (size_t)names_add_n(profile->keys, key, sizeof key);
-        if (index == profile->stays.count)
+        if (index >= profile->stays.count)
             PUSH(profile->arena, profile->stays, (struct stay){key[0], key[1]});
         profile->stays.items[index].time += time;
         course->queueing += course->queued ? time : 0;
