@@ -1,6 +1,8 @@
 /* quota and lend: the same gate, with unused floors withheld or lent. */
 #include "policies/floors/deploy.h"
 #include "policies/floors/owners.h"
+#include "policies/floors/queues.h"
+#include "policies/floors/reach.h"
 
 struct pool {
     struct accounts held;    /* from the grant of a job's room to its return */
@@ -15,6 +17,8 @@ struct floors {
 
     struct pool *pools;
     struct owners *owners;
+    struct reach *reach;
+    const int *queues;
     bool entangled; /* one team's jobs can change another's verdicts */
     size_t breaches;
 };
@@ -22,7 +26,7 @@ struct floors {
 #define STRICT_PARAMETER                                                                           \
     {                                                                                              \
         "strict", FSIM_FLAG, offsetof(struct floors, strict), "false",                             \
-            "a refused job blocks its team's later jobs"                                           \
+            "only the first waiting job of a team may start, as under Kueue's StrictFIFO"          \
     }
 
 static const fsim_parameter QUOTA_PARAMETERS[] = {STRICT_PARAMETER, {0}};
@@ -47,22 +51,35 @@ static struct pool *pool_of(const struct floors *floors, int model)
     return &floors->pools[floors->host->census->quota_pools > 1 ? model : 0];
 }
 
-static bool some_team_is_bound(const fsim_host *host, bool by_limits_too)
+static void check_hold(const struct floors *floors, bool lends)
 {
+    const fsim_host *host = floors->host;
+    bool has_floors = false;
+    bool has_limits = false;
     for (int i = 0; i < host->census->teams; i++) {
         for (int pool = 0; pool < host->census->quota_pools; pool++) {
             const fsim_quota *quota = host->team(host, i)->quotas[pool];
-            if (quota->floor || (by_limits_too && quota->borrow_limit != FSIM_UNLIMITED))
-                return true;
+            has_floors |= quota->floor > 0;
+            has_limits |= quota->borrow_limit != FSIM_UNLIMITED;
         }
     }
-    return false;
+    if (has_limits && !lends)
+        return;
+    if (!has_floors)
+        host->cannot_act(host, "no team has a floor; supply \"teams\", each with its \"floor\", in "
+                               "the cluster file");
+    else if (reach_is_all_walled(floors->reach) && !floors->strict)
+        host->cannot_act(host, "each team has nodes of its own, which no other's jobs may use; "
+                               "take \"partitions\" off the nodes to pool them");
 }
 
 static bool set_up(struct floors *floors, const fsim_host *host, struct lending lending)
 {
     floors->host = host;
     floors->owners = owners_open(host);
+    floors->reach = reach_survey(host);
+    floors->queues = queues_of_teams(host);
+    lending.barred = reach_barred(floors->reach);
     floors->pools = host->allocate(host, (size_t)host->census->quota_pools, sizeof(struct pool));
     for (int i = 0; i < host->census->quota_pools; i++) {
         struct pool *pool = &floors->pools[i];
@@ -75,9 +92,7 @@ static bool set_up(struct floors *floors, const fsim_host *host, struct lending 
     }
     for (int i = 0; i < host->census->teams; i++)
         floors->entangled |= host->team(host, i)->parent != CLUSTER;
-    if (!some_team_is_bound(host, !lending.lends))
-        host->cannot_act(host, "no team has a floor; supply \"teams\", each with its \"floor\", in "
-                               "the cluster file");
+    check_hold(floors, lending.lends);
     floors_deploy(host, (struct floor_terms){lending, floors->strict,
                                              lending.lends ? floors->reclaim : FSIM_NEVER,
                                              floors->min_run});
@@ -98,11 +113,26 @@ static bool setup_lend(void *self, const fsim_host *host)
     return set_up(floors, host, (struct lending){true, floors->serving});
 }
 
+static struct judgement judge(const struct floors *floors, bool empty, const fsim_job *job,
+                              const fsim_ask *ask)
+{
+    struct pool *pool = pool_of(floors, ask->model);
+    struct accounts *accounts = empty ? &pool->empty : &pool->held;
+    struct judgement judgement = accounts_judge(accounts, job->team, ask->gpus);
+    /* Behind a wall, a refusal or a turn for owed jobs would only reorder the team's own queue. */
+    if (judgement.limit != OVER_BORROW_LIMIT && reach_is_walled(floors->reach, job->partition))
+        return (struct judgement){WITHIN_LIMITS, CLUSTER};
+    if (judgement.limit == WITHIN_LIMITS && judgement.owed_at == CLUSTER &&
+        reach_crowds_out(floors->reach, accounts, empty, job, ask))
+        judgement.limit = NOTHING_TO_BORROW;
+    return judgement;
+}
+
 static const char *admit(void *self, const fsim_job *job, const fsim_ask *ask)
 {
     if (!ask->gpus)
         return NULL;
-    switch (accounts_judge(&pool_of(self, ask->model)->empty, job->team, ask->gpus).limit) {
+    switch (judge(self, true, job, ask).limit) {
     case OVER_BORROW_LIMIT:
         return "it is larger than its team's floor and borrow limit together";
     case NOTHING_TO_BORROW:
@@ -114,14 +144,23 @@ static const char *admit(void *self, const fsim_job *job, const fsim_ask *ask)
 
 static fsim_verdict gate(void *self, const fsim_job *job, const fsim_ask *ask)
 {
-    const struct floors *floors = self;
     if (!ask->gpus)
         return FSIM_PASS;
-    struct judgement judgement =
-        accounts_judge(&pool_of(floors, ask->model)->held, job->team, ask->gpus);
+    struct judgement judgement = judge(self, false, job, ask);
     if (judgement.limit != WITHIN_LIMITS)
-        return floors->strict ? FSIM_REFUSE_AND_BLOCK : FSIM_REFUSE;
+        return FSIM_REFUSE;
     return judgement.owed_at == CLUSTER ? FSIM_PASS : FSIM_OWED;
+}
+
+/* Where no job may pass a blocked one, floors must not let a team's jobs pass each other in its
+ * own partition: that gain would be credited to the floors. */
+static int strict_queue(void *self, const fsim_job *job, bool may_pass)
+{
+    const struct floors *floors = self;
+    if (floors->strict)
+        return floors->queues[job->team];
+    return !may_pass && reach_is_private(floors->reach, job->partition) ? job->partition
+                                                                        : FSIM_NO_QUEUE;
 }
 
 static void pass(void *self, fsim_pass *terms)
@@ -199,6 +238,7 @@ static void keep_accounts(void *self, fsim_event event, const fsim_job *job)
     accounts_charge(&pool->staying, job->team, gpus);
     if (event == FSIM_GRANTED || event == FSIM_RETURNED) {
         accounts_charge(&pool->held, job->team, gpus);
+        reach_charge(floors->reach, job, gains ? 1 : -1);
         floors->host->regate(floors->host, floors->entangled ? FSIM_EVERY_TEAM : job->team);
     }
 }
@@ -232,7 +272,8 @@ static void report(void *self)
 
 #define FLOORS                                                                                     \
     FSIM_MODULE, .role = "who may use the floors", .instance_size = sizeof(struct floors),         \
-                 .admit = admit, .gate = gate, .protects = protects, .report = report
+                 .admit = admit, .gate = gate, .strict_queue = strict_queue, .protects = protects, \
+                 .report = report
 
 static const fsim_module QUOTA = {
     FLOORS,

@@ -173,7 +173,8 @@ enum {
     FSIM_EVERY_TEAM = -1,
     FSIM_WHOLE_CLUSTER = -1,
     FSIM_ANY_DEVICE = -1,
-    FSIM_FRESH_DEVICE = -2
+    FSIM_FRESH_DEVICE = -2,
+    FSIM_NO_QUEUE = -1
 };
 
 /* ---- The host ---- */
@@ -396,6 +397,11 @@ typedef struct {
 
     void (*notify)(void *self, fsim_event, const fsim_job *);
     void (*report)(void *self);
+
+    /* Of a module with a `gate`, for alike jobs: the number, from 0, of the StrictFIFO queue in
+     * which they stand, or FSIM_NO_QUEUE. Only the first waiting job of such a queue may start.
+     * `may_pass` says that some module answers `blocked`. */
+    int (*strict_queue)(void *self, const fsim_job *, bool may_pass);
 } fsim_module;
 
 #define FSIM_MODULE .size = sizeof(fsim_module), .parameter_size = sizeof(fsim_parameter)

@@ -48,8 +48,8 @@ struct accounts accounts_open(const fsim_host *host, int pool, struct lending le
         accounts.oversold |= quota->floor > unfloored;
         unfloored -= quota->floor < unfloored ? quota->floor : unfloored;
     }
-    accounts.of[CLUSTER].balance += unfloored;
-    accounts.unfloored = unfloored;
+    accounts.unfloored = unfloored > lending.barred[pool] ? unfloored - lending.barred[pool] : 0;
+    accounts.of[CLUSTER].balance += accounts.unfloored;
     return accounts;
 }
 
@@ -74,6 +74,13 @@ struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus g
     struct judgement judgement = judge_charged(accounts, team);
     accounts_charge(accounts, team, -gpus);
     return judgement;
+}
+
+fsim_gpus accounts_withheld_from(const struct accounts *accounts, int team, int other)
+{
+    while (other != CLUSTER && other != team)
+        other = accounts->of[other].parent;
+    return other == team ? 0 : accounts->of[team].balance - passed_up(&accounts->of[team]);
 }
 
 bool accounts_borrows_against(const struct accounts *accounts, int team, int other)

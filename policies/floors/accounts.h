@@ -24,6 +24,7 @@ struct accounts {
 
 struct lending {
     bool lends, serving_lends;
+    const fsim_gpus *barred; /* by pool: GPUs that nobody can borrow, as no job may use them */
 };
 
 /* With nothing running. */
@@ -40,6 +41,9 @@ struct judgement {
 
 /* As things would stand with the GPUs charged. It leaves them as they were. */
 struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus gpus);
+
+/* The unused floor that `team` does not lend; 0 if `other` lies within it, and may use it. */
+fsim_gpus accounts_withheld_from(const struct accounts *accounts, int team, int other);
 
 /* Whether `team` borrows, as do its ancestors short of the first that is `other`'s too.
  * False if `team` lies within `other`. */

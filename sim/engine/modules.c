@@ -208,6 +208,17 @@ fsim_verdict modules_gate(struct replay *replay, const struct task *task,
     return strongest;
 }
 
+int modules_strict_queue(struct replay *replay, const struct task *task)
+{
+    int number = FSIM_NO_QUEUE;
+    for (size_t i = 0; i < replay->modules.gate.count && number < 0; i++) {
+        const struct module *module = replay->modules.gate.each[i];
+        if (module->hooks->strict_queue)
+            number = module->hooks->strict_queue(module->self, &task->job, replay->modules.blocker);
+    }
+    return number;
+}
+
 bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant)
 {
     for (size_t i = 0; i < replay->modules.protects.count; i++) {

@@ -98,11 +98,35 @@ static struct task *next_in_lane(struct replay *replay, struct task *task,
                : first_in_lane(replay, task->lane, after, longest);
 }
 
+static struct task *earlier_of(struct replay *replay, struct task *task, struct task *other)
+{
+    return other && order_is_before(replay, other, task) ? other : task;
+}
+
+static struct task *head_of(struct replay *replay, struct strict_queue *strict)
+{
+    const struct queue *queue = &replay->queue;
+    if (strict->known_in == queue->keys_epoch)
+        return strict->head;
+    struct task *head = NULL;
+    for (size_t i = 0; i < strict->lanes.count; i++)
+        head = earlier_of(replay, lane_head(strict->lanes.items[i]), head);
+    for (size_t i = 0; i < replay->claims.count; i++)
+        if (replay->claims.items[i]->strict == strict)
+            head = earlier_of(replay, replay->claims.items[i], head);
+    strict->known_in = queue->keys_epoch;
+    return strict->head = head;
+}
+
 static bool is_blocked_by_team(struct replay *replay, struct task *task)
 {
-    if (!replay->queue.teams || !replay->queue.teams[task->job.team].blocking)
+    if (!replay->queue.teams)
         return false;
+    if (task->strict && task != head_of(replay, task->strict))
+        return true;
     const struct team_queue *team = &replay->queue.teams[task->job.team];
+    if (!team->blocking)
+        return false;
     for (size_t i = 0; i < team->lanes.count; i++)
         if (team->lanes.items[i]->blocks_team &&
             order_is_before(replay, lane_head(team->lanes.items[i]), task))

@@ -27,9 +27,9 @@ struct order_query {
     uint64_t evicting_in; /* a walk: lanes that it has not found futile have no bound on length */
 };
 
-/* The track's first job that answers the query, and that no refused job of its team blocks.
- * While `track->heads_known` stays set, the search goes on from where it stood; the query may then
- * only ask for less than before. */
+/* The track's first job that answers the query, and that no job of its team or its strict queue
+ * blocks. While `track->heads_known` stays set, the search goes on from where it stood; the query
+ * may then only ask for less than before. */
 struct task *order_next(struct replay *replay, struct track *track,
                         const struct order_query *query);
 

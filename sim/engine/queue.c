@@ -8,8 +8,23 @@ void queue_init(struct replay *replay)
     struct queue *queue = &replay->queue;
     queue->keys_epoch = 1;
     queue->lane_keys = names_create(replay->arena);
+    queue->strict_numbers = names_create(replay->arena);
     if (replay->modules.gate.count)
         queue->teams = NEW_ARRAY(replay->arena, struct team_queue, replay->modules.census.teams);
+}
+
+static struct strict_queue *strict_queue_for(struct replay *replay, const struct task *task)
+{
+    struct queue *queue = &replay->queue;
+    int number = modules_strict_queue(replay, task);
+    if (number < 0)
+        return NULL;
+    size_t at = (size_t)names_add_n(queue->strict_numbers, &number, sizeof number);
+    if (at == queue->strict.count) {
+        struct strict_queue *strict = NEW(replay->arena, struct strict_queue);
+        PUSH(replay->arena, queue->strict, strict);
+    }
+    return queue->strict.items[at];
 }
 
 static struct lane *create_lane(struct replay *replay, const struct task *task, struct shape *shape)
@@ -17,6 +32,7 @@ static struct lane *create_lane(struct replay *replay, const struct task *task, 
     struct lane *lane = NEW(replay->arena, struct lane);
     lane->shape = shape;
     lane->team = task->job.team;
+    lane->strict = strict_queue_for(replay, task);
     lane->cause = shape->cause;
     for (size_t i = 0; i < shape->options.count; i++) {
         const char *cause = modules_admit(replay, task, &shape->options.items[i]);
@@ -81,16 +97,28 @@ static bool is_gated(const struct replay *replay, const struct lane *lane)
     return replay->queue.teams && lane != lane->shape->claim_lane;
 }
 
-static void set_blocking(struct replay *replay, struct lane *lane, bool blocks)
+/* Jobs of any track may have been blocked or let through. */
+static void forget_candidates(struct queue *queue)
 {
-    struct queue *queue = &replay->queue;
-    if (blocks == lane->blocks_team)
-        return;
-    lane->blocks_team = blocks;
-    queue->teams[lane->team].blocking += blocks ? 1 : (size_t)-1;
     for (size_t i = 0; i < queue->tracks.count; i++)
         queue->tracks.items[i]->candidate_known = queue->tracks.items[i]->heads_known = false;
     queue->regroupings++;
+}
+
+static void set_blocking(struct replay *replay, struct lane *lane, bool blocks)
+{
+    if (blocks == lane->blocks_team)
+        return;
+    lane->blocks_team = blocks;
+    replay->queue.teams[lane->team].blocking += blocks ? 1 : (size_t)-1;
+    forget_candidates(&replay->queue);
+}
+
+static void forget_head(struct queue *queue, struct strict_queue *strict)
+{
+    if (strict->known_in)
+        forget_candidates(queue);
+    strict->known_in = 0;
 }
 
 static struct track *track_with(struct replay *replay, struct shape *shape, option_mask allowed,
@@ -179,6 +207,10 @@ static void open_lane(struct replay *replay, struct lane *lane)
         lane->team_slot = team->lanes.count;
         PUSH(replay->arena, team->lanes, lane);
     }
+    if (lane->strict) {
+        lane->strict_slot = lane->strict->lanes.count;
+        PUSH(replay->arena, lane->strict->lanes, lane);
+    }
     enter_track(replay, lane, track_for(replay, lane));
 }
 
@@ -190,6 +222,10 @@ static void close_lane(struct replay *replay, struct lane *lane)
         struct lane *moved = team->lanes.items[--team->lanes.count];
         team->lanes.items[moved->team_slot = lane->team_slot] = moved;
         set_blocking(replay, lane, false);
+    }
+    if (lane->strict) {
+        struct lane *moved = lane->strict->lanes.items[--lane->strict->lanes.count];
+        lane->strict->lanes.items[moved->strict_slot = lane->strict_slot] = moved;
     }
 }
 
@@ -216,6 +252,10 @@ void queue_join(struct replay *replay, struct task *task, struct lane *lane)
         open_lane(replay, lane);
     }
     replay->queue.count++;
+    if (lane != lane->shape->claim_lane)
+        task->strict = lane->strict;
+    if (task->strict)
+        forget_head(&replay->queue, task->strict);
     replay->queue.head_is_promised &= task->standing.ticket + 1 == replay->queue.tickets;
     add_lane_clocks(task->result.waited, lane, replay->now, -1);
 }
@@ -226,6 +266,8 @@ void queue_leave(struct replay *replay, struct task *task)
     bool was_head = lane_head(lane) == task;
     add_lane_clocks(task->result.waited, lane, replay->now, 1);
     replay->queue.count--;
+    if (task->strict)
+        forget_head(&replay->queue, task->strict);
     replay->queue.head_is_promised = false;
     tree_remove(&lane->jobs, &task->in_lane);
     lane->track->count--;

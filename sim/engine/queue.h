@@ -15,7 +15,8 @@ struct lane {
     struct shape *shape;
     struct track *track;
     int team;
-    size_t team_slot;
+    struct strict_queue *strict; /* or NULL */
+    size_t team_slot, strict_slot;
     option_mask admitted;
     const char *cause; /* why none is admitted */
     bool blocks_team;
@@ -57,6 +58,13 @@ struct track {
     fsim_time longest; /* no longer job can start; -1 if none can */
 };
 
+/* Jobs of which only the first may start. A claimant is among them until it does. */
+struct strict_queue {
+    VECTOR(struct lane *) lanes; /* those with jobs */
+    struct task *head;
+    uint64_t known_in; /* the keys' epoch in which `head` was found; 0 once a job comes or goes */
+};
+
 struct team_queue {
     VECTOR(struct lane *) lanes;
     size_t blocking;
@@ -73,6 +81,8 @@ struct queue {
     VECTOR(struct lane *) lanes;
     struct team_queue *teams; /* NULL without gates */
     VECTOR(int) stale_teams;
+    struct names *strict_numbers;
+    VECTOR(struct strict_queue *) strict;
 };
 
 void queue_init(struct replay *replay);

@@ -49,6 +49,7 @@ struct task {
     struct tree_node in_lane, in_plan;
     size_t unfiled_slot; /* in the plan, plus one; or 0 */
     struct lane *lane;
+    struct strict_queue *strict; /* that of its last lane but the claimants', or NULL */
     struct standing standing;
     uint64_t keys_epoch;
     enum task_state state;

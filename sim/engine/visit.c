@@ -129,6 +129,9 @@ static void take_turn(struct walk *walk, struct task *task)
         start_party(walk, task, options);
     else
         start(replay, task);
+    /* The next of a strict queue may be owed, and the turn of those is over. */
+    if (task->strict && walk->scope == WALK_REST && task->state != TASK_WAITING)
+        replay_schedule(replay, replay->now, EVENT_PASS, NULL);
     walk_drop_presumptions(walk);
 }
 

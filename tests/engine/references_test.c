@@ -81,6 +81,14 @@ TEST(walled_venus_has_every_start_of_the_lucid_simulator)
                         "out");
 }
 
+TEST(floors_change_nothing_on_walled_venus)
+{
+    const cJSON *policies = compare("venus/jobs.csv", "venus/walled.json",
+                                    "-p bestfit -p bestfit+quota -p bestfit+lend --replicas 0");
+    assert_figure(policies, 1, "wait.mean", figure_number(policies->child, "wait.mean"));
+    assert_figure(policies, 2, "wait.mean", figure_number(policies->child, "wait.mean"));
+}
+
 TEST(pooled_venus_waits_and_evicts_as_two_other_models_do)
 {
     const cJSON *policies = compare("venus/jobs.csv", "venus/pooled.json",

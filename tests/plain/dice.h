@@ -16,6 +16,7 @@ struct dice {
     int nodes, node_gpus, levels;
     int unfloored, unfloored_a100s;
     bool uneven, models, speeds, cpus, partitions, carved;
+    bool walls; /* each team keeps to one partition, but for b now and then */
     bool shares, gangs, unlimited, overfull;
 };
 

@@ -11,8 +11,13 @@ static void say_node(struct dice *dice, int index)
         model, gpus);
     say_maybe(dice, dice->cpus ? 90 : 0, ", \"cpus\": ", "8|16|16|32");
     say_maybe(dice, dice->cpus ? 50 : 0, ", \"mem_gb\": ", "64|100");
-    say_maybe(dice, dice->partitions ? 80 : 0,
-              ", \"partitions\": ", "[\"p\"]|[\"q\"]|[\"p\", \"q\"]");
+    say_maybe(dice,
+              dice->walls        ? 100
+              : dice->partitions ? 80
+                                 : 0,
+              ", \"partitions\": ",
+              dice->walls ? "[\"p\"]|[\"p\"]|[\"q\"]|[\"q\"]|[\"unused\"]|[\"p\", \"q\"]"
+                          : "[\"p\"]|[\"q\"]|[\"p\", \"q\"]");
     if (dice->carved && index && !strcmp(model, "A100-40"))
         say_maybe(dice, 40, ", \"mig\": ",
                   "[\"4g.20gb\", \"3g.20gb\"]|[\"3g.20gb\", \"2g.10gb\", \"1g.5gb\", \"1g.5gb\"]");

@@ -1,8 +1,8 @@
 /* The order of the queue: the stack's keys, and then the place in line. */
 #include "plain/state.h"
 
-static bool goes_before(const struct plain *plain, const struct plain_job *a,
-                        const struct plain_job *b)
+bool plain_goes_before(const struct plain *plain, const struct plain_job *a,
+                       const struct plain_job *b)
 {
     for (int i = 0; i < plain->rules->key_count; i++)
         if (a->keys[i] != b->keys[i])
@@ -31,7 +31,7 @@ job_list plain_queue(struct plain *plain, struct arena *arena)
             continue;
         PUSH(arena, queue, job);
         size_t at = queue.count - 1;
-        for (; at && goes_before(plain, job, queue.items[at - 1]); at--)
+        for (; at && plain_goes_before(plain, job, queue.items[at - 1]); at--)
             queue.items[at] = queue.items[at - 1];
         queue.items[at] = job;
     }

@@ -119,25 +119,17 @@ static void visit(struct round *round, struct plain_job *job, enum scope scope)
         block(round, job, ways);
 }
 
-static bool stands_behind_refused(const struct round *round, size_t place)
-{
-    const struct plain_job *job = round->queue.items[place];
-    for (size_t i = 0; round->plain->rules->floors.strict && i < place; i++) {
-        const struct plain_job *ahead = round->queue.items[i];
-        if (ahead->state == WAITING && ahead->team == job->team &&
-            !plain_gate(round->plain, ahead).allowed)
-            return true;
-    }
-    return false;
-}
-
+/* An owed job may come to the head of a strict queue after their turn, so another pass follows. */
 static void walk(struct round *round, enum scope scope)
 {
     for (size_t i = 0; i < round->queue.count && !round->outdated; i++) {
         struct plain_job *job = round->queue.items[i];
-        if (job->state == WAITING && !round->partitions[job->row->partition].stopped &&
-            !stands_behind_refused(round, i))
-            visit(round, job, scope);
+        if (job->state != WAITING || round->partitions[job->row->partition].stopped ||
+            plain_stands_behind_head(round->plain, job))
+            continue;
+        visit(round, job, scope);
+        if (scope == OTHER_JOBS && !plain_waits(job) && plain_strict_queue(round->plain, job) >= 0)
+            plain_set_timer(round->plain, round->plain->now, WANTS_PASS, NULL);
     }
 }
 

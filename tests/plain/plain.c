@@ -65,6 +65,7 @@ static struct plain *set_up(struct arena *arena, const struct plain_inputs *inpu
     if (plain->node_count > MOST_NODES || plain->teams.count > MOST_TEAMS)
         ck_abort_msg("the cluster is too large for the plain replay");
     plain_measure_jobs(plain);
+    plain_survey_reach(plain);
     plain_open_calendar(plain);
     return plain;
 }

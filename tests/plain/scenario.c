@@ -15,7 +15,8 @@ static void choose_features(struct dice *dice)
     dice->models = chance(dice, 30);
     dice->speeds = dice->models && chance(dice, 40);
     dice->cpus = chance(dice, 35);
-    dice->partitions = chance(dice, 25);
+    dice->partitions = chance(dice, 35);
+    dice->walls = dice->partitions && chance(dice, 50);
     dice->carved = chance(dice, 15);
     dice->shares = chance(dice, 35);
     dice->gangs = chance(dice, 70);
@@ -77,6 +78,18 @@ static void say_use(struct dice *dice, int duration, bool has_gpus)
     say_cell(dice, 30, "20|90");
 }
 
+/* partition, user and team. */
+static void say_owner(struct dice *dice)
+{
+    const char *team = one_of(dice, "a|a|b|b|c|d");
+    if (dice->walls)
+        SAY(dice, ",%s", *team == 'a' || (*team == 'b' && chance(dice, 8)) ? "p" : "q");
+    else
+        say_cell(dice, dice->partitions ? 90 : 0, "p|q");
+    say_cell(dice, 100, "u|v|w");
+    SAY(dice, ",%s", team);
+}
+
 static const char *draw_row(struct dice *dice, int submit)
 {
     int duration = chance(dice, 5) ? 0 : draw_time(dice, chance(dice, 30) ? 60 : 15);
@@ -93,9 +106,7 @@ static const char *draw_row(struct dice *dice, int submit)
     bool has_gpus = !text_starts_with(dice->text.items + size_at, ",0,");
     say_cell(dice, dice->cpus ? 85 : 0, "1|2|4|6|12|20");
     say_cell(dice, dice->cpus ? 40 : 0, "8|30|70");
-    say_cell(dice, dice->partitions ? 90 : 0, "p|q");
-    say_cell(dice, 100, "u|v|w");
-    say_cell(dice, 100, "a|a|b|b|c|d");
+    say_owner(dice);
     say_cell(dice, 100, "batch|batch|batch|interactive|interactive|serving");
     say_cell(dice, 50, "-1|1|2");
     say_cell(dice, 8, "false");

@@ -58,6 +58,8 @@ struct plain_job {
     size_t ticket;
     VECTOR(struct way) ways;
     fsim_gpus ask;
+    bool walled;    /* only jobs of its own floor may use its partition */
+    bool at_home;   /* only those are in its partition, which has a node for them alone */
     bool holds_out; /* for its tightest span */
     double keys[KEY_KINDS];
     bool blocked, lifted, confirmed; /* in this pass */
@@ -127,6 +129,7 @@ struct plain {
     const fsim_node *nodes;
     VECTOR(fsim_team) teams; /* the cluster's, and then those that only the trace names */
     struct plain_job *jobs, *jobs_end;
+    bool reaches[MOST_TEAMS][MOST_NODES]; /* some job of the team, or below it, may use its GPUs */
 
     fsim_time first_submit, now;
     VECTOR(struct timer) timers; /* in the order in which they were set */
@@ -198,6 +201,7 @@ fsim_gpus plain_room_free(const struct plain *plain, const struct plain_room *ro
 
 /* ways.c: the shapes that would serve a job. */
 
+bool plain_is_in_partition(const struct plain *plain, const struct plain_job *job, int node);
 bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node);
 void plain_find_ways(struct plain *plain, struct plain_job *job);
 
@@ -252,12 +256,17 @@ struct verdict {
 
 struct verdict plain_gate(const struct plain *plain, const struct plain_job *job);
 bool plain_admits(const struct plain *plain, const struct plain_job *job, const struct way *way);
+int plain_strict_queue(const struct plain *plain, const struct plain_job *job); /* or -1 */
+bool plain_stands_behind_head(const struct plain *plain, const struct plain_job *job);
+void plain_survey_reach(struct plain *plain);
 bool plain_is_under_floor(const struct plain *plain, const struct plain_job *job, int rival);
 bool plain_borrows_from(const struct plain *plain, const struct plain_job *borrower,
                         const struct plain_job *claimant, fsim_gpus gpus);
 
 /* order.c and fairshare.c */
 
+bool plain_goes_before(const struct plain *plain, const struct plain_job *a,
+                       const struct plain_job *b);
 job_list plain_queue(struct plain *plain, struct arena *arena);
 void plain_fairshare_keys(struct plain *plain, int key);
 

@@ -31,12 +31,18 @@ static bool is_among(const fsim_model *model, const char *wanted)
     return false;
 }
 
+bool plain_is_in_partition(const struct plain *plain, const struct plain_job *job, int node)
+{
+    return serves_partition(&plain->nodes[node],
+                            names_text(plain->in->trace->partitions, job->row->partition));
+}
+
 bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node)
 {
     const struct trace *trace = plain->in->trace;
     const fsim_model *model = model_at(plain, plain->nodes[node].model);
     const char *wanted = names_text(trace->gpu_models, job->row->gpu_model);
-    if (!serves_partition(&plain->nodes[node], names_text(trace->partitions, job->row->partition)))
+    if (!plain_is_in_partition(plain, job, node))
         return false;
     if (!job->gpus || !*wanted)
         return true;

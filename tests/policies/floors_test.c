@@ -120,6 +120,80 @@ TEST(a_refused_job_blocks_its_team_only_when_strict)
     ASSERT_STARTS("lent", "0 100 100 3");
 }
 
+TEST(under_strict_a_head_that_finds_the_cohort_full_is_not_passed)
+{
+    worked_inputs(HEADER "1,0,1000,4,b\n2,0,1000,2,a\nhead,10,100,4,a\nowed,20,2000,1,a\n", HALVES);
+    worked_compare(
+        "-p loose=skip+lend -p it=skip+lend:strict=true -p gaps=backfill+lend:strict=true");
+    ASSERT_STARTS("loose", "0 0 1000 20");
+    ASSERT_STARTS("it", "0 0 1000 1000");
+    ASSERT_STARTS("gaps", "0 0 1000 1000");
+}
+
+TEST(under_strict_a_head_that_waits_for_its_victims_is_not_passed)
+{
+    worked_inputs(HEADER "1,0,5000,6,b\nhead,10,100,4,a\nsmall,20,10,1,a\n",
+                  "{'nodes': [{'names': 'n1', 'gpus': 6}, {'names': 'n2', 'gpus': 2}], 'teams': "
+                  "[{'name': 'a', 'floor': 6}, {'name': 'b', 'floor': 2}]}");
+    worked_compare("-p loose=skip+lend -p it=skip+lend:strict=true");
+    ASSERT_STARTS("loose", "0 610 20");
+    ASSERT_STARTS("it", "0 610 610");
+}
+
+TEST(under_strict_the_queues_of_a_cohort_do_not_block_each_other)
+{
+    worked_inputs(HEADER "1,0,100,3,a\nhead,1,100,8,a\n3,2,10,1,b\n",
+                  SITE(8, "{'name': 'cohort'}, {'name': 'a', 'parent': 'cohort', 'floor': 8}, "
+                          "{'name': 'b', 'parent': 'cohort'}"));
+    worked_compare("-p it=skip+lend:strict=true");
+    ASSERT_STARTS("it", "0 100 2");
+}
+
+#define PLACED "submit,duration,gpus,team,partition,gpu_model\n"
+#define BESIDE(other, teams)                                                                       \
+    "{'nodes': [{'names': 'n1', 'gpus': 8, 'model': 'V100', 'partitions': ['p']}, " other          \
+    "], 'teams': [" teams "]}"
+#define IN_Q "{'names': 'n2', 'gpus': 8, 'model': 'V100', 'partitions': ['q']}"
+#define FOUR_EACH "{'name': 'a', 'floor': 4}, {'name': 'b', 'floor': 4}"
+#define RIVALS "0,5000,4,b,p,V100\n10,5000,4,b,p,V100\n100,100,4,a,p,V100\n"
+
+static const struct {
+    const char *trace, *cluster, *starts;
+} ELSEWHERE[] = {
+    {PLACED RIVALS, BESIDE("{'names': 'n2', 'gpus': 8, 'model': 'A30'}", FOUR_EACH), "0 5000 100"},
+    {PLACED RIVALS "100,1,0,b,q,\n", BESIDE(IN_Q, FOUR_EACH), "0 5000 100 100"},
+    {PLACED RIVALS "100,1,8,c,q,\n", BESIDE(IN_Q, FOUR_EACH), "0 5000 100 100"},
+    {PLACED RIVALS "100,1,8,b,q,\n100,1,1,c,q,\n", BESIDE(IN_Q, FOUR_EACH), "0 5000 100 100 101"},
+    /* The floor of a team with no jobs is withheld, unless it can only lie on the other node. */
+    {PLACED "0,10,4,b,p,\n0,10,4,b,p,\n", BESIDE(IN_Q, FOUR_EACH), "0 10"},
+    {PLACED "0,10,4,b,p,\n0,10,4,b,p,\n",
+     BESIDE(IN_Q, "{'name': 'a', 'floor': 8}, {'name': 'b', 'floor': 4}"), "0 0"},
+};
+
+TEST_ROUNDS(gpus_that_an_owner_may_not_use_do_not_stand_in_for_its_floor, COUNT_OF(ELSEWHERE))
+{
+    worked_inputs(ELSEWHERE[round].trace, ELSEWHERE[round].cluster);
+    worked_compare("-p quota");
+    ASSERT_STARTS("quota", ELSEWHERE[round].starts);
+}
+
+#define EIGHT_EACH "{'name': 'a', 'floor': 8}, {'name': 'b', 'floor': 8}"
+
+TEST(floors_let_no_job_pass_in_a_teams_own_partition)
+{
+    worked_inputs(PLACED "0,100,6,a,p,\n1,100,8,a,p,\n2,500,1,a,p,\n3,1,1,b,q,\n",
+                  BESIDE(IN_Q, EIGHT_EACH));
+    worked_compare("-p fifo -p quota -p lend -p gaps=backfill+lend -p shared=lend+add:gpus=1 "
+                   "-p kept=quota+add:gpus=1");
+    static const char *const LABELS[] = {"fifo", "quota", "lend", "gaps"};
+    for (size_t i = 0; i < COUNT_OF(LABELS); i++)
+        ASSERT_STARTS(LABELS[i], "0 100 200 3");
+    ASSERT_STARTS("shared", "0 100 100 3");
+    ASSERT_STARTS("kept", "0 100 100 3");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json --json"),
+                 "each team has nodes of its own");
+}
+
 TEST(a_serving_floor_is_lent_on_request_and_its_breaches_are_counted)
 {
     worked_inputs(
