@@ -101,6 +101,10 @@ static char *bare_cell(struct cutter *cutter, char *cell, char **end)
     while (cell < *end && (*cell == ' ' || *cell == '\t'))
         cell++;
     bool quoted = *cell == '"' && cell < *end && !cutter->record.quotes_are_text;
+    if (quoted && strchr(cell + 1, '"') == *end - 1) { /* as some programs write every cell */
+        (*end)[-1] = '\0';
+        return cell + 1;
+    }
     char *closed = quoted ? unquote(cutter, cell, *end) : NULL;
     if (closed)
         *end = closed;
