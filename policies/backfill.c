@@ -1,5 +1,5 @@
 /* The engine makes and honours reservations. This says who gets one, and on what estimate. */
-#include "fleetsim/policy.h"
+#include "policies/deploy/lines.h"
 
 #include <inttypes.h>
 
@@ -51,29 +51,55 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
-static int64_t at_most(int64_t value, int64_t most)
+static void deploy_parameter(const fsim_host *host, struct whole_setting setting, double value)
 {
-    return value < most ? value : most;
+    host->deploy(host, SLURM_CONF, "SchedulerParameters=%s=%" PRId64, setting.key,
+                 deploy_whole(host, setting, value));
+}
+
+/* Slurm falls back to its default for a value outside these bounds. */
+static void deploy_parameters(const struct backfill *backfill, const fsim_host *host)
+{
+    const struct whole_setting interval = {"bf_interval", 1, 10800};
+    const struct whole_setting window = {"bf_window", 1, 43200};
+    const struct whole_setting resolution = {"bf_resolution", 1, 3600};
+    const struct whole_setting tests = {"bf_max_job_test", 1, 1000000};
+    const struct whole_setting of_user = {"bf_max_job_user", 0, tests.most};
+    const double second = (double)FSIM_SECOND;
+    if (backfill->interval)
+        deploy_parameter(host, interval, (double)backfill->interval / second);
+    if (backfill->interval || backfill->window != FSIM_NEVER)
+        deploy_parameter(host, window,
+                         backfill->window == FSIM_NEVER ? window.most
+                                                        : (double)backfill->window / (60 * second));
+    if (backfill->whole_nodes)
+        deploy_parameter(host, resolution,
+                         backfill->resolution ? (double)backfill->resolution / second : 1);
+    if (!backfill->interval)
+        return;
+    deploy_parameter(host, tests,
+                     backfill->max_test == INT64_MAX ? tests.most : (double)backfill->max_test);
+    deploy_parameter(host, of_user,
+                     backfill->max_user < backfill->max_test ? (double)backfill->max_user : 0);
+    if (backfill->max_test == 1) /* this follows bf_max_job_test, and may not be 1 */
+        host->deploy(host, SLURM_CONF, "SchedulerParameters=bf_node_space_size=2");
 }
 
 static void describe_deployment(const struct backfill *backfill, const fsim_host *host)
 {
-    enum { LONGEST_WINDOW = 43200, MOST_TESTS = 1000000 }; /* Slurm's bounds */
-    host->deploy(host, "slurm.conf", "SchedulerType=sched/backfill");
-    if (!backfill->interval || !backfill->whole_nodes || backfill->depth != INT64_MAX) {
+    host->deploy(host, SLURM_CONF, "SchedulerType=sched/backfill");
+    deploy_parameters(backfill, host);
+    if (!backfill->interval || !backfill->whole_nodes || backfill->depth != INT64_MAX)
         host->deploy(host, "other",
-                     "Slurm backfills on a timer, and reserves whole nodes for every "
-                     "job that it tests, so its waits are longer than this backfill's.");
-        return;
-    }
-    host->deploy(host, "slurm.conf",
-                 "SchedulerParameters=bf_interval=%" PRId64 ",bf_window=%" PRId64
-                 ",bf_resolution=%" PRId64 ",bf_max_job_test=%" PRId64 ",bf_max_job_user=%" PRId64,
-                 (backfill->interval + FSIM_SECOND - 1) / FSIM_SECOND,
-                 at_most((backfill->window - 1) / FSIM_MINUTE + 1, LONGEST_WINDOW),
-                 (backfill->resolution - 1) / FSIM_SECOND + 1,
-                 at_most(backfill->max_test, MOST_TESTS),
-                 backfill->max_user == INT64_MAX ? 0 : backfill->max_user);
+                     "Slurm backfills on a timer, and reserves whole nodes for every job that it "
+                     "tests, so its waits are longer than this backfill's; "
+                     "backfill:depth=all,interval=30s,whole_nodes=true models that.");
+    if (backfill->keep)
+        host->deploy(host, "other", "Slurm has no counterpart to backfill:keep: it plans anew.");
+    if (backfill->estimate == ESTIMATE_HISTORY)
+        host->deploy(host, "other",
+                     "Slurm has no counterpart to backfill:estimate=history: it plans on time "
+                     "limits.");
 }
 
 static bool setup(void *self, const fsim_host *host)

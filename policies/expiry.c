@@ -1,4 +1,4 @@
-#include "fleetsim/policy.h"
+#include "policies/deploy/lines.h"
 
 #include <inttypes.h>
 
@@ -71,14 +71,17 @@ static void describe_deployment(const struct expiry *expiry, const fsim_host *ho
                      (double)expiry->idle / (double)FSIM_MINUTE);
     if (expiry->max_age == FSIM_NEVER)
         return;
-    host->deploy(host, "slurm.conf", "AccountingStorageEnforce=limits,qos");
-    host->deploy(host, "sacctmgr", "add qos expiring MaxWall=%" PRId64,
-                 (expiry->max_age + FSIM_MINUTE - 1) / FSIM_MINUTE);
+    host->deploy(host, SLURM_CONF, "AccountingStorageEnforce=limits,qos");
+    deploy_job_qos(host, "expiring", true);
+    deploy_modify(host, "qos", "expiring", "MaxWall=%" PRId64,
+                  deploy_minutes(host, "MaxWall", expiry->max_age));
+    deploy_modify(host, "qos", "expiring", "Flags+=DenyOnLimit,OverPartQOS");
     host->deploy(host, "Kueue", "Job label: kueue.x-k8s.io/max-exec-time-seconds: \"%" PRId64 "\"",
                  (expiry->max_age + FSIM_SECOND - 1) / FSIM_SECOND);
     host->deploy(host, "other",
                  "The jobs that can expire must be given the QOS 'expiring', or the label, when "
-                 "they are submitted.");
+                 "they are submitted. Slurm refuses one that asks for longer, where the replay "
+                 "ran it until max_age; and that QOS overrides a shorter MaxWall.");
 }
 
 static bool setup(void *self, const fsim_host *host)

@@ -1,5 +1,6 @@
 /* Slurm's multifactor priority. Factors are worked out only when somebody needs a key, but always
  * from the usage as it stood at the start of the period. */
+#include "policies/deploy/lines.h"
 #include "policies/fairshare/billing.h"
 #include "policies/fairshare/deploy.h"
 #include "policies/fairshare/usage.h"
@@ -13,10 +14,7 @@ struct fairshare {
     const fsim_host *host;
     int algorithm;
     fsim_time half_life, period, max_age;
-    struct {
-        double fairshare, age, size, priority;
-        double rules[2]; /* by fsim_rules_kind */
-    } weight;
+    struct weights weight;
     bool favor_small;
     struct billing bill;
 
@@ -76,47 +74,32 @@ static void measure_site(struct fairshare *fair, const fsim_host *host)
     }
 }
 
-static int64_t whole_minutes(fsim_time length)
+static void deploy_minutes_of(const fsim_host *host, const char *key, fsim_time length)
 {
-    return length == FSIM_NEVER ? 0 : (length + FSIM_MINUTE - 1) / FSIM_MINUTE;
+    host->deploy(host, SLURM_CONF, "%s=%" PRId64, key, deploy_minutes(host, key, length));
 }
 
 static void describe_deployment(const struct fairshare *fair, const fsim_host *host)
 {
-    const char *file = "slurm.conf";
-    host->deploy(host, file, "PriorityType=priority/multifactor");
+    host->deploy(host, SLURM_CONF, "PriorityType=priority/multifactor");
     if (fair->algorithm == CLASSIC)
-        host->deploy(host, file, "PriorityFlags=NO_FAIR_TREE");
-    host->deploy(host, file, "PriorityDecayHalfLife=%" PRId64, whole_minutes(fair->half_life));
-    if (!whole_minutes(fair->half_life))
-        host->deploy(host, file, "PriorityUsageResetPeriod=NONE");
-    host->deploy(host, file, "PriorityCalcPeriod=%" PRId64,
-                 fair->period ? whole_minutes(fair->period) : 1);
-    host->deploy(host, file, "PriorityMaxAge=%" PRId64, whole_minutes(fair->max_age));
-    host->deploy(host, file, "PriorityWeightFairshare=%.0f", fair->weight.fairshare);
-    host->deploy(host, file, "PriorityWeightAge=%.0f", fair->weight.age);
-    host->deploy(host, file, "PriorityWeightJobSize=%.0f", fair->weight.size);
-    if (fair->weight.priority > 0)
-        host->deploy(host, file, "PriorityWeightQOS=%.0f", fair->weight.priority);
-    host->deploy(host, file, "AccountingStorageTRES=gres/gpu");
-    host->deploy(host, file, "PartitionName=DEFAULT TRESBillingWeights=CPU=%g,Mem=%gG,GRES/gpu=%g",
-                 fair->bill.cpu, fair->bill.mem, fair->bill.gpu);
+        host->deploy(host, SLURM_CONF, "PriorityFlags=NO_FAIR_TREE");
+    if (fair->half_life && fair->half_life != FSIM_NEVER)
+        deploy_minutes_of(host, "PriorityDecayHalfLife", fair->half_life);
+    else
+        host->deploy(host, SLURM_CONF, "PriorityDecayHalfLife=0\nPriorityUsageResetPeriod=NONE");
+    deploy_minutes_of(host, "PriorityCalcPeriod", fair->period);
+    deploy_minutes_of(host, "PriorityMaxAge", fair->max_age);
+    if (fair->weight.size > 0)
+        host->deploy(host, SLURM_CONF, "PriorityFavorSmall=%s", fair->favor_small ? "YES" : "NO");
+    weights_deploy(host, &fair->weight);
     host->deploy(host, "other",
                  "Kueue has no counterpart to fairshare: its fair sharing follows other rules.");
-    shares_deploy(host);
-}
-
-static void deploy_site_weights(const struct fairshare *fair, const fsim_host *host)
-{
-    const char *file = "slurm.conf";
-    if (fair->weight.rules[FSIM_QOS] > 0)
-        host->deploy(host, file, "PriorityWeightQOS=%.0f", fair->weight.rules[FSIM_QOS]);
-    if (fair->weight.rules[FSIM_PARTITION] > 0)
-        host->deploy(host, file, "PriorityWeightPartition=%.0f",
-                     fair->weight.rules[FSIM_PARTITION]);
-    if (fair->favor_small)
-        host->deploy(host, file, "PriorityFavorSmall=YES");
-    billing_deploy(&fair->bill, host);
+    /* The rest needs slurmdbd, which a site that weighs no fair share may not have. */
+    if (fair->weight.fairshare > 0) {
+        billing_deploy(&fair->bill, host);
+        shares_deploy(host);
+    }
 }
 
 static bool setup(void *self, const fsim_host *host)
@@ -130,8 +113,8 @@ static bool setup(void *self, const fsim_host *host)
     if (host->census->shaken)
         fair->phase -= (fsim_time)(host->random(host) * (double)fair->period);
     measure_site(fair, host);
-    describe_deployment(fair, host);
-    deploy_site_weights(fair, host);
+    if (!host->census->shaken)
+        describe_deployment(fair, host);
     if (fair->weight.fairshare > 0 && fair->usage.shares.all->users < 2)
         host->cannot_act(host,
                          "all jobs belong to one user and team; supply user and team columns");

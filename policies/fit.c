@@ -1,4 +1,5 @@
 /* firstfit, bestfit and spread: one loop, with three ways to pick each node. */
+#include "policies/deploy/lines.h"
 #include "policies/placer.h"
 
 static const fsim_parameter PARAMETERS[] = {SPLIT_PARAMETER, {0}};
@@ -40,8 +41,9 @@ static bool place_emptiest(void *self, const fsim_job *job, fsim_view *view, fsi
 static bool setup_first(void *self, const fsim_host *host)
 {
     host->deploy(
-        host, "slurm.conf",
-        "SelectType=select/cons_tres  # firstfit: give each node a higher Weight= than the last");
+        host, SLURM_CONF,
+        "SelectType=select/cons_tres  # firstfit: give each node a higher Weight= than the "
+        "last");
     return placer_setup(self, host);
 }
 
@@ -65,8 +67,10 @@ static bool setup_fullest(void *self, const fsim_host *host)
 static bool setup_emptiest(void *self, const fsim_host *host)
 {
     deploy_scoring(host, "LeastAllocated");
-    host->deploy(host, "slurm.conf",
-                 "PartitionName=DEFAULT LLN=YES  # spread: Slurm counts idle CPUs, and not GPUs");
+    host->deploy(host, SLURM_CONF, "SelectType=select/cons_tres\nPartitionName=DEFAULT LLN=YES");
+    for (const struct named_partition *at = deploy_partitions(host); at->name; at++)
+        deploy_partition(host, at->name, "LLN=YES");
+    host->deploy(host, "other", "Slurm's LLN counts idle CPUs, where spread counts free GPUs.");
     return placer_setup(self, host);
 }
 

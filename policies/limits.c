@@ -1,9 +1,8 @@
 /* The limits of the cluster file, and further ones by parameter. */
 #include "policies/limits/bounds.h"
+#include "policies/limits/deploy.h"
 #include "policies/limits/week.h"
 #include "policies/survey.h"
-
-#include <inttypes.h>
 
 enum { OVERLONG_RESUBMIT, OVERLONG_REFUSE };
 enum { JOB_GPUS, USER_GPUS, USER_JOBS, STATED_LIMITS };
@@ -49,11 +48,10 @@ static const fsim_parameter PARAMETERS[] = {
 static const struct {
     fsim_scope scope;
     fsim_resource resource;
-    const char *in_slurm;
 } STATED[STATED_LIMITS] = {
-    [JOB_GPUS] = {FSIM_PER_JOB, FSIM_GPUS, "MaxTRESPerJob=gres/gpu"},
-    [USER_GPUS] = {FSIM_PER_USER, FSIM_GPUS, "MaxTRESPerUser=gres/gpu"},
-    [USER_JOBS] = {FSIM_PER_USER, FSIM_JOBS, "MaxJobsPerUser"},
+    [JOB_GPUS] = {FSIM_PER_JOB, FSIM_GPUS},
+    [USER_GPUS] = {FSIM_PER_USER, FSIM_GPUS},
+    [USER_JOBS] = {FSIM_PER_USER, FSIM_JOBS},
 };
 
 static bool choose_partitions(struct limits *limits, const fsim_host *host)
@@ -93,40 +91,19 @@ static bool site_has_limits(const fsim_host *host)
     return found;
 }
 
-static void deploy_stated(const struct limits *limits, const fsim_host *host)
-{
-    host->deploy(host, "sacctmgr", "add qos limits");
-    if (limits->most[JOB_GPUS] != INT64_MAX || limits->most[USER_GPUS] != INT64_MAX)
-        host->deploy(host, "slurm.conf", "AccountingStorageTRES=gres/gpu");
-    if (limits->max_wall != FSIM_NEVER)
-        host->deploy(host, "sacctmgr", "modify qos limits set MaxWall=%" PRId64,
-                     (limits->max_wall + FSIM_MINUTE - 1) / FSIM_MINUTE);
-    for (int i = 0; i < STATED_LIMITS; i++)
-        if (limits->most[i] != INT64_MAX)
-            host->deploy(host, "sacctmgr", "modify qos limits set %s=%" PRId64, STATED[i].in_slurm,
-                         limits->most[i]);
-    if (!*limits->partitions)
-        host->deploy(host, "slurm.conf", "PartitionName=DEFAULT QOS=limits");
-    for (int i = 0; *limits->partitions && i < host->census->partitions; i++)
-        if (limits->covers[i])
-            host->deploy(host, "slurm.conf", "PartitionName=%s QOS=limits",
-                         host->quote(host, host->partition_name(host, i)));
-    if (limits->classes != (2U << FSIM_SERVING) - 1)
-        host->deploy(host, "other",
-                     "Slurm knows no classes: give the QOS 'limits' to those jobs alone, in a "
-                     "job_submit plug-in or a partition of their own.");
-}
-
 static void describe(const struct limits *limits, const fsim_host *host)
 {
     bool states_some = limits->extra.count || limits->max_wall != FSIM_NEVER;
     if (!states_some && !limits->week.count && !(limits->site && site_has_limits(host)))
         host->cannot_act(host, "no limit is set; give one such as limits:user_gpus=64");
-    host->deploy(host, "slurm.conf", "AccountingStorageEnforce=limits");
-    if (states_some) {
-        deploy_stated(limits, host);
+    if (states_some)
         host->assume(host, "Users do not reshape their jobs to get round a new limit.");
-    }
+    limits_deploy(host,
+                  (struct limit_terms){&limits->extra, *limits->partitions ? limits->covers : NULL,
+                                       limits->classes == (2U << FSIM_SERVING) - 1, limits->site,
+                                       limits->overlong == OVERLONG_RESUBMIT});
+    if (!limits->site && site_has_limits(host))
+        host->deploy(host, "other", "The replay left the cluster file's limits out: lift them.");
     if (limits->week.count)
         host->deploy(host, "other",
                      "Slurm has no hours for large jobs. The nearest is a weekly reservation "

@@ -1,6 +1,6 @@
 /* Slurm does not schedule at each event. A submit or an end only asks for a pass, which a loop of
  * one second runs once `delay` has passed since the last. */
-#include "fleetsim/policy.h"
+#include "policies/deploy/lines.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -60,10 +60,12 @@ static bool setup(void *self, const fsim_host *host)
                    MOST_PARTITIONS);
     if (host->census->shaken)
         main_pass->phase -= (fsim_time)(host->random(host) * (double)FSIM_SECOND);
-    host->deploy(host, "slurm.conf",
-                 "SchedulerParameters=batch_sched_delay=%" PRId64 ",sched_interval=%" PRId64,
-                 main_pass->delay / FSIM_SECOND,
-                 main_pass->period == FSIM_NEVER ? INT32_MAX : main_pass->period / FSIM_SECOND);
+    int64_t delay = deploy_seconds(host, "batch_sched_delay", main_pass->delay);
+    host->deploy(host, SLURM_CONF,
+                 "SchedulerParameters=batch_sched_delay=%" PRId64 ",sched_interval=%" PRId64, delay,
+                 main_pass->period == FSIM_NEVER
+                     ? INT32_MAX
+                     : deploy_seconds(host, "sched_interval", main_pass->period));
     return true;
 }
 

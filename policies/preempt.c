@@ -1,28 +1,22 @@
+#include "policies/preempt/deploy.h"
 #include "policies/survey.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { BY_PRIORITY, BY_QOS, BY_PARTITION };
-enum { FIRST_YOUNGEST, FIRST_SMALLEST };
-
-#define SLURM_REQUEUE_DELAY (2 * FSIM_MINUTE)
 
 /* A running job, and the terms on which it can be taken. */
 struct candidate {
     const fsim_job *job;
     const fsim_rules *rules; /* or NULL */
     int64_t rank;
+    int64_t turn;  /* its rank, or 0 where that does not order the victims */
     int64_t nodes; /* 0 unless the smallest go first */
-    fsim_fate fate;
-    fsim_time grace, exempt;
+    struct victim_terms terms;
 };
 
 struct preempt {
     const fsim_host *host;
-    int by, first, fate;
-    fsim_time grace, min_run, requeue_delay;
+    struct preempt_terms terms;
 
     fsim_gpus largest_node;
     size_t running, capacity;
@@ -31,7 +25,7 @@ struct preempt {
     bool *preempts_any; /* by QOS */
 };
 
-#define AT(member) offsetof(struct preempt, member)
+#define AT(member) offsetof(struct preempt, terms.member)
 
 static const fsim_parameter PARAMETERS[] = {
     {"by", FSIM_CHOICE, AT(by), "priority",
@@ -44,49 +38,10 @@ static const fsim_parameter PARAMETERS[] = {
     {"requeue_delay", FSIM_DURATION, AT(requeue_delay), "0",
      "how long a victim stays out of the queue", .most = 1e9},
     {"first", FSIM_CHOICE, AT(first), "youngest",
-     "of equal rank: the latest started, or those on the fewest nodes",
-     .choices = "youngest/smallest"},
+     "of equal rank, the latest started or those on the fewest nodes; or the latest of any rank",
+     .choices = "youngest/smallest/youngest_of_all"},
     {0},
 };
-
-static void deploy_to_slurm(const struct preempt *preempt, const fsim_host *host)
-{
-    static const char *const MODES[] = {"REQUEUE", "CANCEL", "SUSPEND,GANG"};
-    const char *file = "slurm.conf";
-    int64_t exempt = preempt->min_run / FSIM_SECOND;
-    host->deploy(host, file, "PreemptType=preempt/%s",
-                 preempt->by == BY_PARTITION ? "partition_prio" : "qos");
-    host->deploy(host, file, "PreemptMode=%s", MODES[preempt->fate]);
-    if (exempt && preempt->min_run != FSIM_NEVER)
-        host->deploy(host, file, "PreemptExemptTime=%" PRId64 ":%02" PRId64 ":%02" PRId64,
-                     exempt / 3600, exempt / 60 % 60, exempt % 60);
-    if (preempt->first == FIRST_YOUNGEST)
-        host->deploy(host, file, "PreemptParameters=youngest_first");
-    if (preempt->requeue_delay != SLURM_REQUEUE_DELAY)
-        host->deploy(host, "other",
-                     "Slurm keeps a requeued job out of the queue for 120 s (cred_expire in "
-                     "AuthInfo); preempt:requeue_delay=2m models that.");
-}
-
-static void describe_deployment(const struct preempt *preempt, const fsim_host *host)
-{
-    int64_t grace = preempt->grace / FSIM_SECOND;
-    deploy_to_slurm(preempt, host);
-    if (preempt->by == BY_PRIORITY) {
-        host->deploy(host, "sacctmgr", "modify qos HIGH set Preempt=LOW");
-        host->deploy(host, "sacctmgr", "modify qos LOW set GraceTime=%" PRId64, grace);
-        host->deploy(host, "Kueue",
-                     "ClusterQueue: spec.preemption.withinClusterQueue: LowerPriority");
-        return;
-    }
-    const fsim_rules *qos;
-    for (int i = 0; grace && preempt->by == BY_QOS && (qos = host->rules(host, FSIM_QOS, i)); i++)
-        if (qos->grace < 0)
-            host->deploy(host, "sacctmgr", "modify qos %s set GraceTime=%" PRId64,
-                         host->quote(host, qos->name), grace);
-    if (grace && preempt->by == BY_PARTITION)
-        host->deploy(host, "slurm.conf", "PartitionName=DEFAULT GraceTime=%" PRId64, grace);
-}
 
 /* Whether the cluster file lets any job preempt another. */
 static bool survey_rules(struct preempt *preempt, const fsim_host *host)
@@ -96,12 +51,12 @@ static bool survey_rules(struct preempt *preempt, const fsim_host *host)
     while (host->rules(host, FSIM_QOS, count))
         count++;
     preempt->preempts_any = host->allocate(host, (size_t)count, sizeof(bool));
-    for (int i = 0; preempt->by == BY_QOS && i < count; i++) {
+    for (int i = 0; preempt->terms.by == BY_QOS && i < count; i++) {
         preempt->preempts_any[i] =
             memchr(host->rules(host, FSIM_QOS, i)->preempts, 1, (size_t)count);
         any |= preempt->preempts_any[i];
     }
-    for (int i = 0; preempt->by == BY_PARTITION && host->rules(host, FSIM_PARTITION, i); i++)
+    for (int i = 0; preempt->terms.by == BY_PARTITION && host->rules(host, FSIM_PARTITION, i); i++)
         any |= host->rules(host, FSIM_PARTITION, i)->tier != 1;
     return any;
 }
@@ -112,43 +67,43 @@ static bool setup(void *self, const fsim_host *host)
     preempt->host = host;
     preempt->lowest = INT64_MAX;
     preempt->largest_node = survey_largest_node(host);
-    if (preempt->by == BY_PRIORITY)
+    if (preempt->terms.by == BY_PRIORITY)
         survey_priorities(host);
     else if (!survey_rules(preempt, host))
         host->cannot_act(host, "%s in the cluster file",
-                         preempt->by == BY_QOS ? "no \"qos\" has \"preempts\""
-                                               : "none of the \"partitions\" has a \"tier\"");
-    describe_deployment(preempt, host);
+                         preempt->terms.by == BY_QOS ? "no \"qos\" has \"preempts\""
+                                                     : "none of the \"partitions\" has a \"tier\"");
+    preempt_deploy(host, &preempt->terms);
     return true;
+}
+
+/* As for limits, the partition's QOS goes before the job's own, unless that has over_partition. */
+static fsim_time exempt_by_qos(const fsim_rules *own, const fsim_rules *partition, fsim_time usual)
+{
+    const fsim_rules *imposed = partition ? partition->qos : NULL;
+    fsim_time exempt = own && own->exempt >= 0 ? own->exempt : usual;
+    bool own_first = own && own->exempt >= 0 && own->over_partition;
+    return imposed && imposed->exempt >= 0 && !own_first ? imposed->exempt : exempt;
 }
 
 static struct candidate candidate_of(const struct preempt *preempt, const fsim_job *job)
 {
     const fsim_host *host = preempt->host;
-    struct candidate candidate = {
-        .job = job,
-        .rank = job->priority,
-        .fate = (fsim_fate)(FSIM_REQUEUE + preempt->fate),
-        .grace = preempt->grace,
-        .exempt = preempt->min_run,
-    };
-    if (preempt->first == FIRST_SMALLEST)
+    const struct preempt_terms *terms = &preempt->terms;
+    struct candidate candidate = {job, .rank = job->priority,
+                                  .terms = victim_terms_of(terms, NULL)};
+    if (terms->first == FIRST_SMALLEST)
         candidate.nodes = nodes_needed(job, job->held_gpus, preempt->largest_node);
-    if (preempt->by == BY_PRIORITY)
-        return candidate;
-    const fsim_rules *qos = host->rules_of(host, FSIM_QOS, job);
-    const fsim_rules *rules =
-        preempt->by == BY_QOS ? qos : host->rules_of(host, FSIM_PARTITION, job);
-    candidate.rules = rules;
-    candidate.rank = !rules ? 1 : preempt->by == BY_QOS ? (int64_t)rules->priority : rules->tier;
-    if (rules && rules->preempted)
-        candidate.fate = rules->preempted;
-    if (rules && rules->grace >= 0)
-        candidate.grace = rules->grace;
-    if (rules && rules->exempt >= 0)
-        candidate.exempt = rules->exempt;
-    if (qos && qos->exempt >= 0)
-        candidate.exempt = qos->exempt;
+    if (terms->by != BY_PRIORITY) {
+        const fsim_rules *qos = host->rules_of(host, FSIM_QOS, job);
+        const fsim_rules *partition = host->rules_of(host, FSIM_PARTITION, job);
+        const fsim_rules *rules = terms->by == BY_QOS ? qos : partition;
+        candidate.rules = rules;
+        candidate.rank = !rules ? 1 : terms->by == BY_QOS ? (int64_t)rules->priority : rules->tier;
+        candidate.terms = victim_terms_of(terms, rules);
+        candidate.terms.exempt = exempt_by_qos(qos, partition, candidate.terms.exempt);
+    }
+    candidate.turn = terms->first == FIRST_YOUNGEST_OF_ALL ? 0 : candidate.rank;
     return candidate;
 }
 
@@ -156,7 +111,7 @@ static uint64_t alike(void *self, const fsim_job *job)
 {
     const struct preempt *preempt = self;
     struct candidate claimant = candidate_of(preempt, job);
-    if (preempt->by == BY_QOS)
+    if (preempt->terms.by == BY_QOS)
         return claimant.rules ? 1 + (uint64_t)claimant.rules->index : 0;
     return (uint64_t)claimant.rank;
 }
@@ -172,8 +127,8 @@ static int sooner_taken(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
+    if (a->turn != b->turn)
+        return a->turn < b->turn ? -1 : 1;
     if (a->nodes != b->nodes)
         return a->nodes < b->nodes ? -1 : 1;
     if (a->job->started_at != b->job->started_at)
@@ -184,18 +139,20 @@ static int sooner_taken(const void *left, const void *right)
 static bool may_take(const struct preempt *preempt, const struct candidate *claimant,
                      const struct candidate *victim)
 {
-    bool outranks = preempt->by == BY_QOS ? claimant->rules && victim->rules &&
-                                                claimant->rules->preempts[victim->rules->index]
-                                          : victim->rank < claimant->rank;
-    return outranks && victim->fate != FSIM_SPARE &&
-           preempt->host->now(preempt->host) - victim->job->started_at >= victim->exempt;
+    bool outranks =
+        preempt->terms.by == BY_QOS
+            ? claimant->rules && victim->rules && claimant->rules->preempts[victim->rules->index]
+            : victim->rank < claimant->rank;
+    return outranks && victim->terms.fate != FSIM_SPARE &&
+           preempt->host->now(preempt->host) - victim->job->started_at >= victim->terms.exempt;
 }
 
 static size_t gather_candidates(struct preempt *preempt, const struct candidate *claimant)
 {
     const fsim_host *host = preempt->host;
-    if (preempt->by == BY_QOS ? !claimant->rules || !preempt->preempts_any[claimant->rules->index]
-                              : claimant->rank <= preempt->lowest)
+    if (preempt->terms.by == BY_QOS
+            ? !claimant->rules || !preempt->preempts_any[claimant->rules->index]
+            : claimant->rank <= preempt->lowest)
         return 0;
     if (preempt->capacity < preempt->running) {
         preempt->capacity = 2 * preempt->running;
@@ -214,11 +171,11 @@ static fsim_time time_out(const struct preempt *preempt, const struct candidate 
 {
     const fsim_host *host = preempt->host;
     const char *state = host->recorded_state(host, victim->job);
-    if (victim->fate == FSIM_CANCEL)
+    if (victim->terms.fate == FSIM_CANCEL)
         return FSIM_NEVER;
-    if (preempt->by == BY_PRIORITY ||
+    if (preempt->terms.by == BY_PRIORITY ||
         (strcmp(state, "PREEMPTED") != 0 && strcmp(state, "REQUEUED") != 0))
-        return preempt->requeue_delay;
+        return preempt->terms.requeue_delay;
     host->assume(host, "A victim that was recorded as preempted is not requeued, since its next "
                        "attempt is in the trace already. It counts as unserved.");
     return FSIM_NEVER;
@@ -236,7 +193,7 @@ static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool o
         qsort(preempt->candidates, count, sizeof(struct candidate), sooner_taken);
     bool fits = false;
     for (const struct candidate *victim = preempt->candidates; !fits && count--; victim++) {
-        fits = host->take(host, victim->job, victim->grace);
+        fits = host->take(host, victim->job, victim->terms.grace);
         host->keep_out(host, victim->job, time_out(preempt, victim));
     }
 }
@@ -249,8 +206,8 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         struct candidate started = candidate_of(preempt, job);
         preempt->running++;
         preempt->lowest = started.rank < preempt->lowest ? started.rank : preempt->lowest;
-        if (started.exempt)
-            host->set_timer(host, fsim_after(job->started_at, started.exempt), job);
+        if (started.terms.exempt)
+            host->set_timer(host, fsim_after(job->started_at, started.terms.exempt), job);
     } else if (event == FSIM_STOPPED) {
         preempt->running--;
     } else if (event == FSIM_TIMER) {

@@ -1,12 +1,17 @@
+#include "policies/deploy/lines.h"
+#include "policies/deploy/priorities.h"
 #include "policies/survey.h"
 
 static bool setup(void *self, const fsim_host *host)
 {
     (void)self;
     host->deploy(host, "Kueue", "WorkloadPriorityClass: one for each priority, with that value");
-    host->deploy(host, "slurm.conf", "PriorityType=priority/multifactor");
-    host->deploy(host, "slurm.conf",
-                 "PriorityWeightQOS=1000000  # priority: make a QOS for each one");
+    struct priorities priorities = deploy_priorities(host);
+    deploy_ranks(host, &priorities);
+    /* So large a weight that one rank outweighs every other factor. */
+    if (priorities.count)
+        host->deploy(host, SLURM_CONF,
+                     "PriorityType=priority/multifactor\nPriorityWeightQOS=2000000000");
     survey_priorities(host);
     return true;
 }

@@ -1,3 +1,4 @@
+#include "policies/deploy/lines.h"
 #include "policies/survey.h"
 
 struct route {
@@ -28,6 +29,35 @@ static bool is_routed(const void *self, const fsim_job *job)
            (route->max_gpus == 0 || gpus <= route->max_gpus);
 }
 
+static bool is_taken(const fsim_host *host, const char *partition)
+{
+    for (const struct named_partition *at = deploy_partitions(host); at->name; at++)
+        if (!strcmp(at->name, partition))
+            return true;
+    for (int i = 0; i < host->census->nodes; i++)
+        for (int at = 0; at < host->node(host, i)->partition_count; at++)
+            if (!strcmp(host->node(host, i)->partitions[at], partition))
+                return true;
+    return false;
+}
+
+static void describe_deployment(const struct route *route, const fsim_host *host, const char *nodes)
+{
+    if (!nodes)
+        return;
+    const char *name = "routed";
+    for (int number = 2; is_taken(host, name); number++)
+        name = deploy_format(host, "routed%d", number);
+    host->deploy(host, SLURM_CONF, "PartitionName=%s Nodes=%s", name, nodes);
+    if (route->exclusive)
+        host->deploy(host, SLURM_EDITS,
+                     "on the lines of your partitions, take %s out of Nodes=", nodes);
+    host->deploy(host, "other",
+                 "A job_submit plug-in must send the jobs to the partition '%s'. They then leave "
+                 "their own partition's nodes, tier and limits, which the replay kept.",
+                 name);
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct route *route = self;
@@ -47,10 +77,7 @@ static bool setup(void *self, const fsim_host *host)
     host->assume(host,
                  "Under route, every job of those classes and sizes is sent to its nodes, and "
                  "no user works around that.");
-    host->deploy(host, "slurm.conf", "PartitionName=routed Nodes=%s",
-                 host->quote(host, host->host_list(host, nodes, count)));
-    host->deploy(host, "other",
-                 "A job_submit plug-in must send the jobs to the partition 'routed'.");
+    describe_deployment(route, host, deploy_nodes(host, nodes, count));
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* Slurm's PriorityTier. */
+#include "policies/deploy/lines.h"
 #include "policies/survey.h"
 
 struct tiers {
@@ -15,16 +16,6 @@ static const fsim_parameter PARAMETERS[] = {
 
 enum { USUAL_TIER = 1 };
 
-static void set_tier(struct tiers *tiers, const fsim_host *host, const char *name, int tier)
-{
-    int partition = survey_partition(host, name);
-    if (partition >= 0)
-        tiers->of_partition[partition] = tier;
-    if (tier != USUAL_TIER)
-        host->deploy(host, "slurm.conf", "PartitionName=%s PriorityTier=%d",
-                     host->quote(host, name), tier);
-}
-
 static bool rank_as_listed(struct tiers *tiers, const fsim_host *host)
 {
     const int *listed;
@@ -33,7 +24,7 @@ static bool rank_as_listed(struct tiers *tiers, const fsim_host *host)
         const char *name = host->partition_name(host, listed[i]);
         if (tiers->of_partition[listed[i]] != USUAL_TIER)
             return host->reject(host, "the partition '%s' is named twice", name);
-        set_tier(tiers, host, name, USUAL_TIER + count - i);
+        tiers->of_partition[listed[i]] = USUAL_TIER + count - i;
     }
     return count >= 0;
 }
@@ -53,11 +44,16 @@ static bool setup(void *self, const fsim_host *host)
     tiers->of_partition = host->allocate(host, (size_t)host->census->partitions, sizeof(int));
     for (int i = 0; i < host->census->partitions; i++)
         tiers->of_partition[i] = USUAL_TIER;
-    const fsim_rules *rules;
-    for (int i = 0; !*tiers->partitions && (rules = host->rules(host, FSIM_PARTITION, i)); i++)
-        set_tier(tiers, host, rules->name, rules->tier);
     if (*tiers->partitions && !rank_as_listed(tiers, host))
         return false;
+    for (const struct named_partition *at = deploy_partitions(host); at->name; at++) {
+        int tier = !*tiers->partitions && at->rules ? at->rules->tier
+                   : at->index >= 0                 ? tiers->of_partition[at->index]
+                                                    : USUAL_TIER;
+        if (at->index >= 0)
+            tiers->of_partition[at->index] = tier;
+        deploy_partition(host, at->name, "PriorityTier=%d", tier);
+    }
     if (!tiers_differ(tiers, host))
         host->cannot_act(host, "all jobs are in one tier; give tiers:partitions=A/B, or a \"tier\" "
                                "under \"partitions\" in the cluster file");

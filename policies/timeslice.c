@@ -1,6 +1,7 @@
 /* A job's share of a GPU stands for its memory, so the engine keeps memory within bounds. The
  * GPU's time is divided here, by what its tenants use. */
-#include "fleetsim/policy.h"
+#include "policies/deploy/lines.h"
+#include "policies/survey.h"
 
 #include <math.h>
 
@@ -49,6 +50,41 @@ static bool anybody_shares(const struct timeslice *slicing, const fsim_host *hos
     return false;
 }
 
+/* Without renameByDefault, every pod that asks for a GPU would get a share of one. */
+static void deploy_to_kubernetes(const fsim_host *host, int replicas)
+{
+    host->deploy(host, "k8s-device-plugin",
+                 "sharing: {timeSlicing: {renameByDefault: true, failRequestsGreaterThanOne: true, "
+                 "resources: [{name: nvidia.com/gpu, replicas: %d}]}}",
+                 replicas);
+    host->deploy(
+        host, "other",
+        "The device plug-in shares all the GPUs of a node, where the replay shared any "
+        "one as needed. Give that configuration to chosen nodes only, and have the pods "
+        "that may share ask for one nvidia.com/gpu.shared. It does not weigh their memory.");
+}
+
+static void deploy_to_slurm(const fsim_host *host, int shards)
+{
+    int *nodes = host->allocate(host, (size_t)host->census->nodes, sizeof *nodes);
+    for (int gpus = 1, largest = (int)(survey_largest_node(host) / FSIM_GPU); gpus <= largest;
+         gpus++) {
+        int count = 0;
+        for (int i = 0; i < host->census->nodes; i++)
+            if (host->node(host, i)->gpus == gpus && !host->node(host, i)->mig)
+                nodes[count++] = i;
+        const char *list = count ? deploy_nodes(host, nodes, count) : NULL;
+        if (list)
+            host->deploy(host, SLURM_EDITS, "on the lines of nodes %s, add shard:%d to Gres=", list,
+                         gpus * shards);
+    }
+    host->deploy(host, SLURM_CONF, "GresTypes=gpu,shard");
+    host->deploy(host, "other",
+                 "In Slurm, a job that may share must ask for --gres=shard:N in place of a GPU: "
+                 "one for each 1/%d of the GPU's memory that it needs, which rounds its share up.",
+                 shards);
+}
+
 static bool setup(void *self, const fsim_host *host)
 {
     struct timeslice *slicing = self;
@@ -59,11 +95,8 @@ static bool setup(void *self, const fsim_host *host)
                          "gpu_mem_gb with --usage, and each node's GPU model");
     host->assume(host, "timeslice reads each job's own measured use, as if it had been profiled. "
                        "Jobs on a GPU slow down as if all were active at once; switching is free.");
-    host->deploy(host, "k8s-device-plugin",
-                 "sharing: {timeSlicing: {resources: [{name: nvidia.com/gpu, replicas: %d}]}}",
-                 (int)slicing->max_jobs);
-    host->deploy(host, "slurm.conf", "GresTypes=gpu,shard  # and %d shards a GPU in gres.conf",
-                 (int)slicing->max_jobs);
+    deploy_to_kubernetes(host, (int)slicing->max_jobs);
+    deploy_to_slurm(host, (int)slicing->max_jobs);
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* The lowest domain that holds the job, and within it as few subdomains as possible. */
 #include "policies/placer.h"
-
-#include <inttypes.h>
+#include "policies/topology/deploy.h"
 
 enum { NONE = -2 }; /* FSIM_WHOLE_CLUSTER is a domain here: the parent of the outermost ones */
 
@@ -71,31 +70,11 @@ static bool some_job_spans_nodes(const fsim_host *host)
     return false;
 }
 
-static void describe_deployment(const struct topology *topology, const fsim_host *host)
-{
-    bool always = topology->wait == FSIM_NEVER;
-    host->deploy(host, "slurm.conf",
-                 "TopologyPlugin=topology/%s  # topology: list the %s in topology.conf",
-                 always ? "block" : "tree", always ? "blocks" : "switches");
-    host->deploy(host, "Kueue",
-                 "Pod template annotation: kueue.x-k8s.io/podset-%s-topology: NODE-LABEL",
-                 always ? "required" : "preferred");
-    if (!topology->wait || always)
-        return;
-    host->deploy(host, "slurm.conf",
-                 "SchedulerParameters=max_switch_wait=%" PRId64
-                 "  # topology: jobs hold out only if they give --switches",
-                 (topology->wait + FSIM_SECOND - 1) / FSIM_SECOND);
-    host->deploy(
-        host, "other",
-        "Kueue has no counterpart to topology:wait: a job holds out always, or not at all.");
-}
-
 static bool setup(void *self, const fsim_host *host)
 {
     host->listen(host, 1U << FSIM_QUEUED);
     link_domains(self, host);
-    describe_deployment(self, host);
+    topology_deploy(host, ((const struct topology *)self)->wait);
     if (host->census->domains <= host->census->levels)
         host->cannot_act(host, "the cluster has no racks or pods to choose between; supply "
                                "\"levels\", and a \"location\" for each node");

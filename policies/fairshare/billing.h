@@ -14,7 +14,6 @@ struct billing {
 
 double billing_rate(const struct billing *billing, const fsim_host *host, const fsim_job *job);
 
-/* What the default weights of all partitions leave unsaid. */
 void billing_deploy(const struct billing *billing, const fsim_host *host);
 
 #endif

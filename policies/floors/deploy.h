@@ -10,6 +10,29 @@ struct floor_terms {
     fsim_time reclaim, min_run; /* `reclaim` is FSIM_NEVER if nobody is evicted */
 };
 
+/* One pool of GPUs, with nothing running. */
+struct floor_pool {
+    int index;
+    int model; /* -1 unless floors are by model */
+    struct accounts empty;
+};
+
+/* The pools that have GPUs. */
+struct rollout {
+    const fsim_host *host;
+    struct floor_terms terms;
+    struct floor_pool *pools;
+    int pool_count;
+};
+
+static inline fsim_gpus floor_in(const struct rollout *rollout, const struct floor_pool *pool,
+                                 int team)
+{
+    return rollout->host->team(rollout->host, team)->quotas[pool->index]->floor;
+}
+
 void floors_deploy(const fsim_host *host, struct floor_terms terms);
+void floors_deploy_to_kueue(const struct rollout *rollout);
+void floors_deploy_to_slurm(const struct rollout *rollout);
 
 #endif

@@ -105,18 +105,26 @@ static fsim_time wall_of(const struct levels *levels)
     return wall;
 }
 
-/* The first level that has a limit wins, even if it is looser. An association's total, a
- * partition's own limits and the parameters always hold. */
+/* An association's MaxJobs gives way to a QOS's MaxJobsPerAccount too. */
+static bool stands_for(const struct bound *earlier, const fsim_limit *limit, enum owner owner)
+{
+    const fsim_limit *other = earlier->limit;
+    if (other->resource != limit->resource || other->model != limit->model)
+        return false;
+    if (owner == OWNER_ASSOCIATION && limit->scope == FSIM_IN_TOTAL && !earlier->of_qos)
+        return false;
+    return other->scope == limit->scope ||
+           (owner == OWNER_ASSOCIATION && earlier->of_qos && limit->resource == FSIM_JOBS &&
+            limit->scope == FSIM_PER_USER && other->scope == FSIM_PER_TEAM);
+}
+
+/* The first level that has a limit wins, even if it is looser; but the totals of a user, a team and
+ * its parents hold together. A partition's own limits and the parameters always hold. */
 static bool is_overridden(const struct bounds *earlier, const fsim_limit *limit, enum owner owner)
 {
-    if (owner == OWNER_OTHER || (owner == OWNER_ASSOCIATION && limit->scope == FSIM_IN_TOTAL))
-        return false;
-    for (size_t i = 0; i < earlier->count; i++) {
-        const fsim_limit *other = earlier->each[i].limit;
-        if (other->scope == limit->scope && other->resource == limit->resource &&
-            other->model == limit->model)
+    for (size_t i = 0; owner != OWNER_OTHER && i < earlier->count; i++)
+        if (stands_for(&earlier->each[i], limit, owner))
             return true;
-    }
     return false;
 }
 
@@ -138,7 +146,8 @@ static void add_bound(struct binder *binder, struct bounds *bounds, const fsim_j
 {
     bool by_user = limit->scope == FSIM_PER_USER;
     bool by_team = limit->scope == FSIM_PER_TEAM || (by_user && owner == OWNER_ASSOCIATION);
-    struct bound bound = {limit, .enforced = !is_overridden(bounds, limit, owner)};
+    struct bound bound = {limit, .enforced = !is_overridden(bounds, limit, owner),
+                          .of_qos = owner == OWNER_QOS};
     if (limit->scope != FSIM_PER_JOB) {
         int64_t key[] = {KEY_COUNT, (intptr_t)limit, by_user ? job->user : -1,
                          by_team ? job->team : -1};

@@ -9,6 +9,7 @@ struct bound {
     const fsim_limit *limit;
     int64_t *taken; /* by the jobs that count together, in the units of fsim_gpus */
     bool enforced;  /* and not merely counted, as one is that an earlier level overrides */
+    bool of_qos;
 };
 
 /* Those of the jobs of one user, team, partition and QOS. Equal ones have one number. */

@@ -92,9 +92,15 @@ static const struct {
           "{'name': 'y', 'limits': {'per_user': {'gpus': 4}}}, "
           "{'name': 'x', 'over_partition': true, 'limits': {'per_user': {'gpus': 2}}}]"),
      "0 10 0 0"},
-    /* But a team's total, and a partition's own limits, always hold. */
     {SITE("'qos': [{'name': 'x', 'limits': {'total': {'jobs': 9}}}], "
           "'teams': [{'name': 'a', 'limits': {'total': {'jobs': 2}}}]"),
+     "0 0 0 0"},
+    {SITE("'qos': [{'name': 'x', 'limits': {'per_team': {'jobs': 9}}}], "
+          "'teams': [{'name': 'a', 'limits': {'per_user': {'jobs': 1}}}]"),
+     "0 0 0 0"},
+    /* But a parent's total holds beside its child's, and a partition's own limits always do. */
+    {SITE("'teams': [{'name': 'top', 'limits': {'total': {'jobs': 2}}}, "
+          "{'name': 'a', 'parent': 'top', 'limits': {'total': {'jobs': 9}}}]"),
      "0 0 10 0"},
     {SITE("'qos': [{'name': 'x', 'limits': {'per_job': {'gpus': 9}}}], "
           "'partitions': [{'name': 'p', 'limits': {'per_job': {'gpus': 1}}}]"),

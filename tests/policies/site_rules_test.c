@@ -133,6 +133,34 @@ TEST(the_smallest_or_the_youngest_victim_goes_first)
     ASSERT_JOBS("small", "outcome", "killed finished finished finished");
 }
 
+TEST(the_youngest_of_all_is_taken_whatever_its_rank)
+{
+    worked_inputs("submit,duration,gpus,priority\n0,100,4,1\n1,100,4,2\n10,10,4,9\n", ONE_NODE(8));
+    worked_compare(
+        "-p rank=preempt:victims=cancel -p age=preempt:victims=cancel,first=youngest_of_all");
+    ASSERT_JOBS("rank", "outcome", "killed finished finished");
+    ASSERT_JOBS("age", "outcome", "finished killed finished");
+}
+
+static const char *const EXEMPT_BY_QOS[][2] = {
+    {"", "600"},
+    {", 'exempt': 200", "600"},
+    {", 'exempt': 200, 'over_partition': true", "200"},
+};
+
+TEST_ROUNDS(the_exempt_time_of_a_partitions_qos_goes_first, COUNT_OF(EXEMPT_BY_QOS))
+{
+    worked_inputs(
+        HEADER "0,1000,8,p,low\n110,10,8,p,high\n",
+        arena_format(test_arena(),
+                     SITE("'qos': [{'name': 'high', 'preempts': 'low'}, {'name': 'low'%s}, "
+                          "{'name': 'shield', 'exempt': 600}], "
+                          "'partitions': [{'name': 'p', 'qos': 'shield'}]"),
+                     EXEMPT_BY_QOS[round][0]));
+    worked_compare("-p it=preempt:by=qos,victims=cancel");
+    ASSERT_STARTS("it", arena_format(test_arena(), "0 %s", EXEMPT_BY_QOS[round][1]));
+}
+
 TEST(a_victim_that_states_no_nodes_is_as_large_as_its_gpus)
 {
     worked_inputs("submit,duration,gpus,priority\n0,100,4,0\n1,100,8,0\n10,10,4,9\n",

@@ -1,5 +1,5 @@
-#include "study/figures.h"
 #include "support/slurm_site.h"
+#include "support/worked.h"
 
 #define ENFORCED "AccountingStorageEnforce=safe\n"
 #define BACKFILL                                                                                   \
@@ -33,8 +33,14 @@ static const struct {
      "bill_gpu=8,bill_mem=0.25,bill=max" BACKFILL MAIN_PASS "+adjacent"},
     {"PreemptType=preempt/"
      "partition_prio\nPreemptMode=CANCEL\nPreemptExemptTime=10\nPreemptParameters=youngest_first\n",
+     "fifo" BACKFILL MAIN_PASS "+adjacent+preempt:by=partition,victims=cancel,"
+     "first=youngest_of_all,min_run=10m,requeue_delay=2m"},
+    {"PreemptType=preempt/"
+     "qos\nPreemptMode=REQUEUE\nAuthInfo=cred_expire=30\nSchedulerParameters=requeue_delay=5\n",
      "fifo" BACKFILL MAIN_PASS
-     "+adjacent+preempt:by=partition,victims=cancel,min_run=10m,requeue_delay=2m"},
+     "+adjacent+preempt:by=qos,victims=requeue,first=smallest,requeue_delay=5s"},
+    {"SchedulerParameters=bf_window=50400,bf_interval=10801,bf_resolution=3601\n",
+     "fifo" BACKFILL MAIN_PASS "+adjacent"},
     {"PreemptType=preempt/qos\nPreemptMode=OFF\n", "fifo" BACKFILL MAIN_PASS "+adjacent"},
 };
 
@@ -155,25 +161,28 @@ static const char *const DEPLOYED[] = {
     "fairshare:algorithm=classic,half_life=2d,age=500,qos=9,partition=3,size=2,favor_small=true,"
     "bill_mem=0.5,bill=max+backfill:depth=all,interval=1m,window=2d,resolution=5m,max_test=50,"
     "max_user=4,whole_nodes=true,release=30s" MAIN_PASS "+topology",
-    "fifo" BACKFILL MAIN_PASS
-    "+adjacent+preempt:by=qos,min_run=90s,victims=cancel,requeue_delay=2m",
+    "tiers+fifo" BACKFILL MAIN_PASS "+adjacent+preempt:by=partition,min_run=90s,victims=cancel,"
+    "first=youngest_of_all,requeue_delay=2m",
 };
 
 #define SITE_LINES                                                                                 \
     "NodeName=n[1-2] Gres=gpu:8\nPartitionName=main Nodes=ALL\nPartitionName=fast Nodes=n1\n"
 
+/* The site has the topology and the tiers that a stack may need. The edits are tried on a real
+ * Slurm, by tests/slurm_deploy.sh. */
 static const char *deploy_and_import(const char *stack)
 {
-    site_file("slurm.conf", SITE_LINES);
+    const char *lines = strstr(stack, "tiers") ? SITE_LINES
+                            "PartitionName=top Nodes=n2 PriorityTier=2\n"
+                                               : SITE_LINES;
+    site_file("slurm.conf", lines);
     site_file("topology.conf", "SwitchName=a Nodes=n1\nSwitchName=b Nodes=n2\n");
     site_import("site");
     const cJSON *policy = replay_policy(stack);
-    text_buffer conf = {0};
-    const cJSON *line;
-    cJSON_ArrayForEach (line, figure_at(policy, "deployment.slurm.conf"))
-        text_append(test_arena(), &conf, "%s\n", line->valuestring);
-    text_append(test_arena(), &conf, SITE_LINES);
-    site_file("slurm.conf", conf.items);
+    const cJSON *deployment = json_get(policy, "deployment");
+    site_file("slurm.conf", arena_format(test_arena(), "%s%s",
+                                         worked_lines(json_get(deployment, "slurm.conf")), lines));
+    site_file("topology.conf", worked_lines(json_get(deployment, "topology.conf")));
     site_import("site");
     return json_text(policy, "stack");
 }
@@ -184,22 +193,17 @@ TEST_ROUNDS(the_deployment_lines_import_as_the_stack, COUNT_OF(DEPLOYED))
     ck_assert_str_eq(json_text(replay_policy("today"), "stack"), stack);
 }
 
-TEST(deployed_tiers_come_back_in_the_cluster_file)
-{
-    deploy_and_import("tiers:partitions=fast" BACKFILL MAIN_PASS "+adjacent");
-    ASSERT_ITEM("partitions.0", "{'name':'fast','tier':2}");
-    ASSERT_ITEM("policies.today", "tiers+fifo" BACKFILL MAIN_PASS "+adjacent");
-}
-
 TEST(compare_prints_the_lines_and_marks_the_new_ones)
 {
     import_with("");
     write_file("t.csv", "submit,duration,gpus\n0,10,1\n");
-    const char *shown = run_ok("fleetsim compare t.csv -c cluster.json -p today --deploy "
-                               "-p capped=today+limits:user_gpus=4,large_hours=sun");
+    const char *shown =
+        run_ok("fleetsim compare t.csv -c cluster.json -p today --deploy "
+               "-p capped=today+limits:user_gpus=4,large_hours=sun -p bare=today+no-backfill");
     ASSERT_HOLDS(shown, "To deploy today:\n");
     ASSERT_HOLDS(shown, "\n    SchedulerType=sched/backfill\n");
     ASSERT_HOLDS(shown, "\n  + modify qos limits set MaxTRESPerUser=gres/gpu=4\n");
+    ASSERT_HOLDS(shown, "\n  - SchedulerType=sched/backfill\n");
     ASSERT_HOLDS(shown, "  + Slurm has no hours for large jobs.");
 }
 

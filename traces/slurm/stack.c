@@ -11,6 +11,7 @@ struct translation {
     const char *usual; /* Slurm's default, as the parameter; NULL if it is the module's too */
     fsim_time unit;    /* of a bare number, if it is a duration */
     const char *zero;  /* what 0 stands for, or NULL */
+    double most;       /* if not 0: Slurm takes its default in place of a larger number */
 };
 
 static const struct translation FAIRSHARE[] = {
@@ -26,10 +27,10 @@ static const struct translation FAIRSHARE[] = {
 };
 
 static const struct translation BACKFILL[] = {
-    {"bf_interval", "interval", "30s", FSIM_SECOND, "30s"},
-    {"bf_window", "window", "1d", FSIM_MINUTE, "1d"},
-    {"bf_resolution", "resolution", "1m", FSIM_SECOND, "1m"},
-    {"bf_max_job_test", "max_test", "500", 0, "500"},
+    {"bf_interval", "interval", "30s", FSIM_SECOND, "30s", 10800},
+    {"bf_window", "window", "1d", FSIM_MINUTE, "1d", 43200},
+    {"bf_resolution", "resolution", "1m", FSIM_SECOND, "1m", 3600},
+    {"bf_max_job_test", "max_test", "500", 0, "500", 1000000},
     {"bf_max_job_user", "max_user", "all", 0, "all"},
     {0},
 };
@@ -42,6 +43,15 @@ static const struct translation MAIN_PASS[] = {
 
 static const struct translation PREEMPT[] = {
     {"PreemptExemptTime", "min_run", NULL, FSIM_MINUTE},
+    {0},
+};
+
+static const struct translation REQUEUE[] = {
+    {"requeue_delay/cred_expire", "requeue_delay", "2m", FSIM_SECOND},
+    {0},
+};
+
+static const struct translation REQUEUE_BEFORE_25_11[] = {
     {"cred_expire", "requeue_delay", "2m", FSIM_SECOND},
     {0},
 };
@@ -75,6 +85,13 @@ static bool translate(struct stacking *stack, const struct translation *table)
         if (table->unit ? !field_duration(field, table->unit, &length, stack->site->error)
                         : !field_number(field, &number, stack->site->error))
             return false;
+        if (table->most > 0 &&
+            (table->unit ? (double)length / (double)table->unit : number) > table->most) {
+            text_note(stack->site->arena, &stack->site->dossier->warnings,
+                      "%s=%s is out of Slurm's range, so its default holds", field->key,
+                      field->value);
+            field = NULL;
+        }
         struct number_text value =
             table->unit ? duration_format(length) : number_format(floor(fmin(number, UINT32_MAX)));
         if (field && !length && number < 1 && table->zero)
@@ -181,8 +198,10 @@ static bool takes_least_loaded(const struct stacking *stack)
 static void add_placer(struct stacking *stack)
 {
     const struct slurm_site *site = stack->site;
-    bool by_tree = is_set(stack, "TopologyPlugin", "tree");
-    bool by_block = is_set(stack, "TopologyPlugin", "block");
+    /* With a topology.yaml, scontrol shows topology/flat beside the switches or blocks in use. */
+    bool by_yaml = is_set(stack, "TopologyPlugin", "flat");
+    bool by_tree = is_set(stack, "TopologyPlugin", "tree") || (by_yaml && site->has_switches);
+    bool by_block = is_set(stack, "TopologyPlugin", "block") || (by_yaml && site->has_blocks);
     if (takes_least_loaded(stack)) {
         add_module(stack, "spread");
         dossier_omit(site->dossier, NULL, "that LLN counts free CPUs: spread counts free GPUs");
@@ -209,13 +228,15 @@ static bool add_preemption(struct stacking *stack)
     add_module(stack, "preempt");
     add_parameter(stack, "by", by_qos ? "qos" : "partition");
     add_parameter(stack, "victims", fate ? fate : "never");
-    if (!record_field(&stack->settings, "youngest_first/preempt_youngest_first"))
-        add_parameter(stack, "first", "smallest");
+    bool by_age = record_field(&stack->settings, "youngest_first/preempt_youngest_first");
+    add_parameter(stack, "first", by_age ? "youngest_of_all" : "smallest");
     require(stack, by_qos, "qos",
             "which QOS preempts which: add what 'sacctmgr -P show qos' prints");
     if (by_qos && !has_weight(stack, "PriorityWeightQOS"))
         dossier_omit(stack->site->dossier, NULL, "that a job which can preempt is tried first");
-    return translate(stack, PREEMPT);
+    const char *version = record_text(&stack->settings, "SLURM_VERSION");
+    bool is_older = *version && strcmp(version, "25.11") < 0;
+    return translate(stack, PREEMPT) && translate(stack, is_older ? REQUEUE_BEFORE_25_11 : REQUEUE);
 }
 
 bool slurm_import_stack(struct slurm_site *site)

@@ -42,8 +42,9 @@ static const struct unmodelled OF_CLUSTER[] = {
 
 /* Settings that are lists. Every part but these is left out. */
 static const struct unmodelled LISTS[] = {
-    {"SchedulerParameters", "bf_interval/bf_window/bf_resolution/bf_max_job_test/bf_max_job_user/"
-                            "batch_sched_delay/sched_interval/preempt_youngest_first"},
+    {"SchedulerParameters",
+     "bf_interval/bf_window/bf_resolution/bf_max_job_test/bf_max_job_user/"
+     "batch_sched_delay/sched_interval/preempt_youngest_first/requeue_delay"},
     {"SelectTypeParameters", "CR_Core/CR_CPU/CR_Core_Memory/CR_CPU_Memory/CR_LLN"},
     {"PriorityFlags", "NO_FAIR_TREE/FAIR_TREE/MAX_TRES/MAX_TRES_GRES"},
     {"PriorityParameters", ""},
