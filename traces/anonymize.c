@@ -1,10 +1,10 @@
 #include "traces/anonymize.h"
 
 #include "base/hostlist.h"
+#include "traces/attempts.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* A state is free text, as in "CANCELLED by 4231", so only these words are let through. */
 static const char *const STATES[] = {
@@ -77,26 +77,27 @@ static void rename_node_lists(struct arena *scratch, struct aliases *aliases, st
 
 static void number_jobs(struct arena *scratch, struct trace *trace)
 {
-    size_t followers = trace->text_columns.items[TEXT_STARTS_WITH].values.count;
-    const char **leaders = NEW_ARRAY(scratch, const char *, names_count(trace->texts));
+    static const int REFERENCES[] = {TEXT_STARTS_WITH, TEXT_PREVIOUS_ATTEMPT};
+    const char **numbers = NEW_ARRAY(scratch, const char *, names_count(trace->texts));
     for (size_t i = 0; i < trace->jobs.count; i++) {
         struct job *job = &trace->jobs.items[i];
-        int named = followers ? names_find(trace->texts, job->id) : -1;
+        int named = names_find(trace->texts, job->id);
         job->id = arena_text(trace->arena, number_format((double)i + 1).text);
-        if (named > 0 && !leaders[named])
-            leaders[named] = job->id;
+        if (named > 0 && !numbers[named])
+            numbers[named] = job->id;
     }
-    for (size_t i = 0; i < followers; i++) {
-        const char *leader = leaders[trace->text_columns.items[TEXT_STARTS_WITH].values.items[i]];
-        trace_set_text(trace, i, TEXT_STARTS_WITH, leader ? leader : "");
+    for (const int *column = REFERENCES; column < REFERENCES + COUNT_OF(REFERENCES); column++) {
+        for (size_t i = 0; i < trace->text_columns.items[*column].values.count; i++) {
+            const char *number = numbers[trace_text_number(trace, i, *column)];
+            trace_set_text(trace, i, *column, number ? number : "");
+        }
     }
 }
 
 static const char *plain_state(const char *state)
 {
     for (size_t i = 0; i < COUNT_OF(STATES); i++)
-        if (strcspn(state, " ") == strlen(STATES[i]) &&
-            !strncasecmp(state, STATES[i], strlen(STATES[i])))
+        if (attempt_state_is(state, STATES[i]))
             return STATES[i];
     return "";
 }
@@ -129,7 +130,8 @@ static void remove_other_text(struct trace *trace)
 {
     trace->text_columns.count = TEXT_KNOWN_COUNT;
     for (int column = 0; column < TEXT_KNOWN_COUNT; column++)
-        if (column != TEXT_NODE_LIST && column != TEXT_STARTS_WITH && column != TEXT_QOS)
+        if (column != TEXT_NODE_LIST && column != TEXT_STARTS_WITH && column != TEXT_QOS &&
+            column != TEXT_PREVIOUS_ATTEMPT)
             trace->text_columns.items[column].values.count = 0;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/random.h"
+#include "traces/attempts.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ struct ticket {
     int team;
     uint64_t lot;
     fsim_time submit;
-    size_t job;
+    size_t first, job; /* the submit and `first` are those of its first attempt */
 };
 
 struct sampler {
@@ -31,6 +32,7 @@ struct sampler {
     const struct trace *trace;
     const struct resampling *terms;
     fsim_time period;
+    const size_t *firsts; /* by job; may be NULL */
     VECTOR(struct ticket) tickets;
     VECTOR(struct pick) picks;
 };
@@ -46,6 +48,27 @@ fsim_time resample_period(fsim_span span)
 static bool is_resampled(const struct resampling *terms, const struct job *job)
 {
     return fsim_submitted_in(terms->span, job->submit);
+}
+
+/* A job's attempts are drawn, and moved, with the first of them. */
+static const size_t *first_attempts(struct arena *arena, const struct trace *trace)
+{
+    const size_t *previous = attempts_previous(arena, trace);
+    if (!previous)
+        return NULL;
+    size_t *firsts = NEW_ARRAY(arena, size_t, trace->jobs.count);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        size_t at = i;
+        while (at >= i && previous[at] != NO_ATTEMPT)
+            at = previous[at];
+        firsts[i] = at < i ? firsts[at] : at;
+    }
+    return firsts;
+}
+
+static size_t first_of(const struct sampler *sampler, size_t job)
+{
+    return sampler->firsts ? sampler->firsts[job] : job;
 }
 
 static uint64_t team_lot(const struct sampler *sampler, int team, int round)
@@ -79,21 +102,24 @@ static fsim_time submit_of(const struct sampler *sampler, const struct job *job,
 
 static void pick(struct sampler *sampler, size_t job, int round)
 {
-    fsim_time submit = submit_of(sampler, &sampler->trace->jobs.items[job], round);
+    const struct job *first = &sampler->trace->jobs.items[first_of(sampler, job)];
+    fsim_time shift = submit_of(sampler, first, round) - first->submit;
+    fsim_time submit = sampler->trace->jobs.items[job].submit + shift;
     PUSH(sampler->scratch, sampler->picks, (struct pick){submit, round, job});
 }
 
 static void pick_whole_rounds(struct sampler *sampler)
 {
     for (size_t i = 0; i < sampler->trace->jobs.count; i++) {
-        const struct job *job = &sampler->trace->jobs.items[i];
+        size_t first = first_of(sampler, i);
+        const struct job *job = &sampler->trace->jobs.items[first];
         double factor = is_resampled(sampler->terms, job) ? sampler->terms->factors[job->team] : 1;
         int rounds = (int)factor;
         for (int round = 0; round < rounds; round++)
             pick(sampler, i, round);
         if (factor > rounds)
             PUSH(sampler->scratch, sampler->tickets,
-                 (struct ticket){job->team, lot_of(sampler, job, rounds), job->submit, i});
+                 (struct ticket){job->team, lot_of(sampler, job, rounds), job->submit, first, i});
     }
 }
 
@@ -107,7 +133,9 @@ static int compare_tickets(const void *left, const void *right)
         return ORDER(a->team, b->team);
     if (a->lot != b->lot)
         return ORDER(a->lot, b->lot);
-    return a->submit != b->submit ? ORDER(a->submit, b->submit) : ORDER(a->job, b->job);
+    if (a->submit != b->submit)
+        return ORDER(a->submit, b->submit);
+    return a->first != b->first ? ORDER(a->first, b->first) : ORDER(a->job, b->job);
 }
 
 static int compare_picks(const void *left, const void *right)
@@ -137,7 +165,8 @@ static void pick_part(struct sampler *sampler, const struct ticket *tickets, siz
     double left = (factor - round) * (hours > 0 ? hours : (double)count);
     for (size_t i = 0; i < count; i++) {
         double weight = hours > 0 ? hours_of(sampler, &tickets[i]) : 1;
-        bool follows = i && *trace_text(sampler->trace, tickets[i].job, TEXT_STARTS_WITH);
+        bool follows = i && (tickets[i].first == tickets[i - 1].first ||
+                             *trace_text(sampler->trace, tickets[i].job, TEXT_STARTS_WITH));
         if (chance * weight >= left && !follows)
             return;
         pick(sampler, tickets[i].job, round);
@@ -170,7 +199,8 @@ static void copy_columns(struct trace *trace, const struct trace *old, struct pi
         trace_set_figure(trace, job, figure, trace_figure(old, picked.job, figure));
     for (int column = 0; column < (int)old->text_columns.count; column++) {
         const char *text = trace_text(old, picked.job, column);
-        bool is_id = column == TEXT_STARTS_WITH || column == TEXT_RAW_ID;
+        bool is_id =
+            column == TEXT_STARTS_WITH || column == TEXT_RAW_ID || column == TEXT_PREVIOUS_ATTEMPT;
         trace_set_text(trace, job, column, id_in_round(trace->arena, text, is_id * picked.round));
     }
     if (old->idle.count)
@@ -209,6 +239,7 @@ struct trace *trace_resample(struct arena *arena, const struct trace *trace,
         return NULL;
     struct trace *made = trace_without_jobs(arena, trace);
     struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
+    sampler.firsts = first_attempts(sampler.scratch, trace);
     pick_whole_rounds(&sampler);
     pick_partial_rounds(&sampler);
     if (sampler.picks.count)

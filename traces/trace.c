@@ -32,6 +32,7 @@ static const char *const TEXT_NAMES[TEXT_KNOWN_COUNT] = {
     [TEXT_QOS] = "qos",
     [TEXT_RAW_ID] = "raw_id",
     [TEXT_STARTS_WITH] = "starts_with",
+    [TEXT_PREVIOUS_ATTEMPT] = "previous_attempt",
 };
 
 static struct names *names_with_blank(struct arena *arena)
@@ -69,6 +70,7 @@ struct trace *trace_without_jobs(struct arena *arena, const struct trace *old)
     trace->jobs = blank->jobs;
     trace->idle = blank->idle;
     trace->places = NULL;
+    trace->histories = NULL;
     trace->texts = blank->texts;
     trace->text_columns = blank->text_columns;
     trace->assumptions = blank->assumptions;

@@ -57,8 +57,9 @@ enum {
     TEXT_NODE_LIST,
     TEXT_NAME,
     TEXT_QOS,
-    TEXT_RAW_ID,      /* Slurm's JobIDRaw, where it differs from the id */
-    TEXT_STARTS_WITH, /* the id of the first component of a heterogeneous job, on the others */
+    TEXT_RAW_ID,           /* Slurm's JobIDRaw, where it differs from the id */
+    TEXT_STARTS_WITH,      /* the id of the first component of a heterogeneous job, on the others */
+    TEXT_PREVIOUS_ATTEMPT, /* an id: see attempts.h */
     TEXT_KNOWN_COUNT
 };
 
@@ -110,7 +111,8 @@ struct trace {
     VECTOR(double) figures[FIGURE_COUNT]; /* each may be shorter than the trace */
     VECTOR(struct text_column) text_columns;
     VECTOR(struct idle_spans) idle;
-    const size_t *places; /* by job, in the file; NULL if the jobs stand as they were read */
+    size_t *places; /* by job, in the file; NULL if the jobs stand as they were read */
+    const struct history *histories; /* by job, where work.h has joined attempts; or NULL */
 
     const char *format;
     bool synthetic;
@@ -171,6 +173,11 @@ static inline int trace_text_number(const struct trace *trace, size_t job, int c
     return job < texts->values.count ? texts->values.items[job] : 0;
 }
 
+static inline bool trace_has_text(const struct trace *trace, int column)
+{
+    return trace->text_columns.items[column].values.count;
+}
+
 /* "" if unknown. */
 const char *trace_text(const struct trace *trace, size_t job, int column);
 
@@ -182,6 +189,12 @@ static inline struct idle_spans trace_idle(const struct trace *trace, size_t job
 static inline fsim_time job_arrival(const struct job *job)
 {
     return time_max(job->submit, job->eligible);
+}
+
+/* Its recorded start, or its arrival if it has none. */
+static inline fsim_time job_begin(const struct job *job)
+{
+    return time_max(job_arrival(job), job->start);
 }
 
 /* The job's size with slices as their fractions of a GPU. */

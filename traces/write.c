@@ -11,16 +11,22 @@ struct trace_writer {
     text_buffer spans;
 };
 
+/* Columns that only some traces have come last, so that the others keep their places. */
 static void put_header(const struct trace *trace, struct csv_writer *csv)
 {
     for (enum field field = 0; field < FIELD_FIRST_TEXT; field++)
         csv_put_text(csv, FIELDS[field].name);
     for (size_t i = 0; i < trace->text_columns.count; i++)
-        csv_put_text(csv, trace->text_columns.items[i].name);
+        if (i != TEXT_PREVIOUS_ATTEMPT)
+            csv_put_text(csv, trace->text_columns.items[i].name);
     if (trace->pool_size)
         csv_put_text(csv, FIELDS[FIELD_POOL_SIZE].name);
     if (trace->synthetic)
         csv_put_text(csv, FIELDS[FIELD_SYNTHETIC].name);
+    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT)) {
+        csv_put_text(csv, trace->text_columns.items[TEXT_PREVIOUS_ATTEMPT].name);
+        csv_put_text(csv, FIELDS[FIELD_TRACE_FORMAT].name);
+    }
     csv_end_row(csv);
 }
 
@@ -57,11 +63,16 @@ static void put_job(struct trace_writer *writer, size_t index)
     csv_put_text(csv, idle_format(writer->arena, idle, &writer->spans));
     csv_put_text(csv, idle.spans ? "true" : "");
     for (int column = 0; column < (int)trace->text_columns.count; column++)
-        csv_put_text(csv, trace_text(trace, index, column));
+        if (column != TEXT_PREVIOUS_ATTEMPT)
+            csv_put_text(csv, trace_text(trace, index, column));
     if (trace->pool_size)
         csv_put_integer(csv, trace->pool_size);
     if (trace->synthetic)
         csv_put_text(csv, "true");
+    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT)) {
+        csv_put_text(csv, trace_text(trace, index, TEXT_PREVIOUS_ATTEMPT));
+        csv_put_integer(csv, FORMAT_WITH_ATTEMPTS);
+    }
     csv_end_row(csv);
 }
 

@@ -49,10 +49,12 @@ struct replay {
     struct trial *trial;          /* the eviction that is being tried, or NULL */
     struct vacancies vacancies;
     struct exposure exposure;
-    struct party *parties; /* by the workload's numbers, or NULL */
+    struct party *parties;  /* by the workload's numbers, or NULL */
+    struct tether *tethers; /* by job, or NULL */
     VECTOR(fsim_portion) portions;
     VECTOR(struct task *) spare_tasks;
     size_t next_arrival, active, holding;
+    size_t coming; /* jobs that an EVENT_ARRIVE will bring */
     fsim_gpus starting_gpus;
     size_t starting;
 

@@ -18,7 +18,8 @@ enum event_kind {
     EVENT_REQUEUE,  /* a victim that was kept out may queue again */
     EVENT_PASS,     /* as when a kept reservation begins */
 
-    /* These concern no job, and `phase` holds the index of their subject. */
+    /* These concern no task, and `phase` holds the index of their subject. */
+    EVENT_ARRIVE, /* see links.h */
     EVENT_OUTAGE,
     EVENT_RESTORE,
     EVENT_FAILURE,

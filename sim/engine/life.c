@@ -129,6 +129,8 @@ void life_end(struct replay *replay, struct task *task, enum ending ending, cons
     OBSERVE(replay, job, result);
     if (task->lane)
         modules_notify(replay, FSIM_ENDED, task);
+    if (replay->tethers)
+        links_note_end(replay, task->job.index);
     task->phase++;
     replay->active--;
     PUSH(replay->arena, replay->spare_tasks, task);

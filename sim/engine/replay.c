@@ -54,6 +54,7 @@ static void prepare(struct replay *replay)
     queue_init(replay);
     plan_init(replay);
     parties_init(replay);
+    links_init(replay);
     if (replay->modules.rate.count)
         residents_keep(replay);
     calendar_init(replay);
@@ -122,6 +123,10 @@ static void handle(struct replay *replay, struct event event)
     case EVENT_PASS:
         replay->pass_wanted = true;
         break;
+    case EVENT_ARRIVE:
+        replay->coming--;
+        life_arrive(replay, event.phase);
+        break;
     case EVENT_OUTAGE:
     case EVENT_RESTORE:
         outages_switch(replay, event.phase, event.kind == EVENT_OUTAGE ? 1 : -1);
@@ -164,7 +169,8 @@ static void run_instant(struct replay *replay)
     while (next_event_time(replay) == replay->now)
         handle(replay, take_event(replay));
     for (struct arrival next; (next = next_arrival(replay)).time == replay->now;) {
-        life_arrive(replay, next.job);
+        if (!replay->tethers || !links_hold(replay, next.job))
+            life_arrive(replay, next.job);
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)
             atomic_fetch_add(replay->terms.progress, PROGRESS_STEP);
     }
@@ -223,7 +229,7 @@ static bool abandon_the_hopeless(struct replay *replay)
 static bool is_over(struct replay *replay)
 {
     fsim_time end = replay->terms.window.to;
-    return !replay->active && next_arrival(replay).time == FSIM_NEVER &&
+    return !replay->active && !replay->coming && next_arrival(replay).time == FSIM_NEVER &&
            (!replay->goes_down || end == FSIM_NEVER || next_event_time(replay) >= end);
 }
 
@@ -245,8 +251,8 @@ void replay_run(struct replay *replay, const struct observer *observers, size_t 
     for (int futile = 0; !is_over(replay);) {
         fsim_time arrival = next_arrival(replay).time;
         fsim_time time = time_min(arrival, next_event_time(replay));
-        bool stalled =
-            arrival == FSIM_NEVER && !replay->holding && replay->active == replay->queue.count;
+        bool stalled = arrival == FSIM_NEVER && !replay->coming && !replay->holding &&
+                       replay->active == replay->queue.count;
         futile = stalled && replay->active ? futile + 1 : 0;
         if (futile && time != FSIM_NEVER && abandon_the_hopeless(replay))
             continue;

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "cluster/models.h"
 #include "engine/piece.h"
+#include "traces/work.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -171,7 +172,15 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
                                  bool cut_overruns)
 {
     struct workload *workload = NEW(arena, struct workload);
-    *workload = (struct workload){trace, cluster, signal, cut_overruns};
+    *workload = (struct workload){NULL, cluster, signal, cut_overruns};
+    workload->trace = work_of_trace(arena, trace, &workload->assumptions);
+    workload->links = links_find(arena, workload->trace);
+    if (workload->links)
+        text_note(
+            arena, &workload->assumptions,
+            "Attempts that followed a requeue, a node's failure or a resize are jobs of their "
+            "own: %zu. Each is held until the one before it has ended.",
+            workload->links->count);
     for (size_t i = 0; i < cluster->nodes.count; i++)
         if (cluster->nodes.items[i].gpus > workload->largest_node)
             workload->largest_node = cluster->nodes.items[i].gpus;
@@ -209,7 +218,7 @@ static void warm_up(struct arena *arena, const struct trace *trace, struct arriv
     struct arrival *moved = NEW_ARRAY(arena, struct arrival, early);
     const struct arrival *before = arena_copy(arena, sorted, early, sizeof *sorted);
     for (size_t i = 0; i < early; i++) {
-        fsim_time start = time_min(trace->jobs.items[before[i].job].start, until);
+        fsim_time start = work_warm_start(trace, before[i].job, until);
         moved[i] = (struct arrival){time_max(before[i].time, start), i};
     }
     qsort(moved, early, sizeof *moved, compare_arrivals);

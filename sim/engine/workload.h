@@ -4,6 +4,7 @@
 
 #include "cluster/cluster.h"
 #include "engine/course.h"
+#include "engine/links.h"
 #include "engine/stranded.h"
 #include "fleetsim/policy.h"
 
@@ -16,7 +17,7 @@ struct wish {
 };
 
 struct workload {
-    const struct trace *trace;
+    const struct trace *trace; /* the work (see work.h), which may have fewer jobs than was given */
     const struct cluster *cluster;
     enum figure signal;
     bool cut_overruns;
@@ -26,7 +27,8 @@ struct workload {
     struct wish *wishes;             /* by the trace's number for a gpu_model */
     int *party_of;                   /* by job, from 1; 0 for a job on its own. May be NULL */
     int party_count;
-    int largest_node; /* in GPUs */
+    const struct links *links; /* or NULL */
+    int largest_node;          /* in GPUs */
     struct mix mix;
     fsim_span submits;
     text_list assumptions;

@@ -35,11 +35,8 @@ void group_add_job(struct group *group, const struct job_result *result)
 {
     size_t *counts = group->counts;
     counts[COUNT_TOTAL]++;
-    if (result->cause) {
+    if (result->cause)
         counts[result->ending == ENDED_KILLED ? COUNT_KILLED : COUNT_NEVER_STARTED]++;
-        group->unserved_gpu_hours +=
-            gpus_as_number(result->job->gpus) * result->unserved / (double)FSIM_HOUR;
-    }
     if (result->ending == ENDED_NEVER_STARTED)
         return;
     counts[COUNT_STARTED]++;

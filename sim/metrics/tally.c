@@ -2,6 +2,7 @@
 
 #include "base/guard.h"
 #include "metrics/waits.h"
+#include "traces/work.h"
 
 #include <string.h>
 
@@ -88,7 +89,7 @@ static void on_stretch(void *context, const struct stretch *stretch)
         stretch->job->gpus && !isnan(workload_signal(tally->workload, stretch->job->index));
 }
 
-static void note_unserved(struct tallying *tally, const struct job_result *result)
+static void note_unserved(struct tallying *tally, const struct job_result *result, double length)
 {
     struct totals *totals = &tally->totals;
     size_t at = 0;
@@ -98,13 +99,25 @@ static void note_unserved(struct tallying *tally, const struct job_result *resul
     if (at == totals->unserved.count)
         PUSH(tally->arena, totals->unserved, (struct unserved){result->cause});
     totals->unserved.items[at].jobs++;
-    totals->unserved.items[at].gpu_hours +=
-        gpus_as_number(result->job->gpus) * result->unserved / (double)FSIM_HOUR;
+    double gpu_hours = gpus_as_number(result->job->gpus) * length / (double)FSIM_HOUR;
+    size_t cell = cell_of(tally, result->job);
+    totals->unserved.items[at].gpu_hours += gpu_hours;
+    tally->cells.items[cell].group.unserved_gpu_hours += gpu_hours;
+}
+
+/* An older job that is not served leaves room in the window, for as long as it really ran there. */
+static void note_unserved_before(struct tallying *tally, const struct job_result *result)
+{
+    fsim_time end = work_recorded_end(tally->workload->trace, result->job->index);
+    if (end > tally->window.from)
+        note_unserved(tally, result, fmin(result->unserved, (double)(end - tally->window.from)));
 }
 
 static void on_job(void *context, const struct job_result *result)
 {
     struct tallying *tally = context;
+    if (result->cause && result->job->submit < tally->window.from)
+        note_unserved_before(tally, result);
     if (!fsim_submitted_in(tally->window, result->job->submit))
         return;
     size_t cell = cell_of(tally, result->job);
@@ -113,7 +126,7 @@ static void on_job(void *context, const struct job_result *result)
     if (wait && result->ending != ENDED_NEVER_STARTED)
         PUSH(tally->arena, tally->waits, (struct wait){wait, cell});
     if (result->cause)
-        note_unserved(tally, result);
+        note_unserved(tally, result, result->unserved);
 }
 
 struct observer tally_observer(struct tallying *tally)

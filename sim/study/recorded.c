@@ -1,5 +1,7 @@
 #include "study/recorded.h"
 
+#include "traces/work.h"
+
 static void tally_job(const struct observer *observer, const struct workload *workload,
                       size_t index)
 {
@@ -8,7 +10,7 @@ static void tally_job(const struct observer *observer, const struct workload *wo
     workload_describe(workload, index, &request);
     request.held_model = -1;
     struct job_result result = {&request, ENDED_FINISHED, .run = job->duration};
-    result.waited[REASON_ORDER] = study_recorded_wait(job);
+    result.waited[REASON_ORDER] = work_recorded_wait(workload->trace, index);
     observer->job(observer->context, &result);
 }
 
@@ -64,7 +66,7 @@ static void add_span(const struct occupancy *occupancy, double *means, fsim_span
 
 struct occupancy recorded_occupancy(const struct comparison *comparison)
 {
-    const struct trace *trace = comparison->workload->trace;
+    const struct trace *trace = comparison->study->trace; /* with every attempt */
     struct occupancy occupancy = {comparison->window};
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];

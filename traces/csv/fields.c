@@ -71,6 +71,7 @@ const struct field_spec FIELDS[] = {
     [TEXT(QOS)] = {"qos", KIND_TEXT, 0, NULL},
     [TEXT(RAW_ID)] = {"raw_id", KIND_TEXT, 0, "job_id_raw"},
     [TEXT(STARTS_WITH)] = {"starts_with", KIND_TEXT, 0, NULL},
+    [TEXT(PREVIOUS_ATTEMPT)] = {"previous_attempt", KIND_TEXT, 0, NULL},
     [FIELD_POOL_SIZE] = {"pool_size", KIND_QUANTITY, MEASURE_COUNT, NULL},
     [FIELD_SYNTHETIC] = {"synthetic", KIND_TRUTH, 0, NULL},
     [FIELD_TRACE_FORMAT] = {"trace_format", KIND_TEXT, 0, NULL},

@@ -5,8 +5,8 @@
 #include "traces/cell.h"
 #include "traces/trace.h"
 
-/* What a table with no trace_format is in, and the latest that can be read. */
-enum { NATIVE_FORMAT = 1 };
+/* A table with no trace_format is in the first. A trace is written in the lowest that holds it. */
+enum { FIRST_FORMAT = 1, FORMAT_WITH_ATTEMPTS = 2, LATEST_FORMAT = 2 };
 
 /* In the order in which they are written. */
 enum field {

@@ -1,4 +1,5 @@
 /* The native table or any other, and the published tables whose names alone would mislead. */
+#include "traces/attempts.h"
 #include "traces/csv/jobs.h"
 #include "traces/csv/mapping.h"
 
@@ -50,6 +51,11 @@ static bool csv_read(struct reading *reading, struct input *input, fsim_error *e
     return job_table_read(reading, input, "", error);
 }
 
+static bool link_attempts(struct reading *reading, fsim_error *error)
+{
+    return attempts_link(reading->trace, error);
+}
+
 static bool helios_detect(const struct reading *reading, const char *path, const char *head)
 {
     (void)path;
@@ -90,7 +96,7 @@ static bool openb_read(struct reading *reading, struct input *input, fsim_error 
         error);
 }
 
-const struct reader csv_reader = {"csv", csv_detect, csv_read, NULL};
-const struct reader helios_reader = {"helios", helios_detect, helios_read, NULL};
-const struct reader acme_reader = {"acme", acme_detect, acme_read, NULL};
-const struct reader openb_reader = {"openb", openb_detect, openb_read, NULL};
+const struct reader csv_reader = {"csv", csv_detect, csv_read, link_attempts};
+const struct reader helios_reader = {"helios", helios_detect, helios_read, link_attempts};
+const struct reader acme_reader = {"acme", acme_detect, acme_read, link_attempts};
+const struct reader openb_reader = {"openb", openb_detect, openb_read, link_attempts};

@@ -55,11 +55,12 @@ static bool read_idle(struct row *row, char *cell, fsim_error *error)
 static bool read_format(struct row *row, const char *cell, fsim_error *error)
 {
     double format;
-    if (number_parse(cell, &format) && format == NATIVE_FORMAT)
+    if (number_parse(cell, &format) && format == floor(format) && format >= FIRST_FORMAT &&
+        format <= LATEST_FORMAT)
         return true;
     row->reader->refuses_file = true;
-    error_input(error, "the trace is in format '%.100s', and this version reads format %d", cell,
-                NATIVE_FORMAT);
+    error_input(error, "the trace is in format '%.100s', and this version reads formats up to %d",
+                cell, LATEST_FORMAT);
     return error_remedy(error, "use a later fleetsim; or, if the column means something else, "
                                "ignore it with --map trace_format=");
 }
@@ -87,6 +88,13 @@ static int name_in(const struct row *row, struct names *names, char *cell)
     bool blank = (*cell == '-' && !cell[1]) || (cell[1] == '/' && !strcasecmp(cell, "N/A")) ||
                  (*cell == '#' && !strcmp(cell, "#N/A"));
     return blank ? 0 : add_trimmed(names, unguarded(row, cell));
+}
+
+/* Other text is taken as it stands, even "None". */
+static bool may_be_missing(enum field field)
+{
+    return field == FIELD_FIRST_TEXT + TEXT_NODE_LIST ||
+           field == FIELD_FIRST_TEXT + TEXT_PREVIOUS_ATTEMPT;
 }
 
 static bool read_text(struct row *row, enum field field, char *cell, fsim_error *error)
@@ -121,7 +129,7 @@ static bool read_text(struct row *row, enum field field, char *cell, fsim_error 
     case FIELD_TRACE_FORMAT:
         return read_format(row, cell, error);
     default:
-        if (field != FIELD_FIRST_TEXT + TEXT_NODE_LIST || !cell_is_missing(cell))
+        if (!may_be_missing(field) || !cell_is_missing(cell))
             trace_set_text(trace, row->index, (int)field - FIELD_FIRST_TEXT, unguarded(row, cell));
         return true;
     }

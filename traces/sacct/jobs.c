@@ -1,4 +1,5 @@
 /* From reconciled runs to the trace's jobs. */
+#include "traces/attempts.h"
 #include "traces/sacct/usage.h"
 
 #include <stdlib.h>
@@ -114,5 +115,5 @@ bool sacct_make_jobs(struct sacct_dump *dump, fsim_error *error)
         dump->impossible_figures += (size_t)run->stats.out_of_range;
     }
     note_idle(trace, idle);
-    return true;
+    return attempts_link(trace, error);
 }

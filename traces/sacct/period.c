@@ -7,9 +7,6 @@
 /* Fewer could be chance, or a job of scrontab, which runs again under its id. */
 enum { LEAST_SHIFTED_JOBS = 3 };
 
-/* A lead-in is worth a warning if it is a twentieth of the period, at a quarter of the pace. */
-enum { LEAST_JOBS = 20, LEAD_IN_PARTS = 20, THINNER_BY = 4 };
-
 static const fsim_time ZONE_STEP = 15 * FSIM_MINUTE, WIDEST_ZONE = 14 * FSIM_HOUR;
 
 static bool share_id(const struct sacct_dump *dump, size_t first, size_t second)
@@ -46,35 +43,4 @@ bool sacct_check_zones(const struct sacct_dump *dump, fsim_error *error)
         return error_locate(error, dump->reading->trace->inputs.items[0].path, 0);
     }
     return true;
-}
-
-static fsim_time first_end(const struct sacct_dump *dump)
-{
-    fsim_time first = FSIM_NEVER;
-    for (size_t i = 0; i < dump->runs.count; i++)
-        if (!dump->runs.items[i].job.unfinished)
-            first = time_min(first, run_end(&dump->runs.items[i]));
-    return first;
-}
-
-void sacct_warn_of_lead_in(const struct sacct_dump *dump)
-{
-    struct trace *trace = dump->reading->trace;
-    size_t count = trace->jobs.count, early = 0;
-    if (count < LEAST_JOBS)
-        return;
-    fsim_time opening = first_end(dump), last = trace->jobs.items[count - 1].submit;
-    while (early < count && trace->jobs.items[early].submit < opening)
-        early++;
-    double lead_in = time_in_seconds(time_min(opening, last) - trace->jobs.items[0].submit);
-    double rest = time_in_seconds(last - time_min(opening, last));
-    if (lead_in * LEAD_IN_PARTS < lead_in + rest ||
-        (double)early * rest * THINNER_BY >= (double)(count - early) * lead_in)
-        return;
-    text_note(trace->arena, &trace->warnings,
-              "no job ended in the first %s, so the export seems to begin after that (sacct -S), "
-              "and to hold only the %zu earlier jobs that lasted until then. They make the load "
-              "look low; --window %s..%s leaves that time out",
-              duration_rounded(lead_in).text, early, time_format(opening).text,
-              time_format(last).text);
 }

@@ -88,10 +88,6 @@ bool sacct_make_jobs(struct sacct_dump *dump, fsim_error *error);
 /* After sacct_reconcile: refuses dumps whose common jobs would count twice, being in two zones. */
 bool sacct_check_zones(const struct sacct_dump *dump, fsim_error *error);
 
-/* After sacct_make_jobs. `sacct -S` takes in the jobs that were still there at that time, and
- * their submits stretch the trace back over a period of which it holds nothing else. */
-void sacct_warn_of_lead_in(const struct sacct_dump *dump);
-
 static inline fsim_time run_begin(const struct run *run)
 {
     return run->job.start == TIME_UNKNOWN ? run->job.submit : run->job.start;

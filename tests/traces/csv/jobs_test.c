@@ -158,10 +158,10 @@ TEST(a_later_format_is_refused_whole_and_by_name)
 {
     ck_assert(load_text("submit,duration,gpus,trace_format\n0,1,1,1\n0,2,1,\n", "")->jobs.count ==
               2);
-    const char *later = "submit,duration,gpus,trace_format\n0,1,a new spelling,2\n";
+    const char *later = "submit,duration,gpus,trace_format\n0,1,a new spelling,3\n";
     ASSERT_HOLDS(refusal_of_text(later, ""),
-                 "t:2: column 'trace_format': the trace is in format '2'");
-    ASSERT_HOLDS(refusal_of_text(later, "skip-bad-rows"), "in format '2'");
+                 "t:2: column 'trace_format': the trace is in format '3'");
+    ASSERT_HOLDS(refusal_of_text(later, "skip-bad-rows"), "in format '3'");
     const char *own = trace_as_text(
         load_text("submit,duration,gpus,trace_format\n0,1,1,otf2\n", "map=trace_format="));
     ck_assert_str_eq(trace_as_text(load_text(own, "")), own);
