@@ -189,8 +189,10 @@ void trace_note_column(struct trace *trace, const char *name, const char *read_a
 
 double trace_job_gpus(const struct trace *trace, const struct job *job)
 {
+    if (!job->gpu_model)
+        return job->gpus;
     fsim_gpus fraction =
-        job->gpu_model ? profile_fraction(names_text(trace->gpu_models, job->gpu_model)) : 0;
+        catalogue_fraction(&trace->catalogue, names_text(trace->gpu_models, job->gpu_model));
     return fraction ? job->gpus * gpus_as_number(fraction) : job->gpus;
 }
 

@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "cluster/catalogue.h"
 
 #include <math.h>
 
@@ -114,6 +115,7 @@ struct trace {
     size_t *places; /* by job, in the file; NULL if the jobs stand as they were read */
     const struct history *histories; /* by job, where work.h has joined attempts; or NULL */
 
+    struct catalogue catalogue; /* tells the sizes of its MIG slices */
     const char *format;
     bool synthetic;
     bool has_dates;    /* its clock is Unix time */

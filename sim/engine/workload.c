@@ -84,7 +84,7 @@ static void bind_wishes(struct arena *arena, struct workload *workload)
     for (int i = 0; i < count; i++) {
         const char *text = names_text(workload->trace->gpu_models, i);
         struct wish *wish = &workload->wishes[i];
-        wish->fraction = profile_fraction(text);
+        wish->fraction = catalogue_fraction(&workload->trace->catalogue, text);
         wish->speed = usual->speed;
         if (wish->fraction) {
             wish->profile = text;
