@@ -3,7 +3,9 @@
 
 static bool run(struct invocation *invocation, fsim_error *error)
 {
-    const struct cluster *cluster = kube_import(invocation->arena, &invocation->operands, error);
+    const char *encoding = settings_text(&invocation->given, "encoding");
+    const struct cluster *cluster =
+        kube_import(invocation->arena, &invocation->operands, encoding, error);
     return cluster && importing_finish(invocation, cluster, &invocation->operands, error);
 }
 

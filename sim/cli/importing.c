@@ -1,5 +1,6 @@
 #include "cli/importing.h"
 
+#include "base/input.h"
 #include "base/json.h"
 #include "base/number.h"
 #include "base/output.h"
@@ -8,6 +9,7 @@
 
 const struct option_spec IMPORTING_OPTIONS[] = {
     {"output", 'o', "CLUSTER", "where to write (default: standard output)"},
+    ENCODING_OPTION,
     {0},
 };
 

@@ -157,6 +157,25 @@ TEST(bytes_that_are_not_of_the_encoding_are_refused_at_their_line)
     ck_assert_int_eq(error.line, 2);
 }
 
+TEST(every_command_that_reads_another_programs_files_takes_an_encoding)
+{
+    const char *inputs = source_path("tests/fuzz/inputs");
+    const char *commands[] = {"convert site/sacct", "import-kube site/nodes-and-queue",
+                              "import-slurm site", "convert jobs"};
+    run_ok(
+        "mkdir site jobs; cp '%s'/sacct/sacct '%s'/kueue/nodes-and-queue site; cp site/sacct jobs;"
+        "echo NodeName=n1 CPUTot=8 Gres=gpu:4 >site/nodes.txt",
+        inputs, inputs);
+    const char *results[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        results[i] = run_ok("fleetsim %s -q", commands[i]);
+    run_ok("for file in site/* jobs/*; do iconv -f UTF-8 -t UTF-16BE $file >x; mv x $file; done");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        ASSERT_HOLDS(run_shell("fleetsim %s", commands[i]).err, "give --encoding");
+        ck_assert_str_eq(run_ok("fleetsim %s -q --encoding utf-16be", commands[i]), results[i]);
+    }
+}
+
 TEST(what_is_not_text_is_named)
 {
     assert_refused("echo x >'[Content_Types].xml'; zip -q - *.xml", "save the sheet as CSV");

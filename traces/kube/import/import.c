@@ -14,9 +14,10 @@ static bool check_nodes(const struct inventory *inventory, const text_list *path
     return error_locate(inventory->error, paths->items[0], 0);
 }
 
-const struct cluster *kube_import(struct arena *arena, const text_list *paths, fsim_error *error)
+const struct cluster *kube_import(struct arena *arena, const text_list *paths, const char *encoding,
+                                  fsim_error *error)
 {
-    struct inventory *inventory = inventory_load(arena, paths, error);
+    struct inventory *inventory = inventory_load(arena, paths, encoding, error);
     struct queues queues;
     cJSON *document = json_document(arena);
     json_add_text(document, "description", "Imported from Kubernetes by fleetsim import-kube");

@@ -83,18 +83,23 @@ static bool add_items(struct inventory *inventory, const struct json_reader *fil
     return true;
 }
 
-static bool add_file(struct inventory *inventory, const char *path)
+static bool add_file(struct inventory *inventory, const char *path, const char *encoding)
 {
     struct json_reader *file = NEW(inventory->arena, struct json_reader);
     *file = (struct json_reader){.arena = inventory->arena, .error = inventory->error};
-    if (json_reader_load(file, path))
+    struct arena *scratch = arena_child(inventory->arena);
+    struct input *input = input_open_encoded(scratch, path, encoding, file->error);
+    bool read = input && json_reader_read(file, input);
+    arena_destroy(scratch);
+    if (read)
         return add_items(inventory, file);
     if (file->path) /* it was read, and is YAML, a table, or several answers in a row */
         error_remedy(file->error, "save what one '" KUBECTL_COMMAND "' prints");
     return false;
 }
 
-struct inventory *inventory_load(struct arena *arena, const text_list *paths, fsim_error *error)
+struct inventory *inventory_load(struct arena *arena, const text_list *paths, const char *encoding,
+                                 fsim_error *error)
 {
     struct inventory *inventory = NEW(arena, struct inventory);
     *inventory = (struct inventory){arena, error, .models = names_create(arena),
@@ -102,7 +107,7 @@ struct inventory *inventory_load(struct arena *arena, const text_list *paths, fs
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         inventory->keys[kind] = names_create(arena);
     for (size_t i = 0; i < paths->count; i++)
-        if (!add_file(inventory, paths->items[i]))
+        if (!add_file(inventory, paths->items[i], encoding))
             return NULL;
     return inventory;
 }

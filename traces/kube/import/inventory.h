@@ -45,7 +45,8 @@ struct inventory {
     text_list warnings;
 };
 
-struct inventory *inventory_load(struct arena *arena, const text_list *paths, fsim_error *error);
+struct inventory *inventory_load(struct arena *arena, const text_list *paths, const char *encoding,
+                                 fsim_error *error);
 
 /* Of a kind that has no namespace. NULL if it is absent. */
 const struct object *inventory_find(const struct inventory *inventory, enum kind kind,
