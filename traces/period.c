@@ -1,0 +1,127 @@
+#include "traces/period.h"
+
+#include <stdlib.h>
+
+/* A lead-in of under a hundredth of the period moves no figure by much. */
+enum { NOTABLE_PARTS = 100 };
+
+/* More jobs before a silence are the site at work, before a holiday or an outage. */
+enum { MOST_STRAYS = 5 };
+
+/* It takes this many jobs to show a pace. */
+enum { LEAST_JOBS = 20 };
+
+/* The arrivals up to the last submit, in order. */
+struct history {
+    const struct trace *trace;
+    const fsim_time *times;
+    size_t count;
+    fsim_time last;
+};
+
+fsim_span trace_submits(const struct trace *trace)
+{
+    fsim_span submits = {FSIM_NEVER, TIME_UNKNOWN};
+    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
+         job++)
+        submits =
+            (fsim_span){time_min(submits.from, job->submit), time_max(submits.to, job->submit)};
+    return submits;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    fsim_time a = *(const fsim_time *)left;
+    fsim_time b = *(const fsim_time *)right;
+    return (a > b) - (a < b);
+}
+
+static struct history history_of(struct arena *arena, const struct trace *trace, fsim_time last)
+{
+    fsim_time *times = NEW_ARRAY(arena, fsim_time, trace->jobs.count);
+    size_t count = 0;
+    bool in_order = true;
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        times[count] = job_arrival(&trace->jobs.items[i]);
+        in_order &= !count || times[count - 1] <= times[count];
+        count += times[count] <= last;
+    }
+    if (!in_order)
+        qsort(times, count, sizeof *times, compare_times);
+    return (struct history){trace, times, count, last};
+}
+
+static bool is_notable(const struct history *history, fsim_time from, fsim_time to)
+{
+    return to < history->last && (to - from) * NOTABLE_PARTS >= history->last - to;
+}
+
+/* The longest time between two arrivals, from the one at `first` on. */
+static fsim_time longest_lull(const struct history *history, size_t first)
+{
+    fsim_time longest = 0;
+    for (size_t i = first + 1; i < history->count; i++)
+        longest = time_max(longest, history->times[i] - history->times[i - 1]);
+    return longest;
+}
+
+/* A few jobs that a silence parts from all the rest. Gives the first of the rest; else 0. */
+static size_t after_silence(const struct history *history)
+{
+    const fsim_time *times = history->times;
+    size_t most = history->count / 2 < MOST_STRAYS ? history->count / 2 : MOST_STRAYS;
+    fsim_time lull = longest_lull(history, most);
+    bool is_record = history->trace->jobs.items->start != TIME_UNKNOWN;
+    for (size_t first = most; first; first--) {
+        fsim_time silence = times[first] - times[first - 1];
+        fsim_time least = history->count - first >= LEAST_JOBS ? FSIM_HOUR
+                          : is_record                          ? FSIM_DAY
+                                                               : FSIM_NEVER;
+        if (silence >= least && silence > 2 * lull &&
+            is_notable(history, times[first - 1], times[first]))
+            return first;
+        lull = time_max(lull, silence);
+    }
+    return 0;
+}
+
+/* Of the jobs that arrive at `from` or later. With no recorded start, a job ends no sooner. */
+static fsim_time first_end(const struct trace *trace, fsim_time from)
+{
+    fsim_time first = FSIM_NEVER;
+    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
+         job++)
+        if (!job->unfinished && job_arrival(job) >= from)
+            first = time_min(first, time_max(job_arrival(job), job->start) + job->duration);
+    return first;
+}
+
+/* sacct -S keeps a job only if it ended later. So before that time no job ends, and the arrivals
+ * thin out. A new cluster with long jobs has no ends either, but it has its usual arrivals. */
+static fsim_time after_survivors(const struct history *history, size_t first)
+{
+    fsim_time from = history->times[first];
+    fsim_time opening = first_end(history->trace, from);
+    size_t next = first;
+    while (next < history->count && history->times[next] < opening)
+        next++;
+    size_t early = next - first;
+    size_t later = history->count - next;
+    if (later < LEAST_JOBS || opening - from < FSIM_HOUR || !is_notable(history, from, opening))
+        return from;
+    double usual = (double)later * (double)(opening - from) / (double)(history->last - opening);
+    bool is_no_lull = early >= LEAST_JOBS || opening - from > longest_lull(history, next);
+    return 2 * (double)early < usual && is_no_lull ? opening : from;
+}
+
+fsim_span trace_period(struct arena *arena, const struct trace *trace)
+{
+    fsim_span period = trace_submits(trace);
+    struct arena *scratch = arena_child(arena);
+    struct history history = history_of(scratch, trace, period.to);
+    fsim_time from = history.count ? after_survivors(&history, after_silence(&history)) : period.to;
+    if (is_notable(&history, period.from, from))
+        period.from = from;
+    arena_destroy(scratch);
+    return period;
+}
