@@ -18,7 +18,7 @@ replay() {
     shift 2
     for stack; do policies+=(-p "$stack"); done
     "$fleetsim" generate -q -o "$name" "${options[@]}"
-    "$fleetsim" compare -q --json "$name/trace.csv" -c "$name/cluster.json" "${policies[@]}"
+    "$fleetsim" compare -q --json --replicas 0 "$name/trace.csv" -c "$name/cluster.json" "${policies[@]}"
 }
 
 replay_case() {

@@ -14,7 +14,7 @@ readonly SITE=(site/trace.csv -c site/cluster.json)
 # In a folder and an environment of its own, so that no path or variable changes the count.
 count() {
     env -i "$(command -v valgrind)" -q --tool=callgrind --callgrind-out-file=profile \
-        ./fleetsim compare -q --json --threads 1 "${@:2}" >/dev/null
+        ./fleetsim compare -q --json --threads 1 --replicas 0 "${@:2}" >/dev/null
     echo "$1 $(sed -n 's/^summary: //p' profile)"
 }
 

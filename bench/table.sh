@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: bench/table.sh BUILD [ROW...]
-# Times whole runs of `compare --json` against their targets. F is the CPU time, user plus system,
+# Times whole runs of `compare --json --replicas 0` against their targets. F is the CPU time, user plus system,
 # of easy_floor on the short log. Each figure is the least of BENCH_RUNS runs, 3 by default.
 # The rows are those of ROWS below, and x100, which needs some gigabytes and runs only if named.
 # The inputs are tiled from the real traces in FLEETSIM_DATA or ../shared/data, or else generated,
@@ -59,7 +59,7 @@ replay() {
     local name=$1 input=("$folder/$2.swf")
     prepare "$2"
     [[ -e ${input[0]} ]] || input=("$folder/$2.csv" -c "$folder/$2.json")
-    measure "$name" "$FLEETSIM" compare "${input[@]}" -q --json "${@:3}"
+    measure "$name" "$FLEETSIM" compare "${input[@]}" -q --json --replicas 0 "${@:3}"
 }
 
 # show TITLE NAME FIGURE UNIT MUST AIM [SIGN]: with the time and memory of NAME, unless that is empty.

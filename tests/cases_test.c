@@ -163,10 +163,22 @@ static long wanted_status(const struct worked_case *worked)
     return 0;
 }
 
+/* A bound such as wait.p95<=1h may stand without quotes. */
+static const char *without_redirections(const char *arguments)
+{
+    text_buffer out = {0};
+    bool quoted = false;
+    for (const char *at = arguments; *at; at++) {
+        quoted ^= *at == '\'' || *at == '"';
+        text_append(test_arena(), &out, "%s%c", !quoted && strchr("<>", *at) ? "\\" : "", *at);
+    }
+    return out.items;
+}
+
 TEST_ROUNDS(worked_cases, find_cases())
 {
     struct worked_case worked = unpack(paths.gl_pathv[round]);
-    const char *arguments = text_join(test_arena(), &worked.arguments, " ");
+    const char *arguments = without_redirections(text_join(test_arena(), &worked.arguments, " "));
     worked.outcome = run_shell("set -f; fleetsim %s%s", arguments,
                                text_starts_with(arguments, "compare") ? " -o out" : "");
     ck_assert_msg(worked.outcome.status == wanted_status(&worked), "%s: exit status %d: %.500s",

@@ -7,8 +7,8 @@ TEST(the_demo_is_a_full_and_idle_cluster_on_which_all_six_policies_act)
 {
     static const char *const LABELS[] = {"today", "backfill", "fairshare", "topology",
                                          "mig",   "expiry",   "lend",      "all"};
-    const cJSON *results = parse_json(
-        run_ok("fleetsim generate -q -o . && fleetsim compare trace.csv -c cluster.json --json"));
+    const cJSON *results = parse_json(run_ok("fleetsim generate -q -o . && fleetsim compare "
+                                             "trace.csv -c cluster.json --json --replicas 0"));
     const cJSON *today = results_policy(results, "today");
     ck_assert_double_eq_tol(json_number(today, "allocation"), 0.9, 0.02);
     ck_assert_double_eq_tol(json_number(today, "utilization"), 0.3, 0.03);

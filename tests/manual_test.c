@@ -64,8 +64,10 @@ TEST_ROUNDS(the_commands_run_on_a_small_site, COUNT_OF(SITES))
     for (size_t i = 0; i < all.count; i++) {
         if (!strstr(all.items[i], SITES[round].inputs) || needs_more(all.items[i]))
             continue;
-        struct outcome ran = run_in("work", "", all.items[i]);
         bool may_miss = strstr(all.items[i], "--target");
+        const char *quicker =
+            may_miss ? "fleetsim() { command fleetsim \"$@\" --replicas 0; }" : "";
+        struct outcome ran = run_in("work", quicker, all.items[i]);
         ck_assert_msg(!ran.status || (may_miss && ran.status == 1), "%s: %s", all.items[i],
                       ran.err);
         count++;

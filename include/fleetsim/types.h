@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FSIM_VERSION "1.0.0"
+#define FSIM_VERSION "1.1.0"
 
 #if defined(__GNUC__)
 #define FSIM_EXPORT __attribute__((visibility("default")))

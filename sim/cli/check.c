@@ -87,6 +87,7 @@ const struct command check_command = {
     .most_operands = 1,
     .summary = "Hold results to requirements and to a baseline, as a gate for CI",
     .examples = "  fleetsim check results/results.json --require 'today:wait.p95<=1h'\n"
+                "  fleetsim check results/results.json --require 'validation.verdict>=rough'\n"
                 "  fleetsim check results/results.json --save baseline.json\n"
                 "  fleetsim check results/results.json --baseline baseline.json --tolerance 5% \\\n"
                 "      --tolerance wait.max=any --junit junit.xml\n",

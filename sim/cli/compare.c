@@ -10,6 +10,7 @@
 #include "study/demand.h"
 #include "study/plan/headroom.h"
 #include "study/results.h"
+#include "study/validation.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 
@@ -43,7 +44,8 @@ static const cJSON *describe(struct invocation *invocation, const struct compari
 {
     cJSON *results = results_document(invocation->arena, comparison);
     const struct progress *progress = progress_begin(invocation, "Trying other loads");
-    bool described = headroom_add(invocation->arena, comparison, targets, progress, results, error);
+    bool described = validation_summarize(invocation->arena, comparison, results, error) &&
+                     headroom_add(invocation->arena, comparison, targets, progress, results, error);
     progress_end(progress);
     invocation->target_missed = headroom_all_miss(results);
     return described ? results : NULL;
@@ -123,7 +125,7 @@ const struct command compare_command = {
     .examples = "  fleetsim compare sacct.txt\n"
                 "  fleetsim compare jobs.csv -c cluster.json -o results\n"
                 "  fleetsim compare jobs.csv -c cluster.json -p today=fairshare+backfill+quota \\\n"
-                "      -p plan=today+expiry:idle=1h+lend:reclaim=10m --replicas 20\n",
+                "      -p plan=today+expiry:idle=1h+lend:reclaim=10m\n",
     .options = {LINEUP_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
                 REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,

@@ -9,7 +9,7 @@
 
 static const struct option_spec OPTIONS[] = {
     {"policy", 'p', "[LABEL=]STACK",
-     "the model of the site's policy (default: the cluster's today)"},
+     "the model of the site's policy (default: compare's baseline)"},
     {"json", 0, NULL, "print the check as JSON"},
     {0},
 };
@@ -18,12 +18,11 @@ static bool choose_stack(struct invocation *invocation, const struct study *stud
                          struct lineup *lineup, fsim_error *error)
 {
     text_list stacks = settings_all(invocation->arena, &invocation->given, "policy");
-    if (!stacks.count && settings_text(&study->cluster->policies, "today"))
-        PUSH(invocation->arena, stacks, "today");
+    if (!stacks.count)
+        return lineup_of_baseline(invocation->arena, study, lineup, error);
     if (stacks.count == 1)
         return lineup_choose(invocation->arena, study, &stacks, lineup, error);
-    error_input(error, "validate checks one stack, and %s",
-                stacks.count ? "several were given" : "the cluster has no 'today'");
+    error_input(error, "validate checks one stack, and several were given");
     return error_remedy(error, "give the site's policy with one -p, as in -p fairshare+backfill");
 }
 
@@ -69,7 +68,8 @@ const struct command validate_command = {
     .most_operands = SIZE_MAX,
     .summary = "Check whether a stack reproduces the recorded waits",
     .examples =
-        "  fleetsim validate sacct.txt -c cluster.json --replicas 20 --shake 1s\n"
+        "  fleetsim validate sacct.txt\n"
+        "  fleetsim validate sacct.txt -c cluster.json\n"
         "  fleetsim validate jobs.csv -c cluster.json -p fairshare+backfill --window +7d..\n",
     .options = {OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,

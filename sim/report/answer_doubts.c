@@ -1,6 +1,8 @@
 /* How sure an answer is. */
 #include "report/answer_writer.h"
-#include "study/figures.h"
+#include "report/versus_text.h"
+#include "study/target.h"
+#include "study/validation.h"
 
 #include <string.h>
 
@@ -22,17 +24,24 @@ static void say_chance(struct answer_writer *writer)
 {
     const struct choice *choice = &writer->choice;
     double replicas = json_number(writer->document, "replicas");
-    if (replicas > 0 && choice->leaders.count == 1) {
+    if (choice->leaders.count == 1 && choice_gains(choice->leaders.items[0])) {
         const cJSON *versus = figure_at(choice->leaders.items[0], "versus_baseline.wait.mean");
         answer_say(writer, SURE,
                    "Over %.0f replicas, the cut lies between %s and %s (95%% interval).", replicas,
                    quantity_text(UNIT_DURATION, -json_number(versus, "high")).text,
                    quantity_text(UNIT_DURATION, -json_number(versus, "low")).text);
+        if (json_number(versus, "weeks") > 1)
+            answer_say(writer, SURE, "It holds in %s weeks.",
+                       versus_weeks(writer->arena, choice->leaders.items[0]));
+        else
+            answer_say(writer, SURE,
+                       "The trace is too short to show that it holds in other weeks.");
     } else if (replicas > 0) {
         answer_say(writer, SURE, "This rests on %.0f replicas and their 95%% intervals.", replicas);
     } else {
         answer_say(writer, SURE,
-                   "This is one replay, and chance moves its waits: --replicas 20 shows how far.");
+                   "This is one replay, and chance moves its waits: without --replicas 0, an "
+                   "interval shows how far.");
     }
 }
 
@@ -63,11 +72,8 @@ static void say_validation(struct answer_writer *writer)
                quantity_at(UNIT_DURATION, check, "simulated.wait.mean").text,
                quantity_at(UNIT_DURATION, check, "recorded.wait.mean").text,
                answer_validation_verdict(check));
-    if (!strcmp(json_text(check, "verdict"), "untrusted"))
-        text_note(writer->arena, &writer->answer.cautions,
-                  "The baseline does not reproduce the waits that were recorded, so these figures "
-                  "may not "
-                  "carry over to the real cluster. Run 'fleetsim validate' before deciding.");
+    if (validation_caution(writer->arena, check))
+        PUSH(writer->arena, writer->answer.cautions, validation_caution(writer->arena, check));
 }
 
 void answer_doubts(struct answer_writer *writer)
@@ -83,8 +89,13 @@ void answer_doubts(struct answer_writer *writer)
                    "The baseline itself leaves %s of the jobs (%s %s-hours) unserved.",
                    quantity_text(UNIT_COUNT, unserved).text,
                    quantity_at(UNIT_AMOUNT, baseline, "unserved_gpu_hours").text, writer->unit);
+    if (json_number(baseline, "unserved_share") > MOST_UNSERVED)
+        text_note(writer->arena, &writer->answer.cautions,
+                  "The baseline leaves %s of the work unserved, and the waits leave that work out.",
+                  quantity_at(UNIT_SHARE, baseline, "unserved_share").text);
     if (cJSON_IsTrue(json_get(writer->document, "baseline_guessed")))
-        answer_say(writer, SURE,
-                   "The baseline is a guess, since the site's own policy was not given.");
+        answer_say(writer, SURE, "The baseline is %s, since the site's own policy was not given.",
+                   json_get(writer->document, "baseline_fit") ? "a guess, fitted to those waits"
+                                                              : "a guess");
     answer_coverage(writer, SURE);
 }

@@ -78,9 +78,8 @@ static void say_teams(struct answer_writer *writer, const cJSON *policy)
                    *team->string ? arena_format(writer->arena, "“%s”", team->string)
                                  : "the jobs with no team",
                    quantity_text(UNIT_DURATION, change_of(team)).text);
-    else if (teams > 1)
-        answer_say(writer, TOPIC, "No team waits %slonger on average.",
-                   json_number(writer->document, "replicas") > 0 ? "clearly " : "");
+    else if (teams > 1 && json_number(writer->document, "replicas") > 0)
+        answer_say(writer, TOPIC, "No team waits clearly longer on average.");
 }
 
 void answer_price(struct answer_writer *writer, const cJSON *policy)

@@ -5,6 +5,9 @@
 #include "report/answer.h"
 #include "report/quantity.h"
 
+/* A smaller share of the installed time is not worth a sentence. */
+#define NOTABLE 0.005
+
 struct answer_writer {
     struct arena *arena;
     const cJSON *document;
@@ -28,6 +31,11 @@ const char *answer_label(struct arena *arena, const cJSON *policy);
 
 /* Says how much of the trace the figures of use rest on. */
 void answer_coverage(struct answer_writer *writer, const char *topic);
+
+const char *answer_headline(const struct answer_writer *writer);
+
+/* Says what to change, what not to, and who pays. */
+void answer_changes(struct answer_writer *writer);
 
 /* Says what the policy's gain costs, and who bears it. */
 void answer_price(struct answer_writer *writer, const cJSON *policy);

@@ -1,29 +1,48 @@
 #include "report/choice.h"
 
-#include "study/figures.h"
+#include "report/text_table.h"
+#include "study/measure.h"
 
 #include <string.h>
 
-/* One replay has no interval, so this share of a wait stands in for chance. */
-static const double CHANCE = 0.1;
+/* A 95th percentile that rises by less than this share is no reason to forgo a gain. */
+static const double TAIL_TOLERANCE = 0.05;
 
-struct estimate {
-    double low, mean, high;
-};
-
-static struct estimate change_of(const cJSON *policy)
+static double change_of(const cJSON *policy, const char *key)
 {
-    const cJSON *versus = figure_at(policy, "versus_baseline.wait.mean");
-    double mean = json_number(versus, "difference");
-    if (json_get(versus, "low"))
-        return (struct estimate){json_number(versus, "low"), mean, json_number(versus, "high")};
-    double margin = CHANCE * figure_number(policy, "wait.mean");
-    return (struct estimate){mean - margin, mean, mean + margin};
+    return json_number(figure_at(policy, "versus_baseline.wait.mean"), key);
 }
 
-bool choice_is_clear(const cJSON *policy)
+bool choice_gains(const cJSON *policy)
 {
-    return change_of(policy).high < 0 || change_of(policy).low > 0;
+    return change_of(policy, "high") < 0;
+}
+
+static bool meets_target(const cJSON *policy)
+{
+    return cJSON_IsTrue(figure_at(policy, "headroom.met"));
+}
+
+static bool lengthens_tail(const struct choice *choice, const cJSON *policy)
+{
+    const cJSON *change = figure_at(policy, "versus_baseline.wait.p95");
+    double scale = fmax(figure_number(choice->baseline, "wait.p95"),
+                        figure_number(choice->baseline, "wait.mean"));
+    return json_number(change, "low") > 0 &&
+           json_number(change, "difference") > TAIL_TOLERANCE * scale;
+}
+
+/* What has no price is not free. Between two such, the GPUs decide. */
+static double cost_of(const cJSON *policy)
+{
+    return isnan(measure_yearly_cost(policy)) ? (double)INFINITY : measure_yearly_cost(policy);
+}
+
+bool choice_costs_more(const cJSON *policy, const cJSON *other)
+{
+    if (isinf(cost_of(policy)) && isinf(cost_of(other)))
+        return json_number(policy, "gpus") > json_number(other, "gpus");
+    return cost_of(policy) > cost_of(other);
 }
 
 /* Intervals that do not overlap show a difference, however the replicas are paired. Those of the
@@ -31,29 +50,80 @@ bool choice_is_clear(const cJSON *policy)
  */
 static bool is_clearly_shorter(const cJSON *policy, const cJSON *other)
 {
-    return change_of(policy).high < change_of(other).low ||
+    return change_of(policy, "high") < change_of(other, "low") ||
            figure_number(policy, "replicas.wait.mean.high") <
                figure_number(other, "replicas.wait.mean.low");
 }
 
+static bool is_of_use(const struct choice *choice, const cJSON *policy)
+{
+    return choice_gains(policy) ||
+           (meets_target(policy) &&
+            (choice->needs_change || choice_costs_more(choice->baseline, policy)));
+}
+
+/* What rules it out whatever the others do; DRAWBACKS if nothing does. */
+static enum drawback own_drawback(const struct choice *choice, const cJSON *policy)
+{
+    if (strstr(json_text(policy, "stack"), "oracle=true"))
+        return DRAWBACK_ORACLE;
+    if (choice->has_target && !meets_target(policy))
+        return DRAWBACK_MISSES;
+    if (choice->needs_change)
+        return DRAWBACKS;
+    if (choice->has_target && choice_costs_more(policy, choice->baseline))
+        return DRAWBACK_DEARER;
+    return choice_gains(policy) && lengthens_tail(choice, policy) ? DRAWBACK_TAIL : DRAWBACKS;
+}
+
+/* Cost decides first, then the tail, then the mean. */
+static bool goes_before(const struct choice *choice, const cJSON *policy, const cJSON *other)
+{
+    if (choice_costs_more(policy, other) || choice_costs_more(other, policy))
+        return choice_costs_more(other, policy);
+    if (lengthens_tail(choice, policy) != lengthens_tail(choice, other))
+        return lengthens_tail(choice, other);
+    return change_of(policy, "difference") < change_of(other, "difference");
+}
+
+static enum drawback drawback_beside(const struct choice *choice, const cJSON *policy,
+                                     const cJSON *best)
+{
+    if (choice_costs_more(policy, best))
+        return DRAWBACK_DEARER;
+    if (lengthens_tail(choice, policy) && !lengthens_tail(choice, best))
+        return DRAWBACK_TAIL;
+    return is_clearly_shorter(best, policy) ? DRAWBACK_SMALLER : DRAWBACKS;
+}
+
+static void file_policy(struct arena *arena, struct choice *choice, const cJSON *policy,
+                        const cJSON *best)
+{
+    enum drawback drawback = own_drawback(choice, policy);
+    if (drawback == DRAWBACKS)
+        drawback = drawback_beside(choice, policy, best);
+    policy_list *list = drawback == DRAWBACKS ? &choice->leaders : &choice->others[drawback];
+    PUSH(arena, *list, policy);
+}
+
 struct choice choice_make(struct arena *arena, const cJSON *results)
 {
-    struct choice choice = {json_get(results, "policies")->child};
-    policy_list gainers = {0};
+    struct choice choice = {json_get(results, "policies")->child, json_get(results, "targets")};
+    choice.needs_change = choice.has_target && !meets_target(choice.baseline);
+    policy_list useful = {0};
     const cJSON *best = NULL;
     for (const cJSON *policy = choice.baseline->next; policy; policy = policy->next) {
         if (cJSON_IsTrue(json_get(policy, "incomplete"))) {
             PUSH(arena, choice.incomplete, policy);
-        } else if (change_of(policy).high < 0) {
-            PUSH(arena, gainers, policy);
-            best = !best || change_of(policy).mean < change_of(best).mean ? policy : best;
+        } else if (is_of_use(&choice, policy)) {
+            PUSH(arena, useful, policy);
+            if (own_drawback(&choice, policy) == DRAWBACKS &&
+                (!best || goes_before(&choice, policy, best)))
+                best = policy;
         }
     }
-    for (size_t i = 0; i < gainers.count; i++) {
-        policy_list *list =
-            is_clearly_shorter(best, gainers.items[i]) ? &choice.helpers : &choice.leaders;
-        PUSH(arena, *list, gainers.items[i]);
-    }
+    for (size_t i = 0; i < useful.count; i++)
+        file_policy(arena, &choice, useful.items[i], best);
     return choice;
 }
 
@@ -72,6 +142,15 @@ const char *choice_listed(struct arena *arena, const text_list *items)
                                            : " and ",
                     items->items[i]);
     return text.count ? text.items : "";
+}
+
+const char *choice_foldable(struct arena *arena, const char *stack)
+{
+    if (strlen(stack) < TERMINAL_COLUMNS)
+        return stack;
+    text_list modules = text_split(arena, stack, '+');
+    text_list parts = text_split(arena, text_join(arena, &modules, " + "), ',');
+    return text_join(arena, &parts, ", ");
 }
 
 /* The spelling, with its parameters, of the module that `wanted` spells; or NULL. */

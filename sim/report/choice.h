@@ -6,11 +6,22 @@
 
 typedef VECTOR(const cJSON *) policy_list;
 
-/* Each list is in the order of the lineup, and so ranks nothing. */
+/* Why a policy that gains, or meets the target, is not put forward. */
+enum drawback {
+    DRAWBACK_SMALLER, /* another gains more, at no more cost */
+    DRAWBACK_DEARER,
+    DRAWBACK_TAIL, /* it lengthens the 95th percentile */
+    DRAWBACK_MISSES,
+    DRAWBACK_ORACLE,
+    DRAWBACKS
+};
+
+/* Each list is in the order of the lineup, and so ranks nothing. docs/report.md has the rules. */
 struct choice {
     const cJSON *baseline;
-    policy_list leaders;    /* the largest cut in the mean wait, and any too close to it */
-    policy_list helpers;    /* the others that cut it */
+    bool has_target, needs_change; /* the baseline misses that target */
+    policy_list leaders;           /* the best, and any too close to it */
+    policy_list others[DRAWBACKS];
     policy_list incomplete; /* they serve less than the baseline, and are in no other list */
 };
 
@@ -19,11 +30,17 @@ struct choice choice_make(struct arena *arena, const cJSON *results);
 /* Whether no job was submitted in the window. Earlier ones may still run in it. */
 bool choice_has_no_jobs(const struct choice *choice);
 
-/* Whether its mean wait differs from the baseline's by more than chance. */
-bool choice_is_clear(const cJSON *policy);
+/* Whether its mean wait is shorter than the baseline's by more than chance. */
+bool choice_gains(const cJSON *policy);
+
+/* Whether it buys or rents more than the other. */
+bool choice_costs_more(const cJSON *policy, const cJSON *other);
 
 /* As "adds backfill and mig, in place of skip". */
 const char *choice_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy);
+
+/* A stack that is too long for a line gets spaces to fold at. */
+const char *choice_foldable(struct arena *arena, const char *stack);
 
 /* As "a, b and c". */
 const char *choice_listed(struct arena *arena, const text_list *items);

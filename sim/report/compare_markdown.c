@@ -69,9 +69,11 @@ static const char *change_in_wait(const struct markdown *page, const cJSON *poli
         return "baseline";
     if (cJSON_IsTrue(json_get(policy, "incomplete")))
         return "incomplete";
-    return judged && *versus.text
-               ? arena_format(page->arena, "%s (%s)", versus.text, versus.verdict)
-               : versus.text;
+    const char *weeks = versus_weeks(page->arena, policy);
+    if (!judged || !*versus.text)
+        return versus.text;
+    return arena_format(page->arena, "%s (%s%s)", versus.text, versus.verdict,
+                        *weeks ? arena_format(page->arena, "; holds in %s weeks", weeks) : "");
 }
 
 static void put_policy(struct markdown *page, const cJSON *policy)

@@ -27,8 +27,11 @@ static void explain_change(struct notes *notes)
              "Change is in the mean wait, over %.0f paired replicas, with its 95%% interval.",
              replicas);
     else if (compares)
-        NOTE(notes,
-             "Change is in the mean wait of one replay. It may be chance: --replicas 20 tells.");
+        NOTE(notes, "Change is in the mean wait of one replay. It may be chance, which replicas "
+                    "would tell.");
+    if (compares &&
+        figure_number(notes->policies->child->next, "versus_baseline.wait.mean.weeks") > 1)
+        NOTE(notes, "Weeks are those of the trace in which the change goes the same way.");
 }
 
 static void explain_busy(struct notes *notes)

@@ -1,5 +1,6 @@
 #include "report/compare_text.h"
 
+#include "report/answer.h"
 #include "report/causes.h"
 #include "report/compare_notes.h"
 #include "report/plan/plan_text.h"
@@ -56,18 +57,6 @@ static void describe_inputs(struct page *page)
                                 number_grouped(in_window, 0).text)
                  : ", over",
              duration_rounded(length).text);
-}
-
-/* A long stack gets spaces to fold at. */
-static void describe_baseline(struct page *page)
-{
-    const char *stack = json_text(page->policies->child, "brief_stack");
-    if (strlen(stack) >= TERMINAL_COLUMNS) {
-        text_list modules = text_split(page->arena, stack, '+');
-        text_list parts = text_split(page->arena, text_join(page->arena, &modules, " + "), ',');
-        stack = text_join(page->arena, &parts, ", ");
-    }
-    TEXT_SAY(page, "", "The baseline is %s.", stack);
 }
 
 static const char *other_signals(const struct page *page, const cJSON *trace)
@@ -139,8 +128,14 @@ static void show_headlines(struct page *page)
 {
     bool unserved = versus_any_has(page->results, "jobs.never_started") ||
                     versus_any_has(page->results, "jobs.killed");
-    struct text_table *table = text_table_create(page->arena, unserved ? "Lrrrrrrr" : "Lrrrrrr");
+    bool weeks = false;
+    EACH_POLICY (page, policy)
+        weeks |= *versus_weeks(page->arena, policy) != 0;
+    struct text_table *table = text_table_create(
+        page->arena, arena_text_n(page->arena, "Lrrrrrrrr", 7U + weeks + unserved));
     text_table_headings(table, "policy|allocated|busy|fragmented|mean wait|p95 wait|change");
+    if (weeks)
+        text_table_cell(table, "weeks");
     if (unserved)
         text_table_cell(table, "unserved");
     EACH_POLICY (page, policy) {
@@ -151,6 +146,8 @@ static void show_headlines(struct page *page)
         text_table_duration(table, figure_number(policy, "wait.mean"));
         text_table_duration(table, figure_number(policy, "wait.p95"));
         text_table_cell(table, "%s", change_in_wait(page, policy));
+        if (weeks)
+            text_table_cell(table, "%s", versus_weeks(page->arena, policy));
         if (unserved)
             text_table_cell(
                 table, "%s GPU-h",
@@ -255,11 +252,22 @@ static const cJSON *first_with_shares(const struct page *page)
     return NULL;
 }
 
+static void state_answer(struct page *page)
+{
+    struct answer answer = answer_of_comparison(page->arena, page->results);
+    TEXT_SAY(page, "", "%s.", answer.headline);
+    for (size_t i = 0; i < answer.cautions.count; i++)
+        TEXT_SAY(page, "", "%s", answer.cautions.items[i]);
+    new_section(page);
+}
+
 const char *compare_text(struct arena *arena, const cJSON *results)
 {
     struct page page = {arena, results, json_get(results, "policies")};
+    state_answer(&page);
     describe_inputs(&page);
-    describe_baseline(&page);
+    TEXT_SAY(&page, "", "The baseline is %s.",
+             choice_foldable(arena, json_text(page.policies->child, "brief_stack")));
     describe_signals(&page);
     new_section(&page);
     show_headlines(&page);

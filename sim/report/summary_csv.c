@@ -11,7 +11,8 @@ static void add_paths(struct arena *arena, text_list *paths, const char *parent,
 
 text_list summary_paths(struct arena *arena)
 {
-    static const char *const VERSUS[] = {"difference", "low", "high", "verdict"};
+    static const char *const VERSUS[] = {"difference", "low",   "high",
+                                         "verdict",    "weeks", "weeks_held"};
     text_list paths = {0};
     PUSH(arena, paths, "gpus");
     PUSH(arena, paths, "installed_gpu_hours");
@@ -32,7 +33,7 @@ bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *
     csv_put_text(writer, "label");
     for (size_t i = 0; i < paths.count; i++)
         csv_put_text(writer, paths.items[i]);
-    csv_put_row(writer, (const char *const[]){"stack", NULL});
+    csv_put_row(writer, (const char *const[]){"validation.verdict", "stack", NULL});
     const cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(results, "policies")) {
         csv_put_text(writer, json_text(policy, "label"));
@@ -43,6 +44,7 @@ bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *
             else
                 csv_put_text(writer, cJSON_GetStringValue(item));
         }
+        csv_put_text(writer, json_text(json_get(results, "validation"), "verdict"));
         csv_put_row(writer, (const char *const[]){json_text(policy, "stack"), NULL});
     }
     return csv_writer_close(writer, error);

@@ -1,5 +1,6 @@
 #include "report/validate_text.h"
 
+#include "report/choice.h"
 #include "report/text_table.h"
 #include "study/figures.h"
 
@@ -159,6 +160,11 @@ const char *validate_text(struct arena *arena, const cJSON *document)
              number_grouped(json_number(document, "jobs"), 0).text,
              number_grouped(figure_number(document, "cluster.gpus"), 0).text,
              json_text(document, "label"));
+    if (cJSON_IsTrue(json_get(document, "baseline_guessed")))
+        TEXT_SAY(&page, "", "No stack was given, so this is %s: %s",
+                 json_get(document, "baseline_fit") ? "the usual one that fits these waits best"
+                                                    : "a guess",
+                 choice_foldable(arena, json_text(document, "brief_stack")));
     if (json_number(document, "replicas") > 0)
         TEXT_SAY(
             &page, "",

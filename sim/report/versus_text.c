@@ -38,6 +38,16 @@ struct versus_text versus_text(struct arena *arena, const cJSON *subject, const 
     return (struct versus_text){text, verdict, difference};
 }
 
+const char *versus_weeks(struct arena *arena, const cJSON *policy)
+{
+    const cJSON *versus = figure_at(policy, "versus_baseline.wait.mean");
+    if (!(json_number(versus, "weeks") > 1) || json_number(versus, "difference") == 0 ||
+        cJSON_IsTrue(json_get(policy, "incomplete")))
+        return "";
+    return arena_format(arena, "%.0f of %.0f", json_number(versus, "weeks_held"),
+                        json_number(versus, "weeks"));
+}
+
 bool versus_any_has(const cJSON *results, const char *path)
 {
     const cJSON *policy;

@@ -15,6 +15,10 @@ struct versus_text {
 struct versus_text versus_text(struct arena *arena, const cJSON *subject, const char *path,
                                enum unit unit);
 
+/* As "3 of 4": the weeks in which the change in its mean wait holds. "" with one week, or no
+ * change. */
+const char *versus_weeks(struct arena *arena, const cJSON *policy);
+
 /* Whether the figure at `path` is above 0 under some policy, and so worth a column. */
 bool versus_any_has(const cJSON *results, const char *path);
 

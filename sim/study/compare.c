@@ -1,6 +1,7 @@
 #include "study/compare.h"
 
 #include "base/error.h"
+#include "study/demand.h"
 #include "study/parallel.h"
 
 struct campaign {
@@ -18,7 +19,7 @@ static struct arrivals arrivals_of(struct arena *arena, const struct comparison 
                                    int replica)
 {
     const struct study *study = comparison->study;
-    fsim_time warm_until = study->window_kind == WINDOW_STATED ? study->window.from : TIME_UNKNOWN;
+    fsim_time warm_until = study->window_kind == WINDOW_ALL ? TIME_UNKNOWN : study->window.from;
     return workload_arrivals(
         arena, comparison->workload,
         (struct arrival_terms){(uint64_t)study->seed, replica, study->shake, warm_until});
@@ -102,13 +103,18 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
         return false;
     const struct site *site = replay_site(replay);
     struct tallying *tally = tally_create(passing, comparison->workload, site, comparison->window);
-    struct observer observers[] = {tally_observer(tally), {0}};
+    struct observer observers[3] = {tally_observer(tally)};
+    size_t count = 1;
+    if (comparison->lineup->stacks.count > 1)
+        observers[count++] =
+            weeks_observer(arena, span_overlap(comparison->workload->submits, comparison->window),
+                           &replayed->weeks);
     if (recorder && !recorder->begin(recorder->context, comparison, index, site, arena, passing,
-                                     &observers[1], error))
+                                     &observers[count], error))
         return false;
-    replay_run(replay, observers, recorder ? 2 : 1);
+    replay_run(replay, observers, recorder ? count + 1 : count);
     replayed->totals = tally_finish(tally, arena);
-    bool finished = !recorder || recorder->finish(&observers[1], error);
+    bool finished = !recorder || recorder->finish(&observers[count], error);
     arena_destroy(passing);
     return finished;
 }
@@ -145,10 +151,7 @@ static bool close_window(struct arena *arena, struct campaign *campaign, fsim_er
 
 static fsim_span window_of(const struct study *study, fsim_span submits)
 {
-    if (study->window_kind == WINDOW_STATED)
-        return study->window;
-    bool all = study->window_kind == WINDOW_ALL || submits.from == submits.to;
-    return (fsim_span){submits.from, all ? FSIM_NEVER : submits.to};
+    return study->window_kind == WINDOW_ALL ? (fsim_span){submits.from, FSIM_NEVER} : study->window;
 }
 
 const struct comparison *compare_run(struct arena *arena, const struct study *study,
@@ -161,6 +164,7 @@ const struct comparison *compare_run(struct arena *arena, const struct study *st
     struct comparison *comparison = NEW(arena, struct comparison);
     *comparison = (struct comparison){study, lineup, workload, window_of(study, workload->submits),
                                       NEW_ARRAY(arena, struct replayed, count)};
+    comparison->gpu_hours = demand_within(study->trace, comparison->window).gpu_hours;
     struct campaign campaign = {comparison,
                                 recorder,
                                 progress,

@@ -3,11 +3,13 @@
 #define STUDY_COMPARE_H
 
 #include "metrics/tally.h"
+#include "metrics/weeks.h"
 #include "study/lineup.h"
 
 /* What one replay came to. */
 struct replayed {
     const struct totals *totals;
+    struct weeks weeks; /* none unless there are stacks to compare */
     struct findings findings;
 };
 
@@ -17,6 +19,7 @@ struct comparison {
     const struct workload *workload;
     fsim_span window;
     struct replayed *replays; /* by replica, from the unshaken one, and then by stack */
+    double gpu_hours;         /* of the jobs that were submitted in the window */
     bool to_last_end;         /* the window reaches to the last end under any stack */
 };
 

@@ -1,6 +1,8 @@
 #include "study/demand.h"
 
 #include "base/error.h"
+#include "metrics/ledger.h"
+#include "traces/period.h"
 #include "traces/resample.h"
 
 #include <string.h>
@@ -80,16 +82,17 @@ static bool read_factors(struct scaling *scaling, double growth, bool *changed)
     return true;
 }
 
-static double gpu_hours_within(const struct trace *trace, fsim_span span, double *jobs)
+struct demand demand_within(const struct trace *trace, fsim_span span)
 {
-    double hours = 0;
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        const struct job *job = &trace->jobs.items[i];
-        bool within = fsim_submitted_in(span, job->submit);
-        hours += within ? trace_job_gpu_hours(trace, job) : 0;
-        *jobs += within;
+    struct demand demand = {0};
+    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
+         job++) {
+        if (fsim_submitted_in(span, job->submit)) {
+            demand.jobs++;
+            demand.gpu_hours += trace_job_gpu_hours(trace, job);
+        }
     }
-    return hours;
+    return demand;
 }
 
 static const char *method_of(fsim_span span)
@@ -102,27 +105,20 @@ static const char *method_of(fsim_span span)
 
 static void note_resampling(const struct study *study, struct trace *trace, fsim_span span)
 {
-    double jobs[2] = {0};
-    double before = gpu_hours_within(study->recorded, span, &jobs[0]);
-    double after = gpu_hours_within(trace, span, &jobs[1]);
+    struct demand before = demand_within(study->recorded, span);
+    struct demand after = demand_within(trace, span);
     text_note(trace->arena, &trace->assumptions,
               "Demand is resampled, not recorded: %.3f times the GPU-hours and %.3f times the jobs "
               "of the trace, from the same users. Seed %lld drew %s.",
-              before > 0 ? after / before : 1, jobs[0] > 0 ? jobs[1] / jobs[0] : 1,
-              (long long)study->seed, method_of(span));
+              before.gpu_hours > 0 ? after.gpu_hours / before.gpu_hours : 1,
+              before.jobs > 0 ? after.jobs / before.jobs : 1, (long long)study->seed,
+              method_of(span));
 }
 
 static bool resample(struct arena *arena, struct study *study, const double *factors,
                      fsim_error *error)
 {
-    fsim_span span = study_submits(study->recorded);
-    if (study->window_kind == WINDOW_STATED) {
-        span = (fsim_span){time_max(span.from, study->window.from),
-                           time_min(span.to, study->window.to)};
-    } else if (study->window_kind == WINDOW_SUBMITS && span.from < span.to) {
-        study->window_kind = WINDOW_STATED;
-        study->window = span;
-    }
+    fsim_span span = span_overlap(trace_submits(study->recorded), study->window);
     struct resampling terms = {factors, span, (uint64_t)study->seed};
     struct trace *trace = trace_resample(arena, study->recorded, &terms, error);
     if (!trace)

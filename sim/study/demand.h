@@ -11,4 +11,11 @@ extern const struct option_spec DEMAND_OPTIONS[];
  * with every team's factor times `growth`. The window stays that of the recorded trace. */
 bool demand_scale(struct arena *arena, struct study *study, double growth, fsim_error *error);
 
+struct demand {
+    double jobs, gpu_hours;
+};
+
+/* What was submitted in the span. */
+struct demand demand_within(const struct trace *trace, fsim_span span);
+
 #endif

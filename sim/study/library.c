@@ -7,6 +7,7 @@
 #include "study/figures.h"
 #include "study/plan/headroom.h"
 #include "study/results.h"
+#include "study/validation.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 
@@ -140,8 +141,9 @@ static const cJSON *answer(struct arena *arena, const fsim_request *request, fsi
         return NULL;
     const struct comparison *comparison = compare_run(arena, &study, &lineup, NULL, NULL, error);
     cJSON *results = comparison ? results_document(arena, comparison) : NULL;
-    return results && headroom_add(arena, comparison, &targets, NULL, results, error) ? results
-                                                                                      : NULL;
+    bool described = results && validation_summarize(arena, comparison, results, error) &&
+                     headroom_add(arena, comparison, &targets, NULL, results, error);
+    return described ? results : NULL;
 }
 
 static bool compare(void *context, fsim_error *error)

@@ -120,37 +120,18 @@ static bool add_given(const struct chooser *chooser, const char *text)
     return true;
 }
 
-/* Sets the module up alone, to hear why the inputs give it no hold; `reason` is NULL if they do. */
-static bool ask_module(const struct chooser *chooser, const char *module, const char **reason)
-{
-    struct stack stack;
-    struct stack_scope scope = {chooser->study->registry, &(settings){0}};
-    struct findings findings = {chooser->arena};
-    struct module_use uses[MAX_MODULES];
-    if (!stack_parse(chooser->arena, &scope, module, &stack, chooser->error))
-        return false;
-    struct replay_terms terms = {chooser->workload, .modules = uses, .findings = &findings};
-    terms.module_count = stack_for_engine(&stack, uses);
-    struct arena *scratch = arena_child(chooser->arena);
-    bool asked = replay_create(scratch, &terms, chooser->error);
-    arena_destroy(scratch);
-    *reason = findings.powerless.count ? findings.powerless.items[0].text : NULL;
-    return asked;
-}
-
 static bool add_baseline(const struct chooser *chooser)
 {
-    const char *no_floors;
+    struct lineup *lineup = chooser->lineup;
     if (settings_text(&chooser->study->cluster->policies, "today"))
         return add_stack(chooser, "today", "today");
-    if (!ask_module(chooser, "quota", &no_floors))
+    if (!guess_baseline(chooser->arena, chooser->study, &lineup->guess, chooser->error))
         return false;
-    chooser->lineup->baseline_guessed = true;
-    text_note(chooser->arena, &chooser->lineup->assumptions,
-              "The site's own policy is not known, so the baseline is strict first come, first "
-              "served%s. Name it with -p today=STACK, or as \"today\" in the cluster's policies.",
-              no_floors ? "" : " within the teams' floors");
-    return add_stack(chooser, "baseline", no_floors ? "fifo" : "fifo+quota");
+    text_note(
+        chooser->arena, &lineup->assumptions,
+        "%s Name the real one with -p today=STACK, or as \"today\" in the cluster's policies.",
+        lineup->guess.grounds);
+    return add_stack(chooser, "baseline", lineup->guess.stack);
 }
 
 /* As Kueue does by default. */
@@ -167,7 +148,9 @@ static bool add_headline(const struct chooser *chooser, const char *policy, cons
     const char *reason = "the baseline has it already";
     bool adds_reclaim = !strcmp(policy, "lend") && lends_without_reclaim(chooser->arena, &baseline);
     *module = adds_reclaim ? "lend:reclaim=10m" : policy;
-    if ((adds_reclaim || !stack_has(&baseline, policy)) && !ask_module(chooser, *module, &reason))
+    if ((adds_reclaim || !stack_has(&baseline, policy)) &&
+        !stack_why_powerless(chooser->arena, chooser->study->registry, chooser->workload, *module,
+                             &reason, chooser->error))
         return false;
     if (!reason)
         return add_stack(chooser, policy,
@@ -198,6 +181,13 @@ static bool add_defaults(struct chooser *chooser)
                   "only the baseline was replayed, since no default policy adds to it; name "
                   "others, as in -p today -p today+bestfit ('fleetsim policies' lists them)");
     return all.count <= 2 || add_stack(chooser, "all", text_join(chooser->arena, &all, "+"));
+}
+
+bool lineup_of_baseline(struct arena *arena, const struct study *study, struct lineup *lineup,
+                        fsim_error *error)
+{
+    *lineup = (struct lineup){0};
+    return add_baseline(&(struct chooser){arena, study, lineup, .error = error});
 }
 
 bool lineup_choose(struct arena *arena, const struct study *study, const text_list *texts,

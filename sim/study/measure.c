@@ -48,9 +48,40 @@ static enum headline headline_behind(const char *path)
     return figure;
 }
 
+enum { VERDICTS = 4 };
+
+static const char *const *verdicts_of(const char *path)
+{
+    static const char *const OF_A_MODEL[VERDICTS] = {"untrusted", "untested", "rough", "trusted"};
+    static const char *const OF_A_CHANGE[VERDICTS] = {"incomplete", "worse", "unclear", "better"};
+    return strstr(path, "versus_baseline.") ? OF_A_CHANGE : OF_A_MODEL;
+}
+
+static double rank_of(const char *path, const char *verdict)
+{
+    for (int rank = 0; verdict && rank < VERDICTS; rank++)
+        if (!strcmp(verdicts_of(path)[rank], verdict))
+            return rank;
+    return NAN;
+}
+
+static bool parse_verdict(const char *path, const char *text, double *rank, fsim_error *error)
+{
+    const char *const *words = verdicts_of(path);
+    if (!isnan(*rank = rank_of(path, text)))
+        return true;
+    error_input(error, "%.200s cannot be '%.200s'", path, text);
+    return error_remedy(error, "from the worst, the verdicts are %s, %s, %s and %s", words[0],
+                        words[1], words[2], words[3]);
+}
+
 enum measure_unit measure_unit(const char *path)
 {
     enum headline figure = headline_behind(path);
+    if (ends_in(path, "verdict"))
+        return MEASURE_VERDICT;
+    if (ends_in(path, "weeks") || ends_in(path, "weeks_held"))
+        return MEASURE_PLAIN;
     if (stands_under(path, "ledger"))
         return MEASURE_PLAIN;
     if (figure < HEADLINE_WAIT_MEAN || text_ends_with(path, "_share"))
@@ -63,14 +94,16 @@ enum measure_unit measure_unit(const char *path)
 
 bool measure_is_unserved(const char *path)
 {
-    return ends_in(path, "unserved_gpu_hours") || ends_in(path, "jobs.never_started") ||
-           ends_in(path, "jobs.killed");
+    return ends_in(path, "unserved_gpu_hours") || ends_in(path, "unserved_share") ||
+           ends_in(path, "jobs.never_started") || ends_in(path, "jobs.killed");
 }
 
 enum direction measure_direction(const char *path)
 {
     static const char *const BURDENS[] = {"overhead", "down", "free_fragmentation", "slo_breaches"};
     enum headline figure = headline_behind(path);
+    if (ends_in(path, "verdict") || ends_in(path, "weeks_held"))
+        return HIGHER_IS_BETTER;
     if (figure < HEADLINES)
         return HEADLINE_FIGURES[figure].direction;
     if (ends_in(path, "ledger.busy") || ends_in(path, "jobs.started"))
@@ -115,6 +148,8 @@ bool measure_parse(const char *path, const char *text, double *value, fsim_error
         [MEASURE_UNKNOWN] = "a number",
     };
     enum measure_unit unit = measure_unit(path);
+    if (unit == MEASURE_VERDICT)
+        return parse_verdict(path, text, value, error);
     bool read = number_parse(text, value) ||
                 (unit == MEASURE_SHARE && measure_parse_percentage(text, value)) ||
                 (unit == MEASURE_SECONDS && parse_seconds(text, value));
@@ -133,6 +168,8 @@ struct number_text measure_format(const char *path, double value)
     if (unit == MEASURE_SECONDS)
         snprintf(made.text, sizeof made.text, "%s%s", value < 0 ? "-" : "",
                  duration_rounded(fabs(value)).text);
+    else if (unit == MEASURE_VERDICT && value >= 0 && value < VERDICTS)
+        snprintf(made.text, sizeof made.text, "%s", verdicts_of(path)[(int)value]);
     else if (unit == MEASURE_SHARE)
         snprintf(made.text, sizeof made.text, "%.2f%%", 100 * value);
     else
@@ -150,6 +187,8 @@ const char *measure_replicas_path(struct arena *arena, const char *path)
 struct reading_of_figure measure_read(struct arena *arena, const cJSON *policy, const char *path)
 {
     const cJSON *own = figure_at(policy, path);
+    if (cJSON_IsString(own))
+        return (struct reading_of_figure){rank_of(path, own->valuestring), NAN};
     const cJSON *estimate = own ? figure_at(policy, measure_replicas_path(arena, path)) : NULL;
     double mean = json_number(estimate, "mean");
     return (struct reading_of_figure){isnan(mean) ? figure_number(policy, path) : mean,
@@ -175,7 +214,8 @@ text_list measure_expand(struct arena *arena, const cJSON *policy, const char *p
 
 static bool is_figure(const cJSON *item)
 {
-    return cJSON_IsNumber(item) || cJSON_IsNull(item);
+    return cJSON_IsNumber(item) || cJSON_IsNull(item) ||
+           (cJSON_IsString(item) && !strcmp(item->string, "verdict"));
 }
 
 bool measure_exists(struct arena *arena, const cJSON *policy, const char *pattern)

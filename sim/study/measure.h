@@ -10,7 +10,8 @@ enum measure_unit {
     MEASURE_PLAIN,
     MEASURE_SECONDS,
     MEASURE_SHARE,
-    MEASURE_UNKNOWN /* a module's own figure */
+    MEASURE_VERDICT, /* a word, whose value is its rank from the worst */
+    MEASURE_UNKNOWN  /* a module's own figure */
 };
 
 enum measure_unit measure_unit(const char *path);

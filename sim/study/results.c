@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "study/document.h"
+#include "study/figures.h"
 #include "study/results_notes.h"
 #include "study/results_policy.h"
-#include "study/validation.h"
 #include "traces/fit.h"
 #include "traces/summary.h"
 
@@ -35,8 +35,24 @@ static void add_setting(const struct comparison *comparison, cJSON *results)
     json_add_number(window, "from", time_in_seconds(comparison->window.from));
     json_add_number(window, "to", time_in_seconds(comparison->window.to));
     json_add_bool(window, "all", comparison->to_last_end);
+    json_add_bool(window, "stated", comparison->study->window_kind == WINDOW_STATED);
     json_add_bool(window, "unix_time", trace->has_dates);
     json_add_number(window, "offered_load", trace_offered_load(trace, gpus, comparison->window));
+}
+
+static void add_guess(const struct guess *guess, cJSON *results)
+{
+    json_add_bool(results, "baseline_guessed", guess->stack);
+    cJSON *tried = guess->tried.count ? json_add_array(results, "baseline_fit") : NULL;
+    for (size_t i = 0; i < guess->tried.count; i++) {
+        const struct candidate *candidate = &guess->tried.items[i];
+        cJSON *object = json_add_object(tried, NULL);
+        json_add_text(object, "stack", candidate->stack);
+        json_add_bool(object, "chosen", candidate->stack == guess->stack);
+        json_add_number(object, "mean_wait", candidate->mean_wait);
+        json_add_number(object, "misfit", candidate->misfit);
+        json_add_text(object, "verdict", candidate->verdict);
+    }
 }
 
 cJSON *results_document(struct arena *arena, const struct comparison *comparison)
@@ -50,11 +66,10 @@ cJSON *results_document(struct arena *arena, const struct comparison *comparison
     cJSON *policies = json_add_array(results, "policies");
     for (size_t i = 0; i < lineup->stacks.count; i++)
         results_describe_policy(arena, comparison, i, json_add_object(policies, NULL));
-    json_add_bool(results, "baseline_guessed", lineup->baseline_guessed);
+    add_guess(&lineup->guess, results);
     cJSON *skipped = json_add_object(results, "skipped");
     for (size_t i = 0; i < lineup->skipped.count; i++)
         json_add_text(skipped, lineup->skipped.items[i].subject, lineup->skipped.items[i].text);
-    validation_summarize(arena, comparison, results);
     results_add_notes(arena, comparison, results);
     return results;
 }
@@ -75,6 +90,13 @@ const cJSON *results_policy(const cJSON *results, const char *label)
         if (json_text(policy, "label") && !strcmp(json_text(policy, "label"), label))
             return policy;
     return NULL;
+}
+
+double results_unserved_share(const cJSON *results, const cJSON *policy)
+{
+    return json_get(policy, "unserved_share") ? json_number(policy, "unserved_share")
+                                              : json_number(policy, "unserved_gpu_hours") /
+                                                    figure_number(results, "trace.gpu_hours");
 }
 
 text_list results_notes(struct arena *arena, const cJSON *results, const char *key)

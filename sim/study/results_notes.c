@@ -21,9 +21,26 @@ static void assume_restarts(struct arena *arena, const struct comparison *compar
     }
 }
 
+static void assume_period(struct arena *arena, const struct comparison *comparison,
+                          text_list *notes)
+{
+    const struct study *study = comparison->study;
+    fsim_time lead_in = study->window.from - comparison->workload->submits.from;
+    if (study->window_kind != WINDOW_PERIOD || lead_in <= 0)
+        return;
+    double stragglers = 0;
+    for (size_t i = 0; i < study->trace->jobs.count; i++)
+        stragglers += study->trace->jobs.items[i].submit < study->window.from;
+    text_note(
+        arena, notes,
+        "%s of the jobs came up to %s before the period that the trace covers. They are "
+        "replayed, but the figures leave out that time and their waits; --window all has both.",
+        number_grouped(stragglers, 0).text, duration_rounded(time_in_seconds(lead_in)).text);
+}
+
 static void assume_warm_start(struct arena *arena, const struct study *study, text_list *notes)
 {
-    for (size_t i = 0; study->window_kind == WINDOW_STATED && i < study->trace->jobs.count; i++) {
+    for (size_t i = 0; study->window_kind != WINDOW_ALL && i < study->trace->jobs.count; i++) {
         const struct job *job = &study->trace->jobs.items[i];
         if (job_arrival(job) < study->window.from && job->start > job_arrival(job)) {
             text_note(arena, notes,
@@ -72,6 +89,7 @@ static void add_assumptions(struct arena *arena, const struct comparison *compar
     document_note_all(arena, &notes, &study->trace->assumptions);
     document_note_all(arena, &notes, &comparison->workload->assumptions);
     assume_restarts(arena, comparison, &notes);
+    assume_period(arena, comparison, &notes);
     assume_warm_start(arena, study, &notes);
     for (size_t i = 0; i < comparison->lineup->stacks.count; i++)
         assume_of_policy(arena, comparison, i, &notes);

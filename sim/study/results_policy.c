@@ -137,6 +137,20 @@ static void add_expiry_gain(const struct describing *subject, cJSON *policy)
     json_add_number(gain, "high", known < 0.5 ? idle : freed);
 }
 
+/* The most in any replay. Where no job asks for a GPU, jobs stand in for the work. */
+static double unserved_share(const struct comparison *comparison, size_t stack)
+{
+    double most = 0;
+    for (int64_t replica = 0; replica <= comparison->study->replicas; replica++) {
+        const struct group *all = &comparison_replay(comparison, stack, replica)->totals->all;
+        double jobs = (double)(all->counts[COUNT_NEVER_STARTED] + all->counts[COUNT_KILLED]);
+        most =
+            fmax(most, comparison->gpu_hours > 0 ? all->unserved_gpu_hours / comparison->gpu_hours
+                                                 : jobs / (double)all->counts[COUNT_TOTAL]);
+    }
+    return fmin(most, 1);
+}
+
 void results_describe_policy(struct arena *arena, const struct comparison *comparison, size_t stack,
                              cJSON *policy)
 {
@@ -154,6 +168,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
                         figure_of_totals(totals, comparison->window, figure));
     add_ledger(policy, totals->ledger, LEDGER_ROWS);
     add_jobs_and_waits(policy, &totals->all);
+    json_add_number(policy, "unserved_share", unserved_share(comparison, stack));
     versus_describe(arena, comparison, stack, policy);
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         add_groups(&subject, by, policy);

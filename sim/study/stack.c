@@ -301,3 +301,21 @@ size_t stack_for_engine(const struct stack *stack, struct module_use uses[MAX_MO
             uses[count++] = stack->modules.items[i];
     return count;
 }
+
+bool stack_why_powerless(struct arena *arena, const struct registry *registry,
+                         const struct workload *workload, const char *module, const char **reason,
+                         fsim_error *error)
+{
+    struct stack stack;
+    struct findings findings = {arena};
+    struct module_use uses[MAX_MODULES];
+    if (!stack_parse(arena, &(struct stack_scope){registry, &(settings){0}}, module, &stack, error))
+        return false;
+    struct replay_terms terms = {workload, .modules = uses, .findings = &findings};
+    terms.module_count = stack_for_engine(&stack, uses);
+    struct arena *scratch = arena_child(arena);
+    bool asked = replay_create(scratch, &terms, error);
+    arena_destroy(scratch);
+    *reason = findings.powerless.count ? findings.powerless.items[0].text : NULL;
+    return asked;
+}

@@ -42,4 +42,9 @@ int stack_effort(const struct stack *stack);
 /* How many of its modules the engine needs, copied to `uses`. */
 size_t stack_for_engine(const struct stack *stack, struct module_use uses[MAX_MODULES]);
 
+/* Sets a module up alone, to hear why the inputs give it no hold; `reason` is NULL if they do. */
+bool stack_why_powerless(struct arena *arena, const struct registry *registry,
+                         const struct workload *workload, const char *module, const char **reason,
+                         fsim_error *error);
+
 #endif

@@ -2,25 +2,31 @@
 
 #include "base/datetime.h"
 #include "base/error.h"
+#include "metrics/ledger.h"
 #include "study/demand.h"
 #include "study/parallel.h"
 #include "traces/infer_cluster.h"
 #include "traces/load.h"
+#include "traces/period.h"
+#include "traces/selection.h"
 #include "traces/summary.h"
 
 #include <string.h>
 
-enum { MOST_REPLICAS = 10000 };
+enum { MOST_REPLICAS = 10000, MANY_JOBS = 100000 };
+
+/* A shake spreads the arrivals out, so a longer one would lower a short trace's load. */
+enum { SHAKE_PARTS = 500 };
 
 /* The largest that a JSON number holds exactly. */
 #define MOST_SEED (INT64_C(1) << 53)
 
 const struct option_spec STUDY_OPTIONS[] = {
     {"cluster", 'c', "FILE", "the cluster (default: inferred from the trace)"},
-    {"window", 0, "FROM..TO|all", "what the figures cover (default: first to last submit)"},
+    {"window", 0, "FROM..TO|all", "what the figures cover (default: all that the trace does)"},
     {"overrun", 0, "keep|cut", "a job that ran past its limit (default: keep; cut for SWF)"},
-    {"replicas", 0, "N", "add N shaken replays, for 95% intervals"},
-    {"shake", 0, "DURATION", "how far a replica moves each arrival, either way (default: 1m)"},
+    {"replicas", 0, "N", "shaken replays, for 95% intervals (default: 10; fewer if large)"},
+    {"shake", 0, "DURATION", "how far a replica moves each arrival (default: 1m at most)"},
     {"seed", 0, "N", "of all that is random (default: 1)"},
     {"threads", 0, "N", "how many replays run at once (default: one a processor)"},
     {0},
@@ -28,7 +34,7 @@ const struct option_spec STUDY_OPTIONS[] = {
 
 static bool read_terms(const settings *given, struct study *study, fsim_error *error)
 {
-    *study = (struct study){.seed = 1, .threads = parallel_processors(), .shake = FSIM_MINUTE};
+    *study = (struct study){.seed = 1, .threads = parallel_processors()};
     if (!settings_integer(given, "seed", 0, MOST_SEED, &study->seed, error) ||
         !settings_integer(given, "replicas", 0, MOST_REPLICAS, &study->replicas, error) ||
         !settings_integer(given, "threads", 1, MOST_THREADS, &study->threads, error) ||
@@ -41,14 +47,21 @@ static bool read_terms(const settings *given, struct study *study, fsim_error *e
     return true;
 }
 
-fsim_span study_submits(const struct trace *trace)
+/* These go by the inputs alone, so that a command gives the same bytes on any machine. */
+static void complete_terms(const settings *given, struct study *study)
 {
-    fsim_span submits = {FSIM_NEVER, TIME_UNKNOWN};
-    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
-         job++)
-        submits =
-            (fsim_span){time_min(submits.from, job->submit), time_max(submits.to, job->submit)};
-    return submits;
+    size_t jobs = study->trace->jobs.count;
+    if (!settings_text(given, "replicas"))
+        study->replicas = jobs <= MANY_JOBS ? 10 : jobs <= 5 * (size_t)MANY_JOBS ? 5 : 3;
+    if (!settings_text(given, "shake"))
+        study->shake = study_usual_shake(study);
+}
+
+fsim_time study_usual_shake(const struct study *study)
+{
+    fsim_span submits = span_overlap(trace_submits(study->recorded), study->window);
+    fsim_time seconds = (submits.to - submits.from) / SHAKE_PARTS / FSIM_SECOND;
+    return time_min(time_max(seconds, 1) * FSIM_SECOND, FSIM_MINUTE);
 }
 
 /* A time on the trace's clock, or "+7d" after the first submit. Nothing leaves `time` as it is. */
@@ -91,9 +104,13 @@ bool study_read_window(struct arena *arena, const settings *given, struct study 
                        fsim_error *error)
 {
     const char *text = settings_text(given, "window");
-    study->window_kind = !text ? WINDOW_SUBMITS : strcmp(text, "all") ? WINDOW_STATED : WINDOW_ALL;
-    if (study->window_kind != WINDOW_STATED)
+    if (!text || !strcmp(text, "all")) {
+        study->window = trace_period(arena, study->trace);
+        study->window_kind =
+            text || study->window.from == study->window.to ? WINDOW_ALL : WINDOW_PERIOD;
         return true;
+    }
+    study->window_kind = WINDOW_STATED;
     char *from = arena_text(arena, text);
     char *to = strstr(from, "..");
     if (!to) {
@@ -102,7 +119,7 @@ bool study_read_window(struct arena *arena, const settings *given, struct study 
     }
     *to = 0;
     struct calendar calendar = {0};
-    fsim_span submits = study->window = study_submits(study->trace);
+    fsim_span submits = study->window = trace_submits(study->trace);
     return calendar_setup(arena, given, &calendar, error) &&
            read_instant(&calendar, from, submits.from, &study->window.from, error) &&
            read_instant(&calendar, to + strlen(".."), submits.from, &study->window.to, error) &&
@@ -124,10 +141,11 @@ static bool load_inputs(struct arena *arena, const text_list *paths, const setti
     const char *cluster_path = settings_text(given, "cluster");
     if (cluster_path && !(study->cluster = cluster_load(arena, cluster_path, error)))
         return false;
-    study->recorded = study->trace = trace_load(arena, paths, given, study->cluster, error);
-    study->loads = settings_all(arena, given, "load");
-    if (!study->trace)
+    const struct trace *trace = trace_load(arena, paths, given, study->cluster, error);
+    if (!trace)
         return false;
+    study->recorded = study->trace = trace_by_submit(arena, trace);
+    study->loads = settings_all(arena, given, "load");
     if (!study->trace->jobs.count) {
         error_input(error, "the trace has no jobs to replay");
         error_remedy(error, "'fleetsim inspect' shows what became of its rows");
@@ -139,10 +157,12 @@ static bool load_inputs(struct arena *arena, const text_list *paths, const setti
 bool study_load(struct arena *arena, const text_list *paths, const settings *given,
                 struct study *study, fsim_error *error)
 {
-    return read_terms(given, study, error) &&
-           (study->registry = registry_load(arena, given, error)) &&
-           load_inputs(arena, paths, given, study, error) &&
-           trace_choose_signal(study->trace, given, &study->signal, error) &&
-           read_overrun(given, study, error) && study_read_window(arena, given, study, error) &&
-           demand_scale(arena, study, 1, error);
+    if (!read_terms(given, study, error) ||
+        !(study->registry = registry_load(arena, given, error)) ||
+        !load_inputs(arena, paths, given, study, error) ||
+        !trace_choose_signal(study->trace, given, &study->signal, error) ||
+        !read_overrun(given, study, error) || !study_read_window(arena, given, study, error))
+        return false;
+    complete_terms(given, study);
+    return demand_scale(arena, study, 1, error);
 }

@@ -12,8 +12,8 @@
 extern const struct option_spec STUDY_OPTIONS[];
 
 enum window_kind {
-    WINDOW_SUBMITS, /* the first to the last, or as WINDOW_ALL if that is no time */
-    WINDOW_ALL,
+    WINDOW_PERIOD, /* that the trace covers; see period.h */
+    WINDOW_ALL,    /* from the first submit to the last end, with a cold start */
     WINDOW_STATED
 };
 
@@ -26,7 +26,7 @@ struct study {
     enum figure signal;
     bool cut_overruns;
     enum window_kind window_kind;
-    fsim_span window; /* if it was stated */
+    fsim_span window; /* as stated, or else the trace's period */
     int64_t seed, replicas, threads;
     fsim_time shake;
 };
@@ -38,8 +38,17 @@ bool study_load(struct arena *arena, const text_list *paths, const settings *giv
 bool study_read_window(struct arena *arena, const settings *given, struct study *study,
                        fsim_error *error);
 
-/* From the first to the last. */
-fsim_span study_submits(const struct trace *trace);
+/* Without its --load. */
+static inline struct study study_as_recorded(const struct study *study)
+{
+    struct study recorded = *study;
+    recorded.trace = study->recorded;
+    recorded.loads = (text_list){0};
+    return recorded;
+}
+
+/* What --shake is unless given. */
+fsim_time study_usual_shake(const struct study *study);
 
 /* Of a job that has a recorded start. */
 static inline fsim_time study_recorded_wait(const struct job *job)

@@ -74,14 +74,44 @@ bool target_applies(const struct target *target, const char *label)
     return !target->label || !strcmp(target->label, label);
 }
 
-bool targets_bound_unserved(const target_list *targets, const char *label)
+static bool is_bounded(const target_list *targets, const cJSON *policy, const char *path)
 {
     for (const struct target *target = targets->items; target < targets->items + targets->count;
          target++)
-        if (target_applies(target, label) && measure_is_unserved(target->pattern) &&
-            !names_a_group(target->pattern))
+        if (target_applies(target, json_text(policy, "label")) && !target->allows_more &&
+            !strcmp(target->pattern, path))
             return true;
     return false;
+}
+
+bool targets_bound_unserved(const target_list *targets, const cJSON *policy)
+{
+    bool never = is_bounded(targets, policy, "jobs.never_started");
+    bool killed = is_bounded(targets, policy, "jobs.killed");
+    return is_bounded(targets, policy, "unserved_gpu_hours") ||
+           is_bounded(targets, policy, "unserved_share") ||
+           ((never || killed) && (never || figure_number(policy, "jobs.never_started") == 0) &&
+            (killed || figure_number(policy, "jobs.killed") == 0));
+}
+
+const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
+                                   const cJSON *policy, double share, bool serves_less)
+{
+    if (!(share > MOST_UNSERVED || serves_less) || targets_bound_unserved(targets, policy))
+        return NULL;
+    double hours = json_number(policy, "unserved_gpu_hours");
+    double jobs =
+        figure_number(policy, "jobs.never_started") + figure_number(policy, "jobs.killed");
+    text_list causes = {0};
+    const cJSON *cause;
+    cJSON_ArrayForEach (cause, json_get(policy, "unserved"))
+        PUSH(arena, causes, cause->string);
+    return arena_format(arena, "it leaves %s of the jobs (%s GPU-hours) unserved, %s%s%s",
+                        number_grouped(jobs, 0).text, number_grouped(hours, hours < 1 ? 2 : 0).text,
+                        share > MOST_UNSERVED
+                            ? arena_format(arena, "%.1f%% of the work", 100 * share)
+                            : "more than the baseline",
+                        causes.count ? ": " : "", text_join(arena, &causes, "; "));
 }
 
 static bool is_met(const struct target *target, double value)

@@ -19,8 +19,17 @@ typedef VECTOR(struct target) target_list;
 bool targets_read(struct arena *arena, const settings *given, const char *option,
                   target_list *targets, fsim_error *error);
 
-/* Whether one of those for that policy says how much unserved work is allowed. */
-bool targets_bound_unserved(const target_list *targets, const char *label);
+/* Waits are short where work is left out. So unless the user bounds unserved work, a policy misses
+ * every target if it leaves more than this share of the GPU-hours, or more than the baseline does.
+ */
+#define MOST_UNSERVED 0.01
+
+/* Whether the targets for that policy put an upper bound on all that it leaves unserved. */
+bool targets_bound_unserved(const target_list *targets, const cJSON *policy);
+
+/* Why the policy misses them all by that rule, or NULL. */
+const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
+                                   const cJSON *policy, double share, bool serves_less);
 
 bool target_applies(const struct target *target, const char *label);
 

@@ -31,6 +31,7 @@ struct check {
     struct arena *arena;
     const struct comparison *comparison;
     struct recorded recorded;
+    size_t stack;
     enum dimension by; /* DIMENSIONS for all the jobs */
     size_t number;
 };
@@ -57,7 +58,8 @@ static double simulated_figure(const struct check *check, enum headline figure)
     double sum = 0;
     for (int64_t replica = replicas ? 1 : 0; replica <= replicas; replica++)
         sum += figure_of_group(
-            group_in(check, comparison_replay(check->comparison, 0, replica)->totals), figure);
+            group_in(check, comparison_replay(check->comparison, check->stack, replica)->totals),
+            figure);
     return sum / (double)(replicas ? replicas : 1);
 }
 
@@ -69,7 +71,7 @@ static double relative(double difference, double recorded)
 
 static void add_sides(const struct check *check, cJSON *parent)
 {
-    const struct totals *replayed = comparison_replay(check->comparison, 0, 0)->totals;
+    const struct totals *replayed = comparison_replay(check->comparison, check->stack, 0)->totals;
     for (int real = 1; real >= 0; real--) {
         cJSON *side = json_add_object(parent, real ? "recorded" : "simulated");
         const struct group *group = group_in(check, real ? check->recorded.totals : replayed);
@@ -120,17 +122,27 @@ static double add_group_errors(const struct check *check, cJSON *parent)
     return worst;
 }
 
+static double negligible_wait(const struct recorded *recorded)
+{
+    return fmin(fmax(NEGLIGIBLE_SHARE * recorded->mean_run, ALWAYS_NEGLIGIBLE), NEVER_NEGLIGIBLE);
+}
+
+bool validation_has_queue(const struct recorded *recorded)
+{
+    const struct group *all = &recorded->totals->all;
+    return (double)all->counts[COUNT_STARTED] >= LEAST_COVERAGE * (double)recorded->jobs &&
+           group_mean_wait(all) > negligible_wait(recorded);
+}
+
 static const char *verdict_of(const struct check *check, const cJSON *sides, double worst_group)
 {
     double recorded = figure_number(sides, "recorded.wait.mean");
     double simulated = figure_number(sides, "simulated.wait.mean");
     double least_jobs = LEAST_COVERAGE * (double)check->recorded.jobs;
-    double negligible = fmin(fmax(NEGLIGIBLE_SHARE * check->recorded.mean_run, ALWAYS_NEGLIGIBLE),
-                             NEVER_NEGLIGIBLE);
     if (figure_number(sides, "simulated.jobs") < least_jobs)
         return "untrusted";
     if (figure_number(sides, "recorded.jobs") < least_jobs ||
-        fmax(recorded, simulated) <= negligible)
+        fmax(recorded, simulated) <= negligible_wait(&check->recorded))
         return "untested";
     if (fabs(json_number(sides, "error")) <= TRUSTED_ERROR && worst_group <= TRUSTED_GROUP_ERROR)
         return "trusted";
@@ -140,24 +152,63 @@ static const char *verdict_of(const struct check *check, const cJSON *sides, dou
 
 static void add_brief(const struct check *check, cJSON *parent)
 {
-    json_add_text(parent, "label", check->comparison->lineup->stacks.items[0].label);
+    json_add_text(parent, "label", check->comparison->lineup->stacks.items[check->stack].label);
     json_add_number(parent, "jobs", (double)check->recorded.jobs);
     add_sides(check, parent);
     json_add_text(parent, "verdict", verdict_of(check, parent, add_group_errors(check, parent)));
 }
 
+cJSON *validation_brief(struct arena *arena, const struct comparison *comparison, size_t stack,
+                        const struct recorded *recorded)
+{
+    cJSON *brief = json_document(arena);
+    add_brief(&(struct check){arena, comparison, *recorded, stack, DIMENSIONS}, brief);
+    return brief;
+}
+
 static bool open_check(struct arena *arena, const struct comparison *comparison,
                        struct check *check)
 {
-    *check = (struct check){arena, comparison, recorded_waits(arena, comparison), DIMENSIONS};
+    *check = (struct check){arena, comparison, recorded_waits(arena, comparison), .by = DIMENSIONS};
     return check->recorded.totals->all.counts[COUNT_STARTED];
 }
 
-void validation_summarize(struct arena *arena, const struct comparison *comparison, cJSON *results)
+static bool has_starts(const struct trace *trace)
 {
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        if (trace->jobs.items[i].start != TIME_UNKNOWN)
+            return true;
+    return false;
+}
+
+bool validation_summarize(struct arena *arena, const struct comparison *comparison, cJSON *results,
+                          fsim_error *error)
+{
+    struct study study = study_as_recorded(comparison->study);
+    struct lineup alone = {{comparison->lineup->stacks.items, 1}};
+    if (!has_starts(study.trace))
+        return true;
+    if (comparison->study->trace != study.trace &&
+        !(comparison = compare_run(arena, &study, &alone, NULL, NULL, error)))
+        return false;
     struct check check;
-    if (!comparison->study->loads.count && open_check(arena, comparison, &check))
+    if (open_check(arena, comparison, &check))
         add_brief(&check, json_add_object(results, "validation"));
+    return true;
+}
+
+const char *validation_caution(struct arena *arena, const cJSON *brief)
+{
+    const char *verdict = json_text(brief, "verdict");
+    bool is_rough = verdict && !strcmp(verdict, "rough");
+    if (!is_rough && !(verdict && !strcmp(verdict, "untrusted")))
+        return NULL;
+    return arena_format(arena, "The baseline is %s. 'fleetsim validate' gives the likely causes.",
+                        is_rough
+                            ? "only a rough model of the recorded waits: trust the direction of a "
+                              "large change, and not its size"
+                            : "untrusted: it does not reproduce the recorded waits, so this "
+                              "answer may not hold on the real cluster");
 }
 
 static void add_groups(struct check check, enum dimension by, cJSON *document)
@@ -192,8 +243,9 @@ static void add_occupancy(const struct comparison *comparison, const struct occu
 cJSON *validation_document(struct arena *arena, const struct comparison *comparison,
                            const struct occupancy *simulated, fsim_error *error)
 {
-    static const char *const TERMS[] = {"seed",  "replicas", "shake",  "overrun", "inputs",
-                                        "trace", "cluster",  "window", NULL};
+    static const char *const TERMS[] = {
+        "seed",   "replicas",         "shake",        "overrun", "inputs", "trace", "cluster",
+        "window", "baseline_guessed", "baseline_fit", NULL};
     struct check check;
     if (!open_check(arena, comparison, &check)) {
         error_input(error, "no job of the window has a recorded start to compare with");
@@ -205,7 +257,8 @@ cJSON *validation_document(struct arena *arena, const struct comparison *compari
     cJSON *document = document_create(arena, VALIDATION_FORMAT);
     document_copy_keys(results, TERMS, document);
     add_brief(&check, document);
-    document_copy_keys(policy, (const char *const[]){"stack", "unserved", NULL}, document);
+    document_copy_keys(policy, (const char *const[]){"stack", "brief_stack", "unserved", NULL},
+                       document);
     if (json_get(policy, "replicas"))
         json_add_copy(json_get(document, "simulated"), "interval",
                       figure_at(policy, "replicas.wait.mean"));

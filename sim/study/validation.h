@@ -6,8 +6,20 @@
 #include "base/json.h"
 #include "study/recorded.h"
 
-/* Adds the check in brief under `validation`, if jobs of the window have recorded starts. */
-void validation_summarize(struct arena *arena, const struct comparison *comparison, cJSON *results);
+/* Whether enough jobs have a start, and waited long enough, to test a stack against. */
+bool validation_has_queue(const struct recorded *recorded);
+
+/* One stack's waits beside the recorded ones, the errors, and the verdict. */
+cJSON *validation_brief(struct arena *arena, const struct comparison *comparison, size_t stack,
+                        const struct recorded *recorded);
+
+/* Adds the baseline's brief under `validation`, if jobs of the window have recorded starts. Under
+ * a --load, that takes replays of the trace as it was recorded. */
+bool validation_summarize(struct arena *arena, const struct comparison *comparison, cJSON *results,
+                          fsim_error *error);
+
+/* What an answer must say of its baseline's brief, if that is rough or untrusted; else NULL. */
+const char *validation_caution(struct arena *arena, const cJSON *brief);
 
 /* The whole check. NULL if no job of the window has a recorded start. */
 cJSON *validation_document(struct arena *arena, const struct comparison *comparison,

@@ -1,6 +1,7 @@
 #include "study/validation_causes.h"
 
 #include "study/figures.h"
+#include "traces/period.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ static void look_at_trace(struct inquiry *inquiry)
     if (!study->cluster->outages.count && !study->cluster->reservations.count)
         CAUSE(inquiry, "The cluster file has no outages or reservations, so all nodes are up "
                        "throughout.");
-    if (study->window_kind != WINDOW_STATED)
+    if (study->window_kind == WINDOW_ALL || study->window.from <= trace_submits(study->trace).from)
         CAUSE(inquiry, "The replay begins with an empty cluster. A --window that begins later "
                        "starts it as it really stood.");
 }
@@ -140,7 +141,6 @@ text_list validation_causes(struct arena *arena, const struct comparison *compar
     look_at_stack(&inquiry);
     look_at_trace(&inquiry);
     if (!comparison->study->replicas)
-        CAUSE(&inquiry,
-              "This is one replay, and it may be chance: --replicas 20 --shake 1s tells.");
+        CAUSE(&inquiry, "This is one replay, and it may be chance, which replicas would tell.");
     return inquiry.causes;
 }

@@ -76,9 +76,11 @@ static bool serves_less(const struct comparison *comparison, size_t stack)
     return false;
 }
 
-static const char *verdict_of(struct estimate difference, enum direction direction)
+static const char *verdict_of(const struct subject *subject, struct estimate difference)
 {
-    if (direction == NEITHER_IS_BETTER || !(difference.low > 0 || difference.high < 0))
+    enum direction direction = HEADLINE_FIGURES[subject->figure].direction;
+    if (!subject->comparison->study->replicas || direction == NEITHER_IS_BETTER ||
+        !(difference.low > 0 || difference.high < 0))
         return "unclear";
     return difference.mean * (int)direction > 0 ? "better" : "worse";
 }
@@ -110,10 +112,34 @@ static void describe(struct arena *arena, struct subject subject, enum headline 
             continue;
         struct estimate difference = estimate_of(&subject, stack, true);
         json_add_text(add_estimate(versus, &subject, "difference", difference), "verdict",
-                      incomplete
-                          ? "incomplete"
-                          : verdict_of(difference, HEADLINE_FIGURES[subject.figure].direction));
+                      incomplete ? "incomplete" : verdict_of(&subject, difference));
     }
+}
+
+/* Summed over the replicas, or of the one replay. NAN if no job of that week started. */
+static double weekly_wait(const struct comparison *comparison, size_t stack, size_t week)
+{
+    double sum = 0;
+    int64_t replicas = comparison->study->replicas;
+    for (int64_t replica = replicas > 0; replica <= replicas; replica++)
+        sum += weeks_mean_wait(&comparison_replay(comparison, stack, replica)->weeks, week);
+    return sum;
+}
+
+/* Replicas all have the same jobs. Weeks show whether the change holds for other jobs too. */
+static void count_weeks(const struct comparison *comparison, size_t stack, cJSON *versus)
+{
+    double overall = json_number(versus, "difference");
+    double weeks = 0;
+    double held = 0;
+    for (size_t week = 0; week < comparison->replays->weeks.count; week++) {
+        double change =
+            difference_of(weekly_wait(comparison, stack, week), weekly_wait(comparison, 0, week));
+        weeks += !isnan(change);
+        held += change * overall > 0;
+    }
+    json_add_number(versus, "weeks", weeks);
+    json_add_number(versus, "weeks_held", held);
 }
 
 void versus_describe(struct arena *arena, const struct comparison *comparison, size_t stack,
@@ -121,6 +147,8 @@ void versus_describe(struct arena *arena, const struct comparison *comparison, s
 {
     json_add_bool(policy, "incomplete", serves_less(comparison, stack));
     describe(arena, (struct subject){comparison, .by = DIMENSIONS}, HEADLINES, stack, policy);
+    if (stack)
+        count_weeks(comparison, stack, json_get(json_get(policy, "versus_baseline"), "wait.mean"));
 }
 
 void versus_describe_group(struct arena *arena, const struct comparison *comparison, size_t stack,

@@ -99,7 +99,7 @@ static void check_saved(struct arena *arena, const struct gate *gate)
     const char *text = json_print(arena, baseline_of(arena, gate->results, &figures));
     struct fuzz_input saved = {arena, text, strlen(text)};
     const cJSON *baseline = baseline_load(arena, fuzz_file(&saved, 0, "saved.json"), &error);
-    if (!baseline || !baseline_check_alike(arena, baseline, gate->results, &error))
+    if (!baseline || !baseline_check_alike(arena, baseline, gate->results, &(text_list){0}, &error))
         guard_abandon("the saved baseline is refused: %s", error.cause);
 }
 

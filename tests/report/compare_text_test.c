@@ -24,7 +24,7 @@ static void assert_fits_and_is_plain(const char *text)
 TEST(the_table_leads_with_allocated_busy_fragmented_and_wait)
 {
     worked_inputs(TRACE, ONE_NODE(8));
-    const char *text = table_of("-p fifo -p backfill -p same=fifo");
+    const char *text = table_of("-p fifo -p backfill -p same=fifo --replicas 0");
     ASSERT_HOLDS(text, "policy    allocated    busy  fragmented  mean wait  p95 wait    change\n"
                        "fifo          68.8%  >25.0%        0.0%      1.7 h     3.0 h  baseline\n"
                        "backfill      68.8%  >25.0%        0.0%   40.0 min     2.0 h    -1.0 h\n"
@@ -117,7 +117,8 @@ TEST(the_wait_that_is_validated_is_said_to_be_of_the_replicas)
 {
     write_file("jobs.csv", "submit,start,duration,gpus\n0,0,1000,8\n100,1000,1000,8\n");
     ASSERT_HOLDS(run_ok("fleetsim compare jobs.csv -p fifo --replicas 2"), "over its replicas:");
-    ck_assert_ptr_null(strstr(run_ok("fleetsim compare jobs.csv -p fifo"), "over its replicas"));
+    ck_assert_ptr_null(
+        strstr(run_ok("fleetsim compare jobs.csv -p fifo --replicas 0"), "over its replicas"));
 }
 
 TEST(replicas_that_never_differ_are_the_same_and_not_unclear)

@@ -26,7 +26,7 @@ TEST(the_summary_has_the_figures_of_the_json)
     ck_assert_str_eq(csv_cell(&summary, 1, "utilization"), "");
     ASSERT_NEAR(csv_number(&summary, 1, "versus_baseline.wait.mean.difference"), -60);
     ck_assert_str_eq(csv_cell(&summary, 1, "stack"), worked_text("skip", "stack"));
-    run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p skip --json | cmp - "
+    run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p skip --json --replicas 0 | cmp - "
            "out/results.json");
 }
 

@@ -92,7 +92,7 @@ TEST(a_baseline_that_contradicts_the_record_is_said_first)
     write_file("jobs.csv", "submit,start,duration,gpus\n0,9000,60,1\n100,19000,60,1\n");
     run_ok("fleetsim compare jobs.csv -p fifo -o out");
     const char *page = read_file("out/report.html");
-    ASSERT_HOLDS(page, "<p class=\"banner\">The baseline does not reproduce");
+    ASSERT_HOLDS(page, "<p class=\"banner\">The baseline is untrusted");
     ASSERT_HOLDS(row_of(page, "validation", "Recorded"), "Recorded|2|3.9 h|");
 }
 
@@ -153,10 +153,10 @@ TEST(names_stay_text_in_markdown)
                            "1,900,1,900,</script>\x1b@all [x](http://y)|`z`\n2,10,1,10,a\n");
     write_file("cluster.json", "{\"nodes\":[{\"names\":\"n\",\"gpus\":1}]}");
     const char *text =
-        run_ok("fleetsim compare jobs.csv -c cluster.json -p fifo -p sjf --markdown");
+        run_ok("fleetsim compare jobs.csv -c cluster.json -p fifo -p sjf --markdown --shake 0");
     ASSERT_HOLDS(text,
                  "“&lt;/script&gt;\\\\x1b@&#8288;all \\[x\\](http:&#8288;//y)\\|\\`z\\`”, by 10 s");
-    ASSERT_HOLDS(text, "\n| sjf | 100.0% | – | 0.0% | 69 s | −4.9 min |");
+    ASSERT_HOLDS(text, "\n| sjf | 100.0% | – | 0.0% | 69 s | −4.9 min (better) |");
 }
 
 TEST(the_page_does_not_grow_with_the_users_teams_and_nodes)

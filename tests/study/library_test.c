@@ -15,6 +15,7 @@ static fsim_request *request_both(void)
     fsim_request *request = fsim_request_create();
     ck_assert(fsim_request_add_trace(request, "trace.csv", &error));
     ck_assert(fsim_request_set(request, "cluster", "cluster.json", &error));
+    ck_assert(fsim_request_set(request, "shake", "0", &error));
     ck_assert(fsim_request_set(request, "policy", "fifo", &error));
     ck_assert(fsim_request_set(request, "policy", "v1.2=backfill", &error));
     return request;
@@ -26,9 +27,9 @@ TEST(a_result_is_what_the_command_prints)
     fsim_result *result = fsim_compare(request, &error);
     fsim_request_destroy(request);
     ck_assert_int_eq(error.status, FSIM_OK);
-    ck_assert(!strcmp(
-        arena_format(test_arena(), "%s\n", fsim_result_json(result)),
-        run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p v1.2=backfill --json")));
+    ck_assert(!strcmp(arena_format(test_arena(), "%s\n", fsim_result_json(result)),
+                      run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p v1.2=backfill "
+                             "--shake 0 --json")));
     ck_assert_str_eq(fsim_result_label(result, 1), "v1.2");
     ck_assert_ptr_null(fsim_result_label(result, 2));
     ASSERT_NEAR(fsim_result_figure(result, "fifo", "wait.mean"), 99);

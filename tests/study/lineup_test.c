@@ -73,7 +73,7 @@ TEST(a_policy_with_no_hold_is_skipped_with_what_to_supply)
     ASSERT_HOLDS(json_text(skipped, "mig"), "supply each node's \"model\"");
     ASSERT_HOLDS(json_text(skipped, "expiry"), "supply a class column");
     ASSERT_HOLDS(json_text(skipped, "lend"), "supply \"teams\"");
-    ASSERT_HOLDS(worked_lines(json_get(results, "assumptions")), "own policy is not known");
+    ASSERT_HOLDS(worked_lines(json_get(results, "assumptions")), "own policy was not given");
     ASSERT_HOLDS(run_ok("fleetsim compare trace.csv"), "Skipped lend: no team has a floor");
 }
 
@@ -104,8 +104,8 @@ TEST(the_default_builds_on_today_or_else_on_the_floors)
     const char *trace = "submit,duration,gpus,team\n0,100,4,a\n10,100,4,b\n";
     worked_inputs(trace, TEAMS "}");
     ck_assert_str_eq(labels_of(worked_compare("")), "baseline backfill fairshare lend all");
-    ck_assert_str_eq(worked_text("baseline", "brief_stack"), "fifo+quota+firstfit");
-    ck_assert_str_eq(worked_text("all", "brief_stack"), "fairshare+lend+firstfit+backfill");
+    ck_assert_str_eq(worked_text("baseline", "brief_stack"), "fifo+skip+bestfit+quota");
+    ck_assert_str_eq(worked_text("all", "brief_stack"), "fairshare+backfill+bestfit+lend");
 
     worked_inputs(trace, TEAMS ", 'policies': {'today': 'fairshare:age=1+backfill:depth=9'}}");
     const cJSON *results = worked_compare("");

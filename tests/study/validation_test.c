@@ -7,7 +7,8 @@
 
 static const cJSON *validate(const char *arguments)
 {
-    return parse_json(run_ok("fleetsim validate trace.csv -c cluster.json --json %s", arguments));
+    return parse_json(
+        run_ok("fleetsim validate trace.csv -c cluster.json --json --replicas 0 %s", arguments));
 }
 
 TEST(an_exact_model_is_trusted)
@@ -93,7 +94,9 @@ TEST(compare_checks_its_baseline_where_starts_were_recorded)
                      "trusted");
     ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json"),
                  "trusted as a model of today");
-    ck_assert(!json_get(worked_compare("-p fifo --load 2"), "validation"));
+    const cJSON *loaded = json_get(worked_compare("-p fifo --load 2"), "validation");
+    ck_assert_str_eq(json_text(loaded, "verdict"), "trusted");
+    ASSERT_NEAR(figure_number(loaded, "simulated.wait.mean"), 100);
     worked_inputs("submit,duration,gpus\n0,100,1\n", ONE_NODE(1));
     ck_assert(!json_get(worked_compare("-p fifo"), "validation"));
 }
@@ -112,7 +115,7 @@ static const struct {
     const char *arguments, *said;
 } REFUSED[] = {
     {"-p fifo", "trace.csv: no job of the window has a recorded start"},
-    {"", "the cluster has no 'today'"},
+    {"", "no job of the window has a recorded start"},
     {"-p fifo -p skip", "several were given"},
     {"-p fifo --load 2", "unknown option '--load'"},
 };

@@ -38,7 +38,7 @@ TEST(backfill_is_clearly_better_than_fifo_on_the_kth_log)
 TEST(the_interval_is_students_over_the_shaken_replays)
 {
     worked_inputs("submit,duration,gpus\n0,2000,8\n1000,10,8\n", ONE_NODE(8));
-    worked_compare("-p fifo --replicas 400");
+    worked_compare("-p fifo --replicas 400 --shake 1m");
     double low = worked_figure("fifo", "replicas.wait.max.low");
     double high = worked_figure("fifo", "replicas.wait.max.high");
     ck_assert(low < 1000 && 1000 < high);
@@ -77,7 +77,7 @@ TEST(serving_less_is_incomplete_however_short_the_waits)
     ASSERT_FIGURE("quota", "unserved_gpu_hours", 8);
     ck_assert_str_eq(worked_text("quota", VERDICT), "incomplete");
     ck_assert_str_eq(worked_text("quota", "by_team.b." VERDICT), "incomplete");
-    worked_compare("-p quota -p fifo");
+    worked_compare("-p quota -p fifo --replicas 5 --shake 0");
     ck_assert_str_eq(worked_text("fifo", VERDICT), "worse");
 }
 
@@ -89,4 +89,50 @@ TEST(the_team_that_fares_worst_is_the_one_whose_wait_rose_most)
     ck_assert_str_eq(worked_text("skip", "costs.worst_team.name"), "b");
     ASSERT_FIGURE("skip", "costs.worst_team.difference", 420);
     ASSERT_FIGURE("skip", "costs.longest_wait", 510);
+}
+
+TEST(one_replay_gives_no_verdict)
+{
+    worked_inputs("submit,duration,gpus,team\n0,1000,4,a\n1,1000,8,b\n2,500,4,a\n", ONE_NODE(8));
+    const char *results = json_print(test_arena(), worked_compare("-p fifo -p skip -p spread"));
+    ck_assert_double_lt(worked_figure("skip", "versus_baseline.wait.mean.difference"), -600);
+    ck_assert(!strstr(results, "\"better\"") && !strstr(results, "\"worse\""));
+    const char *page = read_file("out/report.html");
+    ASSERT_HOLDS(page, "One replay cannot rank these policies");
+    ck_assert(!strstr(page, "class=\"better\"") && !strstr(page, "class=\"worse\""));
+}
+
+static const struct {
+    int jobs, spacing, replicas, shake;
+} DEFAULTS[] = {{3, 0, 10, 1}, {101, 50, 10, 10}, {100001, 10, 5, 60}};
+
+TEST_ROUNDS(the_default_replicas_and_shake_go_by_the_trace, COUNT_OF(DEFAULTS))
+{
+    const cJSON *results =
+        parse_json(run_ok("(echo submit,duration,gpus; seq %d | awk '{print $1 * %d \",1,1\"}') | "
+                          "fleetsim compare - -p fifo --json",
+                          DEFAULTS[round].jobs, DEFAULTS[round].spacing));
+    ASSERT_NEAR(json_number(results, "replicas"), DEFAULTS[round].replicas);
+    ASSERT_NEAR(json_number(results, "shake"), DEFAULTS[round].shake);
+}
+
+/* In each of four weeks a small job arrives behind a blocked one. If it passes, it saves 1,800 s in
+ * the first two, holds the large job up in the third, and in the fourth it does not fit either. */
+TEST(a_change_is_counted_in_the_weeks_in_which_it_holds)
+{
+    static const char *const SMALL[] = {"100,4", "100,4", "3500,4", "100,8"};
+    text_buffer trace = {0};
+    text_append(test_arena(), &trace, "submit,duration,gpus\n");
+    for (int week = 0, at = 0; week < 4; week++, at += 7 * 86400 + 3600)
+        text_append(test_arena(), &trace, "%d,1000,4\n%d,1000,8\n%d,%s\n", at, at + 100, at + 200,
+                    SMALL[week]);
+    text_append(test_arena(), &trace, "%d,1,1\n", 26 * 86400);
+    worked_inputs(trace.items, ONE_NODE(8));
+    worked_compare("-p fifo -p skip --replicas 3 --shake 1s");
+    ck_assert_str_eq(worked_text("skip", VERDICT), "better");
+    ASSERT_FIGURE("skip", "versus_baseline.wait.mean.weeks", 4);
+    ASSERT_FIGURE("skip", "versus_baseline.wait.mean.weeks_held", 2);
+    ASSERT_HOLDS(read_file("out/report.html"), "holds in 2 of 4 weeks");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p skip --shake 1s"),
+                 "  2 of 4\n");
 }

@@ -4,7 +4,7 @@
 #include "study/results.h"
 #include "support/csv_file.h"
 
-#define COMPARE "fleetsim compare trace.csv -c cluster.json -o out"
+#define COMPARE "fleetsim compare trace.csv -c cluster.json -o out --replicas 0"
 
 static const cJSON *results;
 

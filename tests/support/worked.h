@@ -10,7 +10,8 @@
 /* Writes trace.csv and cluster.json. In `cluster`, ' stands for ". */
 void worked_inputs(const char *trace, const char *cluster);
 
-/* `fleetsim compare` on those, with -o out. It must succeed; this gives its results. */
+/* `fleetsim compare` on those, with -o out, and no replicas unless `arguments` asks for some. It
+ * must succeed; this gives its results. */
 const cJSON *worked_compare(const char *arguments);
 
 /* It must end with that status; this gives its standard error. */

@@ -9,7 +9,8 @@ static const char *replay_of(const char *arguments)
     static const char *const COLUMNS[][2] = {
         {"jobs", "submit"}, {"jobs", "start"},   {"jobs", "end"},     {"jobs", "wait"},
         {"jobs", "gpus"},   {"jobs", "outcome"}, {"runs", "devices"}, {"runs", "slice"}};
-    const cJSON *results = parse_json(run_ok("fleetsim compare %s --json -o out", arguments));
+    const cJSON *results =
+        parse_json(run_ok("fleetsim compare %s --json -o out --replicas 0", arguments));
     text_list parts = {0};
     for (const cJSON *policy = item_at(results, "policies")->child; policy; policy = policy->next) {
         PUSH(test_arena(), parts, printed_at(policy, "ledger"));
@@ -64,16 +65,4 @@ TEST_ROUNDS(published_traces_round_trip, COUNT_OF(PUBLISHED))
     const char *path = shared_data_path(PUBLISHED[round].path);
     const char *cluster = PUBLISHED[round].cluster;
     assert_round_trips(path, cluster ? shared_data_path(cluster) : NULL, PUBLISHED[round].replay);
-}
-
-TEST(an_export_alone_gives_a_comparison)
-{
-    const char *path = source_path("tests/traces/sacct/backfill.txt.gz");
-    const cJSON *results = parse_json(run_ok("zcat '%s' | fleetsim compare - --json", path));
-    ck_assert_str_eq(printed_at(results, "policies/1/label"), "backfill");
-    ASSERT_NEAR(number_at(results, "policies/0/jobs/started"), 200);
-    ASSERT_NEAR(number_at(results, "policies/1/jobs/started"), 200);
-    ck_assert_double_lt(number_at(results, "policies/1/wait/mean"),
-                        number_at(results, "policies/0/wait/mean"));
-    ASSERT_HOLDS(printed_at(results, "assumptions"), "inferred: 64 GPUs on 8 nodes");
 }

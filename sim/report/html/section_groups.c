@@ -95,13 +95,13 @@ static void put_table(const struct report *report, struct grouping grouping, gro
 static void explain_table(const struct report *report, const cJSON *groups, size_t shown)
 {
     html_put(report->page, "<p class=\"note\">The mean wait of a job.");
-    if (report->policies.count > 1)
-        html_put(
-            report->page,
-            " Under it is the change from the baseline%s: <span class=\"better\">shorter</span>"
-            " or <span class=\"worse\">longer</span>%s.",
-            report_has_replicas(report) ? ", over the replicas" : ", in one replay",
-            report_has_replicas(report) ? ", and grey where it may be chance" : "");
+    if (report->policies.count > 1 && report_has_replicas(report))
+        html_put(report->page,
+                 " Under it is the change from the baseline, over the replicas: <span "
+                 "class=\"better\">shorter</span> or <span class=\"worse\">longer</span>, and grey "
+                 "where it may be chance.");
+    else if (report->policies.count > 1)
+        html_put(report->page, " Under it is the change from the baseline, in one replay.");
     if (report->choice.incomplete.count)
         html_put(report->page, " Italics mark a policy that serves less work than the baseline.");
     if ((size_t)cJSON_GetArraySize(groups) > shown)

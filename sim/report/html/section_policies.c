@@ -40,8 +40,7 @@ static void put_headline(const struct report *report, const cJSON *policy, struc
                         versus_busy_text(report->arena, policy));
     else
         report_figure(report, column.unit, policy, column.path);
-    bool is_chance = !strcmp(column.path, "wait.mean") && !choice_is_clear(policy);
-    bool is_judged = !is_chance && strcmp(versus.verdict, "incomplete") != 0;
+    bool is_judged = strcmp(versus.verdict, "incomplete") != 0;
     if (*versus.text)
         html_put(report->page, "<small class=\"%s\">%s</small>", is_judged ? versus.verdict : "",
                  versus.text);
@@ -50,19 +49,18 @@ static void put_headline(const struct report *report, const cJSON *policy, struc
 static void put_verdict(const struct report *report, const cJSON *policy)
 {
     struct versus_text versus = versus_text(report->arena, policy, "wait.mean", UNIT_DURATION);
-    const char *style = choice_is_clear(policy) ? versus.verdict : "unclear";
+    const char *style = versus.verdict;
     const char *word = versus.verdict;
     if (cJSON_IsTrue(json_get(policy, "incomplete")))
         style = word = "incomplete";
     else if (!strcmp(versus.text, "same"))
         word = "same";
-    else if (*word && !report_has_replicas(report))
-        word = !choice_is_clear(policy) ? "about the same"
-               : versus.difference < 0  ? "shorter"
-                                        : "longer";
     html_put(report->page, "<td class=\"text\"><span class=\"%s\">%s</span>", style, word);
     if (!strcmp(style, "incomplete"))
         html_put(report->page, "<small>serves less work</small>");
+    else if (*versus_weeks(report->arena, policy))
+        html_put(report->page, "<small>holds in %s weeks</small>",
+                 versus_weeks(report->arena, policy));
 }
 
 static void put_policy(const struct report *report, const struct shown_policy *policy)
@@ -86,8 +84,7 @@ static void put_headlines(const struct report *report)
     struct html *page = report->page;
     html_table_begin(page, "policies", "<Policy|Mean wait");
     if (report->policies.count > 1)
-        html_put(page, "<th class=\"text\">%s",
-                 report_has_replicas(report) ? "Verdict" : "In one replay");
+        html_put(page, "<th class=\"text\">Verdict");
     if (versus_any_has(report->document, "unserved_gpu_hours"))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
@@ -186,6 +183,9 @@ static void note_headroom(const struct report *report, const struct shown_policy
     if (load > 0)
         text_note(report->arena, notes, "“%s” meets the targets up to %.0f%% of this demand.",
                   policy->label, 100 * load);
+    else if (json_text(headroom, "fault"))
+        text_note(report->arena, notes, "“%s” misses the targets, since %s.", policy->label,
+                  json_text(headroom, "fault"));
     else if (headroom)
         text_note(report->arena, notes, "“%s” misses the targets even at the least demand tried.",
                   policy->label);

@@ -86,7 +86,7 @@ static void put_validation(const struct report *report)
     if (!check) {
         html_missing(
             page, "The replay was not checked against the record. That takes a trace with a start "
-                  "column, replayed without --load.");
+                  "column.");
         return;
     }
     html_table_begin(page, "validation", "<Waits|Jobs|Mean|Median|p95|p99|Longest");

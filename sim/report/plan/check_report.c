@@ -117,6 +117,10 @@ const char *check_junit(struct arena *arena, const cJSON *verdict)
                      json_text(check, "reason"));
         html_put(&xml, "</testcase>\n");
     }
-    html_put(&xml, "</testsuite>\n</testsuites>\n");
+    html_put(&xml, "  <system-out>");
+    const cJSON *note;
+    cJSON_ArrayForEach (note, json_get(verdict, "notes"))
+        html_put(&xml, "%s\n", note->valuestring);
+    html_put(&xml, "</system-out>\n</testsuite>\n</testsuites>\n");
     return without_noncharacters(xml.body.items);
 }

@@ -74,6 +74,12 @@ const char *purchases_text(struct arena *arena, const cJSON *results)
                        ? arena_format(arena, "The target is %s. Load 1 is the demand above.",
                                       targets_text(arena, results))
                        : "--target 'wait.p95<=1h' finds the load at which each misses it.");
+    cJSON_ArrayForEach (policy, json_get(results, "policies"))
+        if (json_text(json_get(policy, "headroom"), "fault"))
+            text_paragraph(arena, &out, "",
+                           arena_format(arena, "%s misses it whatever its waits, since %s.",
+                                        json_text(policy, "label"),
+                                        json_text(json_get(policy, "headroom"), "fault")));
     text_append(arena, &out, "\n");
     return out.items;
 }

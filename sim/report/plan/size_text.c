@@ -1,6 +1,7 @@
 #include "report/plan/plan_text.h"
 #include "report/text_table.h"
 #include "study/measure.h"
+#include "study/validation.h"
 
 enum { POLICIES_ABREAST = 4 };
 
@@ -19,10 +20,10 @@ static void put_difference(const struct page *page, struct text_table *table, co
 
 static void show_sizes(struct page *page)
 {
-    struct text_table *table = text_table_create(page->arena, "lrrrrrr");
+    struct text_table *table = text_table_create(page->arena, "Lrrrrrrr");
     text_table_cell(table, "policy");
     text_table_cell(table, "fewest %s", page->unit);
-    text_table_headings(table, "steady from|GPUs|vs installed|vs baseline|money a year");
+    text_table_headings(table, "steady from|GPUs|vs installed|cost a year|vs baseline|cost a year");
     const cJSON *policy;
     cJSON_ArrayForEach (policy, page->policies) {
         text_table_cell(table, "%s", json_text(policy, "label"));
@@ -30,6 +31,7 @@ static void show_sizes(struct page *page)
         text_table_number(table, figure_number(policy, "steady.size"), 0);
         text_table_number(table, json_number(policy, "gpus"), 0);
         put_difference(page, table, policy, "versus_installed.gpus");
+        put_difference(page, table, policy, "versus_installed.yearly_cost");
         put_difference(page, table, policy, "versus_baseline.gpus");
         put_difference(page, table, policy, "versus_baseline.yearly_cost");
     }
@@ -119,7 +121,8 @@ static void show_notes(struct page *page)
     TEXT_SAY(
         page, "  - ",
         "x misses a target; ! leaves jobs unserved, or cannot be built. From the steady size on, "
-        "every size tried passes. The baseline is the first policy at its own fewest %s.",
+        "every size tried passes. The baseline is the first policy at its own fewest %s. Each cost "
+        "is of the difference before it.",
         page->unit);
     if (replicas > 0)
         TEXT_SAY(page, "  - ", "A figure is the mean of %.0f replicas, where they give one.",
@@ -144,6 +147,9 @@ const char *size_text(struct arena *arena, const cJSON *sizes)
              number_grouped(figure_number(sizes, "installed.gpus"), 0).text,
              number_grouped(figure_number(sizes, "installed.size"), 0).text, page.unit,
              json_text(sizes, "group"));
+    const char *caution = validation_caution(arena, json_get(sizes, "validation"));
+    if (caution)
+        text_paragraph(arena, &page.out, "", caution);
     text_append(arena, &page.out, "\n");
     show_sizes(&page);
     const cJSON *item;

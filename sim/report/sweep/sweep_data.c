@@ -32,12 +32,14 @@ static void put_headings(const struct sheet *sheet)
     for (size_t i = 0; i < grid->columns.count; i++)
         if ((sheet->kept[i] = is_kept(grid, i)))
             csv_put_text(sheet->writer, grid->columns.items[i]);
-    csv_put_row(sheet->writer, (const char *const[]){"incomplete", "unbeaten", "stack", NULL});
+    csv_put_row(sheet->writer, (const char *const[]){"incomplete", "unbeaten", "validation.verdict",
+                                                     "stack", NULL});
 }
 
 static void put_cell(const struct sheet *sheet, const struct cell *cell,
-                     const struct standing *standing)
+                     const struct scenario *scenario)
 {
+    const struct standing *standing = &scenario->standings[cell->variant];
     const struct grid *grid = sheet->grid;
     const struct design *design = grid->design;
     csv_put_text(sheet->writer, design->traces.items[cell->trace].label);
@@ -52,6 +54,7 @@ static void put_cell(const struct sheet *sheet, const struct cell *cell,
             csv_put_number(sheet->writer, cell->first->figures->values[i]);
     csv_put_text(sheet->writer, standing->incomplete ? "true" : "false");
     csv_put_text(sheet->writer, standing_is_unbeaten(standing) ? "true" : "false");
+    csv_put_text(sheet->writer, scenario_baseline(scenario)->verdict);
     csv_put_row(sheet->writer, (const char *const[]){cell->spelling, NULL});
 }
 
@@ -65,7 +68,7 @@ bool sweep_csv_write(struct arena *arena, struct output *output, const struct fr
     for (size_t i = 0; i < grid->cells.count; i++) {
         const struct cell *cell = &grid->cells.items[i];
         size_t scenario = i / (grid->cells.count / front->scenarios.count);
-        put_cell(&sheet, cell, &front->scenarios.items[scenario].standings[cell->variant]);
+        put_cell(&sheet, cell, &front->scenarios.items[scenario]);
     }
     return csv_writer_close(sheet.writer, error);
 }
@@ -104,6 +107,9 @@ static void add_scenario(struct arena *arena, const struct front *front,
     json_add_text(object, "trace", grid->design->traces.items[scenario->cells->trace].label);
     json_add_text(object, "cluster", grid->design->clusters.items[scenario->cells->cluster].label);
     json_add_text(object, "load", grid_load_name(arena, grid, scenario->cells));
+    if (scenario_baseline(scenario)->verdict)
+        json_add_text(json_add_object(object, "validation"), "verdict",
+                      scenario_baseline(scenario)->verdict);
     cJSON *list = json_add_array(object, "settings");
     for (size_t i = 0; i < grid->variants.count; i++) {
         cJSON *setting = json_add_object(list, NULL);

@@ -39,7 +39,7 @@ static void put_standing(struct html *page, const struct front *front,
     const struct design *design = front->grid->design;
     html_table_row(page, NULL, standing->variant->name);
     if (standing->incomplete)
-        html_table_text(page, "serves less work");
+        html_table_text(page, "leaves work unserved");
     else
         html_table_text(page, standing->beaten_by ? standing->beaten_by->variant->name : "nothing");
     for (size_t i = 0; i < design->watched.count; i++) {
@@ -62,6 +62,9 @@ static void put_standings(struct html *page, const struct front *front,
     const struct design *design = front->grid->design;
     size_t count = front->grid->variants.count;
     size_t beaten = 0;
+    text_list cautions = sweep_cautions(page->arena, front, scenario);
+    for (size_t i = 0; i < cautions.count; i++)
+        html_put(page, "<p class=\"banner\">%s</p>\n", cautions.items[i]);
     html_table_begin(page, "Settings", "<Setting|<Beaten by");
     for (size_t i = 0; i < design->watched.count; i++)
         if (front->shown[i])

@@ -24,4 +24,8 @@ const char *sweep_rule(struct arena *arena, const struct front *front);
 /* In words, for the usual figures; else the path itself. */
 const char *sweep_figure_name(const char *path);
 
+/* What must be read beside a scenario's settings. */
+text_list sweep_cautions(struct arena *arena, const struct front *front,
+                         const struct scenario *scenario);
+
 #endif

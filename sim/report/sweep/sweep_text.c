@@ -37,6 +37,24 @@ const char *sweep_rule(struct arena *arena, const struct front *front)
         text_join(arena, &names, ", "));
 }
 
+text_list sweep_cautions(struct arena *arena, const struct front *front,
+                         const struct scenario *scenario)
+{
+    text_list cautions = {0};
+    size_t incomplete = 0;
+    for (size_t i = 0; i < front->grid->variants.count; i++)
+        incomplete += scenario->standings[i].incomplete;
+    if (scenario_baseline(scenario)->caution)
+        PUSH(arena, cautions, scenario_baseline(scenario)->caution);
+    if (incomplete)
+        text_note(
+            arena, &cautions,
+            "%zu of the settings cannot be unbeaten, for leaving over 1%% of the GPU-hours "
+            "unserved, or more than the baseline. An objective on unserved_share admits them.",
+            incomplete);
+    return cautions;
+}
+
 static void show_scenario(struct arena *arena, const struct front *front,
                           const struct scenario *scenario, text_buffer *out)
 {
@@ -65,6 +83,9 @@ static void show_scenario(struct arena *arena, const struct front *front,
     }
     text_append(arena, out, "\n");
     text_table_print(table, 0, out);
+    text_list cautions = sweep_cautions(arena, front, scenario);
+    for (size_t i = 0; i < cautions.count; i++)
+        text_paragraph(arena, out, "", cautions.items[i]);
 }
 
 const char *sweep_text(struct arena *arena, const struct front *front)

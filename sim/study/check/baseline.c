@@ -101,18 +101,47 @@ static bool is_same(const cJSON *before, const cJSON *after)
     return before == after || cJSON_Compare(before, after, true);
 }
 
+/* What fleetsim works out from the files may change between releases. What a user states may not.
+ */
+static bool may_follow_release(const char *path, const cJSON *baseline, const cJSON *results)
+{
+    if (is_same(json_get(baseline, "version"), json_get(results, "version")))
+        return false;
+    if (strcmp(path, "window.from") != 0 && strcmp(path, "window.to") != 0)
+        return !strcmp(path, "trace.jobs") || !strcmp(path, "trace.gpu_hours") ||
+               !strcmp(path, "shake");
+    bool lies_within =
+        figure_number(results, "window.from") >= figure_number(baseline, "window.from") &&
+        figure_number(results, "window.to") <= figure_number(baseline, "window.to");
+    return lies_within && cJSON_IsFalse(figure_at(results, "window.stated")) &&
+           !cJSON_IsTrue(figure_at(baseline, "window.stated"));
+}
+
+static const char *term_text(struct arena *arena, const cJSON *document, const char *path)
+{
+    const cJSON *term = figure_at(document, path);
+    return !term ? "none" : cJSON_IsString(term) ? term->valuestring : json_print(arena, term);
+}
+
 bool baseline_check_alike(struct arena *arena, const cJSON *baseline, const cJSON *results,
-                          fsim_error *error)
+                          text_list *notes, fsim_error *error)
 {
     const char *checksums[] = {trace_checksums(arena, baseline), trace_checksums(arena, results)};
     if (strcmp(checksums[0], checksums[1]) != 0)
         return refuse_unlike("trace, by its checksum", checksums[0], checksums[1], error);
     for (size_t i = 0; i < COUNT_OF(TERMS); i++) {
-        const cJSON *before = figure_at(baseline, TERMS[i].path);
-        const cJSON *after = figure_at(results, TERMS[i].path);
-        if (!is_same(before, after) && !is_free_to_differ(TERMS[i].path, baseline, results))
-            return refuse_unlike(TERMS[i].name, before ? json_print(arena, before) : "none",
-                                 after ? json_print(arena, after) : "none", error);
+        const char *path = TERMS[i].path;
+        if (is_same(figure_at(baseline, path), figure_at(results, path)) ||
+            is_free_to_differ(path, baseline, results))
+            continue;
+        const char *before = term_text(arena, baseline, path);
+        const char *after = term_text(arena, results, path);
+        if (!may_follow_release(path, baseline, results))
+            return refuse_unlike(TERMS[i].name, before, after, error);
+        text_note(arena, notes,
+                  "The %s has changed with the release, for the same files: %s was %s in fleetsim "
+                  "%s, and is %s now. That may move the figures: --save a new baseline.",
+                  TERMS[i].name, path, before, term_text(arena, baseline, "version"), after);
     }
     return true;
 }
@@ -134,7 +163,8 @@ static void copy_path(const cJSON *from, const char *path, cJSON *to)
 static void copy_policy(struct arena *arena, const cJSON *policy, const text_list *figures,
                         cJSON *copy)
 {
-    static const char *const KEPT[] = {"label", "stack", "gpus", "incomplete", "wait"};
+    static const char *const KEPT[] = {"label",      "stack",          "gpus",
+                                       "incomplete", "unserved_share", "wait"};
     for (size_t i = 0; i < COUNT_OF(KEPT); i++)
         copy_path(policy, KEPT[i], copy);
     for (size_t i = 0; i < figures->count; i++) {
@@ -148,7 +178,8 @@ static void copy_policy(struct arena *arena, const cJSON *policy, const text_lis
 
 const cJSON *baseline_of(struct arena *arena, const cJSON *results, const text_list *figures)
 {
-    static const char *const KEPT[] = {"format", "version", "replicas", "inputs", "cluster"};
+    static const char *const KEPT[] = {"format",  "version",       "replicas",          "inputs",
+                                       "cluster", "window.stated", "validation.verdict"};
     cJSON *baseline = json_document(arena);
     for (size_t i = 0; i < COUNT_OF(KEPT); i++)
         copy_path(results, KEPT[i], baseline);

@@ -4,6 +4,7 @@
 #include "study/check/baseline.h"
 #include "study/document.h"
 #include "study/results.h"
+#include "study/validation.h"
 
 #include <string.h>
 
@@ -216,7 +217,8 @@ static void note_replicas(struct checking *checking)
 static bool compare_with_baseline(struct checking *checking, fsim_error *error)
 {
     const struct gate *gate = checking->gate;
-    if (!baseline_check_alike(checking->arena, gate->baseline, gate->results, error))
+    if (!baseline_check_alike(checking->arena, gate->baseline, gate->results, &checking->notes,
+                              error))
         return false;
     for (size_t i = 0; i < gate->tolerances.count; i++) {
         const struct tolerance *tolerance = &gate->tolerances.items[i];
@@ -246,7 +248,7 @@ static const char *describe_attainment(const struct checking *checking, struct a
 }
 
 static void test_requirement(const struct checking *checking, const struct target *target,
-                             const cJSON *policy)
+                             const cJSON *policy, const char *label)
 {
     struct arena *arena = checking->arena;
     struct attainment found = target_test(arena, target, policy);
@@ -256,28 +258,52 @@ static void test_requirement(const struct checking *checking, const struct targe
     const char *reason = *absence.cause
                              ? arena_format(arena, "%s; %s", absence.cause, absence.remedy)
                              : describe_attainment(checking, found);
-    cJSON *check = add_check(checking, json_text(policy, "label"), target->text,
-                             found.met ? "met" : "failed", reason);
+    cJSON *check = add_check(checking, label, target->text, found.met ? "met" : "failed", reason);
     json_add_number(check, "value", found.value);
     json_add_bool(check, "mean_of_replicas", found.is_mean);
 }
 
+static bool is_on_validation(const struct target *target)
+{
+    return text_starts_with(target->pattern, "validation.");
+}
+
 static void test_requirements(const struct checking *checking, const cJSON *policy)
 {
-    const target_list *requirements = &checking->gate->requirements;
+    const struct gate *gate = checking->gate;
     const char *label = json_text(policy, "label");
     bool required = false;
-    for (size_t i = 0; i < requirements->count; i++) {
-        if (target_applies(&requirements->items[i], label)) {
-            test_requirement(checking, &requirements->items[i], policy);
+    for (size_t i = 0; i < gate->requirements.count; i++) {
+        const struct target *target = &gate->requirements.items[i];
+        if (target_applies(target, label) && !is_on_validation(target)) {
+            test_requirement(checking, target, policy, label);
             required = true;
         }
     }
-    if (required && cJSON_IsTrue(json_get(policy, "incomplete")) &&
-        !targets_bound_unserved(requirements, label))
+    const char *fault = targets_unserved_fault(checking->arena, &gate->requirements, policy,
+                                               results_unserved_share(gate->results, policy),
+                                               cJSON_IsTrue(json_get(policy, "incomplete")));
+    if (required && fault)
         add_check(checking, label, "complete", "failed",
-                  "it serves less work than the first policy, which flatters its waits; a "
-                  "requirement on unserved_gpu_hours allows that");
+                  arena_format(checking->arena,
+                               "%s. That flatters its waits; a requirement on unserved_share or "
+                               "unserved_gpu_hours allows it",
+                               fault));
+}
+
+/* It is the baseline's, and stands at the top of the results. */
+static void test_validation(const struct checking *checking, const struct target *target)
+{
+    const cJSON *results = checking->gate->results;
+    const char *label = json_text(json_get(results, "policies")->child, "label");
+    if (!target_applies(target, label))
+        add_check(checking, target->label, target->text, "failed",
+                  "only the first policy is validated");
+    else if (!json_get(results, "validation"))
+        add_check(checking, label, target->text, "failed",
+                  "the results were not validated, which takes a trace with recorded starts");
+    else
+        test_requirement(checking, target, results, label);
 }
 
 const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error *error)
@@ -291,10 +317,15 @@ const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error 
         if (target->label && !results_policy(gate->results, target->label))
             add_check(&checking, target->label, target->text, "failed",
                       "the results have no such policy");
+        else if (is_on_validation(target))
+            test_validation(&checking, target);
     }
     const cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(gate->results, "policies"))
         test_requirements(&checking, policy);
+    const char *caution = validation_caution(arena, json_get(gate->results, "validation"));
+    if (caution)
+        PUSH(arena, checking.notes, caution);
     json_add_texts(verdict, "notes", &checking.notes);
     json_add_bool(verdict, "passed", !check_count_failures(verdict));
     return verdict;

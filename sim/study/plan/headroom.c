@@ -34,11 +34,11 @@ static void add_curve(const curve *tried, const target_list *targets, cJSON *hea
 }
 
 /* A load so low that no job is left, or so high that there are too many, says nothing. */
-static curve without_faults(struct arena *arena, const curve *tried)
+static curve replayed_only(struct arena *arena, const curve *tried)
 {
     curve kept = {0};
     for (size_t i = 0; i < tried->count; i++)
-        if (!tried->items[i].fault)
+        if (!isnan(tried->items[i].gpus))
             PUSH(arena, kept, tried->items[i]);
     return kept;
 }
@@ -48,13 +48,14 @@ static void add_headroom(const curve *tried, const target_list *targets, cJSON *
     const struct trial *steady = curve_steady_pass(tried);
     const struct trial *highest = curve_first_pass(tried);
     double misses_at = NAN;
-    bool met = false;
+    const struct trial *as_it_is = NULL;
     for (size_t i = 0; i < tried->count; i++) {
-        met |= tried->items[i].at == -PLACES_A_WHOLE && tried->items[i].met;
+        as_it_is = tried->items[i].at == -PLACES_A_WHOLE ? &tried->items[i] : as_it_is;
         misses_at = tried->items[i].met ? misses_at : growth_at(tried->items[i].at);
     }
     cJSON *headroom = json_add_object(policy, "headroom");
-    json_add_bool(headroom, "met", met);
+    json_add_bool(headroom, "met", as_it_is && as_it_is->met);
+    json_add_text(headroom, "fault", as_it_is ? as_it_is->fault : NULL);
     json_add_number(headroom, "meets_up_to", steady ? growth_at(steady->at) : (double)NAN);
     json_add_number(headroom, "misses_at", misses_at);
     json_add_number(headroom, "last_met_at", highest ? growth_at(highest->at) : (double)NAN);
@@ -64,7 +65,7 @@ static void add_headroom(const curve *tried, const target_list *targets, cJSON *
 /* Waits that are short because work was refused leave no room for more. */
 static bool has_headroom(const target_list *targets, const cJSON *policy)
 {
-    return !cJSON_IsTrue(json_get(policy, "incomplete")) || targets_bound_unserved(targets, "");
+    return !cJSON_IsTrue(json_get(policy, "incomplete")) || targets_bound_unserved(targets, policy);
 }
 
 static void add_assumption(struct arena *arena, const struct study *study, cJSON *results)
@@ -92,7 +93,7 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
         return false;
     cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(results, "policies")) {
-        curve kept = without_faults(arena, tried++);
+        curve kept = replayed_only(arena, tried++);
         if (has_headroom(targets, policy))
             add_headroom(&kept, targets, policy);
     }

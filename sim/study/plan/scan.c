@@ -29,20 +29,10 @@ static void count_unserved(const struct comparison *comparison, struct trial *tr
     }
 }
 
-static const char *unserved_fault(struct arena *arena, const struct totals *totals,
-                                  const struct trial *trial, const struct trial *allowance)
+static bool serves_less(const struct trial *trial, const struct trial *allowance)
 {
-    if (!allowance || (trial->unserved_jobs <= allowance->unserved_jobs &&
-                       trial->unserved_gpu_hours <= allowance->unserved_gpu_hours * (1 + 1e-9)))
-        return NULL;
-    double hours = trial->unserved_gpu_hours;
-    text_list causes = {0};
-    for (size_t i = 0; i < totals->unserved.count; i++)
-        PUSH(arena, causes, totals->unserved.items[i].cause);
-    return arena_format(arena, "it leaves %s of the jobs (%s GPU-hours) unserved%s%s",
-                        number_grouped(trial->unserved_jobs, 0).text,
-                        number_grouped(hours, hours < 1 ? 2 : 0).text, causes.count ? ": " : "",
-                        text_join(arena, &causes, "; "));
+    return allowance && (trial->unserved_jobs > allowance->unserved_jobs ||
+                         trial->unserved_gpu_hours > allowance->unserved_gpu_hours * (1 + 1e-9));
 }
 
 static const char *main_reason(const struct group *all)
@@ -64,7 +54,9 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
     trial->added_cost = measure_yearly_cost(policy);
     trial->held_by = main_reason(&comparison->replays->totals->all);
     count_unserved(comparison, trial);
-    trial->fault = unserved_fault(lasting, comparison->replays->totals, trial, scan->allowance);
+    trial->fault = targets_unserved_fault(lasting, scan->targets, policy,
+                                          json_number(policy, "unserved_share"),
+                                          serves_less(trial, scan->allowance));
     trial->met = !trial->fault;
     for (size_t i = 0; i < scan->targets->count; i++) {
         struct attainment attainment = target_test(passing, &scan->targets->items[i], policy);

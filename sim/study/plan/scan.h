@@ -20,10 +20,10 @@ struct scan_axis {
 struct trial {
     int at;
     bool met;
-    double *values;      /* by target; NAN if unknown */
-    const char *fault;   /* why it misses whatever its figures are, or NULL */
-    const char *held_by; /* the reason that jobs waited for most, or NULL */
-    double gpus, nodes, added_cost;
+    double *values;                           /* by target; NAN if unknown */
+    const char *fault;                        /* why it misses whatever its figures are, or NULL */
+    const char *held_by;                      /* the reason that jobs waited for most, or NULL */
+    double gpus, nodes, added_cost;           /* NAN if it could not be replayed */
     double unserved_jobs, unserved_gpu_hours; /* the most in any replica */
 };
 
@@ -38,7 +38,7 @@ struct scan {
     /* Changes a copy of the study for that place. Bad input is the trial's fault, and no error. */
     bool (*vary)(const void *context, struct arena *arena, int at, struct study *study,
                  fsim_error *error);
-    /* A trial that leaves more unserved than this one misses. NULL allows anything. */
+    /* It stands for the baseline in the rule of target.h on unserved work. May be NULL. */
     const struct trial *allowance;
     const struct progress *progress; /* or NULL */
 };

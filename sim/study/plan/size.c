@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "study/plan/sizing.h"
 #include "study/results.h"
+#include "study/validation.h"
 
 #include <string.h>
 
@@ -78,8 +79,10 @@ static bool replay_today(struct sizing *sizing, fsim_error *error)
         compare_run(sizing->arena, scan->study, scan->lineup, NULL, NULL, error);
     if (!comparison)
         return false;
-    sizing->today = results_document(sizing->arena, comparison);
-    return scan_check_targets(sizing->arena, &sizing->targets, sizing->today, error);
+    cJSON *results = results_document(sizing->arena, comparison);
+    sizing->today = results;
+    return validation_summarize(sizing->arena, comparison, results, error) &&
+           scan_check_targets(sizing->arena, &sizing->targets, sizing->today, error);
 }
 
 /* A job that the baseline serves neither today nor on the largest cluster is no matter of size. */
@@ -114,13 +117,10 @@ const cJSON *size_run(struct arena *arena, const struct study *study, const stru
                                 .context = &sizing.group,
                                 .vary = vary_size,
                                 .progress = progress};
-    if (!read_options(&sizing, given, error) || !replay_today(&sizing, error))
+    if (!read_options(&sizing, given, error) || !replay_today(&sizing, error) ||
+        !find_excused(&sizing, error))
         return NULL;
-    if (!targets_bound_unserved(&sizing.targets, "")) {
-        if (!find_excused(&sizing, error))
-            return NULL;
-        sizing.scan.allowance = &sizing.excused;
-    }
+    sizing.scan.allowance = &sizing.excused;
     sizing.curves = scan_run(arena, &sizing.scan, error);
     return sizing.curves ? sizing_document(&sizing) : NULL;
 }

@@ -2,8 +2,7 @@
 #include "study/plan/size.h"
 #include "study/plan/sizing.h"
 #include "study/results.h"
-
-#include <string.h>
+#include "study/validation.h"
 
 static double cost_of(const struct sizing *sizing, const struct trial *trial)
 {
@@ -118,16 +117,6 @@ static void warn_of_overload(const struct sizing *sizing, const cJSON *document,
                       json_text(policy, "label"), 100 * json_number(policy, "offered_load"));
 }
 
-static void warn_of_validation(const struct sizing *sizing, text_list *warnings)
-{
-    const char *verdict = json_text(json_get(sizing->today, "validation"), "verdict");
-    if (verdict && (!strcmp(verdict, "rough") || !strcmp(verdict, "untrusted")))
-        text_note(sizing->arena, warnings,
-                  "As a model of the recorded waits the baseline is %s, and so are these sizes. "
-                  "'fleetsim validate' gives the likely causes.",
-                  verdict);
-}
-
 static void add_notes(const struct sizing *sizing, cJSON *document)
 {
     text_list assumptions = results_notes(sizing->arena, sizing->today, "assumptions");
@@ -135,14 +124,16 @@ static void add_notes(const struct sizing *sizing, cJSON *document)
     double hours = sizing->excused.unserved_gpu_hours;
     assume_resizing(sizing, &assumptions);
     warn_of_overload(sizing, document, &warnings);
-    warn_of_validation(sizing, &warnings);
+    const char *caution = validation_caution(sizing->arena, json_get(document, "validation"));
+    if (caution)
+        PUSH(sizing->arena, warnings, caution);
     if (sizing->excused.unserved_jobs > 0)
-        text_note(
-            sizing->arena, &warnings,
-            "The baseline leaves %s of the jobs (%s GPU-hours) unserved at any size, so every "
-            "stack may leave as much. 'fleetsim compare' gives the causes.",
-            number_grouped(sizing->excused.unserved_jobs, 0).text,
-            number_grouped(hours, hours < 1 ? 2 : 0).text);
+        text_note(sizing->arena, &warnings,
+                  "The baseline leaves %s of the jobs (%s GPU-hours) unserved at any size. A stack "
+                  "may leave as much, up to 1%% of the GPU-hours; a target on unserved_share "
+                  "allows more. 'fleetsim compare' gives the causes.",
+                  number_grouped(sizing->excused.unserved_jobs, 0).text,
+                  number_grouped(hours, hours < 1 ? 2 : 0).text);
     json_add_texts(document, "assumptions", &assumptions);
     json_add_texts(document, "warnings", &warnings);
 }
@@ -150,8 +141,9 @@ static void add_notes(const struct sizing *sizing, cJSON *document)
 static void add_terms(const struct sizing *sizing, cJSON *document)
 {
     static const char *const KEPT[] = {
-        "seed",   "replicas",         "shake",   "overrun",    "load", "inputs", "trace", "cluster",
-        "window", "baseline_guessed", "skipped", "validation", NULL};
+        "seed",         "replicas", "shake",      "overrun", "load",
+        "inputs",       "trace",    "cluster",    "window",  "baseline_guessed",
+        "baseline_fit", "skipped",  "validation", NULL};
     const struct cluster *cluster = sizing->group.cluster;
     document_copy_keys(sizing->today, KEPT, document);
     scan_describe_targets(&sizing->targets, document);

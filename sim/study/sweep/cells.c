@@ -6,6 +6,7 @@
 #include "study/measure.h"
 #include "study/parallel.h"
 #include "study/results.h"
+#include "study/validation.h"
 #include "study/versus.h"
 
 #include <string.h>
@@ -61,6 +62,10 @@ static const struct cell_figures *figures_of(struct arena *arena, const struct g
         cJSON_IsTrue(figure_at(results, "trace.synthetic")),
         copy_texts(arena, results_notes(arena, results, "assumptions")),
         copy_texts(arena, results_notes(arena, results, "warnings"))};
+    const cJSON *validation = json_get(results, "validation");
+    if (json_text(validation, "verdict"))
+        figures->verdict = arena_text(arena, json_text(validation, "verdict"));
+    figures->caution = validation_caution(arena, validation);
     for (size_t i = 0; i < grid->columns.count; i++) {
         const cJSON *item = figure_at(policy, grid->columns.items[i]);
         figures->values[i] = cJSON_GetNumberValue(item);
@@ -126,9 +131,11 @@ static void add_owner_wait(struct arena *arena, const struct comparison *compari
 
 /* With nothing in it that the key does not stand for, such as a path or a label. */
 static const char *cell_text(struct arena *arena, const struct grid *grid, const struct cell *cell,
-                             const struct comparison *comparison)
+                             const struct comparison *comparison, fsim_error *error)
 {
     cJSON *results = results_document(arena, comparison);
+    if (cell->is_baseline && !validation_summarize(arena, comparison, results, error))
+        return NULL;
     cJSON *policy = json_get(results, "policies")->child;
     json_add_text(results, "cell", cell->key);
     json_add_number(policy, "yearly_cost", measure_yearly_cost(policy));
@@ -164,7 +171,7 @@ static const char *replay_cell(struct arena *arena, const struct batch *batch,
         demand_scale(arena, &study, 1, error)
             ? compare_run(arena, &study, &alone, NULL, NULL, error)
             : NULL;
-    return comparison ? cell_text(arena, batch->grid, cell, comparison) : NULL;
+    return comparison ? cell_text(arena, batch->grid, cell, comparison, error) : NULL;
 }
 
 static bool blame_cell(struct arena *arena, const struct grid *grid, const struct cell *cell,

@@ -1,7 +1,7 @@
 #include "study/sweep/front.h"
 
 #include "base/error.h"
-#include "study/measure.h"
+#include "study/target.h"
 
 #include <string.h>
 
@@ -41,7 +41,8 @@ static struct standing standing_of(struct arena *arena, const struct grid *grid,
                                 NEW_ARRAY(arena, struct spread, design->watched.count),
                                 spread_of(scratch, grid, cell, "unserved_gpu_hours").mean,
                                 spread_of(scratch, grid, cell, "jobs.never_started").mean +
-                                    spread_of(scratch, grid, cell, "jobs.killed").mean};
+                                    spread_of(scratch, grid, cell, "jobs.killed").mean,
+                                spread_of(scratch, grid, cell, "unserved_share").mean};
     for (size_t i = 0; i < design->watched.count; i++)
         standing.figures[i] = spread_of(scratch, grid, cell, design->watched.items[i].path);
     arena_destroy(scratch);
@@ -77,13 +78,25 @@ static bool beats(const struct design *design, const struct standing *a, const s
     return best > 0 && worst >= 0;
 }
 
+/* A sweep has no targets. An objective is how its user takes charge of unserved work. */
+static bool weighs_unserved(const struct design *design)
+{
+    for (size_t i = 0; i < design->watched.count; i++)
+        if (measure_is_unserved(design->watched.items[i].path) &&
+            design->watched.items[i].direction == LOWER_IS_BETTER)
+            return true;
+    return false;
+}
+
 /* Whatever beats the best so far beats the standing too, so one pass ends on an unbeaten one. */
 static void rank(const struct grid *grid, struct standing *standings)
 {
     const struct standing *end = standings + grid->variants.count;
     for (struct standing *standing = standings; standing < end; standing++) {
         const struct standing *best = standing;
-        standing->incomplete = advantage_in_work(standing, standings) < 0;
+        standing->incomplete =
+            !weighs_unserved(grid->design) && (standing->unserved_share > MOST_UNSERVED ||
+                                               advantage_in_work(standing, standings) < 0);
         for (const struct standing *other = standings; other < end; other++)
             best = beats(grid->design, other, best) ? other : best;
         standing->beaten_by = best == standing ? NULL : best;

@@ -13,8 +13,8 @@ struct spread {
 struct standing {
     const struct variant *variant;
     struct spread *figures; /* by the design's `watched` */
-    double unserved_gpu_hours, unserved_jobs;
-    bool incomplete;                  /* it serves less than the first variant */
+    double unserved_gpu_hours, unserved_jobs, unserved_share;
+    bool incomplete;                  /* it leaves too much unserved, by the rule of target.h */
     const struct standing *beaten_by; /* an unbeaten one; or NULL */
 };
 
@@ -35,6 +35,12 @@ struct front {
 
 /* Every cell must be done. NULL if the study names a figure that no cell has. */
 const struct front *front_find(struct arena *arena, const struct grid *grid, fsim_error *error);
+
+/* What its baseline's cell came to, with the first seed. */
+static inline const struct cell_figures *scenario_baseline(const struct scenario *scenario)
+{
+    return scenario->cells->first->figures;
+}
 
 static inline bool standing_is_unbeaten(const struct standing *standing)
 {

@@ -72,6 +72,7 @@ static void list_columns(struct arena *arena, struct grid *grid)
     add_column(arena, grid, "", "installed_gpu_hours");
     for (enum headline figure = 0; figure <= HEADLINE_UNSERVED; figure++)
         add_column(arena, grid, "", HEADLINE_FIGURES[figure].path);
+    add_column(arena, grid, "", "unserved_share");
     for (int i = 0; i < COUNTS; i++)
         add_column(arena, grid, "jobs", COUNT_NAMES[i]);
     for (int i = 0; i < LEDGER_ROWS; i++)
@@ -145,6 +146,7 @@ static const char *key_of(const struct building *building, const struct cell *ce
                            digest_texts(building->arena, &grid->design->loads.items[cell->load]),
                            seed.text,
                            cell->spelling,
+                           cell->is_baseline ? "validated" : "",
                            grid->keeps_users ? "by_user" : ""};
     return digest_texts(building->arena, &(text_list){parts, COUNT_OF(parts)});
 }
@@ -167,6 +169,8 @@ static void fill_cell(struct building *building, size_t index)
     cell->trace = index;
     cell->stack = &building->stacks[cell->cluster * grid->variants.count + cell->variant];
     cell->spelling = building->spellings[cell->stack - building->stacks];
+    cell->is_baseline =
+        !strcmp(cell->spelling, building->spellings[cell->cluster * grid->variants.count]);
     cell->key = key_of(building, cell);
     cell->number = (size_t)names_add(building->keys, cell->key);
     if (!building->firsts[cell->number])

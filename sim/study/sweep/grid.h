@@ -10,12 +10,14 @@ struct cell_figures {
     bool *present;  /* by column: the results have it, if only as null */
     bool synthetic;
     text_list assumptions, warnings;
+    const char *verdict, *caution; /* of a baseline's validation; or NULL */
 };
 
 struct cell {
     size_t trace, cluster, load, seed, variant; /* indexes into the design, and into `variants` */
     const struct stack *stack;
     const char *spelling; /* of the stack */
+    bool is_baseline;     /* it has the first variant's stack, and is validated */
     const char *key;      /* changes with anything that could change its results */
     /* Cells with one key share the first one's replay, and its number among those first ones. */
     struct cell *first;

@@ -219,3 +219,28 @@ TEST(a_change_to_slurm_conf_fails_if_it_harms_or_is_not_modelled)
     ASSERT_HOLDS(gate_on("JobSubmitPlugins=lua", "--baseline").out,
                  "FAILED  cluster, not_modelled");
 }
+
+/* The same files, as a later release reads them: with a job less, and without a straggler. */
+static const char *later_terms(const char *stated, const char *version)
+{
+    return arena_format(test_arena(),
+                        "'trace': {'jobs': 8}, 'replicas': 10, 'window': {'from': 5, 'to': 9, "
+                        "'all': false, 'stated': %s}, 'version': '%s',",
+                        stated, version);
+}
+
+TEST(an_earlier_releases_baseline_is_compared_with_a_note_of_the_terms_that_changed)
+{
+    write_results("old.json", "'version': '1.0.0', 'trace': {'jobs': 9}, 'replicas': 0,", "");
+    write_results("new.json", later_terms("false", "1.1.0"), "");
+    const char *text = run_ok("fleetsim check new.json --baseline old.json | tr -s ' \\n' ' '");
+    ASSERT_HOLDS(text, "trace.jobs was 9 in fleetsim 1.0.0, and is 8 now");
+    ASSERT_HOLDS(text, "window.from was 0 in fleetsim 1.0.0, and is 5 now");
+    ASSERT_HOLDS(text, "The baseline has 0, and the results have 10");
+    ASSERT_HOLDS(text, "Passed: 7 of 7");
+    write_results("new.json", later_terms("true", "1.1.0"), "");
+    ASSERT_HOLDS(run_shell("fleetsim check new.json --baseline old.json").err, "another window");
+    write_results("new.json", later_terms("false", "1.0.0"), "");
+    ASSERT_HOLDS(run_shell("fleetsim check new.json --baseline old.json").err,
+                 "another count of jobs");
+}

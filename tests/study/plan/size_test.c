@@ -15,7 +15,8 @@ static void write_shifts(void)
 
 static const cJSON *sized(int status, const char *options)
 {
-    struct outcome outcome = run_shell("fleetsim size jobs.csv -c c.json --json %s", options);
+    struct outcome outcome =
+        run_shell("fleetsim size jobs.csv -c c.json --json --replicas 0 %s", options);
     ck_assert_msg(outcome.status == status, "%d: %s", outcome.status, outcome.err);
     return parse_json(outcome.out);
 }
@@ -37,6 +38,14 @@ TEST(lending_needs_half_the_nodes_of_teams_that_take_turns)
                  "-420,480");
 }
 
+TEST(more_gpus_than_are_installed_cost_money_under_the_baseline_too)
+{
+    write_shifts();
+    ASSERT_HOLDS(
+        run_ok("fleetsim size jobs.csv -c c.json -p quota --target 'wait.max<=0' | tr -s ' '"),
+        "\nquota 6 6 48 +16 +280,320 0 0\n");
+}
+
 TEST(a_size_at_which_jobs_do_not_fit_misses_however_short_the_waits)
 {
     write_shifts();
@@ -50,7 +59,7 @@ TEST(a_size_at_which_jobs_do_not_fit_misses_however_short_the_waits)
 TEST(a_job_that_fits_no_size_is_excused_with_a_warning)
 {
     write_shifts();
-    write_file("jobs.csv", "submit,duration,gpus,nodes\n0,60,16,1\n100,60,16,2\n");
+    write_file("jobs.csv", "submit,duration,gpus,nodes\n0,60,16,1\n100,6000,16,2\n");
     const cJSON *sizes = sized(0, "-p fifo --target 'wait.max<=1h'");
     ASSERT_NEAR(figure_of(sizes, "fifo", "nodes"), 2);
     ASSERT_HOLDS(json_print(test_arena(), json_get(sizes, "warnings")), "unserved at any size");
@@ -117,11 +126,11 @@ TEST(bad_options_are_refused)
 TEST(venus_needs_129_nodes_with_lending_and_137_or_141_with_quotas)
 {
     const char *jobs = shared_data_path("venus/jobs.csv");
-    const char *out = run_ok("fleetsim size %s -c %s --target 'wait.p95<=1h' "
+    const char *out = run_ok("fleetsim size %s -c %s --replicas 0 --target 'wait.p95<=1h' "
                              "-p quota=skip+bestfit+quota -p lend=skip+bestfit+lend | tr -s ' '",
                              jobs, shared_data_path("venus/pooled.json"));
-    ASSERT_HOLDS(out, "\nquota 137 141 1,096 +16 0 ");
-    ASSERT_HOLDS(out, "\nlend 129 129 1,032 -48 -64 ");
+    ASSERT_HOLDS(out, "\nquota 137 141 1,096 +16 - 0 ");
+    ASSERT_HOLDS(out, "\nlend 129 129 1,032 -48 - -64 ");
     ASSERT_HOLDS(out, "Under quota, 138 to 140 nodes miss the target again.");
 }
 
@@ -150,11 +159,4 @@ TEST(a_size_that_passes_only_because_the_trace_ends_draws_a_warning)
     ASSERT_NEAR(figure_number(sizes, "installed.offered_load"), 48 / 64.0);
     ck_assert(warns(sizes, "the jobs ask for 300% of the GPUs"));
     ck_assert(!warns(sized(0, "-p quota --target 'wait.max<=0'"), "the jobs ask for"));
-}
-
-TEST(a_baseline_that_misses_the_recorded_waits_draws_a_warning)
-{
-    write_shifts();
-    write_file("jobs.csv", "submit,start,duration,gpus\n0,900,60,8\n1000,1900,60,8\n");
-    ck_assert(warns(sized(0, "-p fifo --target 'wait.max<=0'"), "the baseline is untrusted"));
 }

@@ -92,7 +92,8 @@ static const cJSON *settings_of_lending(const char *more)
     write_json(
         "s.json",
         arena_format(test_arena(),
-                     "{'traces': 'jobs.csv', 'clusters': 'c.json', %s 'policies': "
+                     "{'traces': 'jobs.csv', 'clusters': 'c.json', %s "
+                     "'policies': "
                      "['l=lend:reclaim={t}', 'quota'], 'parameters': {'t': [60, 200, 'never']}}",
                      more));
     const cJSON *sweep = parse_json(run_ok("fleetsim sweep s.json --json -o out"));
@@ -115,7 +116,7 @@ static const char *verdicts_of(const cJSON *list)
 
 TEST(owners_wait_for_the_reclaim_and_not_for_their_own_jobs)
 {
-    const cJSON *setting = settings_of_lending("")->child;
+    const cJSON *setting = settings_of_lending("'options': {'replicas': 0},")->child;
     ASSERT_NEAR(figure_number(setting, "figures.owner_wait.mean"), 60 / 2.0);
     ASSERT_NEAR(figure_number(setting->next, "figures.owner_wait.mean"), 200 / 2.0);
     ASSERT_NEAR(figure_number(setting->next->next, "figures.owner_wait.mean"), 900 / 2.0);
