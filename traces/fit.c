@@ -16,6 +16,7 @@ struct demand {
     double work, long_work;
     double *by_partition, *by_model;
     fsim_time longest;
+    bool starts_warm; /* some job came before the window */
     /* How recorded use changes between instants 2^shift apart, which spares a sort. */
     double *use_changes;
     int shift;
@@ -74,6 +75,7 @@ static void add_job(struct demand *demand, const struct job *job, double gpus)
         demand->use_changes[sample_at(demand, job->start)] += gpus;
         demand->use_changes[sample_at(demand, job->start + job->duration)] -= gpus;
     }
+    demand->starts_warm |= job->submit < demand->window.from;
     if (!fsim_submitted_in(demand->window, job->submit))
         return;
     double work = gpus * (double)job->duration;
@@ -222,7 +224,7 @@ static void check_window(const struct check *check)
 {
     const struct demand *demand = &check->demand;
     fsim_time length = demand->window.to - demand->window.from;
-    if (length > 0 && demand->long_work > LONG_WORK_SHARE * demand->work)
+    if (length > 0 && !demand->starts_warm && demand->long_work > LONG_WORK_SHARE * demand->work)
         text_note(check->arena, check->warnings,
                   "The window of %s is short beside the longest jobs (%s): the cluster's empty "
                   "start weighs on the results. Replay a longer period.",

@@ -106,6 +106,22 @@ static void warn_of_hidden_label(const struct chooser *chooser, const char *text
     }
 }
 
+static void warn_of_hidden_order(const struct chooser *chooser)
+{
+    const struct stack *stack = &chooser->lineup->stacks.items[chooser->lineup->stacks.count - 1];
+    bool is_hidden = false;
+    for (size_t i = 0; i < stack->modules.count; i++) {
+        const fsim_module *module = stack->modules.items[i].module;
+        if (is_hidden && module->order)
+            text_note(
+                chooser->arena, &chooser->lineup->warnings,
+                "in %s, %s stands behind fairshare, and only settles its ties; name it first, "
+                "or add no-fairshare",
+                stack->label, module->name);
+        is_hidden |= !strcmp(module->name, "fairshare");
+    }
+}
+
 static bool add_given(const struct chooser *chooser, const char *text)
 {
     size_t length = strcspn(text, "=:");
@@ -117,6 +133,7 @@ static bool add_given(const struct chooser *chooser, const char *text)
     if (!add_stack(chooser, label, text))
         return false;
     warn_of_hidden_label(chooser, text);
+    warn_of_hidden_order(chooser);
     return true;
 }
 

@@ -94,7 +94,13 @@ static bool check_against_stated(struct parser *parser, const struct draft *draf
     return true;
 }
 
-/* Takes the named stack's rivals of the module out, and gives the place of the first. */
+/* Slurm's tiers go before every other order. Behind one, they would only settle its ties. */
+static bool goes_ahead(const fsim_module *module, const fsim_module *named)
+{
+    return named->order && !strcmp(module->name, "tiers");
+}
+
+/* Takes the named stack's rivals of the module out, and gives the module's place. */
 static size_t displace_rivals(const struct draft *draft, const fsim_module *module)
 {
     struct stack *stack = draft->stack;
@@ -103,10 +109,12 @@ static size_t displace_rivals(const struct draft *draft, const fsim_module *modu
         const fsim_module *other = stack->modules.items[i].module;
         bool fifo_gives_way =
             module->order && other->order && (is_default_order(module) || is_default_order(other));
-        if (!stack_has(&draft->stated, other->name) && (fifo_gives_way || rivalry(other, module))) {
+        bool is_rival = fifo_gives_way || rivalry(other, module);
+        if (stack_has(&draft->stated, other->name) || !(is_rival || goes_ahead(module, other)))
+            continue;
+        if (is_rival)
             remove_at(stack, i);
-            place = i;
-        }
+        place = i;
     }
     return place == SIZE_MAX ? stack->modules.count : place;
 }

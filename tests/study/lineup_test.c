@@ -151,3 +151,12 @@ TEST(no_two_headline_stacks_differ_in_busy_time_when_all_work_is_covered)
             ck_assert_str_eq(worked_text(label, "versus_baseline.utilization.verdict"), "unclear");
     }
 }
+
+TEST(an_order_behind_fair_share_draws_a_warning)
+{
+    worked_inputs(BARE, ONE_NODE(8));
+    const char *warnings = worked_lines(json_get(
+        worked_compare("-p today=fairshare -p last=today+sjf -p first=sjf+fairshare"), "warnings"));
+    ASSERT_HOLDS(warnings, "in last, sjf stands behind fairshare");
+    ck_assert_ptr_null(strstr(warnings, "in first"));
+}

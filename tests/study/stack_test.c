@@ -34,6 +34,7 @@ static const char *const MEANINGS[][2] = {
     {"today+topology+skip", "fairshare:half_life=14d+skip+topology+quota"},
     {"today+fairshare:age=5", "fairshare:half_life=14d,age=5+backfill+bestfit+quota"},
     {"today+priority", "fairshare:half_life=14d+backfill+bestfit+quota+priority"},
+    {"today+tiers", "tiers+fairshare:half_life=14d+backfill+bestfit+quota"},
     {"today+fifo", "fifo+backfill+bestfit+quota"},
     {"today+no-backfill+no-bestfit", "fairshare:half_life=14d+quota+firstfit"},
     {"today+no-fairshare+fairshare", "backfill+bestfit+quota+fairshare"},
