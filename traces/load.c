@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "traces/classes.h"
+#include "traces/foreign.h"
 #include "traces/reader.h"
 #include "traces/selection.h"
 #include "traces/usage/usage.h"
@@ -44,6 +45,7 @@ struct loader {
     bool format_given;
     enum date_order order_given;
     text_list passed_over;
+    fsim_error foreign; /* what a file that was passed over is, if that is known */
 };
 
 static bool choose_format(struct loader *loader, const char *name, fsim_error *error)
@@ -105,8 +107,12 @@ static bool offer_file(struct loader *loader, const char *path, bool named, fsim
     struct input *input = input_open_encoded(loader->reading.file_scratch, path, encoding, error);
     if (!input)
         return false;
+    const struct foreign_file *foreign =
+        foreign_file_of(loader->reading.file_scratch, input_peek(input, INPUT_HEAD_BYTES));
     const struct reader *reader = reader_for(loader, input, named);
     if (!reader) {
+        if (foreign)
+            foreign_refuse(foreign, path, &loader->foreign);
         PUSH(loader->reading.scratch, loader->passed_over, strrchr(path, '/') + 1);
         return input_is_binary(input) || input_finish(input, error);
     }
@@ -117,7 +123,11 @@ static bool offer_file(struct loader *loader, const char *path, bool named, fsim
         return error_locate(error, input_name(input), 0);
     }
     loader->reader = reader;
-    return read_input(loader, input, error);
+    if (read_input(loader, input, error))
+        return true;
+    /* Whoever maps its columns is told what is wrong with that. */
+    return foreign && !settings_text(loader->reading.given, "map") &&
+           !loader->reading.columns.count && foreign_refuse(foreign, input_name(input), error);
 }
 
 static bool load_file(struct loader *loader, const char *path, bool named, fsim_error *error)
@@ -141,6 +151,10 @@ static bool load_folder(struct loader *loader, const char *path, fsim_error *err
             return false;
     if (trace->inputs.count > files_before)
         return true;
+    if (*loader->foreign.cause) {
+        *error = loader->foreign;
+        return false;
+    }
     error_input(error, "no file in this folder is recognised as a trace");
     error_remedy(error, "name the file itself, to see what it lacks");
     return error_locate(error, path, 0);

@@ -119,6 +119,11 @@ void fuzz_sacct(const struct fuzz_input *input)
     try_reader(input, fuzz_file(input, 0, "trace"), given);
 }
 
+void fuzz_pbs(const struct fuzz_input *input)
+{
+    try_reader(input, fuzz_file(input, 0, "trace"), option(input, "format", "pbs"));
+}
+
 void fuzz_kubernetes(const struct fuzz_input *input)
 {
     try_reader(input, fuzz_file(input, 0, "trace"), option(input, "format", "kubernetes"));
