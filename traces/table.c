@@ -139,6 +139,7 @@ enum table_step table_next(struct table *table, fsim_error *error)
     size_t length;
     for (char *line; (line = input_line(source->input, &length));) {
         table->line = input_line_number(source->input);
+        table->text = line;
         if (is_comment(line, table->dialect.separator))
             continue;
         enum table_step step = split(table, line, length, error);

@@ -11,6 +11,7 @@ struct table {
     struct dialect dialect; /* its `names` are the columns */
     char **cells;           /* of the last row, one for each name; they hold until the next */
     long line;              /* on which that row began */
+    const char *text;       /* of that line, if the row is bad; it holds until the next */
     struct table_source *source;
 };
 
