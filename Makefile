@@ -48,7 +48,7 @@ TEST_SOURCES = $(SUITES) $(call sources,tests/support tests/plain) $(FUZZ_SOURCE
 FUZZ_SOURCES = $(filter-out %_test.c %/main.c,$(call sources,tests/fuzz))
 
 # Headers that the build writes into $(BUILD), before it compiles anything.
-GENERATED = $(BUILD)/modules.def
+GENERATED = $(BUILD)/modules.def $(BUILD)/metrics.def
 GENERATED += $(BUILD)/report.css.inc $(BUILD)/report.js.inc
 
 .PHONY: all demo test test-prometheus test-browser check lint-flags clean
@@ -61,6 +61,11 @@ all: $(BUILD)/fleetsim $(BUILD)/libfleetsim.a $(BUILD)/libfleetsim.so
 all: $(BUILD)/fleetsim-prometheus
 $(BUILD)/fleetsim-prometheus: traces/usage/fleetsim-prometheus
 	install -D $< $@
+
+# The script must stand alone, so it holds the list of metrics, and the reader is given a copy.
+$(BUILD)/metrics.def: traces/usage/fleetsim-prometheus
+	@mkdir -p $(@D)
+	sed -En 's/^metric +([^ ]+) +([^ ]+) +([^ ]+).*/METRIC(\1, \2, \3)/p' $< >$@
 
 $(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
