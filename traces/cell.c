@@ -61,6 +61,21 @@ bool cell_is_missing(const char *cell)
                           "\\N nil none unknown ");
 }
 
+size_t cell_id_length(const char *cell)
+{
+    const char *end = cell;
+    digits_scan(&end, 0);
+    bool is_float = end > cell && end[0] == '.' && end[1] == '0' && !end[2];
+    return (size_t)(end - cell) + (is_float || !*end ? 0 : strlen(end));
+}
+
+char *cell_id(char *cell)
+{
+    if (*cell >= '0' && *cell <= '9')
+        cell[cell_id_length(cell)] = '\0';
+    return cell;
+}
+
 bool cell_truth(const char *cell, bool *truth, fsim_error *error)
 {
     *truth = !strcmp(cell, "true");

@@ -17,6 +17,12 @@ struct quantity {
 /* Empty, N/A, -, null, NaN, None and the like. */
 bool cell_is_missing(const char *cell);
 
+/* Of an id or a name, less the ".0" that pandas gives the whole numbers of a column with blanks. */
+size_t cell_id_length(const char *cell);
+
+/* Cuts that off, in place. */
+char *cell_id(char *cell);
+
 /* The mark that the cell shows, if it is a number that can be read only one way. */
 enum decimal_mark cell_decimal_mark(const char *cell);
 
