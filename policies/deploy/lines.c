@@ -75,14 +75,17 @@ static bool is_made_of(const char *text, const char *characters)
 }
 
 /* sacctmgr splits a name at commas, expands brackets and rewrites quotes. `quote` gives a backslash
- * for what it could not print. The account root is the whole cluster. */
+ * for what it could not print. */
 const char *deploy_name(const fsim_host *host, const char *name)
 {
     const char *quoted = host->quote(host, name);
-    if (*name && !strpbrk(name, ",[]'\"`") && !strchr(quoted, '\\') &&
-        strcasecmp(name, "root") != 0)
+    bool is_root = !strcasecmp(name, "root");
+    if (*name && !is_root && !strpbrk(name, ",[]'\"`") && !strchr(quoted, '\\'))
         return quoted;
-    if (*name)
+    if (is_root)
+        host->deploy(host, "other",
+                     "The team root gets no lines: that account is the whole cluster.");
+    else if (*name)
         host->deploy(host, "other", "sacctmgr would misread the name %s, so it gets no lines.",
                      quoted);
     return NULL;
