@@ -2,7 +2,6 @@
 #include "policies/survey.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A running job, and the terms on which it can be taken. */
 struct candidate {
@@ -122,7 +121,7 @@ static void pass(void *self, fsim_pass *terms)
     terms->evict_for_all = true;
 }
 
-/* The lowest rank, then the smallest, then the latest start, then the later in the file. */
+/* The lowest rank, then the smallest, then the latest start, then the later submit. */
 static int sooner_taken(const void *left, const void *right)
 {
     const struct candidate *a = left;
@@ -166,21 +165,6 @@ static size_t gather_candidates(struct preempt *preempt, const struct candidate 
     return count;
 }
 
-/* The trace holds what followed an attempt that was really preempted, as a job of its own. */
-static fsim_time time_out(const struct preempt *preempt, const struct candidate *victim)
-{
-    const fsim_host *host = preempt->host;
-    const char *state = host->recorded_state(host, victim->job);
-    if (victim->terms.fate == FSIM_CANCEL)
-        return FSIM_NEVER;
-    if (preempt->terms.by == BY_PRIORITY ||
-        (strcmp(state, "PREEMPTED") != 0 && strcmp(state, "REQUEUED") != 0))
-        return preempt->terms.requeue_delay;
-    host->assume(host, "A victim that was recorded as preempted is not requeued, since its next "
-                       "attempt is in the trace already. It counts as unserved.");
-    return FSIM_NEVER;
-}
-
 static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool owed)
 {
     struct preempt *preempt = self;
@@ -194,7 +178,9 @@ static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool o
     bool fits = false;
     for (const struct candidate *victim = preempt->candidates; !fits && count--; victim++) {
         fits = host->take(host, victim->job, victim->terms.grace);
-        host->keep_out(host, victim->job, time_out(preempt, victim));
+        host->keep_out(host, victim->job,
+                       victim->terms.fate == FSIM_CANCEL ? FSIM_NEVER
+                                                         : preempt->terms.requeue_delay);
     }
 }
 

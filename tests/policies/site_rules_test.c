@@ -178,11 +178,10 @@ TEST(a_module_with_no_job_to_act_on_says_so)
     ASSERT_HOLDS(worked_text("a", "cannot_act.burst"), "no job with GPUs is of those classes");
 }
 
-TEST(an_attempt_that_was_really_preempted_does_not_run_twice)
+TEST(a_victim_is_requeued_whatever_its_recorded_state)
 {
-    worked_inputs(
-        "submit,duration,gpus,qos,state\n0,100,8,low,PREEMPTED\n99,10,8,high,\n220,500,8,low,\n",
-        SITE("'qos': [{'name': 'high', 'preempts': 'low'}, {'name': 'low'}]"));
+    worked_inputs("submit,duration,gpus,qos,state\n0,100,8,low,PREEMPTED\n99,10,8,high,\n",
+                  SITE("'qos': [{'name': 'high', 'preempts': 'low'}, {'name': 'low'}]"));
     worked_compare("-p a=preempt:by=qos,requeue_delay=2m");
-    ASSERT_JOBS("a", "end", "99 109 720");
+    ASSERT_JOBS("a", "end", "319 109");
 }
