@@ -29,11 +29,11 @@ END
     follow
 }
 
-# The short job passes the large one, and the long job does not. Two values are past Slurm's bounds.
+# The short job passes the large one, and the long job does not.
 scenario_backfill() {
     site 1 <<<"$MAIN"$'\nSchedulerType=sched/builtin'
     import
-    deploy today+backfill:depth=all,interval=1s,whole_nodes=true,window=40d,max_test=2000000 <<END
+    deploy today+backfill:depth=all,interval=1s,whole_nodes=true <<END
 job_id,submit,duration,time_limit,gpus,user,team
 first,0,9000,12000,2,ann,a
 large,10,9000,12000,4,bob,b
@@ -194,10 +194,11 @@ END
     follow placed
 }
 
+# The job goes to the shorter run of free nodes. Backfill's two values are past Slurm's bounds.
 scenario_adjacent() {
     site 4 <<<"$MAIN"$'\nPartitionName=third Nodes=n3'
     import
-    deploy today+adjacent <<END
+    deploy today+adjacent+backfill:interval=4h,resolution=2h <<END
 job_id,submit,duration,gpus,nodes,user,team,partition
 gap,0,9000,4,1,ann,a,third
 single,10,9000,4,1,ann,a,main

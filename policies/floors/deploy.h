@@ -17,12 +17,15 @@ struct floor_pool {
     struct accounts empty;
 };
 
-/* The pools that have GPUs. */
+/* Where a team's own jobs are. Behind a wall, only its borrow_limit binds them. */
+enum { IN_THE_OPEN = 1, BEHIND_A_WALL = 2 };
+
 struct rollout {
     const fsim_host *host;
     struct floor_terms terms;
-    struct floor_pool *pools;
+    struct floor_pool *pools; /* those that have GPUs */
     int pool_count;
+    unsigned *jobs; /* by team; 0 if it has none */
 };
 
 static inline fsim_gpus floor_in(const struct rollout *rollout, const struct floor_pool *pool,

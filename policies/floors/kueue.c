@@ -1,7 +1,8 @@
-/* A team is a ClusterQueue, and a parent a Cohort. */
+/* A team is a ClusterQueue, and a parent a Cohort, unless its children are only namespaces. */
 #include "policies/deploy/labels.h"
 #include "policies/deploy/lines.h"
 #include "policies/floors/deploy.h"
+#include "policies/floors/queues.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +10,8 @@
 struct queues {
     const struct rollout *rollout;
     const char **teams, **flavors;
-    bool *has_jobs; /* by team */
+    const int *of_team;
+    bool *is_shared; /* by team: its children stand in its queue */
 };
 
 static const char *field(const fsim_host *host, const char *key, fsim_gpus gpus)
@@ -43,7 +45,7 @@ static void deploy_team(const struct queues *queues, const struct floor_pool *po
     const struct account *account = &pool->empty.of[team];
     fsim_quota quota = {floor_in(queues->rollout, pool, team), account->borrow_limit,
                         account->lend_limit};
-    if (!account->has_children) {
+    if (!account->has_children || queues->is_shared[team]) {
         /* Kueue refuses a lendingLimit above the nominalQuota, where it would not bind. */
         quota.lend_limit = quota.lend_limit > quota.floor ? FSIM_UNLIMITED : quota.lend_limit;
         deploy_quota(queues, pool, queue_in(queues, team, account->parent), quota);
@@ -53,7 +55,7 @@ static void deploy_team(const struct queues *queues, const struct floor_pool *po
                  deploy_format(host, "Cohort %s, parentName %s", queues->teams[team],
                                queues->teams[account->parent]),
                  quota);
-    if (queues->has_jobs[team])
+    if (queues->rollout->jobs[team])
         deploy_quota(queues, pool, queue_in(queues, team, team),
                      (fsim_quota){0, FSIM_UNLIMITED, FSIM_UNLIMITED});
 }
@@ -80,16 +82,20 @@ void floors_deploy_to_kueue(const struct rollout *rollout)
 {
     const fsim_host *host = rollout->host;
     struct queues queues = {rollout, deploy_team_labels(host), flavor_labels(host),
+                            queues_of_teams(host),
                             host->allocate(host, (size_t)host->census->teams, sizeof(bool))};
-    for (size_t i = 0; i < host->census->jobs; i++)
-        queues.has_jobs[host->survey(host, i)->team] = true;
+    for (int team = 0; team < host->census->teams; team++)
+        queues.is_shared[queues.of_team[team]] |= queues.of_team[team] != team;
     if (rollout->terms.strict)
         host->deploy(host, "Kueue", "ClusterQueue: spec.queueingStrategy: StrictFIFO");
     if (rollout->terms.reclaim != FSIM_NEVER)
         deploy_reclaim(host, rollout->terms);
     for (int team = 0; team < host->census->teams; team++) {
         const char *name = host->team(host, team)->name;
-        if (strcmp(name, queues.teams[team]) != 0 && (*name || queues.has_jobs[team]))
+        if (queues.of_team[team] != team)
+            host->deploy(host, "Kueue", "# %s submits to %s", host->quote(host, name),
+                         queues.teams[queues.of_team[team]]);
+        else if (strcmp(name, queues.teams[team]) != 0 && (*name || rollout->jobs[team]))
             host->deploy(host, "Kueue", "# %s stands for %s", queues.teams[team],
                          *name ? host->quote(host, name) : "the jobs that name no team");
     }
@@ -98,7 +104,8 @@ void floors_deploy_to_kueue(const struct rollout *rollout)
         deploy_quota(&queues, pool, deploy_format(host, "Cohort %s", queues.teams[CLUSTER]),
                      (fsim_quota){pool->empty.unfloored, FSIM_UNLIMITED, FSIM_UNLIMITED});
         for (int team = 0; team < host->census->teams; team++)
-            if (*host->team(host, team)->name || queues.has_jobs[team])
+            if (queues.of_team[team] == team &&
+                (*host->team(host, team)->name || rollout->jobs[team]))
                 deploy_team(&queues, pool, team);
     }
 }

@@ -36,15 +36,20 @@ static bool lies_within(const struct floor_pool *pool, int team, int other)
     return team == other;
 }
 
+static bool is_walled(const struct rollout *rollout, int team)
+{
+    return rollout->jobs[team] == BEHIND_A_WALL && !rollout->pools->empty.of[team].has_children;
+}
+
 /* A parent's account counts its children's jobs, so its cap takes in their floors. -1 for none. */
 static int64_t account_cap(const struct rollout *rollout, struct floor_pool *pool, int team)
 {
     const struct account *account = &pool->empty.of[team];
-    if (account->has_children && account->borrow_limit == FSIM_UNLIMITED)
+    bool by_limit_only = account->has_children || is_walled(rollout, team);
+    if (by_limit_only && account->borrow_limit == FSIM_UNLIMITED)
         return -1;
-    fsim_gpus cap =
-        account->has_children ? account->borrow_limit : most_held(pool, team) * FSIM_GPU;
-    for (int i = team; account->has_children && i < rollout->host->census->teams; i++)
+    fsim_gpus cap = by_limit_only ? account->borrow_limit : most_held(pool, team) * FSIM_GPU;
+    for (int i = team; by_limit_only && i < rollout->host->census->teams; i++)
         cap += lies_within(pool, i, team) ? floor_in(rollout, pool, i) : 0;
     return cap < pool->empty.size ? cap / FSIM_GPU : -1;
 }
@@ -88,7 +93,7 @@ static void deploy_account_caps(const struct caps *caps)
 static bool has_floor(const struct rollout *rollout, int team)
 {
     for (int i = 0; i < rollout->pool_count; i++)
-        if (floor_in(rollout, &rollout->pools[i], team) >= FSIM_GPU)
+        if (floor_in(rollout, &rollout->pools[i], team) >= FSIM_GPU || is_walled(rollout, team))
             return true;
     return false;
 }
@@ -101,6 +106,8 @@ static const char *floor_qos(const struct caps *caps, int team)
 /* What a team may hold beside its own and its ancestors' floors; -1 if nothing bounds that. */
 static int64_t borrowing_cap(const struct rollout *rollout, struct floor_pool *pool, int team)
 {
+    if (is_walled(rollout, team))
+        return 0;
     int64_t cap = most_held(pool, team);
     if (cap == pool->empty.size / FSIM_GPU)
         return -1;
@@ -138,9 +145,13 @@ static void deploy_floor_qos(const struct caps *caps, int team, const char *borr
     const fsim_host *host = rollout->host;
     const char *name = floor_qos(caps, team);
     deploy_job_qos(host, name, false);
-    for (int i = 0; i < rollout->pool_count; i++)
-        deploy_modify(host, "qos", name, "GrpTRES=%s=%" PRId64, caps->tres[i],
-                      floor_in(rollout, &rollout->pools[i], team) / FSIM_GPU);
+    for (int i = 0; i < rollout->pool_count; i++) {
+        int64_t cap = is_walled(rollout, team)
+                          ? account_cap(rollout, &rollout->pools[i], team)
+                          : floor_in(rollout, &rollout->pools[i], team) / FSIM_GPU;
+        if (cap >= 0)
+            deploy_modify(host, "qos", name, "GrpTRES=%s=%" PRId64, caps->tres[i], cap);
+    }
     if (*borrowers)
         deploy_modify(host, "qos", name, "Preempt=%s", borrowers);
 }

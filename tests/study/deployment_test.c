@@ -38,6 +38,14 @@ static const char RACKS[] = "{'levels': ['pod', 'rack'], 'nodes': ["
 
 #define TYPED TWO_MODELS("'V100', 'A100-40', 'nvidia_a100_80gb'")
 
+static const char NAMESPACES[] =
+    SITE("'teams': [{'name': 'lab', 'floor': 2, 'lend_limit': 4}, {'name': 'a', 'parent': 'lab'}]");
+
+static const char WALLED[] =
+    "{'nodes': [{'names': 'n1', 'gpus': 8, 'partitions': ['main']}, "
+    "{'names': 'n2', 'gpus': 8, 'partitions': ['urgent']}], "
+    "'teams': [{'name': 'a', 'floor': 2}, {'name': 'lab', 'floor': 4, 'borrow_limit': 1}]}";
+
 static const char ODD_NAMES[] =
     SITE("'teams': [{'name': 'x,y', 'floor': 1}, {'name': 'root', 'floor': 1}, "
          "{'name': 'set', 'floor': 1}, {'name': 'Research_A', 'floor': 1}, "
@@ -136,6 +144,13 @@ static const struct {
      "modify account a set qos=floor-a,floor-lab,borrowed-a DefaultQOS=floor-a\n"},
     {TEAMS, "lend:reclaim=never", "sacctmgr", "!Preempt"},
     {TEAMS, "lend:min_run=never", "Kueue", "!reclaim"},
+    {NAMESPACES, "lend", "Kueue",
+     "ClusterQueue lab, cohortName all-teams: {name: nvidia.com/gpu, nominalQuota: 2}\n"},
+    {NAMESPACES, "lend", "Kueue", "!ClusterQueue a"},
+    {WALLED, "quota", "sacctmgr", "!account a "},
+    {WALLED, "quota", "sacctmgr", "modify account lab set GrpTRES=gres/gpu=5\n"},
+    {WALLED, "lend", "sacctmgr", "!floor-a set GrpTRES"},
+    {WALLED, "lend", "sacctmgr", "modify qos floor-lab set GrpTRES=gres/gpu=5\n"},
     {TYPED, "quota", "sacctmgr",
      "modify account a set GrpTRES=gres/gpu:nvidia_a100_80gb=2\n"
      "modify account a set GrpTRES=gres/gpu:mi250=1\n"},
