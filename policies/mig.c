@@ -100,7 +100,7 @@ static bool survey_jobs(const struct mig *mig, const fsim_host *host)
     host->figure(host, "suited_batch_gpu_hours", batch_hours);
     if (!mig->menu_count)
         host->cannot_act(host, "no node has GPUs that MIG can carve; supply each node's \"model\", "
-                               "such as A100-80, in the cluster file");
+                               "or that model's \"profiles\", in the cluster file");
     else if (!takers)
         host->cannot_act(host, "no slice suits a one-GPU job of its classes; supply measured "
                                "gpu_mem_gb and use with --usage, or widen mig:classes");

@@ -6,6 +6,7 @@
 #include "traces/foreign.h"
 #include "traces/reader.h"
 #include "traces/selection.h"
+#include "traces/slices.h"
 #include "traces/usage/usage.h"
 
 #include <string.h>
@@ -213,7 +214,8 @@ static bool load(struct loader *loader, const text_list *paths, fsim_error *erro
         trace_renumber_names(reading->trace);
     close_account(loader);
     reading->calendar.order = loader->order_given;
-    return trace_apply_classes(reading->trace, reading->cluster, error) &&
+    return trace_settle_slices(reading->trace, &reading->trace->catalogue, error) &&
+           trace_apply_classes(reading->trace, reading->cluster, error) &&
            usage_join(reading, error);
 }
 
@@ -224,6 +226,7 @@ struct trace *trace_load(struct arena *arena, const text_list *paths, const sett
                                         .scratch = arena_child(arena),
                                         .given = given,
                                         .cluster = cluster}};
+    loader.reading.trace->catalogue = cluster_catalogue(cluster);
     bool loaded = load(&loader, paths, error);
     arena_destroy(loader.reading.scratch);
     return loaded ? loader.reading.trace : NULL;

@@ -31,10 +31,18 @@ bool profile_begins(const char *text)
 
 struct profile_name profile_read(const char *name)
 {
-    for (const char *at = name; *at; at++)
-        if (profile_begins(at) && (at == name || !isalnum((unsigned char)at[-1])))
-            return (struct profile_name){at, *at - '0', strtod(at + 3, NULL)};
-    return (struct profile_name){0};
+    const char *at = name;
+    while (*at && !(profile_begins(at) && (at == name || !isalnum((unsigned char)at[-1]))))
+        at++;
+    if (!*at)
+        return (struct profile_name){0};
+    struct profile_name read = {at, *at - '0', strtod(at + 3, NULL), .prefix = (size_t)(at - name)};
+    if (read.prefix >= 3 && isdigit((unsigned char)at[-3]) && !strncasecmp(at - 2, "c.", 2)) {
+        read.instance = at[-3] - '0';
+        read.prefix -= 3;
+    }
+    read.prefix -= read.prefix > 0;
+    return read;
 }
 
 /* Usable memory is up to an eighth below the nominal, and boards of one model differ a little. */
@@ -66,6 +74,15 @@ const fsim_profile *model_profile(const fsim_model *model, const char *name)
         if (find_profile(other, read, true))
             return NULL;
     return exact ? exact : near;
+}
+
+int model_profile_index(const fsim_model *model, const char *name)
+{
+    const fsim_profile *profile = model_profile(model, name);
+    int index = model->profile_count - 1;
+    while (index >= 0 && model->profiles[index] != profile)
+        index--;
+    return index;
 }
 
 /* Tries high starts first: a 3g slice at start 0 strands a compute slice. */

@@ -15,6 +15,8 @@ struct profile_name {
     const char *text;
     int compute;
     double memory_gb;
+    int instance;  /* the compute of a part of the slice, as in 1c.3g.20gb; else 0 */
+    size_t prefix; /* the length of what stands before all that, such as a model's name */
 };
 
 struct profile_name profile_read(const char *name);
@@ -27,12 +29,8 @@ bool memory_is_about(double stated, double nominal);
  * ways, as in 3g.39gb: a name that no built-in model has stands for one that is near. */
 const fsim_profile *model_profile(const fsim_model *model, const char *name);
 
-/* The built-in model that holds the most of that profile, or a plain GPU if none has it. */
-static inline fsim_model model_with_profile(const char *name)
-{
-    const fsim_model *model = catalogue_with_profile(&(struct catalogue){0}, name);
-    return model_named(model ? model->name : "");
-}
+/* Its place among the model's profiles, or -1. */
+int model_profile_index(const fsim_model *model, const char *name);
 
 /* The memory slices that a slice covers. */
 static inline unsigned profile_cells(const fsim_profile *profile, int start)

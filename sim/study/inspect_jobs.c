@@ -3,9 +3,6 @@
 #include "base/hostlist.h"
 #include "cluster/models.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_HOLDERS = 50 };
 
 struct use_reader {
@@ -28,8 +25,8 @@ struct use_reader *use_reader_create(struct arena *arena, const struct inspectio
 /* The memory of the GPUs that serve `wanted`, if they all have the same. */
 static double model_memory(const struct cluster *cluster, const char *wanted)
 {
-    if (profile_fraction(wanted))
-        return strtod(strcasestr(wanted, "g.") + 2, NULL);
+    if (profile_read(wanted).compute)
+        return profile_read(wanted).memory_gb;
     double memory = NAN;
     bool found = false;
     for (size_t i = 0; cluster && i < cluster->nodes.count; i++) {
@@ -42,7 +39,8 @@ static double model_memory(const struct cluster *cluster, const char *wanted)
         memory = model->memory_gb;
         found = true;
     }
-    return isnan(memory) ? model_named(wanted).memory_gb : memory;
+    struct catalogue catalogue = cluster_catalogue(cluster);
+    return isnan(memory) ? catalogue_named(&catalogue, wanted).memory_gb : memory;
 }
 
 static double recorded_node_memory(const struct use_reader *reader, const char *node_list)

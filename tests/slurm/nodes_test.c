@@ -49,6 +49,16 @@ static const struct {
     {"gpu:h100:8", "'gpus':8,'model':'H100-80'}"},
     {"gpu:h100_nvl:2", "'gpus':2,'model':'H100-NVL'}"},
     {"gpu:a100_3g.20gb:4", "'gpus':2,'model':'A100-40','mig':['3g.20gb','3g.20gb']}"},
+    {"gpu:h100_96gb:4", "'gpus':4,'model':'H100-96'}"},
+    {"gpu:nvidia_gh200_120gb:4", "'gpus':4,'model':'GH200'}"},
+    {"gpu:4g.40gb:4,gpu:3g.39gb:4", "'gpus':4,'model':'A100-80','mig':['4g.40gb','3g.40gb']}"},
+    {"gpu:1g.24gb:2,gpu:2g.48gb:1",
+     "'gpus':1,'model':'RTX-PRO-6000','mig':['2g.48gb','1g.24gb','1g.24gb']}"},
+    {"gpu:h100_1g.24gb:2", "'gpus':1,'model':'H100-94','mig':['1g.24gb','1g.24gb']}"},
+    {"gpu:3g.40gb:2 Feature=ib,h100", "'gpus':1,'model':'H100-80','mig':['3g.40gb','3g.40gb']}"},
+    {"gpu:1g.35gb:7", "'gpus':1,'model':'GB300','mig':['1g.35gb','1g.35gb','1g.35gb','1g.35gb',"
+                      "'1g.35gb','1g.35gb','1g.35gb']}"},
+    {"gpu:1g.35gb:32", "'gpus':8,'model':'H200','mig':['1g.35gb','1g.35gb','1g.35gb','1g.35gb']}"},
     {"gpu:t4:1,gpu:l4:2", "'gpus':1,'model':'T4'},{'names':'n-part2','gpus':2,'model':'L4'}"},
     /* As A100-80, the second would take the jobs that ask for a100. */
     {"gpu:a100:1,gpu:a100_80gb:1",
@@ -60,6 +70,43 @@ TEST_ROUNDS(gres_gives_gpus_and_models, COUNT_OF(GRES))
     site_file("slurm.conf", arena_format(test_arena(), "NodeName=n Gres=%s\n", GRES[round].gres));
     site_import("site");
     ASSERT_ITEM("nodes", arena_format(test_arena(), "[{'names':'n',%s]", GRES[round].nodes));
+}
+
+TEST(the_files_of_slices_tell_their_gpus)
+{
+    site_file("slurm.conf", "NodeName=n Gres=gpu:3g.40gb:2\n");
+    site_file("gres.conf", "Name=gpu Type=3g.40gb MultipleFiles=/dev/nvidia0,/dev/cap12\n"
+                           "Name=gpu Type=3g.40gb MultipleFiles=/dev/nvidia1,/dev/cap147\n");
+    ASSERT_HOLDS(site_import("site"), "GPUs: 2.");
+}
+
+static const struct {
+    const char *line, *cpus;
+} CPUS[] = {
+    {"Procs=32", "32"},
+    {"CPUs=64 Procs=32", "64"},
+    {"Boards=2 SocketsPerBoard=2 CoresPerSocket=8", "32"},
+    {"CPUs=64 CpuSpecList=0-7", "56"},
+    {"CPUs=64 ThreadsPerCore=2 CpuSpecList=0,2-3,63 CoreSpecCount=9", "58"},
+    {"Sockets=2 CoresPerSocket=16 ThreadsPerCore=2 CoreSpecCount=2", "60"},
+    {"Sockets=2 CoresPerSocket=16 ThreadsPerCore=2 CoreSpecCount=2 CPUs=32", "30"},
+};
+
+TEST_ROUNDS(cpus_are_counted_as_slurm_does, COUNT_OF(CPUS))
+{
+    site_file("slurm.conf", arena_format(test_arena(), "NodeName=n %s\n", CPUS[round].line));
+    site_import("site");
+    ASSERT_ITEM("nodes.0.cpus", CPUS[round].cpus);
+}
+
+TEST(a_future_node_counts_once_the_dump_shows_that_it_joined)
+{
+    site_file("slurm.conf", "NodeName=n[1-3] Gres=gpu:8 State=FUTURE\n");
+    site_file("nodes.txt", "NodeName=n1 CPUTot=4 State=IDLE+DYNAMIC_FUTURE+POWERING_DOWN\n"
+                           "NodeName=n2 CPUTot=4 State=FUTURE\n");
+    const char *said = site_import("site");
+    ASSERT_HOLDS(said, "Nodes: 1. GPUs: 8.");
+    ck_assert(!strstr(said, "down or drained"));
 }
 
 TEST(a_job_finds_the_model_of_its_type)
@@ -157,6 +204,8 @@ static const struct {
     {"slurm.conf", "ClusterName=x\n", "no file there describes a node"},
     {"slurm.conf", "\nNodeName=n Gres=gpu:a100:many\n",
      "slurm.conf:2: Gres: 'many' is not a count"},
+    {"slurm.conf", "NodeName=n Gres=gpu:1g.3gb:7\n", "slurm.conf:1: Gres: the number of GPUs"},
+    {"slurm.conf", "NodeName=n CPUs=8 CpuSpecList=some\n", "slurm.conf:1: CpuSpecList: "},
     {"slurm.conf", "NodeName=n CPUs=lots\n", "slurm.conf:1: CPUs: 'lots' is not a number"},
     {"slurm.conf", "NodeName=n[1-2]\nNodeName=n2\n",
      "slurm.conf:2: NodeName: the node 'n2' is defined twice"},

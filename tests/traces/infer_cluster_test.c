@@ -132,6 +132,15 @@ TEST(slices_get_carved_gpus)
     const struct trace *trace = TRACE({0, 1, 9, 8, .model = "1g.10gb"}, {0, 1, 9, 1});
     ck_assert_str_eq(nodes_of(trace), "1 2A100-80");
     ck_assert_int_eq(infer(trace)->nodes.items[1].mig->count, 7);
+    ck_assert_str_eq(
+        nodes_of(TRACE({0, 1, 9, 2, .model = "1g.10gb"}, {0, 1, 9, 1, .model = "2g.20gb"},
+                       {0, 1, 9, 1, .model = "3g.40gb"})),
+        "1A100-80");
+}
+
+TEST(a_job_of_many_slices_finds_them_on_one_node)
+{
+    ck_assert_str_eq(nodes_of(TRACE({0, 1, 9, 70, .model = "1g.10gb"})), "10A100-80");
 }
 
 TEST(without_gpus_the_cpus_make_jobs_wait)

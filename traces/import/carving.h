@@ -12,9 +12,20 @@ struct carving {
 
 typedef VECTOR(struct carving) carving_list;
 
-/* Appends layouts that hold exactly `slices`, a count for each of the model's profiles. That is one
- * layout for all of `stated_gpus` if there is one, and else it takes few GPUs. */
-void carvings_find(struct arena *arena, const fsim_model *model, const int *slices, int stated_gpus,
-                   carving_list *carvings);
+/* So many slices of each of a model's profiles. */
+struct mix {
+    int counts[MOST_PROFILES];
+};
+
+struct carved {
+    carving_list carvings;
+    int gpus;
+    bool is_full; /* no GPU has room for another slice of these kinds */
+};
+
+/* Layouts that hold exactly `slices` on the fewest GPUs, all alike if they can be. They take
+ * `stated_gpus` instead if the slices can be dealt evenly to that many. */
+struct carved carve(struct arena *arena, const fsim_model *model, struct mix slices,
+                    int stated_gpus);
 
 #endif

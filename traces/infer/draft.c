@@ -50,10 +50,10 @@ bool draft_add_nodes(struct draft *draft, const struct node_kind *kind, int64_t 
 struct node_kind draft_carved_kind(const struct draft *draft, const char *profile)
 {
     struct node_kind kind = {.model = ""};
-    fsim_model model = model_with_profile(profile);
-    const fsim_profile *slice = model_profile(&model, profile);
+    const fsim_model *model = catalogue_with_profile(&draft->trace->catalogue, profile);
+    const fsim_profile *slice = model ? model_profile(model, profile) : NULL;
     for (unsigned starts = slice ? slice->starts : 0; starts; starts &= starts - 1) {
-        kind.model = model.name;
+        kind.model = model->name;
         PUSH(draft->arena, kind.mig, slice->name);
     }
     return kind;

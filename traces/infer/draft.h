@@ -33,7 +33,7 @@ bool draft_refuse_size(const struct draft *draft);
 bool draft_add_node(struct draft *draft, const struct node_kind *kind, const char *name);
 bool draft_add_nodes(struct draft *draft, const struct node_kind *kind, int64_t count);
 
-/* GPUs that are carved into as many of `profile` as fit. No `mig` if no built-in model has it. */
+/* GPUs that are carved into as many of `profile` as fit. No `mig` if no known model has it. */
 struct node_kind draft_carved_kind(const struct draft *draft, const char *profile);
 
 /* In the format of the cluster file. */

@@ -12,25 +12,27 @@ struct shape {
     int64_t nodes;       /* 0 if unstated */
 };
 
-static bool lists(const text_list *texts, const char *text)
+static int64_t times_listed(const text_list *texts, const char *text)
 {
+    int64_t count = 0;
     for (size_t i = 0; i < texts->count; i++)
-        if (!strcmp(texts->items[i], text))
-            return true;
-    return false;
+        count += !strcmp(texts->items[i], text);
+    return count;
 }
 
 /* What one such node offers the shape; -1 if the shape may not use it. */
 static int64_t offer(const struct node_kind *kind, const struct shape *shape)
 {
-    if (*shape->partition && kind->partitions.count && !lists(&kind->partitions, shape->partition))
+    if (*shape->partition && kind->partitions.count &&
+        !times_listed(&kind->partitions, shape->partition))
         return -1;
     if (!shape->units)
         return 0;
     fsim_model model = model_named(kind->model);
     if (shape->profile) {
         const fsim_profile *slice = model_profile(&model, shape->profile);
-        return slice && lists(&kind->mig, slice->name) ? kind->gpus * (int64_t)kind->mig.count : -1;
+        int64_t on_a_gpu = slice ? times_listed(&kind->mig, slice->name) : 0;
+        return on_a_gpu ? kind->gpus * on_a_gpu : -1;
     }
     bool serves = !shape->models.count;
     for (size_t i = 0; i < shape->models.count; i++)
@@ -97,7 +99,9 @@ static bool fit_shape(struct draft *draft, struct arena *scratch, const struct s
             continue;
         names_add(tried, model);
         int64_t short_by = shortfall(draft, offers, shape->units ? model : NULL, shape, need);
-        if (short_by < missing) {
+        bool can_copy =
+            !shape->profile || !strcmp(model, kind.model); /* its layout is of one model */
+        if (short_by < missing && (can_copy || short_by <= 0)) {
             missing = short_by;
             kind.model = model;
         }
@@ -116,6 +120,7 @@ static bool fit_job(struct draft *draft, const struct job *job)
     struct node_kind kind = {.model = ""};
     if (shape.profile) {
         kind = draft_carved_kind(draft, shape.profile);
+        shape.nodes = job->nodes ? job->nodes : 1;
     } else if (job->gpu_model && shape.units) {
         shape.models = text_split(draft->arena, names_text(trace->gpu_models, job->gpu_model), '/');
         kind.model = shape.models.items[0];

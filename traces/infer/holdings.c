@@ -68,9 +68,10 @@ static void follow(struct profile *profile, const struct holding *event)
     if (key[1] > 0 && event->time > course->since) {
         double time = (double)(event->time - course->since);
         size_t index = (size_t)names_add_n(profile->keys, key, sizeof key);
-        if (index >= profile->stays.count)
-            PUSH(profile->arena, profile->stays, (struct stay){key[0], key[1]});
-        profile->stays.items[index].time += time;
+        if (index < profile->stays.count)
+            profile->stays.items[index].time += time;
+        else
+            PUSH(profile->arena, profile->stays, (struct stay){key[0], key[1], time});
         course->queueing += course->queued ? time : 0;
         course->work += time * (double)key[1];
     }
@@ -109,6 +110,7 @@ static void descend(struct course *course, struct height *height, const struct s
 struct height *holdings_heights(struct arena *arena, holdings *held, int owners)
 {
     struct profile profile = {arena, NEW_ARRAY(arena, struct course, owners), names_create(arena)};
+    RESERVE(arena, profile.stays, 1);
     if (held->count)
         qsort(held->items, held->count, sizeof *held->items, in_time);
     for (size_t i = 0; i < held->count; i++)

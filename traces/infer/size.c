@@ -1,5 +1,6 @@
 /* Nodes for a trace that records none: enough for its sustained use, or else for its load. */
 #include "base/limits.h"
+#include "traces/import/carving.h"
 #include "traces/infer/draft.h"
 #include "traces/infer/holdings.h"
 
@@ -192,28 +193,76 @@ bool draft_size_gpus(struct draft *draft)
     return true;
 }
 
+/* Each size on GPUs of its own, which it fills. */
+static struct carved carve_apart(const struct draft *draft, const fsim_model *model, struct mix mix)
+{
+    struct carved carved = {0};
+    for (int kind = 0; kind < model->profile_count; kind++) {
+        int on_a_gpu = __builtin_popcount(model->profiles[kind]->starts);
+        struct carving carving = {(mix.counts[kind] + on_a_gpu - 1) / on_a_gpu};
+        while (on_a_gpu--)
+            PUSH(draft->arena, carving.profiles, model->profiles[kind]->name);
+        PUSH(draft->arena, carved.carvings, carving);
+        carved.gpus += carving.gpus;
+    }
+    return carved;
+}
+
+/* The fewest GPUs of a model that hold the peaks of the slices that are taken to be its own. */
+static bool add_carved(struct draft *draft, const struct pools *pools, const fsim_model *model)
+{
+    const struct trace *trace = draft->trace;
+    struct mix mix = {{0}};
+    int64_t total = 0, widest = 0; /* the most GPUs that a job needs on one node */
+    for (int i = 1; i < pools->count; i++) {
+        const char *name = names_text(trace->gpu_models, i);
+        if (!pools->items[i].size || catalogue_with_profile(&trace->catalogue, name) != model)
+            continue;
+        if ((total += pools->items[i].size) > GPU_LIMIT)
+            return draft_refuse_size(draft);
+        int kind = model_profile_index(model, name);
+        int64_t on_a_gpu = __builtin_popcount(model->profiles[kind]->starts);
+        int64_t gpus = (pools->items[i].least.items[0] + on_a_gpu - 1) / on_a_gpu;
+        mix.counts[kind] += (int)pools->items[i].size;
+        widest = gpus > widest ? gpus : widest;
+    }
+    if (!total)
+        return true;
+    struct carved carved = carve(draft->arena, model, mix, 0);
+    struct carved apart = carve_apart(draft, model, mix);
+    if (apart.gpus <= carved.gpus) /* a job of several slices is likelier to fit */
+        carved = apart;
+    for (size_t i = 0; i < carved.carvings.count; i++) {
+        const struct carving *carving = &carved.carvings.items[i];
+        struct pool pool = {.size = carving->gpus};
+        require(draft->arena, &pool, 1, widest < pool.size ? widest : pool.size);
+        if (!add_gpus(draft, &pool,
+                      (struct node_kind){.model = model->name, .mig = carving->profiles}))
+            return false;
+    }
+    text_note(draft->arena, &draft->assumptions,
+              "Jobs on MIG slices have GPUs of their own (%s x %s), carved into just those.",
+              number_grouped(carved.gpus, 0).text, model->name);
+    return true;
+}
+
 bool draft_size_slices(struct draft *draft)
 {
     const struct trace *trace = draft->trace;
     struct pools pools = pools_create(draft, 1);
-    for (size_t i = 0; i < trace->jobs.count; i++)
-        if (draft_job_profile(draft, &trace->jobs.items[i]))
-            pools_add(&pools, trace->jobs.items[i].gpu_model, &trace->jobs.items[i],
-                      trace->jobs.items[i].gpus);
-    pools_size(&pools);
-    for (int i = 1; i < pools.count; i++) {
-        const char *profile = names_text(trace->gpu_models, i);
-        struct node_kind kind = draft_carved_kind(draft, profile);
-        int64_t on_a_gpu = (int64_t)kind.mig.count;
-        if (!pools.items[i].size || !on_a_gpu)
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        const struct job *job = &trace->jobs.items[i];
+        if (!draft_job_profile(draft, job))
             continue;
-        int64_t gpus = (pools.items[i].size + on_a_gpu - 1) / on_a_gpu;
-        if (!add_gpus(draft, &(struct pool){.size = gpus}, kind))
-            return false;
-        text_note(draft->arena, &draft->assumptions,
-                  "The jobs on %s slices have GPUs of their own (%s x %s), carved into just those.",
-                  profile, number_grouped((double)gpus, 0).text, kind.model);
+        pools_add(&pools, job->gpu_model, job, job->gpus);
+        require(draft->arena, &pools.items[job->gpu_model], 1,
+                (int64_t)ceil(job->gpus / fmax(job->nodes, 1)));
     }
+    pools_size(&pools);
+    const fsim_model *model;
+    for (size_t i = 0; (model = catalogue_at(&trace->catalogue, i)); i++)
+        if (!add_carved(draft, &pools, model))
+            return false;
     return true;
 }
 

@@ -39,9 +39,10 @@ static fsim_time job_created_before(struct pods *pods, const struct member *memb
     return latest;
 }
 
-double pod_gpu_hours(const struct pod *pod, fsim_span run)
+double pod_gpu_hours(const struct trace *trace, const struct pod *pod, fsim_span run)
 {
-    double each = *pod->profile ? gpus_as_number(profile_fraction(pod->profile)) : 1;
+    double each =
+        *pod->profile ? gpus_as_number(catalogue_fraction(&trace->catalogue, pod->profile)) : 1;
     return fmax(pod->requests[RESOURCE_GPUS], 0) * each * time_in_hours(run.to - run.from);
 }
 
@@ -79,7 +80,7 @@ static void add_member(struct grouping *grouping, const struct pod *pod)
     }
     struct trace *trace = grouping->trace;
     bool sized = member.run.from != TIME_UNKNOWN && !pod->shares_gpu && !pod->mixes_sizes;
-    trace_tally(trace, ROW_DROPPED, cause, sized ? pod_gpu_hours(pod, member.run) : 0);
+    trace_tally(trace, ROW_DROPPED, cause, sized ? pod_gpu_hours(trace, pod, member.run) : 0);
     if (pod->requests[RESOURCE_GPUS] > 0 && *pod->node)
         text_note(trace->arena, &trace->warnings, "pods that held GPUs were left out: %s", cause);
 }
@@ -109,6 +110,11 @@ static bool same_job(const struct member *a, const struct member *b)
     return same_name(a, b) && a->of_job && b->of_job && a->job_created == b->job_created;
 }
 
+static bool is_on_a_share(const struct pod *pod)
+{
+    return pod->requests[RESOURCE_GPUS] > 0 && pod->requests[RESOURCE_GPUS] < 1;
+}
+
 /* Pods run together if all of them run for half of the time in which any does. A Job that works
  * through a list, a few pods at a time, is thus no gang of them all. */
 static struct gang gather(const struct member *first, const struct member *end)
@@ -119,7 +125,8 @@ static struct gang gather(const struct member *first, const struct member *end)
         fsim_time last_end = time_max(gang.run.to, next->run.to);
         first_end = time_min(first_end, next->run.to);
         if (2 * (first_end - next->run.from) < last_end - gang.run.from ||
-            next->pod->profile != first->pod->profile)
+            next->pod->profile != first->pod->profile || is_on_a_share(first->pod) ||
+            is_on_a_share(next->pod))
             break;
         gang.run.to = last_end;
         gang.count++;

@@ -27,6 +27,6 @@ typedef VECTOR(struct gang) gang_list;
 /* In order of submission. The pods that are in none are counted as the trace's dropped rows. */
 gang_list gangs_form(struct pods *pods, struct trace *trace);
 
-double pod_gpu_hours(const struct pod *pod, fsim_span run);
+double pod_gpu_hours(const struct trace *trace, const struct pod *pod, fsim_span run);
 
 #endif

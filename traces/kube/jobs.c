@@ -71,10 +71,10 @@ static void account_for_members(struct trace *trace, const struct gang *gang, st
     double added = 0;
     for (size_t i = 0; i < gang->count; i++) {
         const struct member *member = &gang->members[i];
-        double hours = pod_gpu_hours(member->pod, member->run);
+        double hours = pod_gpu_hours(trace, member->pod, member->run);
         if (i)
             trace_tally(trace, ROW_MERGED, "pod of a gang", hours);
-        added += pod_gpu_hours(member->pod, gang->run) - hours;
+        added += pod_gpu_hours(trace, member->pod, gang->run) - hours;
         job->unfinished |= member->unfinished;
         if (strcmp(outcome, "FAILED") != 0 && *member->pod->outcome)
             outcome = member->pod->outcome;

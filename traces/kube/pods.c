@@ -165,10 +165,12 @@ static bool read_created(struct pod *pod, const struct series *series, fsim_erro
     return true;
 }
 
-static void note_gpu_size(struct pods *pods, struct pod *pod, const char *profile)
+static void note_gpu_size(struct pods *pods, struct pod *pod, const struct gpu_resource *gpu)
 {
-    profile = intern(pods, profile);
-    pod->mixes_sizes |= pod->requests[RESOURCE_GPUS] > 0 && pod->profile != profile;
+    const char *profile = intern(pods, gpu->profile);
+    pod->mixes_sizes |= pod->requests[RESOURCE_GPUS] > 0 &&
+                        (pod->profile != profile || pod->partitions != gpu->partitions);
+    pod->partitions = gpu->partitions;
     pod->profile = profile;
 }
 
@@ -208,7 +210,7 @@ static bool read_request(struct pods *pods, struct pod *pod, const struct series
     if (amount <= 0)
         return true;
     if (gpu.is_gpu)
-        note_gpu_size(pods, pod, gpu.profile);
+        note_gpu_size(pods, pod, &gpu);
     pod->shares_gpu |= gpu.is_shared;
     add_request(pods, pod, series, resource, amount);
     return true;

@@ -16,6 +16,7 @@ struct pod {
     const char *roles[ROLE_COUNT];
     const char *profile;             /* of its MIG slices, or "" */
     double requests[RESOURCE_COUNT]; /* NAN if no container states it */
+    int partitions;                  /* as in a gpu_resource */
     bool shares_gpu, mixes_sizes;
     fsim_time created, scheduled, acknowledged, completed;
     fsim_time last_seen, last_running, first_ended; /* the times of samples */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "traces/kube/jobs.h"
+#include "traces/kube/shares.h"
 #include "traces/usage/series.h"
 
 #include <string.h>
@@ -161,7 +162,7 @@ static bool finish(struct reading *reading, fsim_error *error)
     warn_of_other_gangs(pods, trace);
     find_slices(pods, reading->cluster, trace);
     trace->has_dates = true;
-    return kube_add_jobs(pods, trace, error);
+    return pods_find_shares(pods, reading, error) && kube_add_jobs(pods, trace, error);
 }
 
 const struct reader kubernetes_reader = {"kubernetes", detect, read_file, finish};

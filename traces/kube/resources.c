@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const WHOLE_GPUS[] = {"nvidia?com?gpu", "nvidia?com?gpu?shared", "amd?com?gpu"};
 
@@ -19,18 +20,37 @@ static const struct {
     {"T", 1e12},    {"P", 1e15},    {"E", 1e18},    {"", 1},
 };
 
+int partitions_in_mode(const char *mode)
+{
+    static const char *const MODES[] = {"spx", "dpx", "tpx", "qpx"};
+    for (size_t i = 0; i < COUNT_OF(MODES); i++)
+        if (!strncasecmp(mode, MODES[i], strlen(MODES[i])))
+            return (int)i + 1;
+    return strncasecmp(mode, "cpx", strlen("cpx")) ? 0 : ONE_FOR_EACH_DIE;
+}
+
+/* A compute instance, as in mig-1c.3g.20gb, keeps its first part. */
+static void read_profile(const char *size, struct gpu_resource *gpu)
+{
+    const char *slice = fnmatch("[1-7]c?*", size, 0) ? size : size + strlen("1c.");
+    if (fnmatch("[1-7]g?[0-9]*gb*", slice, 0) != 0)
+        return;
+    const char *memory = slice + strlen("1g.");
+    snprintf(gpu->profile, sizeof gpu->profile, "%.*s%s%cg.%.*sgb", slice > size ? 2 : 0, size,
+             slice > size ? "." : "", *slice, (int)fmin((double)strspn(memory, "0123456789"), 9),
+             memory);
+}
+
 struct gpu_resource gpu_resource_named(const char *name)
 {
     struct gpu_resource gpu = {0};
+    if (!fnmatch("nvidia?com?mig?*", name, 0))
+        read_profile(name + strlen("nvidia.com/mig-"), &gpu);
+    if (!fnmatch("amd?com??px_nps[0-9]", name, 0))
+        gpu.partitions = partitions_in_mode(name + strlen("amd.com/"));
+    gpu.is_gpu = *gpu.profile || gpu.partitions;
     for (size_t i = 0; i < COUNT_OF(WHOLE_GPUS); i++)
         gpu.is_gpu |= !fnmatch(WHOLE_GPUS[i], name, 0);
-    if (!fnmatch("nvidia?com?mig?[1-7]g?[0-9]*gb*", name, 0)) {
-        const char *size = name + strlen("nvidia.com/mig-");
-        const char *memory = size + strlen("1g.");
-        snprintf(gpu.profile, sizeof gpu.profile, "%cg.%.*sgb", *size,
-                 (int)strspn(memory, "0123456789"), memory);
-        gpu.is_gpu = true;
-    }
     gpu.is_shared = gpu.is_gpu && text_ends_with(name, "shared");
     return gpu;
 }

@@ -105,9 +105,11 @@ struct tres cell_tres(struct cells *cells, enum sacct_field field)
 {
     const char *text = known_text(cells, field);
     enum tres_kind kind = field >= SACCT_USAGE_AVE ? TRES_USAGE : TRES_ALLOCATION;
+    const struct catalogue *catalogue = &cells->dump->reading->trace->catalogue;
     struct tres tres;
-    if (!(field == SACCT_ALLOC_GRES ? tres_parse_gres(text ? text : "", &tres, cells->error)
-                                    : tres_parse(text ? text : "", kind, &tres, cells->error)))
+    if (!(field == SACCT_ALLOC_GRES
+              ? tres_parse_gres(catalogue, text ? text : "", &tres, cells->error)
+              : tres_parse(catalogue, text ? text : "", kind, &tres, cells->error)))
         cell_blame(cells, field);
     return tres;
 }

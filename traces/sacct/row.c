@@ -270,7 +270,7 @@ static void drop_foreign(struct cells *cells, bool is_step)
 {
     struct tres held = cell_tres(cells, SACCT_ALLOC_TRES);
     fsim_time length = either_length(cells, SACCT_ELAPSED_RAW, SACCT_ELAPSED);
-    fsim_gpus slice = profile_fraction(held.type);
+    fsim_gpus slice = catalogue_fraction(&cells->dump->reading->trace->catalogue, held.type);
     double gpus = is_step ? 0 : held.gpus * (slice ? gpus_as_number(slice) : 1);
     trace_tally(cells->dump->reading->trace, ROW_DROPPED, "of another cluster",
                 gpus * time_in_hours(time_max(0, length)));

@@ -23,6 +23,7 @@ struct span {
 };
 
 struct gpu_count {
+    const struct catalogue *catalogue;
     double untyped;        /* Slurm's own total of the typed ones too; NAN if absent */
     double typed;          /* slices among them */
     double slices, sliced; /* their number, and their sum in GPUs */
@@ -75,7 +76,7 @@ static void add_typed(struct gpu_count *gpus, struct span type, double count)
 {
     char name[MOST_TYPE_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)type.length, type.text);
-    fsim_gpus fraction = profile_fraction(name);
+    fsim_gpus fraction = catalogue_fraction(gpus->catalogue, name);
     gpus->typed += count;
     if (count > 0 && !fraction) {
         size_t used = strlen(gpus->models);
@@ -83,9 +84,10 @@ static void add_typed(struct gpu_count *gpus, struct span type, double count)
     } else if (count > 0) {
         gpus->slices += count;
         gpus->sliced += count * gpus_as_number(fraction);
-        const char *profile = name;
-        while (profile_fraction(profile + 1))
-            profile++;
+        /* The model's name in front stays only where it tells the slice's size. */
+        const char *profile = profile_read(name).text;
+        if (catalogue_fraction(gpus->catalogue, profile) != fraction)
+            profile = name;
         if (!gpus->smallest || fraction < gpus->smallest) {
             gpus->smallest = fraction;
             snprintf(gpus->profile, sizeof gpus->profile, "%s", profile);
@@ -205,12 +207,14 @@ static bool parse(struct parser *parser, const char *text,
     return true;
 }
 
-bool tres_parse(const char *text, enum tres_kind kind, struct tres *tres, fsim_error *error)
+bool tres_parse(const struct catalogue *catalogue, const char *text, enum tres_kind kind,
+                struct tres *tres, fsim_error *error)
 {
-    return parse(&(struct parser){tres, kind}, text, read_tres, error);
+    return parse(&(struct parser){tres, kind, {catalogue}}, text, read_tres, error);
 }
 
-bool tres_parse_gres(const char *text, struct tres *tres, fsim_error *error)
+bool tres_parse_gres(const struct catalogue *catalogue, const char *text, struct tres *tres,
+                     fsim_error *error)
 {
-    return parse(&(struct parser){tres, TRES_ALLOCATION}, text, read_gres, error);
+    return parse(&(struct parser){tres, TRES_ALLOCATION, {catalogue}}, text, read_gres, error);
 }

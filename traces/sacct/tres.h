@@ -2,7 +2,7 @@
 #ifndef TRACES_SACCT_TRES_H
 #define TRACES_SACCT_TRES_H
 
-#include "fleetsim/types.h"
+#include "cluster/catalogue.h"
 
 enum { MOST_TYPE_BYTES = 128 };
 
@@ -22,10 +22,12 @@ struct tres {
 
 enum tres_kind { TRES_ALLOCATION, TRES_USAGE };
 
-bool tres_parse(const char *text, enum tres_kind kind, struct tres *tres, fsim_error *error);
+bool tres_parse(const struct catalogue *catalogue, const char *text, enum tres_kind kind,
+                struct tres *tres, fsim_error *error);
 
 /* AllocGRES, as in nic:3,gpu:a100:6. */
-bool tres_parse_gres(const char *text, struct tres *tres, fsim_error *error);
+bool tres_parse_gres(const struct catalogue *catalogue, const char *text, struct tres *tres,
+                     fsim_error *error);
 
 /* A number with K, M, G, T or P for powers of 1024, divided by `unit`; one without is as it
  * stands. sacct's "?" gives NAN. False for anything else, and for what is negative or absurd. */

@@ -61,7 +61,7 @@ static bool read_entry(struct slurm_site *site, struct machine *machine, const s
 {
     text_list words = text_split(site->arena, entry, ':');
     if (!words.count || strcasecmp(words.items[0], "gpu") != 0) {
-        if (words.count)
+        if (words.count && *words.items[0])
             dossier_omit(site->dossier, machine->name, "the resource gres/%s", words.items[0]);
         return true;
     }
@@ -91,10 +91,23 @@ static bool count_devices(const struct slurm_site *site, const struct record *li
            read_count(site, file, arena_format(site->arena, "%zu", files.count), so_far, count);
 }
 
+/* A slice's first file is that of its GPU. `seen` holds pairs of a machine and such a file. */
+static void count_parent(struct slurm_site *site, const struct record *line, int machine,
+                         struct names *seen)
+{
+    const char *files = record_text(line, "MultipleFiles");
+    int known = names_count(seen);
+    if (*files && profile_fraction(record_text(line, "Type")))
+        site->machines.items[machine].carved_gpus +=
+            names_add(seen, arena_format(site->arena, "%d %.*s", machine, (int)strcspn(files, ","),
+                                         files)) == known;
+}
+
 /* What gres.conf says of each machine. */
 static bool read_described(struct slurm_site *site, stock_list *described)
 {
     const record_list *lines = &site->dossier->records[SOURCE_FILE][TOPIC_GRES];
+    struct names *parents = names_create(site->arena);
     for (size_t i = 0; i < lines->count; i++) {
         const struct record *line = &lines->items[i];
         const struct field *nodes = record_field(line, "NodeName");
@@ -110,6 +123,7 @@ static bool read_described(struct slurm_site *site, stock_list *described)
             if (!count_devices(site, line, stocks, &count))
                 return false;
             add_stock(site->arena, stocks, record_text(line, "Type"), count);
+            count_parent(site, line, found.items[at], parents);
         }
     }
     return true;

@@ -44,7 +44,10 @@ const struct cluster *slurm_import(struct arena *arena, const text_list *paths,
                               dossier_load(arena, paths, settings_text(given, "encoding"), error),
                               json_document(arena)};
     json_add_text(site.document, "description", "Imported from Slurm by fleetsim import-slurm");
-    if (!site.dossier || !import_hardware(&site, paths->items[0]) || !slurm_import_rules(&site) ||
+    if (!site.dossier ||
+        !cluster_adopt_models(arena, settings_text(given, "models"), &site.catalogue, site.document,
+                              error) ||
+        !import_hardware(&site, paths->items[0]) || !slurm_import_rules(&site) ||
         !slurm_import_accounts(&site) || !slurm_import_calendar(&site, given) ||
         !slurm_import_stack(&site))
         return NULL;

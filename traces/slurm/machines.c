@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define FEATURES "Feature/Features/AvailableFeatures"
-
 static bool add_machine(struct slurm_site *site, const char *name, const struct record *record,
                         enum source source)
 {
@@ -67,7 +65,7 @@ static bool add_hosts(const struct slurm_site *site, const struct field *field, 
 static void add_featured(const struct slurm_site *site, const char *feature, machine_list *found)
 {
     for (size_t i = 0; i < site->machines.count; i++)
-        if (!feature || record_has_word(&site->machines.items[i].record, FEATURES, feature))
+        if (!feature || record_has_word(&site->machines.items[i].record, SLURM_FEATURES, feature))
             PUSH(site->arena, *found, (int)i);
 }
 

@@ -1,7 +1,6 @@
 /* `nodes`. Neighbours that are alike share an entry. */
 #include "base/error.h"
 #include "base/hostlist.h"
-#include "traces/import/carving.h"
 #include "traces/slurm/site.h"
 
 #include <math.h>
@@ -27,35 +26,12 @@ struct grouping {
     text_list names;
 };
 
-static bool read_cpus(const struct slurm_site *site, const struct record *record, double *cpus)
-{
-    static const char *const FACTORS[] = {"Boards", "Sockets/SocketsPerBoard", "CoresPerSocket",
-                                          "ThreadsPerCore"};
-    struct record own = {record->fields};
-    const struct field *usable = record_field(&own, "CPUEfctv");
-    const struct field *stated = usable ? usable : record_field(&own, "CPUs/Procs/CPUTot");
-    double factor = 1;
-    double set_aside = 0;
-    for (size_t i = record_field(&own, "Sockets") ? 1 : 0; i < COUNT_OF(FACTORS); i++) {
-        const struct field *field = record_field(&own, FACTORS[i]);
-        factor = 1;
-        if (!field_number(field, &factor, site->error))
-            return false;
-        *cpus = !field ? *cpus : isnan(*cpus) ? factor : *cpus * factor;
-    }
-    if (!field_number(stated, cpus, site->error) ||
-        !field_number(usable ? NULL : record_field(&own, "CoreSpecCount"), &set_aside, site->error))
-        return false;
-    *cpus = isnan(*cpus) ? *cpus : fmax(*cpus - set_aside * factor, 0);
-    return !isnan(*cpus) || !record->under || read_cpus(site, record->under, cpus);
-}
-
 static bool read_hardware(const struct slurm_site *site, struct hardware *hardware)
 {
     const struct record *record = &hardware->machine->record;
     const char *selects = record_text(site->dossier->config, "SelectTypeParameters");
     double set_aside = 0;
-    if (!read_cpus(site, record, &hardware->cpus) ||
+    if (!slurm_usable_cpus(site, record, &hardware->cpus) ||
         !field_number(record_field(record, "Weight"), &hardware->weight, site->error) ||
         !field_gigabytes(record_field(record, "RealMemory"), &hardware->mem_gb, site->error) ||
         !field_gigabytes(record_field(record, "MemSpecLimit"), &set_aside, site->error))
@@ -67,44 +43,75 @@ static bool read_hardware(const struct slurm_site *site, struct hardware *hardwa
     return true;
 }
 
-static void add_carved_parts(struct slurm_site *site, const struct machine *machine,
-                             part_list *parts)
+/* The types of a node's slices may begin with their model's name, as a100_1g.10gb does. Its other
+ * types and its features only hint at that. */
+static struct sliced_node slices_of(struct arena *arena, const struct machine *machine)
 {
-    const char *name = slurm_model_of_slices(site, machine);
-    if (!name) {
-        dossier_omit(site->dossier, machine->name, "MIG slices of no built-in model");
-        return;
-    }
-    fsim_model model = model_named(name);
-    int slices[FSIM_MAX_SLICES] = {0};
-    for (size_t i = 0; i < machine->gpus.count; i++)
-        for (int at = 0; at < model.profile_count; at++)
-            if (model_profile(&model, machine->gpus.items[i].type) == model.profiles[at])
-                slices[at] += machine->gpus.items[i].count;
-    carving_list carvings = {0};
-    carvings_find(site->arena, &model, slices, 0, &carvings);
-    for (size_t i = 0; i < carvings.count; i++)
-        PUSH(site->arena, *parts, (struct part){name, carvings.items[i]});
-}
-
-static part_list parts_of(struct slurm_site *site, const struct machine *machine)
-{
-    part_list parts = {0};
+    struct sliced_node node = {.name = machine->name,
+                               .product = "",
+                               .memory_gb = (double)NAN,
+                               .hints = record_text(&machine->record, SLURM_FEATURES),
+                               .stated_gpus = machine->carved_gpus};
     for (size_t i = 0; i < machine->gpus.count; i++) {
         const struct stock *stock = &machine->gpus.items[i];
-        if (!profile_fraction(stock->type))
-            PUSH(site->arena, parts,
-                 (struct part){settings_text(&site->models, stock->type), {stock->count}});
+        size_t length = profile_read(stock->type).prefix;
+        if (!profile_fraction(stock->type)) {
+            node.hints = arena_format(arena, "%s %s", stock->type, node.hints);
+            node.whole_gpus += stock->count;
+            continue;
+        }
+        PUSH(arena, node.slices, *stock);
+        if (length > strlen(node.product))
+            node.product = arena_text_n(arena, stock->type, length);
     }
-    if (parts.count < machine->gpus.count)
-        add_carved_parts(site, machine, &parts);
-    if (!parts.count)
-        PUSH(site->arena, parts, (struct part){0});
-    if (parts.count > 1)
+    return node;
+}
+
+static bool add_carved_parts(struct slurm_site *site, const struct machine *machine,
+                             part_list *parts)
+{
+    struct sliced_node node = slices_of(site->arena, machine);
+    struct sliced_gpus found;
+    if (!sliced_gpus_find(site->arena, &site->catalogue, &node, site->dossier->omissions, &found,
+                          site->error))
+        return field_blame(record_field(&machine->record, "Gres"), site->error);
+    for (size_t i = 0; i < found.carved.carvings.count; i++)
+        PUSH(site->arena, *parts, (struct part){found.model->name, found.carved.carvings.items[i]});
+    if (node.stated_gpus && node.stated_gpus != found.carved.gpus)
+        dossier_omit(site->dossier, machine->name,
+                     "which GPU holds which slice in gres.conf: they lie on the fewest GPUs");
+    return true;
+}
+
+/* Slurm counts each of AMD's partitions as a GPU, in its nodes and in its jobs alike. */
+static void note_partitions(struct slurm_site *site, const struct machine *machine,
+                            const struct stock *stock)
+{
+    const fsim_model *model = catalogue_product(&site->catalogue, stock->type, (double)NAN);
+    if (model && model->slices && !model->profile_count && stock->count > MOST_PARTITIONABLE_GPUS)
+        dossier_omit(site->dossier, machine->name,
+                     "AMD's partitions: as in Slurm's own accounts, each counts as one GPU");
+}
+
+static bool find_parts(struct slurm_site *site, const struct machine *machine, part_list *parts)
+{
+    for (size_t i = 0; i < machine->gpus.count; i++) {
+        const struct stock *stock = &machine->gpus.items[i];
+        if (profile_fraction(stock->type))
+            continue;
+        PUSH(site->arena, *parts,
+             (struct part){settings_text(&site->models, stock->type), {stock->count}});
+        note_partitions(site, machine, stock);
+    }
+    if (parts->count < machine->gpus.count && !add_carved_parts(site, machine, parts))
+        return false;
+    if (!parts->count)
+        PUSH(site->arena, *parts, (struct part){0});
+    if (parts->count > 1)
         dossier_omit(site->dossier, machine->name,
                      "nodes with several GPU types or MIG layouts: each is split into one node for "
                      "each, with a share of its CPUs and memory");
-    return parts;
+    return true;
 }
 
 static cJSON *traits_of(const struct slurm_site *site, const struct hardware *hardware,
@@ -139,11 +146,13 @@ static void close_group(struct grouping *grouping)
     grouping->names.count = 0;
 }
 
-static void add_machine(struct grouping *grouping, const struct hardware *hardware)
+static bool add_machine(struct grouping *grouping, const struct hardware *hardware)
 {
     struct slurm_site *site = grouping->site;
     struct machine *machine = hardware->machine;
-    part_list parts = parts_of(site, machine);
+    part_list parts = {0};
+    if (!find_parts(site, machine, &parts))
+        return false;
     double gpus = 0;
     for (size_t i = 0; i < parts.count; i++)
         gpus += parts.items[i].carving.gpus;
@@ -158,18 +167,33 @@ static void add_machine(struct grouping *grouping, const struct hardware *hardwa
         PUSH(site->arena, machine->parts, name);
         PUSH(site->arena, grouping->names, name);
     }
+    return true;
 }
 
+/* A state is a base and flags, as in MIXED+DYNAMIC_FUTURE or DOWN*+POWERED_DOWN. */
+static bool has_state(struct arena *arena, const struct record *record, const char *spellings)
+{
+    text_list words = text_split(arena, record_text(record, "State"), '+');
+    for (size_t i = 0; i < words.count; i++)
+        if (is_spelt(arena_text_n(arena, words.items[i], strcspn(words.items[i], "*~#!%$@^-")),
+                     spellings))
+            return true;
+    return false;
+}
+
+/* slurm.conf has the state that a node begins in, which stays FUTURE after it has joined. */
 static bool takes_jobs(struct slurm_site *site, const struct machine *machine)
 {
-    const char *state = record_text(&machine->record, "State");
-    if (strcasestr(state, "FUTURE") || (site->partitions.count && !machine->partitions.count)) {
+    const struct record *dump = machine->record.under;
+    const struct record *now = dump && record_field(dump, "State") ? dump : &machine->record;
+    if (has_state(site->arena, now, "FUTURE") ||
+        (site->partitions.count && !machine->partitions.count)) {
         dossier_omit(site->dossier, machine->name, "FUTURE nodes, and those in no partition");
         return false;
     }
-    if (strcasestr(state, "CLOUD"))
+    if (has_state(site->arena, now, "CLOUD") || has_state(site->arena, &machine->record, "CLOUD"))
         dossier_omit(site->dossier, machine->name, "cloud nodes' start-up: they count as up");
-    else if ((strcasestr(state, "DOWN") || strcasestr(state, "DRAIN")) &&
+    else if (has_state(site->arena, now, "DOWN/DRAIN/DRAINED/DRAINING/FAIL/FAILING") &&
              !site->dossier->records[SOURCE_DUMP][TOPIC_EVENT].count)
         dossier_omit(site->dossier, machine->name,
                      "nodes that are down or drained now: without node events they count as up");
@@ -199,8 +223,8 @@ bool slurm_import_nodes(struct slurm_site *site)
         dossier_omit(site->dossier, NULL, "nodes' Weight, but that the lighter stand first");
     struct grouping grouping = {site, json_add_array(site->document, "nodes")};
     for (size_t i = 0; i < count; i++)
-        if (takes_jobs(site, all[i].machine))
-            add_machine(&grouping, &all[i]);
+        if (takes_jobs(site, all[i].machine) && !add_machine(&grouping, &all[i]))
+            return false;
     close_group(&grouping);
     if (grouping.groups->child)
         return true;

@@ -4,20 +4,16 @@
 
 #include "base/json.h"
 #include "base/settings.h"
+#include "traces/import/sliced.h"
 #include "traces/slurm/dossier.h"
 
-/* So many GPUs, or MIG slices, of one of Slurm's types. */
-struct stock {
-    const char *type; /* "" if it has none */
-    int count;
-};
-
-typedef VECTOR(struct stock) stock_list;
+#define SLURM_FEATURES "Feature/Features/AvailableFeatures"
 
 struct machine {
     const char *name;
     struct record record;
-    stock_list gpus;
+    stock_list gpus; /* by Slurm's type */
+    int carved_gpus; /* as the files of gres.conf tell; else 0 */
     text_list partitions, location;
     text_list parts; /* its names in the cluster file: none if it is left out */
 };
@@ -32,6 +28,7 @@ struct slurm_site {
     fsim_error *error;
     struct dossier *dossier;
     cJSON *document;
+    struct catalogue catalogue;
 
     VECTOR(struct machine) machines;
     struct names *machine_names; /* numbered as `machines` */
@@ -59,8 +56,8 @@ typedef VECTOR(int) machine_list;
 bool slurm_machines_of(const struct slurm_site *site, const struct field *field, bool must_exist,
                        machine_list *found);
 
-/* The built-in model that has all of the machine's kinds of slice; NULL if there is none. */
-const char *slurm_model_of_slices(const struct slurm_site *site, const struct machine *machine);
+/* The CPUs that jobs may have, by a node's line or else its dump; NAN if neither says. */
+bool slurm_usable_cpus(const struct slurm_site *site, const struct record *record, double *cpus);
 
 /* Adds the `limits` of a QOS or an association to `owner`, which has its name. */
 bool slurm_import_limits(struct slurm_site *site, const struct record *record, cJSON *owner);

@@ -35,6 +35,10 @@ TEST(nodes_have_what_is_allocatable)
     ASSERT_TODAY(cluster, "priority+skip+spread");
 }
 
+#define PRODUCT(name) "'nvidia.com/gpu.product':'" name "'"
+#define LABEL(name, value) ",'nvidia.com/gpu." name "':'" value "'"
+#define MI300(kind) "'amd.com/gpu.product-name':'AMD_Instinct_MI300" kind "_OAM'"
+
 static const struct {
     const char *labels, *resources, *hardware;
 } NODES[] = {
@@ -58,12 +62,67 @@ static const struct {
     {"", "'nvidia.com/mig-2g.12gb':'2'", "1 A30 2g.12gb 2g.12gb"},
     {"", "'nvidia.com/mig-1g.10gb':'2','nvidia.com/mig-3g.20gb':'1'",
      "1 A100-40 3g.20gb 1g.10gb 1g.10gb"},
+    {PRODUCT("NVIDIA-GH200-480GB") LABEL("memory", "97871"), EIGHT, "8 GH200"},
+    {PRODUCT("NVIDIA-GH200-144G-HBM3e"), EIGHT, "8 GH200-144"},
+    {PRODUCT("NVIDIA-H100") LABEL("memory", "97871"), EIGHT, "8 H100-96"},
+    {PRODUCT("NVIDIA-H100-NVL") LABEL("memory", "95830"), EIGHT, "8 H100-NVL"},
+    {PRODUCT("NVIDIA-A100-SXM-64GB"), EIGHT, "8 NVIDIA-A100-SXM-64GB"},
+    {PRODUCT("NVIDIA-B300-SXM6-AC-MIG-3g.135gb"), EIGHT, "4 B300 3g.135gb 3g.135gb"},
+    {PRODUCT("NVIDIA-GB200-MIG-3g.95gb"), EIGHT, "4 GB200-189 3g.95gb 3g.95gb"},
+    {PRODUCT("NVIDIA-RTX-PRO-6000-Blackwell-Server-Edition"), "'nvidia.com/mig-1g.24gb.gfx':'8'",
+     "2 RTX-PRO-6000 1g.24gb 1g.24gb 1g.24gb 1g.24gb"},
+    {A100, "'nvidia.com/mig-1c.3g.40gb':'6'", "1 A100-80 3g.40gb 3g.40gb"},
+    {A100 LABEL("count", "4"), "'nvidia.com/mig-3g.40gb':'4'", "4 A100-80 3g.40gb"},
+    /* Labels that disagree with what is offered. */
+    {A100 LABEL("count", "2") LABEL("replicas", "1"), EIGHT, "2 A100-80"},
+    {A100 LABEL("count", "4") LABEL("replicas", "4"), EIGHT, "4 A100-80"},
+    {A100 LABEL("count", "8") LABEL("replicas", "4"), EIGHT, "8 A100-80"},
+    {A100 LABEL("count", "2"), "'nvidia.com/gpu.shared':'32'", "2 A100-80"},
+    {A100 LABEL("count", "4") LABEL("replicas", "4"),
+     "'nvidia.com/gpu':'2','nvidia.com/gpu.shared':'8'", "4 A100-80"},
+    {A100 ",'nvidia.com/mig-3g.40gb.count':'2'", "'nvidia.com/mig-3g.40gb':'8'",
+     "1 A100-80 3g.40gb 3g.40gb"},
+    {MI300("X") ",'amd.com/gpu.compute-memory-partition':'cpx_nps4'", "'amd.com/gpu':'64'",
+     "8 MI300X"},
+    {MI300("X") ",'amd.com/compute-memory-partition':'dpx_nps2'", "'amd.com/gpu':'16'", "8 MI300X"},
+    {MI300("X"), "'amd.com/spx_nps1':'5','amd.com/cpx_nps1':'24'", "8 MI300X"},
+    {MI300("A"), "'amd.com/cpx_nps1':'24'", "4 MI300A"},
+    {"", "'amd.com/cpx_nps4':'64'", "8 "},
 };
 
 TEST_ROUNDS(the_gpus_are_found_behind_what_a_node_offers, COUNT_OF(NODES))
 {
     add_node("n1", NODES[round].labels, NODES[round].resources);
     ck_assert_str_eq(hardware_of(import_site(), "n1"), NODES[round].hardware);
+}
+
+static const struct {
+    const char *labels, *resources, *said;
+} UNKNOWN[] = {
+    {PRODUCT("Tesla-T4-SHARED"), EIGHT, "the label nvidia.com/gpu.replicas"},
+    {A100 LABEL("replicas", "3"), EIGHT, "the label nvidia.com/gpu.replicas"},
+    {A100 LABEL("sharing-strategy", "mps"), EIGHT, "the label nvidia.com/gpu.replicas"},
+    {A100 LABEL("count", "2"), EIGHT ",'nvidia.com/mig-7g.80gb':'1'", "gpu.replicas"},
+    {MI300("X"), "'amd.com/gpu':'64'", "the label amd.com/gpu.compute-memory-partition"},
+    {"", "'amd.com/cpx_nps1':'24'", "--models"},
+    {PRODUCT("NVIDIA-X900"), "'nvidia.com/mig-1g.10gb':'7'", "no known model of NVIDIA-X900"},
+    {A100, "'nvidia.com/mig-1g.3gb':'7'", "--models"},
+};
+
+TEST_ROUNDS(a_count_that_cannot_be_known_is_asked_for, COUNT_OF(UNKNOWN))
+{
+    add_node("n1", UNKNOWN[round].labels, UNKNOWN[round].resources);
+    assert_site_refused(UNKNOWN[round].said);
+}
+
+TEST(a_partition_is_a_share_of_its_gpu)
+{
+    add_node("n1", MI300("X"), "'amd.com/cpx_nps4':'64'");
+    add_quota("ClusterQueue", "a",
+              "{'name':'f','resources':[{'name':'amd.com/cpx_nps4','nominalQuota':'16'}]}", "");
+    const struct cluster *cluster = import_site();
+    ck_assert_int_eq(cluster->nodes.items[0].devices_per_gpu, 8);
+    ck_assert_int_eq(cluster->teams.items[0].quotas[0]->floor, 2 * FSIM_GPU);
 }
 
 TEST(a_node_with_several_layouts_is_split)

@@ -193,6 +193,21 @@ TEST(a_plain_gpu_on_a_carved_node_is_a_slice)
     ck_assert_ptr_null(strstr(result.err, "ran on MIG slices"));
 }
 
+TEST(a_partition_or_a_time_slice_is_a_share)
+{
+    add_node("n1", "'amd.com/gpu.product-name':'AMD_Instinct_MI300X'", "'amd.com/cpx_nps4':'64'");
+    add_node("n2", A100 ",'nvidia.com/gpu.count':'2'", EIGHT);
+    import_site();
+    add_pod((struct pod){"cpx", NULL, 60, 0, 600, .resource = "amd_com_cpx_nps4"});
+    add_pod((struct pod){"dpx", NULL, 60, 0, 600, .resource = "amd_com_dpx_nps2"});
+    add_pod((struct pod){"turn", NULL, 60, 0, 600, "n2"});
+    assert_refused("convert kube.json", "holds CPX partitions");
+    struct outcome result = convert("kube.json -c cluster.json");
+    ASSERT_CELL(result, "ml/cpx", "gpus", "0.125");
+    ASSERT_CELL(result, "ml/dpx", "gpus", "0.5");
+    ASSERT_CELL(result, "ml/turn", "gpus", "0.25");
+}
+
 TEST(dcgm_is_joined_on_the_exported_pod_or_else_the_pod)
 {
     add_pod((struct pod){"a", "Job/train", 0, 600, 600});

@@ -1,7 +1,7 @@
 #include "traces/kube/import/flavors.h"
 
+#include "base/number.h"
 #include "cluster/models.h"
-#include "traces/import/product.h"
 
 enum { ANY_MODEL = -1 };
 
@@ -14,15 +14,18 @@ static bool has_labels(const struct machine *machine, const cJSON *wanted)
     return true;
 }
 
+static fsim_model model_numbered(const struct inventory *inventory, int number)
+{
+    return catalogue_named(&inventory->catalogue,
+                           number < 0 ? "" : names_text(inventory->models, number));
+}
+
 static int model_in_name(const struct inventory *inventory, const char *name)
 {
-    text_list words = product_words(inventory->arena, name);
     int found = ANY_MODEL;
     for (int number = 0; number < names_count(inventory->models); number++) {
-        fsim_model model = model_named(names_text(inventory->models, number));
-        bool named = false;
-        for (size_t i = 0; model.memory_gb > 0 && i < words.count; i++)
-            named |= model_serves(&model, words.items[i]);
+        fsim_model model = model_numbered(inventory, number);
+        bool named = model.memory_gb > 0 && product_names_family(name, &model);
         if (named && found != ANY_MODEL)
             return ANY_MODEL;
         found = named ? number : found;
@@ -56,4 +59,16 @@ struct flavor flavor_named(struct inventory *inventory, const char *name)
         inventory_omit(inventory, name,
                        "the nodes of flavors whose ResourceFlavor is not given: the name decides");
     return flavor_of(inventory, NULL, model_in_name(inventory, name));
+}
+
+double flavor_unit(const struct inventory *inventory, struct flavor flavor,
+                   const struct gpu_resource *gpu)
+{
+    fsim_model model = model_numbered(inventory, flavor.has_gpus ? flavor.model : SEVERAL_MODELS);
+    const fsim_profile *profile = model_profile(&model, gpu->profile);
+    if (*gpu->profile)
+        return gpus_as_number(profile ? profile->fraction
+                                      : catalogue_fraction(&inventory->catalogue, gpu->profile));
+    int partitions = gpu->partitions == ONE_FOR_EACH_DIE ? model.slices : gpu->partitions;
+    return partitions ? 1.0 / partitions : flavor.unit_gpus;
 }

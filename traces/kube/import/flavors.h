@@ -3,6 +3,7 @@
 #define TRACES_KUBE_IMPORT_FLAVORS_H
 
 #include "traces/kube/import/inventory.h"
+#include "traces/kube/resources.h"
 
 enum { SEVERAL_MODELS = -1 };
 
@@ -14,5 +15,9 @@ struct flavor {
 
 /* By its node labels. Without its object, by a GPU model in its name; else it is of all nodes. */
 struct flavor flavor_named(struct inventory *inventory, const char *name);
+
+/* The GPUs that one of a resource stands for there. */
+double flavor_unit(const struct inventory *inventory, struct flavor flavor,
+                   const struct gpu_resource *gpu);
 
 #endif

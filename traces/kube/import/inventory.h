@@ -4,6 +4,7 @@
 
 #include "base/json_reader.h"
 #include "base/names.h"
+#include "cluster/catalogue.h"
 #include "traces/import/omissions.h"
 
 #define KUBECTL_COMMAND "kubectl get nodes,clusterqueues,resourceflavors,localqueues -A -o json"
@@ -40,6 +41,7 @@ struct inventory {
     object_list objects[KIND_COUNT];
     struct names *keys[KIND_COUNT]; /* numbered as the objects */
     VECTOR(struct machine) machines;
+    struct catalogue catalogue;
     struct names *models;
     struct omissions *omissions;
     text_list warnings;

@@ -72,6 +72,8 @@ static cJSON *traits_of(const struct grouping *grouping, const struct object *no
     add_share(traits, "mem_gb", offer->mem_gb * share);
     if (part->profiles.count)
         json_add_texts(traits, "mig", &part->profiles);
+    else if (offer->devices_per_gpu > 1)
+        json_add_number(traits, "devices_per_gpu", offer->devices_per_gpu);
     add_location(grouping, node, traits);
     return traits;
 }

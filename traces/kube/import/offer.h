@@ -9,6 +9,7 @@ struct offer {
     const char *model;
     carving_list parts; /* none without GPUs */
     int gpus;
+    int devices_per_gpu;     /* of the whole ones */
     double cpus, mem_gb;     /* NAN if unstated */
     double units, unit_gpus; /* as in a machine */
 };

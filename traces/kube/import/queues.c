@@ -4,7 +4,6 @@
 #include "base/guard.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "cluster/models.h"
 #include "traces/kube/import/flavors.h"
 #include "traces/kube/resources.h"
 
@@ -62,7 +61,7 @@ static bool add_grant(struct queue_reading *reading, const struct object *object
     }
     struct flavor flavor = flavor_for(reading, flavor_name);
     struct grant grant = {flavor.model};
-    double unit = *gpu.profile ? gpus_as_number(profile_fraction(gpu.profile)) : flavor.unit_gpus;
+    double unit = flavor_unit(inventory, flavor, &gpu);
     if (!read_grant(object, resource, unit, &grant))
         return false;
     if (unit < 1)
