@@ -42,10 +42,15 @@ static struct crowd *crowd_of(struct survey *survey, const fsim_job *job)
     return survey->crowds[survey->count++] = crowd;
 }
 
-/* From the first submit to the last, and no shorter than the mean job. */
+/* From the first submit to the last within the window, and no shorter than the mean job. */
 static fsim_span period_of(const fsim_host *host)
 {
     fsim_span period = host->census->submits;
+    fsim_span window = host->window(host);
+    if (window.from <= period.to && window.to >= period.from) {
+        period.from = window.from > period.from ? window.from : period.from;
+        period.to = window.to < period.to ? window.to : period.to;
+    }
     double total = 0;
     for (size_t i = 0; i < host->census->jobs; i++)
         total += (double)host->oracle(host, host->survey(host, i));
@@ -65,8 +70,9 @@ static void count_job(struct survey *survey, const fsim_job *job)
         suit_measure(survey->suiting, job, &appetite))
         profiles = suit_profiles(survey->suiting, &appetite, host->model(host, crowd->model));
     if (profiles) {
-        double run =
-            fmin((double)host->oracle(host, job), (double)(survey->period.to - job->submit));
+        double end =
+            fmin((double)(job->submit + host->oracle(host, job)), (double)survey->period.to);
+        double run = fmax(end - fmax((double)job->submit, (double)survey->period.from), 0);
         crowd->jobs[profiles] += run / (double)(survey->period.to - survey->period.from);
         crowd->sets_wanted |= UINT64_C(1) << profiles;
     } else if (job->gpus <= crowd->usable) {

@@ -41,6 +41,12 @@ static bool read_window(struct invocation *invocation, struct inspection *subjec
     bool read = !subject->trace->jobs.count ||
                 study_read_window(invocation->arena, &invocation->given, &study, error);
     subject->window = study.window_kind == WINDOW_STATED ? study.window : WHOLE_TRACE;
+    if (read && study.window_kind == WINDOW_STATED &&
+        text_ends_with(settings_text(&invocation->given, "window"), ".."))
+        subject->window.to = FSIM_NEVER; /* the last jobs may start after the last submit */
+    subject->period = subject->window;
+    if (subject->trace->jobs.count && study.window_kind == WINDOW_PERIOD)
+        subject->period.from = study.window.from;
     return read;
 }
 

@@ -2,6 +2,7 @@
 
 #include "study/document.h"
 #include "traces/infer/holdings.h"
+#include "traces/period.h"
 #include "traces/summary.h"
 
 enum { INSPECT_FORMAT = 1 };
@@ -9,13 +10,13 @@ enum { INSPECT_FORMAT = 1 };
 /* With fewer recorded starts than this, their peak says little of the cluster's. */
 static const double NEARLY_ALL = 0.9;
 
-/* From the window's first submit to its last; it runs backwards if there are none. */
+/* From the period's first submit to its last; it runs backwards if there are none. */
 static fsim_span submits_of(const struct inspection *subject)
 {
     const struct trace *trace = subject->trace;
     fsim_span submits = {FSIM_NEVER, -TIME_LIMIT};
     for (size_t i = 0; i < trace->jobs.count; i++) {
-        if (!inspection_covers(subject, i))
+        if (!fsim_submitted_in(subject->period, trace->jobs.items[i].submit))
             continue;
         submits.from = time_min(submits.from, trace->jobs.items[i].submit);
         submits.to = time_max(submits.to, trace->jobs.items[i].submit);
@@ -69,12 +70,12 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
     json_add_bool(object, "unix_time", trace->has_dates);
     json_add_number(object, "from", any ? time_in_seconds(submits.from) : (double)NAN);
     json_add_number(object, "to", any ? time_in_seconds(submits.to) : (double)NAN);
-    json_add_number(object, "mean_gpus", trace_offered_load(trace, 1, subject->window));
+    json_add_number(object, "mean_gpus", trace_offered_load(trace, 1, subject->period));
     json_add_number(object, "peak_gpus", peak);
     json_add_number(object, "cluster_gpus", gpus);
     json_add_bool(object, "cluster_inferred", inferred);
     json_add_number(object, "offered_load",
-                    circular ? (double)NAN : trace_offered_load(trace, gpus, subject->window));
+                    circular ? (double)NAN : trace_offered_load(trace, gpus, subject->period));
 }
 
 static void put_columns(const struct trace *trace, cJSON *columns)
@@ -109,12 +110,17 @@ static void put_notes(struct arena *arena, const struct inspection *subject, cJS
                   "The figures are those of the jobs submitted in --window, and the peak is of all "
                   "that ran in it. What was read, the classes, the telemetry's samples and an "
                   "inferred cluster are those of the whole trace.");
+    else if (subject->trace->jobs.count &&
+             subject->period.from > trace_submits(subject->trace).from)
+        text_note(arena, &assumptions,
+                  "The load leaves out a few jobs that were submitted long before the rest; "
+                  "--window all includes them.");
     if (subject->cluster) {
         fsim_span submits = submits_of(subject);
         document_note_all(arena, &assumptions, &subject->cluster->assumptions);
         document_note_all(arena, &warnings, &subject->cluster->warnings);
         trace_check_fit(arena, subject->trace, subject->cluster,
-                        submits.to > submits.from ? submits : subject->window, &warnings);
+                        submits.to > submits.from ? submits : subject->period, &warnings);
     }
     json_add_texts(document, "assumptions", &assumptions);
     json_add_texts(document, "warnings", &warnings);

@@ -11,6 +11,7 @@ struct inspection {
     const struct cluster *cluster; /* given or inferred; NULL if there is none */
     enum figure signal;            /* see trace_choose_signal */
     fsim_span window;              /* of the submits that count, ends included; or WHOLE_TRACE */
+    fsim_span period; /* for the load: the window, or by default the trace without stragglers */
 };
 
 static inline bool inspection_covers(const struct inspection *subject, size_t job)

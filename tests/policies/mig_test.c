@@ -152,6 +152,14 @@ TEST(auto_carves_the_last_nodes_for_the_usual_demand_and_spares_what_a_gang_need
     ASSERT_FIGURE("mig", "modules.mig.carved_nodes", 1);
 }
 
+TEST(auto_weighs_the_demand_of_the_window)
+{
+    worked_inputs(notebooks(14, "-9000000,10,1,batch,,,\n"),
+                  "{'nodes': [{'names': 'n[1-4]', 'gpus': 1, 'model': 'A100-80'}]}");
+    worked_compare("-p mig --window 0..+200d");
+    ASSERT_FIGURE("mig", "modules.mig.carved_nodes", 2);
+}
+
 static int below(gsl_rng *random, int bound)
 {
     return (int)gsl_rng_uniform_int(random, (unsigned long)bound);

@@ -102,7 +102,7 @@ TEST(a_window_keeps_the_jobs_submitted_in_it)
 
 TEST(a_window_has_its_own_peak_coverage_and_verdicts)
 {
-    const cJSON *result = inspected(JOBS, "--window +9h..+11h");
+    const cJSON *result = inspected(JOBS, "--window +9h..");
     ASSERT_NEAR(number_at(result, "load/peak_gpus"), 2);
     ck_assert_ptr_null(item_at(result, "signals")->child);
     ck_assert_str_eq(printed_at(result, "can_judge/0/verdict"), "no");
@@ -112,6 +112,19 @@ TEST(a_window_has_its_own_peak_coverage_and_verdicts)
     ASSERT_NEAR(number_at(result, "load/peak_gpus"), 7);
     ASSERT_NEAR(number_at(result, "signals/gpu_util/coverage"), 0.4);
     ASSERT_NEAR(number_at(result, "signals/gpu_util/mean"), 90);
+}
+
+TEST(a_straggler_stretches_neither_the_load_nor_an_inferred_cluster)
+{
+    text_buffer jobs = {0};
+    text_append(test_arena(), &jobs, "submit,eligible,duration,gpus\n0,10000000,100,1\n");
+    for (int i = 0; i <= 100; i++)
+        text_append(test_arena(), &jobs, "%d,,1000,1\n", 10000000 + 100 * i);
+    const cJSON *result = inspected(jobs.items, "");
+    ASSERT_NEAR(number_at(result, "load/mean_gpus"), 10.1);
+    ASSERT_NEAR(number_at(result, "load/cluster_gpus"), 12);
+    ASSERT_NEAR(number_at(result, "use/overall/jobs"), 102);
+    ck_assert(number_at(inspected(jobs.items, "--window all"), "load/mean_gpus") < 0.1);
 }
 
 TEST(the_trace_object_is_that_of_compare)

@@ -3,6 +3,7 @@
 #include "traces/import/carving.h"
 #include "traces/infer/draft.h"
 #include "traces/infer/holdings.h"
+#include "traces/period.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ struct pool {
 /* Demand in pools, one for each of the trace's GPU models, in one unit. */
 struct pools {
     const struct draft *draft;
+    fsim_span period; /* that the offered load is of */
     int64_t node_size;
     int count;
     holdings held;
@@ -28,7 +30,10 @@ struct pools {
 static struct pools pools_create(const struct draft *draft, int64_t node_size)
 {
     int count = names_count(draft->trace->gpu_models);
-    return (struct pools){draft, node_size, count,
+    fsim_span period = {0};
+    if (!draft->has_starts && draft->trace->jobs.count)
+        period = trace_period(draft->arena, draft->trace);
+    return (struct pools){draft, period, node_size, count,
                           .items = NEW_ARRAY(draft->arena, struct pool, count)};
 }
 
@@ -60,7 +65,8 @@ static void pools_require(struct pools *pools, int index, const struct job *job,
 static void pools_add(struct pools *pools, int index, const struct job *job, double amount)
 {
     struct pool *pool = &pools->items[index];
-    pool->work += amount * (double)job->duration;
+    if (job->submit >= pools->period.from)
+        pool->work += amount * (double)job->duration;
     pool->total += amount;
     pool->largest = fmax(pool->largest, amount);
     if (pools->draft->has_starts && amount > 0) {
@@ -69,18 +75,13 @@ static void pools_add(struct pools *pools, int index, const struct job *job, dou
     }
 }
 
-/* From the first submit to the last; the longest job, if all came at once. */
-static double period_of(const struct trace *trace)
+/* The period's length; the longest job, if all came at once. */
+static double length_of(const struct trace *trace, fsim_span period)
 {
-    fsim_span submits = {FSIM_NEVER, -TIME_LIMIT};
     fsim_time longest = 1;
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        const struct job *job = &trace->jobs.items[i];
-        submits =
-            (fsim_span){time_min(submits.from, job->submit), time_max(submits.to, job->submit)};
-        longest = time_max(longest, job->duration);
-    }
-    return (double)(submits.to > submits.from ? submits.to - submits.from : longest);
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        longest = time_max(longest, trace->jobs.items[i].duration);
+    return (double)(period.to > period.from ? period.to - period.from : longest);
 }
 
 /* Each holds its largest job, and is no larger than all its jobs together. What was sustained is
@@ -88,7 +89,7 @@ static double period_of(const struct trace *trace)
 static void pools_size(struct pools *pools)
 {
     const struct height *held = holdings_heights(pools->draft->arena, &pools->held, pools->count);
-    double period = period_of(pools->draft->trace);
+    double period = length_of(pools->draft->trace, pools->period);
     double node = (double)pools->node_size;
     for (int i = 0; i < pools->count; i++) {
         struct pool *pool = &pools->items[i];
