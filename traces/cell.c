@@ -76,6 +76,15 @@ char *cell_id(char *cell)
     return cell;
 }
 
+bool cell_labels_totals(const char *cell)
+{
+    static const char *const LABELS[] = {"totals", "total", "subtotal", "grand total", "sum"};
+    for (size_t i = 0; i < COUNT_OF(LABELS); i++)
+        if (!strncasecmp(cell, LABELS[i], strlen(LABELS[i])))
+            return strchr(" :(", cell[strlen(LABELS[i])]);
+    return false;
+}
+
 bool cell_truth(const char *cell, bool *truth, fsim_error *error)
 {
     *truth = !strcmp(cell, "true");

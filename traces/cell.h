@@ -23,6 +23,9 @@ size_t cell_id_length(const char *cell);
 /* Cuts that off, in place. */
 char *cell_id(char *cell);
 
+/* Total, Sum and the like, as a row of totals begins. */
+bool cell_labels_totals(const char *cell);
+
 /* The mark that the cell shows, if it is a number that can be read only one way. */
 enum decimal_mark cell_decimal_mark(const char *cell);
 

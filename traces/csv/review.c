@@ -8,13 +8,70 @@ static const fsim_span UNIX_TIMES = {1000000000 * FSIM_SECOND, 3000000000 * FSIM
 /* 2009 to 2064, in a spreadsheet's count of days. */
 static const fsim_span SERIAL_DATES = {40000 * FSIM_SECOND, 60000 * FSIM_SECOND};
 
+static const char *column_of(const struct row_reader *rows, enum field field)
+{
+    return rows->table->dialect.names.items[rows->mapping.sources[field].column];
+}
+
+/* A table with all of these columns is one that fleetsim wrote, and so is in percent. */
+static bool may_hold_fractions(const struct row_reader *rows, enum field field)
+{
+    const struct field_signs *signs = &rows->signs[field];
+    const struct source *sources = rows->mapping.sources;
+    return FIELDS[field].measure == MEASURE_PERCENT && signs->largest > 0 && signs->largest <= 1 &&
+           !signs->had_unit && !(sources[field].mapped && sources[field].unit_stated) &&
+           !(sources[FIELD_IDLE_KNOWN].present && sources[FIELD_UNFINISHED].present);
+}
+
+/* A column of 0 and 1 may be in whole percent; and tensor cores, say, may well stay below 1% in a
+ * table whose other columns are plainly in percent. */
+static bool plainly_holds_fractions(const struct row_reader *rows, enum field field,
+                                    size_t first_job)
+{
+    const struct trace *trace = rows->reading->trace;
+    if (!may_hold_fractions(rows, field) || rows->mapping.sources[field].unit_stated)
+        return false;
+    enum figure figure = (enum figure)(field - FIELD_FIRST_FIGURE);
+    bool often_low =
+        figure == FIGURE_TENSOR_ACTIVE || figure == FIGURE_MEM_BW || figure == FIGURE_IO_WAIT;
+    for (enum field other = 0; often_low && other < FIELD_COUNT; other++)
+        if (FIELDS[other].measure == MEASURE_PERCENT && rows->signs[other].largest > 1)
+            return false;
+    for (size_t i = first_job; i < trace->jobs.count; i++)
+        if (trace_figure(trace, i, figure) > 0 && trace_figure(trace, i, figure) < 1)
+            return true;
+    return false;
+}
+
+/* Of all such columns at once, so that one answer serves. */
+static bool ask_for_scales(const struct row_reader *rows, size_t first_job, fsim_error *error)
+{
+    struct arena *arena = rows->reading->file_scratch;
+    text_list names = {0}, entries = {0};
+    for (size_t i = 0; i < rows->bindings.count; i++) {
+        enum field field = rows->bindings.items[i].field;
+        if (rows->bindings.items[i].column == NO_COLUMN ||
+            !plainly_holds_fractions(rows, field, first_job))
+            continue;
+        PUSH(arena, names, column_of(rows, field));
+        PUSH(arena, entries,
+             arena_format(arena, "%s=%s*100", FIELDS[field].name, column_of(rows, field)));
+    }
+    if (!names.count)
+        return true;
+    error_input(error,
+                "no value of '%.300s' passes 1: they may be fractions where percent is meant",
+                text_join(arena, &names, "', '"));
+    return error_remedy(error, "if so, give --map %s; if they are percent, write *1 for *100",
+                        text_quoted(arena, text_join(arena, &entries, ",")));
+}
+
 static void warn_of_field(const struct row_reader *rows, enum field field)
 {
     struct trace *trace = rows->reading->trace;
     const struct field_signs *signs = &rows->signs[field];
-    const char *name = rows->table->dialect.names.items[rows->mapping.sources[field].column];
-    if (FIELDS[field].measure == MEASURE_PERCENT && signs->largest > 0 && signs->largest <= 1 &&
-        !signs->had_unit)
+    const char *name = column_of(rows, field);
+    if (may_hold_fractions(rows, field))
         text_note(trace->arena, &trace->warnings,
                   "column '%s' never passes 1, so it may hold fractions where percent is meant; "
                   "if so, give --map '%s=%s*100'",
@@ -90,5 +147,5 @@ bool review_columns(const struct row_reader *rows, size_t first_job, fsim_error 
     for (size_t i = 0; i < rows->bindings.count; i++)
         if (rows->bindings.items[i].column != NO_COLUMN)
             warn_of_field(rows, rows->bindings.items[i].field);
-    return review_clock(rows, first_job, error);
+    return ask_for_scales(rows, first_job, error) && review_clock(rows, first_job, error);
 }

@@ -1,4 +1,4 @@
-/* sacct --json, of Slurm 21.08 to 25.11. Each job and step is spelt as the row that -P gives. */
+/* sacct --json, of Slurm 21.08 to 26.05. Each job and step is spelt as the row that -P gives. */
 #include "base/error.h"
 #include "base/json_stream.h"
 #include "traces/sacct/sacct.h"
@@ -15,7 +15,9 @@ struct json_reader {
 bool sacct_json_detect(const char *head)
 {
     head += strspn(head, " \t\n");
-    if (*head != '{' && *head != '[')
+    if (*head == '[') /* which may also begin a shell's prompt */
+        head += 1 + strspn(head + 1, " \t\n");
+    if (*head != '{')
         return false;
     return (strstr(head, "\"jobs\"") && strcasestr(head, "\"slurm\"")) ||
            (strstr(head, "\"submission\"") && strstr(head, "\"job_id\""));

@@ -169,6 +169,16 @@ text_list sacct_xdmod_names(struct arena *arena)
                       ',');
 }
 
+bool sacct_take_message(struct trace *trace, const char *line)
+{
+    if (!line || !text_starts_with(line, "sacct: "))
+        return false;
+    if (text_starts_with(line, "sacct: error") || text_starts_with(line, "sacct: fatal"))
+        text_note(trace->arena, &trace->warnings,
+                  "the export holds errors of sacct's own, so it may lack jobs");
+    return true;
+}
+
 static const char *missing_column(const struct sacct_layout *layout)
 {
     if (!has(layout, SACCT_SUBMIT))

@@ -3,8 +3,9 @@
 #define TRACES_SACCT_LAYOUT_H
 
 #include "traces/sacct/columns.h"
+#include "traces/trace.h"
 
-enum { MOST_COLUMNS = 512, MOST_DELIMITER_BYTES = 7 };
+enum { MOST_TITLE_LINES = 50, MOST_COLUMNS = 512, MOST_DELIMITER_BYTES = 7 };
 
 struct sacct_layout {
     VECTOR(struct sacct_column) columns; /* under the file's names; one for each field at most */
@@ -26,6 +27,9 @@ bool sacct_layout_of_names(struct arena *arena, const text_list *names, const ch
 
 /* What Open XDMoD asks sacct for. */
 text_list sacct_xdmod_names(struct arena *arena);
+
+/* Whether the line is a message of sacct's own, and no row. An error becomes a warning. */
+bool sacct_take_message(struct trace *trace, const char *line);
 
 /* The column's place, or -1. */
 int sacct_layout_find(const struct sacct_layout *layout, enum sacct_field field);

@@ -1,5 +1,6 @@
 /* Slurm's accounting records, in any form that sacct exports. docs/sacct.md has the rules. */
 #include "base/error.h"
+#include "traces/sacct/layout.h"
 #include "traces/sacct/sacct.h"
 
 #include <string.h>
@@ -15,10 +16,25 @@ static const char KNOWN_STATES[] = " BOOT_FAIL CANCELLED COMPLETED COMPLETING DE
                                    "NODE_FAIL OUT_OF_MEMORY PENDING PREEMPTED REQUEUED RESIZING "
                                    "REVOKED RUNNING SUSPENDED TIMEOUT";
 
+/* The lines above a dump in JSON, such as a banner or sacct's own warnings; -1 if there is none. */
+static int lines_above_json(const struct reading *reading, const char *head)
+{
+    const char *line = head;
+    for (int lines = 0; *line && lines < MOST_TITLE_LINES; lines++) {
+        if (sacct_json_detect(line)) {
+            const char *above = arena_text_n(reading->file_scratch, head, (size_t)(line - head));
+            return sacct_text_detect(reading, above) ? -1 : lines;
+        }
+        line += strcspn(line, "\n");
+        line += *line != '\0';
+    }
+    return -1;
+}
+
 static bool detect(const struct reading *reading, const char *path, const char *head)
 {
     (void)path;
-    return sacct_json_detect(head) || sacct_text_detect(reading, head);
+    return lines_above_json(reading, head) >= 0 || sacct_text_detect(reading, head);
 }
 
 static bool begin(struct reading *reading, fsim_error *error)
@@ -45,8 +61,10 @@ static bool read_file(struct reading *reading, struct input *input, fsim_error *
     if (!reading->state && !begin(reading, error))
         return false;
     const char *head = input_peek(input, INPUT_HEAD_BYTES);
-    head += strspn(head, " \t\n");
-    bool is_json = *head == '{' || sacct_json_detect(head);
+    int above = lines_above_json(reading, head);
+    bool is_json = above >= 0 || head[strspn(head, " \t\n")] == '{';
+    for (; above > 0; above--)
+        sacct_take_message(reading->trace, input_line(input, NULL));
     return (is_json ? sacct_json_read : sacct_text_read)(reading->state, input, error);
 }
 

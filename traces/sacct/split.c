@@ -1,6 +1,7 @@
 #include "traces/sacct/split.h"
 
 #include "base/delimited.h"
+#include "traces/cell.h"
 #include "traces/sacct/shapes.h"
 
 #include <ctype.h>
@@ -214,4 +215,19 @@ bool splitter_resembles_row(struct splitter *splitter, const char *line)
             return true;
     }
     return false;
+}
+
+bool splitter_is_totals(struct splitter *splitter, const char *line, bool is_last)
+{
+    if (splitter_begins_row(splitter, line))
+        return false;
+    const struct piece *pieces = splitter->pieces.items;
+    size_t first = 0, count = splitter->pieces.count;
+    while (first < count && !*pieces[first].text)
+        first++;
+    bool labelled = cell_labels_totals(first < count ? pieces[first].text : line);
+    if (count < splitter->layout->columns.count)
+        return labelled && is_last;
+    int submit = sacct_layout_find(splitter->layout, SACCT_SUBMIT);
+    return labelled || (first && !*pieces[submit].text);
 }

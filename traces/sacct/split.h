@@ -27,4 +27,8 @@ bool splitter_begins_row(struct splitter *splitter, const char *line);
 /* Whether it has many cells and a date among them, as the last line of a name would not. */
 bool splitter_resembles_row(struct splitter *splitter, const char *line);
 
+/* Whether it is a spreadsheet's sums: labelled so, or with no first cell and no Submit. Only the
+ * file's last line may have fewer cells than the table. */
+bool splitter_is_totals(struct splitter *splitter, const char *line, bool is_last);
+
 #endif

@@ -1,12 +1,14 @@
 /* The delimited and fixed-width forms: finding the header, and gathering lines into rows. */
 #include "base/error.h"
 #include "base/limits.h"
+#include "traces/cell.h"
 #include "traces/sacct/sacct.h"
 #include "traces/sacct/split.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 50, MOST_ROW_LINES = 1000, SHOWN = 60 };
+enum { MOST_ROW_LINES = 1000, SHOWN = 60 };
 
 struct text_reader {
     struct sacct_dump *dump;
@@ -17,7 +19,9 @@ struct text_reader {
     bool any_free, free_at_end;          /* columns that may hold line breaks */
     const char *next;                    /* the line after those that were taken, or NULL */
     text_buffer row;
-    uint64_t cut_fields; /* that were warned of */
+    uint64_t cut_fields;  /* that were warned of */
+    text_buffer last_job; /* its id */
+    bool ids_are_plain;   /* the last job's id was written as sacct does */
 };
 
 static bool is_blank(const char *line)
@@ -25,13 +29,34 @@ static bool is_blank(const char *line)
     return !line[strspn(line, " \t|,;\"")];
 }
 
-static bool is_xdmod(struct arena *arena, const char *line, struct sacct_layout *layout)
+/* By any of the first lines, since one row may be damaged. Its TRES may be empty. */
+static bool is_xdmod(struct arena *arena, const text_list *lines, struct sacct_layout *layout)
 {
     text_list names = sacct_xdmod_names(arena);
     struct sacct_row row;
-    sacct_layout_of_names(arena, &names, line, layout);
-    return splitter_split(splitter_create(arena, layout), line, &row) == SPLIT_FITS &&
-           strchr(row.cells[SACCT_REQ_TRES], '=');
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->items[i];
+        if (strchr(line, ':') && sacct_layout_of_names(arena, &names, line, layout) &&
+            splitter_split(splitter_create(arena, layout), line, &row) == SPLIT_FITS &&
+            isalpha((unsigned char)*row.cells[SACCT_STATE]) &&
+            strchr(row.cells[SACCT_ELAPSED], ':'))
+            return true;
+    }
+    return false;
+}
+
+/* Where there is no header: the lines above the first that could begin a row. */
+static size_t count_titles(const text_list *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *line = lines->items[i];
+        size_t delimiters = 0;
+        for (const char *at = line; (at = strpbrk(at, "|\t;,")); at++)
+            delimiters += at[1] != ' ' || *at == '|';
+        if (delimiters > 1 || (delimiters && isdigit((unsigned char)*line)))
+            return i;
+    }
+    return 0;
 }
 
 static bool holds_tres(const char *line)
@@ -46,7 +71,7 @@ static text_list first_lines(struct arena *arena, const char *head)
     while (*head && lines.count < MOST_TITLE_LINES) {
         size_t length = strcspn(head, "\n");
         const char *line = arena_text_n(arena, head, length);
-        if (!is_blank(line))
+        if (!is_blank(line) && !text_starts_with(line, "sacct: "))
             PUSH(arena, lines, line);
         head += length + (head[length] != '\0');
     }
@@ -70,16 +95,18 @@ bool sacct_text_detect(const struct reading *reading, const char *head)
     struct sacct_layout layout;
     if (!lines.count)
         return false;
+    const char *row = lines.items[count_titles(&lines)];
     if (reading->columns.count)
-        return sacct_layout_of_names(arena, &reading->columns, lines.items[0], &layout);
-    return holds_tres(lines.items[0]) || find_header(arena, &lines) >= 0;
+        return sacct_layout_of_names(arena, &reading->columns, row, &layout);
+    return holds_tres(row) || find_header(arena, &lines) >= 0 || is_xdmod(arena, &lines, &layout);
 }
 
 static void advance(struct text_reader *reader)
 {
+    struct trace *trace = reader->dump->reading->trace;
     do
         reader->next = input_line(reader->input, NULL);
-    while (reader->next && is_blank(reader->next));
+    while (reader->next && (is_blank(reader->next) || sacct_take_message(trace, reader->next)));
 }
 
 static bool adopt_layout(struct text_reader *reader, fsim_error *error)
@@ -114,7 +141,8 @@ static bool begin(struct text_reader *reader, fsim_error *error)
     const text_list *names = &reader->dump->reading->columns;
     text_list lines = first_lines(reader->arena, input_peek(reader->input, INPUT_HEAD_BYTES));
     int header = find_header(reader->arena, &lines);
-    for (int i = 0; i == 0 || i <= header; i++)
+    size_t titles = header >= 0 ? (size_t)header : count_titles(&lines);
+    for (size_t i = 0; i <= titles; i++)
         advance(reader);
     if (!reader->next)
         return true;
@@ -122,7 +150,7 @@ static bool begin(struct text_reader *reader, fsim_error *error)
         return take_header(reader, error);
     if (names->count)
         sacct_layout_of_names(reader->arena, names, reader->next, &reader->layout);
-    else if (!is_xdmod(reader->arena, reader->next, &reader->layout)) {
+    else if (!is_xdmod(reader->arena, &lines, &reader->layout)) {
         error_input(error, "this sacct export has no header");
         return error_remedy(error, "give --columns the list that followed sacct's -o");
     }
@@ -141,10 +169,19 @@ static bool at_header(const struct text_reader *reader)
     return found;
 }
 
+static bool at_totals(const struct text_reader *reader)
+{
+    if (isdigit((unsigned char)*reader->next))
+        return false;
+    const char *rest = input_peek(reader->input, SHOWN);
+    return splitter_is_totals(reader->lookout, reader->next, !rest[strspn(rest, " \t\n")]);
+}
+
 static bool at_new_row(const struct text_reader *reader)
 {
     return !reader->next || reader->row.count > MAX_RECORD_BYTES ||
-           splitter_begins_row(reader->lookout, reader->next) || at_header(reader);
+           splitter_begins_row(reader->lookout, reader->next) || at_header(reader) ||
+           at_totals(reader);
 }
 
 static void take_line(struct text_reader *reader)
@@ -246,14 +283,53 @@ static bool check_cuts(struct text_reader *reader, struct sacct_row *row, fsim_e
     return true;
 }
 
+/* Whether a row under the id 7.0 is the job 7, in a column that was saved as floats. */
+static bool is_float_job(const struct text_reader *reader, const struct sacct_row *row,
+                         const char *job_id)
+{
+    static const enum sacct_field EMPTY_IN_STEPS[] = {SACCT_USER, SACCT_PARTITION, SACCT_LIMIT,
+                                                      SACCT_LIMIT_RAW, SACCT_REQ_TRES};
+    bool follows_job = reader->last_job.count && !strcmp(reader->last_job.items, job_id);
+    for (size_t i = 0; i < COUNT_OF(EMPTY_IN_STEPS); i++)
+        if (row->cells[EMPTY_IN_STEPS[i]])
+            return *row->cells[EMPTY_IN_STEPS[i]] && !(follows_job && reader->ids_are_plain);
+    return !follows_job && !reader->ids_are_plain;
+}
+
+static const char *whole_id(const struct text_reader *reader, const char *id)
+{
+    size_t length = cell_id_length(id);
+    return id[length] ? arena_text_n(reader->arena, id, length) : id;
+}
+
+static void mend_float_ids(struct text_reader *reader, struct sacct_row *row)
+{
+    const char **id = &row->cells[row->cells[SACCT_ID] ? SACCT_ID : SACCT_RAW_ID];
+    const char *whole = whole_id(reader, *id);
+    if (strchr(whole, '.') || (whole != *id && !is_float_job(reader, row, whole)))
+        return;
+    reader->ids_are_plain = whole == *id;
+    reader->last_job.count = 0;
+    text_append_n(reader->arena, &reader->last_job, whole, strlen(whole));
+    *id = whole;
+    if (row->cells[SACCT_RAW_ID])
+        row->cells[SACCT_RAW_ID] = whole_id(reader, row->cells[SACCT_RAW_ID]);
+}
+
 static bool read_row(struct text_reader *reader, fsim_error *error)
 {
     long line = input_line_number(reader->input);
+    if (at_totals(reader)) {
+        trace_tally(reader->dump->reading->trace, ROW_DROPPED, "row of totals", 0);
+        advance(reader);
+        return true;
+    }
     struct sacct_row row;
     enum split_result result = gather_row(reader, &row);
     if (result == SPLIT_FITS || result == SPLIT_MISSHAPEN) {
         if (!check_cuts(reader, &row, error))
             return error_locate(error, input_name(reader->input), line);
+        mend_float_ids(reader, &row);
         return sacct_add_row(reader->dump, &row, reader->input, line, error);
     }
     refuse_row(reader, result, error);

@@ -114,7 +114,7 @@ TEST(a_repeated_row_counts_once_and_a_reused_id_twice)
 TEST(what_may_be_misread_draws_a_warning)
 {
     static const char *const DOUBTS[][2] = {
-        {"0,1,1,0.37,", "may hold fractions"},       {"0,10:30,1,,", "minutes and seconds"},
+        {"0,1,1,1,", "may hold fractions"},          {"0,10:30,1,,", "minutes and seconds"},
         {"1.77E+09,1,1,,", "may have rounded"},      {"20260301,1,1,,", "write dates as"},
         {"0,1,1,,\n2026-03-01,1,1,,", "two clocks"}, {"9,1,1,,0", "start before their submit"},
         {"2026-03-01 08:00,1,1,,", "read as UTC"},
@@ -124,6 +124,19 @@ TEST(what_may_be_misread_draws_a_warning)
             arena_format(test_arena(), "submit,duration,gpus,gpu_util,start\n%s\n", DOUBTS[i][0]);
         ASSERT_HOLDS(notes_of(load_text(text, "")), DOUBTS[i][1]);
     }
+}
+
+TEST(percentages_that_are_plainly_fractions_are_asked_about)
+{
+    static const char TEXT[] = "submit,duration,gpus,GPU util,sm_active\n0,1,1,0.9,0.5\n0,1,1,1,\n";
+    ASSERT_HOLDS(refusal_of_text(TEXT, "skip-bad-rows"),
+                 "--map 'gpu_util=GPU util*100,sm_active=sm_active*100'");
+    const struct trace *trace = load_text(TEXT, "map=gpu_util=GPU util*100,sm_active=sm_active*1");
+    ASSERT_NEAR(trace_figure(trace, 0, FIGURE_GPU_UTIL), 90);
+    ck_assert_uint_eq(trace->warnings.count, 0);
+    ASSERT_NEAR(trace_figure(load_text(trace_as_text(trace), ""), 0, FIGURE_SM_ACTIVE), 0.5);
+    trace = load_text("submit,duration,gpus,gpu_util,tensor_active\n0,1,1,80,0.4\n", "");
+    ASSERT_HOLDS(notes_of(trace), "may hold fractions");
 }
 
 TEST(dates_take_the_options_that_settle_them)

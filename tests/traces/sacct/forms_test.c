@@ -28,6 +28,9 @@ static const char *const SAVED[] = {
     "sed '1s/JobID/Job ID/; 1s/Timelimit/TIME_LIMIT/'",
     "{ printf 'March jobs\\n$ sacct -P -o JobID,User,Submit,AllocTRES\\n\\n'; cat; }",
     "sed 'G; 2s/$/|||||||||/'",
+    "sed '2asacct: warning: the database was slow'",
+    "sed 's/^11|/11.0|/'",
+    "sed '$aTotal|||||01:05:30||||'",
     "{ IFS= read -r header; echo \"$header\"; tac; }",
     "sed -E 's/([0-9])T([0-9])/\\1 \\2/g'",
     "sed -E 's,2026-03-(..)T,\\1/03/2026 ,g'",
@@ -102,6 +105,74 @@ TEST(xdmods_columns_need_no_header)
     ASSERT_COLUMN(jobs, "name", "a|b");
     ASSERT_COLUMN(jobs, "node_list", "cpn-f13-[03-04]-[01-02],x7");
     ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt"), "5 GPUs on 5 nodes");
+}
+
+#define XDMOD_ROW(id, tres)                                                                        \
+    id "|" id                                                                                      \
+       "|lab|gpu|normal|nlp|users|100|u1|1001|100|100|160|220|00:01:00|0:0|COMPLETED|1|4|4|"       \
+       "8G|" tres "|01:00:00|n1|x\n"
+
+TEST(xdmods_columns_are_known_whatever_comes_first)
+{
+    static const char *const FIRST[] = {XDMOD_ROW("4", "|"), XDMOD_ROW("4", "|cpu=4,node=1"),
+                                        "Jobs of March, lab\n" XDMOD_ROW("4", "|")};
+    for (size_t i = 0; i < COUNT_OF(FIRST); i++) {
+        const char *text = arena_format(test_arena(), "%s" XDMOD_ROW("5", "|gres/gpu=2"), FIRST[i]);
+        struct csv_file jobs = converted(text, "");
+        ASSERT_COLUMN(jobs, "gpus", "0,2");
+    }
+}
+
+TEST(what_follows_the_last_job_is_no_part_of_its_name)
+{
+    static const char *const AFTER[] = {"Total||01:00||", "||01:00||", "Total: 1 job", "Sum|60",
+                                        "sacct: error: connection lost"};
+    for (size_t i = 0; i < COUNT_OF(AFTER); i++) {
+        const char *text = arena_format(
+            test_arena(), "JobID|Submit|Elapsed|AllocTRES|JobName\n1|9|01:00|gres/gpu=1|a\n%s\n\n",
+            AFTER[i]);
+        struct csv_file jobs = converted(text, "");
+        ASSERT_COLUMN(jobs, "name", "a");
+    }
+}
+
+TEST(ids_that_were_saved_as_floats_are_jobs_and_their_steps_are_not)
+{
+    struct csv_file jobs = converted("JobID,JobIDRaw,User,Submit,Elapsed,AllocTRES\n"
+                                     "1.0,1.0,u1,100,01:00,gres/gpu=1\n"
+                                     "1.0,1.0,,100,01:00,gres/gpu=1\n"
+                                     "1.1,1.1,,100,01:00,gres/gpu=1\n"
+                                     "2_1,3.0,u1,100,01:00,gres/gpu=2\n",
+                                     "");
+    ASSERT_COLUMN(jobs, "job_id", "1,2_1");
+    ASSERT_COLUMN(jobs, "raw_id", ",3");
+    jobs = converted("JobID|Submit|Elapsed|AllocTRES\n1.0|9|01:00|gres/gpu=1\n"
+                     "1.0|9|01:00|gres/gpu=1\n2.0|9|01:00|gres/gpu=2\n",
+                     "");
+    ASSERT_COLUMN(jobs, "job_id", "1,2");
+    jobs = converted("JobID|User|Submit|Elapsed|AllocTRES\n1|u|9|01:00|gres/gpu=1\n"
+                     "1.0|u|10|00:30|gres/gpu=1\n",
+                     "");
+    ASSERT_COLUMN(jobs, "job_id", "1");
+}
+
+static const char *const RECORDED_RELEASES[] = {"24.11", "26.05"};
+
+TEST_ROUNDS(real_dumps_of_later_releases_agree_in_text_and_json, COUNT_OF(RECORDED_RELEASES))
+{
+    const char *dump =
+        arena_format(test_arena(), "%s/%s", source_path("tests/traces/sacct/releases"),
+                     RECORDED_RELEASES[round]);
+    struct csv_file jobs = parse_csv(run_ok("fleetsim convert '%s.txt.gz'", dump));
+    ASSERT_COLUMN(jobs, "gpus", "2,1,1,1,1,2,1,1,1,1");
+    ASSERT_COLUMN(jobs, "name", "typed,arr,arr,arr,unl,steps,het,het,requeued,running");
+    ASSERT_COLUMN(jobs, "starts_with", round ? ",,,,,,,7+0,," : ",,,,,,,5+0,,");
+    /* The jobs that were running grew between the two dumps. */
+    const char *text = run_ok("fleetsim convert '%s.txt.gz' | grep -v RUNNING", dump);
+    ck_assert_str_eq(run_ok("{ echo '[ann@login ~]$ sacct --json'; echo 'sacct: warning: slow';"
+                            " gzip -dc '%s.json.gz'; } | fleetsim convert - | grep -v RUNNING",
+                            dump),
+                     text);
 }
 
 /* Made up in the layouts of the data parsers: 21.08 and 22.05; 23.02; 23.11 to 25.11; and with
