@@ -68,7 +68,7 @@ static const char *stamp_in(const char *cell)
         if (stamp_read(cell, &stamp))
             return cell;
         cell = strchr(cell, ':');
-        cell += cell != NULL;
+        cell = cell ? cell + 1 : NULL;
     }
     return NULL;
 }
