@@ -3,9 +3,8 @@
 
 static bool run(struct invocation *invocation, fsim_error *error)
 {
-    const char *encoding = settings_text(&invocation->given, "encoding");
     const struct cluster *cluster =
-        kube_import(invocation->arena, &invocation->operands, encoding, error);
+        kube_import(invocation->arena, &invocation->operands, &invocation->given, error);
     return cluster && importing_finish(invocation, cluster, &invocation->operands, error);
 }
 

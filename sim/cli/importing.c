@@ -9,6 +9,7 @@
 
 const struct option_spec IMPORTING_OPTIONS[] = {
     {"output", 'o', "CLUSTER", "where to write (default: standard output)"},
+    {"models", 0, "FILE", "a cluster file, or just its \"models\": GPUs that are not built in"},
     ENCODING_OPTION,
     {0},
 };
@@ -30,6 +31,9 @@ bool importing_finish(const struct invocation *invocation, const struct cluster 
 {
     struct arena *arena = invocation->arena;
     const char *path = settings_text(&invocation->given, "output");
+    const char *models = settings_text(&invocation->given, "models");
+    if (models && !command_spares_input(path, models, error))
+        return false;
     for (size_t i = 0; i < inputs->count; i++)
         if (!command_spares_input(path, inputs->items[i], error))
             return false;

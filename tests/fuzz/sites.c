@@ -31,7 +31,7 @@ void fuzz_kueue(const struct fuzz_input *input)
 {
     fsim_error error = {0};
     text_list paths = text_split(input->arena, fuzz_file(input, 0, "kube.json"), ',');
-    const struct cluster *cluster = kube_import(input->arena, &paths, NULL, &error);
+    const struct cluster *cluster = kube_import(input->arena, &paths, &(settings){0}, &error);
     if (cluster)
         check_rebuilt(input->arena, cluster);
     else

@@ -72,12 +72,30 @@ TEST_ROUNDS(gres_gives_gpus_and_models, COUNT_OF(GRES))
     ASSERT_ITEM("nodes", arena_format(test_arena(), "[{'names':'n',%s]", GRES[round].nodes));
 }
 
+TEST(slices_that_two_real_nodes_could_have_are_asked_about)
+{
+    site_file("slurm.conf", "NodeName=n Gres=gpu:1g.10gb:24\n");
+    ASSERT_HOLDS(site_refusal(), "may be 6 x A100-40 or 4 x A100-80");
+    write_file("m.json", "{\"models\": {\"A100-80\": {}}}");
+    ASSERT_HOLDS(site_import("site --models m.json"), "GPUs: 4.");
+}
+
 TEST(the_files_of_slices_tell_their_gpus)
 {
     site_file("slurm.conf", "NodeName=n Gres=gpu:3g.40gb:2\n");
     site_file("gres.conf", "Name=gpu Type=3g.40gb MultipleFiles=/dev/nvidia0,/dev/cap12\n"
                            "Name=gpu Type=3g.40gb MultipleFiles=/dev/nvidia1,/dev/cap147\n");
     ASSERT_HOLDS(site_import("site"), "GPUs: 2.");
+}
+
+TEST(a_type_joins_a_model_of_the_file)
+{
+    site_file("slurm.conf", "NodeName=n Gres=gpu:a100:8\n");
+    write_file("m.json",
+               "{\"models\": {\"A100-80\": {\"products\": \"a100\", \"replaces\": \"T4\"}}}");
+    site_import("site --models m.json");
+    ASSERT_ITEM("nodes.0.model", "A100-80");
+    ASSERT_ITEM("models", "{'A100-80':{'products':'a100','replaces':['a100','T4']}}");
 }
 
 static const struct {

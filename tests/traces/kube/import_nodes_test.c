@@ -115,6 +115,19 @@ TEST_ROUNDS(a_count_that_cannot_be_known_is_asked_for, COUNT_OF(UNKNOWN))
     assert_site_refused(UNKNOWN[round].said);
 }
 
+TEST(a_file_of_models_tells_the_geometry_of_a_new_gpu)
+{
+    add_node("n1", PRODUCT("NVIDIA-X900-SXM"), "'nvidia.com/mig-1g.100gb':'6'");
+    assert_site_refused("--models");
+    write_file("m.json", "{\"models\": {\"X\": {\"products\": \"X900\", \"slices\": 3, "
+                         "\"profiles\": [\"3g.300gb\", \"1g.100gb\"]}}}");
+    run_ok("fleetsim import-kube site.json --models m.json -o c.json");
+    fsim_error error;
+    ck_assert_str_eq(hardware_of(cluster_load(test_arena(), "c.json", &error), "n1"),
+                     "2 X 1g.100gb 1g.100gb 1g.100gb");
+    assert_refused("import-kube site.json --models m.json -o m.json", "one of the inputs");
+}
+
 TEST(a_partition_is_a_share_of_its_gpu)
 {
     add_node("n1", MI300("X"), "'amd.com/cpx_nps4':'64'");

@@ -14,15 +14,18 @@ static bool check_nodes(const struct inventory *inventory, const text_list *path
     return error_locate(inventory->error, paths->items[0], 0);
 }
 
-const struct cluster *kube_import(struct arena *arena, const text_list *paths, const char *encoding,
-                                  fsim_error *error)
+const struct cluster *kube_import(struct arena *arena, const text_list *paths,
+                                  const settings *given, fsim_error *error)
 {
-    struct inventory *inventory = inventory_load(arena, paths, encoding, error);
+    struct inventory *inventory =
+        inventory_load(arena, paths, settings_text(given, "encoding"), error);
     struct queues queues;
     cJSON *document = json_document(arena);
     json_add_text(document, "description", "Imported from Kubernetes by fleetsim import-kube");
-    if (!inventory || !check_nodes(inventory, paths) || !nodes_import(inventory, document) ||
-        !queues_read(inventory, &queues))
+    if (!inventory || !check_nodes(inventory, paths) ||
+        !cluster_adopt_models(arena, settings_text(given, "models"), &inventory->catalogue,
+                              document, error) ||
+        !nodes_import(inventory, document) || !queues_read(inventory, &queues))
         return NULL;
     bool overbooked = teams_import(inventory, &queues, document);
     json_add_text(json_add_object(document, "policies"), "today",
