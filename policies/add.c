@@ -3,11 +3,12 @@
 #include <math.h>
 
 #define YEAR (365 * FSIM_DAY)
+#define LEAST_SPEED 0.001
 
 struct add {
     int64_t nodes, gpus;
     const char *model, *partitions;
-    double cpus, mem_gb, price_per_hour, price;
+    double cpus, mem_gb, price_per_hour, price, speed;
     fsim_time life;
 };
 
@@ -28,6 +29,8 @@ static const fsim_parameter PARAMETERS[] = {
      "to buy one node, in place of an hourly price", .most = 1e12},
     {"life", FSIM_DURATION, offsetof(struct add, life), "1825d", "over which that price is spread",
      .least = 86400, .most = 1e10},
+    {"speed", FSIM_NUMBER, offsetof(struct add, speed), "0",
+     "of a model that the cluster does not have; 0: as the cluster file states", .most = 1000},
     {0},
 };
 
@@ -45,6 +48,8 @@ static bool equip(void *self, const fsim_host *host)
     const fsim_node *like = last_gpu_node(host);
     if (add->price > 0 && add->price_per_hour > 0)
         return host->reject(host, "give price or price_per_hour, and not both");
+    if (add->speed > 0 && add->speed < LEAST_SPEED)
+        return host->reject(host, "speed must be %g or more", LEAST_SPEED);
     /* One node of thousands of GPUs is a pool, and nobody means to buy another. */
     if (!add->gpus && (!like->gpus || like->gpus > 72))
         return host->reject(host, "say how many GPUs a node has, as in gpus=8");
@@ -58,6 +63,7 @@ static bool equip(void *self, const fsim_host *host)
         .cpus = add->cpus > 0 ? add->cpus : like->cpus * scale,
         .mem_gb = add->mem_gb > 0 ? add->mem_gb : like->mem_gb * scale,
         .partitions = add->partitions,
+        .speed = add->speed,
     };
     return host->add_nodes(host, &purchase);
 }
@@ -95,7 +101,7 @@ static bool setup(void *self, const fsim_host *host)
                                "models that theirs \"replaces\" in the cluster file");
     host->assume(
         host,
-        "Added nodes%s%s run at speed %g (\"speed\" in the cluster's models), stand in "
+        "Added nodes%s%s run at speed %g, stand in "
         "new racks, and are in no team's floor. The trace holds no demand that users withheld.",
         *model->name ? " of " : "", model->name, model->speed);
     return true;

@@ -91,6 +91,7 @@ typedef struct {
     const char *model;
     double cpus, mem_gb;    /* NAN if unstated */
     const char *partitions; /* joined by '/'; empty for all */
+    double speed; /* of a model that no node has; 0 leaves it to the cluster file's "models" */
 } fsim_purchase;
 
 /* One way to serve a job, as a gate sees it. */

@@ -51,16 +51,19 @@ static void carve(const fsim_host *host, int node, const fsim_layout *layout)
     replay->site.nodes.items[node].mig = arena_copy(replay->arena, layout, 1, sizeof *layout);
 }
 
-static bool add_nodes(const fsim_host *host, const fsim_purchase *purchase)
+static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
 {
     struct replay *replay = replay_of(host);
+    fsim_purchase purchase = {0};
     host_require(host, replay->modules.equipping, "added nodes outside 'equip'");
+    if (given->size == sizeof purchase || given->size == offsetof(fsim_purchase, speed))
+        memcpy(&purchase, given, given->size);
     host_require(host,
-                 purchase->size == sizeof *purchase && purchase->nodes > 0 &&
-                     purchase->nodes <= MAX_NODES && purchase->model && purchase->partitions,
+                 purchase.nodes > 0 && purchase.nodes <= MAX_NODES && purchase.model &&
+                     purchase.partitions && purchase.speed >= 0,
                  "described the nodes to add wrongly");
     const struct workload *larger =
-        purchase_apply(replay->arena, replay->workload, purchase, replay->error);
+        purchase_apply(replay->arena, replay->workload, &purchase, replay->error);
     if (!larger)
         return false;
     replay->workload = larger;

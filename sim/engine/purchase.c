@@ -73,6 +73,45 @@ static bool suits_pool(const struct cluster *pool, const fsim_purchase *purchase
            !strcmp(purchase->model, pool->models.items[pool->nodes.items[0].model].name);
 }
 
+static bool is_installed(const struct cluster *cluster, const char *name)
+{
+    int model = cluster_find_model(cluster, name);
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        if (cluster->nodes.items[i].model == model)
+            return true;
+    return false;
+}
+
+/* Its name may be in any letter case. */
+static cJSON *member_or_new(cJSON *object, const char *name)
+{
+    cJSON *member = cJSON_GetObjectItem(object, name);
+    return member ? member : json_add_object(object, name);
+}
+
+/* A new model would otherwise run at the speed of the GPUs that it is bought to outdo. */
+static bool settle_speed(const struct cluster *before, const fsim_purchase *purchase,
+                         cJSON *document, fsim_error *error)
+{
+    if (is_installed(before, purchase->model)) {
+        return !purchase->speed ||
+               error_input(error, "speed is for a model that the cluster does not have") ||
+               error_remedy(error,
+                            "name one, or set \"speed\" under the cluster file's \"models\"");
+    }
+    cJSON *entry = member_or_new(member_or_new(document, "models"), purchase->model);
+    if (purchase->speed) {
+        cJSON_DeleteItemFromObject(entry, "speed");
+        json_add_number(entry, "speed", purchase->speed);
+    }
+    if (cJSON_IsNumber(json_get(entry, "speed")))
+        return true;
+    error_input(error, "the cluster has no %.100s, so its speed is not known", purchase->model);
+    return error_remedy(error,
+                        "give add:speed=N, or \"speed\" under the cluster file's \"models\"; "
+                        "the installed GPUs run at 1 unless stated");
+}
+
 const struct workload *purchase_apply(struct arena *arena, const struct workload *workload,
                                       const fsim_purchase *purchase, fsim_error *error)
 {
@@ -83,6 +122,8 @@ const struct workload *purchase_apply(struct arena *arena, const struct workload
         return NULL;
     }
     cJSON *document = json_own(arena, cJSON_Duplicate(before->document, true));
+    if (!settle_speed(before, purchase, document, error))
+        return NULL;
     cJSON *groups = json_get(document, "nodes");
     cJSON *pool = before->is_pool ? json_get(groups->child, "gpus") : NULL;
     if (pool)

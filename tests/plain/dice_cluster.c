@@ -106,8 +106,8 @@ const char *dice_draw_cluster(struct dice *dice)
     say_levels(dice);
     say_calendar(dice);
     say_maybe(dice, 50, ",\n \"restart_cost\": ", "7|60");
-    SAY(dice,
-        ",\n \"models\": {\"A30\": {\"price_per_hour\": 1}, \"A100-40\": {\"price_per_hour\": 2");
+    SAY(dice, ",\n \"models\": {\"A30\": {\"price_per_hour\": 1, \"speed\": 1}, \"A100-40\": "
+              "{\"price_per_hour\": 2");
     say_maybe(dice, dice->speeds ? 100 : 0, ", \"speed\": ", "2|0.8");
     SAY(dice, "}}");
     SAY(dice, "}");
