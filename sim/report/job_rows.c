@@ -1,51 +1,23 @@
 #include "report/job_rows.h"
 
 #include "base/csv_writer.h"
+#include "base/delimited.h"
 #include "base/error.h"
-#include "base/guard.h"
 #include "base/input.h"
 #include "base/number.h"
 
-#include <csv.h>
 #include <math.h>
 #include <string.h>
-
-struct line {
-    struct arena *arena;
-    text_list cells;
-};
-
-static void take_cell(void *bytes, size_t length, void *context)
-{
-    struct line *line = context;
-    char *cell = arena_text_n(line->arena, length ? bytes : "", length);
-    PUSH(line->arena, line->cells, csv_unguard(cell));
-}
-
-static int never_a_space(unsigned char letter)
-{
-    (void)letter;
-    return 0;
-}
-
-static void free_parser(void *parser)
-{
-    csv_free(parser);
-}
 
 /* No cells, if its quotes are broken. The writer never puts a line break in a cell. */
 static text_list split(struct arena *arena, const char *text)
 {
-    struct csv_parser *parser = NEW(arena, struct csv_parser);
-    struct line line = {arena};
-    ENSURE(!csv_init(parser, CSV_STRICT | CSV_STRICT_FINI));
-    arena_defer(arena, free_parser, parser);
-    csv_set_space_func(parser, never_a_space);
-    bool whole = csv_parse(parser, text, strlen(text), take_cell, NULL, &line) == strlen(text) &&
-                 !csv_fini(parser, take_cell, NULL, &line);
-    if (csv_error(parser) == CSV_ENOMEM)
-        guard_abandon("out of memory");
-    return whole ? line.cells : (text_list){0};
+    struct delimited *record = delimited_create(arena, ",");
+    text_list cells = {0};
+    if (delimited_split(record, text, strlen(text)) == QUOTES_SOUND)
+        for (size_t i = 0; i < record->cells.count; i++)
+            PUSH(arena, cells, csv_unguard(record->cells.items[i]));
+    return cells;
 }
 
 /* Most lines need not be split to see that they are another job's. */
