@@ -1,7 +1,10 @@
 /* What must hold of every replay, whatever the trace, the cluster and the stack. */
+#include "base/random.h"
 #include "plain/observe.h"
 #include "study/results.h"
 #include "support/test.h"
+
+#include <stdlib.h>
 
 struct load {
     int64_t cpus, memory;
@@ -67,12 +70,26 @@ static const char *fault_of_stay(const struct observed *run, const struct stay *
     return NULL;
 }
 
+/* TIME_UNKNOWN if it has none, or that never ran. */
+static fsim_time end_of_previous_attempt(const struct observed *run, size_t job)
+{
+    const struct trace *trace = run->inputs.trace;
+    for (size_t i = 0; i < run->record.jobs; i++) {
+        const struct story *story = &run->record.stories[i];
+        if (story->stays.count &&
+            !strcmp(trace->jobs.items[i].id, trace_text(trace, job, TEXT_PREVIOUS_ATTEMPT)))
+            return story->stays.items[story->stays.count - 1].end;
+    }
+    return TIME_UNKNOWN;
+}
+
 static const char *fault_of_story(const struct observed *run, size_t job)
 {
     const struct story *story = &run->record.stories[job];
-    fsim_time free_from = job_arrival(&run->inputs.trace->jobs.items[job]);
+    fsim_time free_from = time_max(job_arrival(&run->inputs.trace->jobs.items[job]),
+                                   end_of_previous_attempt(run, job));
     fsim_time away = 0; /* neither running nor waiting */
-    bool expired = false;
+    bool may_be_away = *trace_text(run->inputs.trace, job, TEXT_PREVIOUS_ATTEMPT);
     for (size_t i = 0; i < story->stays.count; i++) {
         const struct stay *stay = &story->stays.items[i];
         const char *fault = stay->start < free_from ? "starts too soon" : fault_of_stay(run, stay);
@@ -80,7 +97,7 @@ static const char *fault_of_story(const struct observed *run, size_t job)
             return fault;
         away += stay->start - free_from;
         free_from = stay->end;
-        expired |= stay->ending == ENDED_EXPIRED;
+        may_be_away |= stay->ending == ENDED_EXPIRED;
     }
     for (int reason = 0; reason < REASON_COUNT; reason++) {
         if (story->waited[reason] < 0)
@@ -92,7 +109,7 @@ static const char *fault_of_story(const struct observed *run, size_t job)
         return NULL;
     if (story->cause && strstr(story->cause, "never"))
         return "was left in the queue when the replay ended";
-    return away < 0 || (away && !expired) ? "has waits that do not add up" : NULL;
+    return away < 0 || (away && !may_be_away) ? "has waits that do not add up" : NULL;
 }
 
 static const char *fault_of_ledger(struct arena *arena, const struct observed *run)
@@ -198,4 +215,49 @@ static const char *threads_matter(struct arena *arena, const struct scenario *sc
 TEST(results_are_the_same_on_any_number_of_threads)
 {
     scenarios_check(ANY_MODULES, 25, threads_matter);
+}
+
+/* Rows that were submitted at one instant keep their order among themselves. */
+static text_list shuffled_rows(struct arena *arena, const text_list *rows)
+{
+    const char **order = arena_copy(arena, (const void *)rows->items, rows->count, sizeof *order);
+    bool *taken = NEW_ARRAY(arena, bool, rows->count);
+    text_list shuffled = {0};
+    gsl_ran_shuffle(random_create(arena, rows->count, 0), (void *)order, rows->count,
+                    sizeof *order);
+    for (size_t i = 0; i < rows->count; i++) {
+        size_t at = 0;
+        while (taken[at] || strtol(rows->items[at], NULL, 10) != strtol(order[i], NULL, 10))
+            at++;
+        taken[at] = true;
+        PUSH(arena, shuffled, rows->items[at]);
+    }
+    return shuffled;
+}
+
+static const char *policies_at_load(struct arena *arena, const struct scenario *scenario)
+{
+    settings more = {0};
+    settings_add(arena, &more, "replicas", "2");
+    settings_add(arena, &more, "load", scenario->rows.count % 2 ? "1" : "1.6");
+    settings_add(arena, &more, "policy",
+                 "other=fairshare+skip+lend:reclaim=0+preempt+mig:adoption=0.5");
+    struct observed run = observe(arena, scenario, more, NULL);
+    return run.failure
+               ? NULL
+               : json_print(arena, json_get(results_document(arena, run.comparison), "policies"));
+}
+
+static const char *row_order_matters(struct arena *arena, const struct scenario *scenario)
+{
+    struct scenario shuffled = *scenario;
+    shuffled.rows = shuffled_rows(arena, &scenario->rows);
+    const char *before = policies_at_load(arena, scenario);
+    const char *after = policies_at_load(arena, &shuffled);
+    return before && after && !strcmp(before, after) ? NULL : "the results differ, or fail";
+}
+
+TEST(results_are_the_same_in_any_order_of_the_rows)
+{
+    scenarios_check(ANY_MODULES, 40, row_order_matters);
 }

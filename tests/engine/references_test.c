@@ -10,8 +10,8 @@ static const cJSON *compare(const char *trace, const char *cluster, const char *
 {
     const char *site =
         cluster ? arena_format(test_arena(), "-c '%s'", shared_data_path(cluster)) : "";
-    const cJSON *results = parse_json(
-        run_ok("fleetsim compare '%s' %s %s --json", shared_data_path(trace), site, options));
+    const cJSON *results = parse_json(run_ok("fleetsim compare '%s' %s %s --replicas 0 --json",
+                                             shared_data_path(trace), site, options));
     return json_get(results, "policies");
 }
 
@@ -84,7 +84,7 @@ TEST(walled_venus_has_every_start_of_the_lucid_simulator)
 TEST(floors_change_nothing_on_walled_venus)
 {
     const cJSON *policies = compare("venus/jobs.csv", "venus/walled.json",
-                                    "-p bestfit -p bestfit+quota -p bestfit+lend --replicas 0");
+                                    "-p bestfit -p bestfit+quota -p bestfit+lend");
     assert_figure(policies, 1, "wait.mean", figure_number(policies->child, "wait.mean"));
     assert_figure(policies, 2, "wait.mean", figure_number(policies->child, "wait.mean"));
 }

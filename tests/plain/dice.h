@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_ROWS = 40 };
+
 struct dice {
     struct arena *arena;
     gsl_rng *random;
@@ -17,7 +19,8 @@ struct dice {
     int unfloored, unfloored_a100s;
     bool uneven, models, speeds, cpus, partitions, carved;
     bool walls; /* each team keeps to one partition, but for b now and then */
-    bool shares, gangs, unlimited, overfull;
+    bool shares, gangs, unlimited, overfull, attempts;
+    int rows, open_since[MOST_ROWS]; /* each row's submit, until another follows it */
 };
 
 static inline int between(struct dice *dice, int least, int most)

@@ -32,7 +32,11 @@ static void end(struct plain *plain, struct plain_job *job, enum ending ending)
 {
     job->state = DONE;
     job->story->ending = ending;
+    job->ended_at = plain->now;
     PUSH(plain->arena, plain->ended, job);
+    EACH_JOB (plain, next)
+        if (next->previous == job && next->state == HELD)
+            plain_set_timer(plain, plain->now + next->pause, ARRIVES, next);
 }
 
 /* The mean of the user's last two jobs that ran in one stay. */
@@ -93,6 +97,18 @@ void plain_arrive(struct plain *plain, struct plain_job *job)
         join_at_back(plain, job);
     else
         end(plain, job, ENDED_NEVER_STARTED);
+}
+
+void plain_come_due(struct plain *plain, struct plain_job *job)
+{
+    const struct plain_job *previous = job->previous;
+    job->state = HELD;
+    if (previous && previous->state != DONE)
+        return;
+    if (previous && previous->ended_at + job->pause > plain->now)
+        plain_set_timer(plain, previous->ended_at + job->pause, ARRIVES, job);
+    else
+        plain_arrive(plain, job);
 }
 
 static fsim_time time_of_idle_expiry(const struct plain *plain, const struct plain_job *job)
@@ -248,6 +264,9 @@ void plain_fire(struct plain *plain, struct timer timer)
         break;
     case RETURNS:
         join_at_back(plain, job);
+        break;
+    case ARRIVES:
+        plain_arrive(plain, job);
         break;
     case LEAVES:
         evict(plain, job, ENDED_EVICTED);

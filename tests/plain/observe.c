@@ -59,7 +59,7 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
                   struct observer *observer, fsim_error *error)
 {
     struct observed *observed = context;
-    size_t jobs = comparison->study->trace->jobs.count;
+    size_t jobs = comparison->workload->trace->jobs.count;
     (void)error;
     if (stack)
         return true;
@@ -101,7 +101,8 @@ static void take_totals(struct observed *observed)
     const struct totals *totals = comparison_replay(comparison, 0, 0)->totals;
     memcpy(observed->record.ledger, totals->ledger, sizeof totals->ledger);
     observed->record.stranded_gpu_hours = totals->stranded_gpu_hours;
-    observed->inputs.trace = comparison->study->trace;
+    observed->inputs.recorded = comparison->study->trace;
+    observed->inputs.trace = comparison->workload->trace;
     observed->inputs.cluster = comparison->study->cluster;
     observed->inputs.signal = comparison->study->signal;
     observed->inputs.cut_overruns = comparison->study->cut_overruns;

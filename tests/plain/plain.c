@@ -43,6 +43,20 @@ static void read_job(struct plain *plain, size_t index)
     plain->first_submit = time_min(plain->first_submit, row->submit);
 }
 
+/* The pause is that after the recorded row, which may be only the last part of the previous job. */
+static void find_previous(struct plain *plain, struct plain_job *job)
+{
+    const struct trace *recorded = plain->in->recorded;
+    const char *id = trace_text(plain->in->trace, job->index, TEXT_PREVIOUS_ATTEMPT);
+    EACH_JOB (plain, other)
+        job->previous = strcmp(other->row->id, id) ? job->previous : other;
+    for (size_t i = 0; i < recorded->jobs.count; i++) {
+        const struct job *row = &recorded->jobs.items[i];
+        if (!strcmp(row->id, id) && row->start != TIME_UNKNOWN)
+            job->pause = time_max(job->arrival - row->start - row->duration, 0);
+    }
+}
+
 static struct plain *set_up(struct arena *arena, const struct plain_inputs *inputs)
 {
     size_t jobs = inputs->trace->jobs.count;
@@ -62,6 +76,8 @@ static struct plain *set_up(struct arena *arena, const struct plain_inputs *inpu
         PUSH(arena, plain->teams, cluster->teams.items[i]);
     for (size_t i = 0; i < jobs; i++)
         read_job(plain, i);
+    EACH_JOB (plain, job)
+        find_previous(plain, job);
     if (plain->node_count > MOST_NODES || plain->teams.count > MOST_TEAMS)
         ck_abort_msg("the cluster is too large for the plain replay");
     plain_measure_jobs(plain);
@@ -93,7 +109,7 @@ static void run_instant(struct plain *plain)
         continue;
     EACH_JOB (plain, job)
         if (job->state == UNBORN && job->arrival == plain->now)
-            plain_arrive(plain, job);
+            plain_come_due(plain, job);
     if (plain->pass_wanted)
         plain_pass(plain);
 }

@@ -9,7 +9,8 @@
 #include "plain/rules.h"
 
 struct plain_inputs {
-    const struct trace *trace;
+    const struct trace *recorded; /* with every attempt */
+    const struct trace *trace;    /* with the preempted ones joined to the next */
     const struct cluster *cluster;
     const fsim_node *nodes; /* the cluster's, with the stack's static MIG layouts */
     struct rules rules;

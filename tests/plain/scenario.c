@@ -1,9 +1,11 @@
 #include "plain/dice.h"
 
+#include <limits.h>
+
 const char SCENARIO_HEADER[] =
     "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
     "class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_used,"
-    "io_wait,cpu_util,starts_with";
+    "io_wait,cpu_util,job_id,start,state,previous_attempt,starts_with";
 
 static void choose_features(struct dice *dice)
 {
@@ -22,6 +24,7 @@ static void choose_features(struct dice *dice)
     dice->gangs = chance(dice, 70);
     dice->unlimited = chance(dice, 25);
     dice->overfull = chance(dice, 10);
+    dice->attempts = chance(dice, 30);
 }
 
 /* gpus, nodes and gpu_model. */
@@ -90,12 +93,33 @@ static void say_owner(struct dice *dice)
     SAY(dice, ",%s", team);
 }
 
+/* job_id, start, state and previous_attempt. A row may be the next attempt of any earlier one. */
+static void say_attempt(struct dice *dice, int submit, int arrival)
+{
+    int row = dice->rows++;
+    SAY(dice, ",j%d", row);
+    if (!dice->attempts) {
+        SAY(dice, ",,,");
+        return;
+    }
+    SAY(dice, ",%d", arrival + draw_time(dice, 3));
+    say_cell(dice, 100, "PREEMPTED|REQUEUED|NODE_FAIL|COMPLETED");
+    SAY(dice, ",");
+    int previous = between(dice, 0, row);
+    if (previous < row && dice->open_since[previous] < submit) {
+        SAY(dice, "j%d", previous);
+        dice->open_since[previous] = INT_MAX;
+    }
+    dice->open_since[row] = submit;
+}
+
 static const char *draw_row(struct dice *dice, int submit)
 {
     int duration = chance(dice, 5) ? 0 : draw_time(dice, chance(dice, 30) ? 60 : 15);
+    int arrival = submit + (chance(dice, 8) ? draw_time(dice, 10) : 0);
     SAY(dice, "%d,", submit);
-    if (chance(dice, 8))
-        SAY(dice, "%d", submit + draw_time(dice, 10));
+    if (arrival > submit)
+        SAY(dice, "%d", arrival);
     SAY(dice, ",%d,", duration);
     if (!dice->unlimited || chance(dice, 60))
         SAY(dice, "%d",
@@ -113,6 +137,7 @@ static const char *draw_row(struct dice *dice, int submit)
     say_cell(dice, 40, "60|300");
     say_cell(dice, dice->nodes > 3 ? 15 : 0, "n[0-1]|n[1-3]|n[2-3]");
     say_use(dice, duration, has_gpus);
+    say_attempt(dice, submit, arrival);
     SAY(dice, ",");
     return take_text(dice);
 }
@@ -133,7 +158,8 @@ struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint
     choose_features(&dice);
     struct scenario scenario = {dice_draw_cluster(&dice)};
     int gap = between(&dice, 1, 5);
-    for (int jobs = between(&dice, 5, 40), submit = 600; jobs--; submit += draw_time(&dice, gap)) {
+    for (int jobs = between(&dice, 5, MOST_ROWS), submit = 600; jobs--;
+         submit += draw_time(&dice, gap)) {
         const char *row = draw_row(&dice, submit - (chance(&dice, 5) ? 300 : 0));
         PUSH(arena, scenario.rows, row);
     }

@@ -39,7 +39,7 @@ struct spot {
     fsim_time from, length;
 };
 
-enum plain_state { UNBORN, WAITING, CLAIMING, RECONFIGURING, RUNNING, AWAY, DONE };
+enum plain_state { UNBORN, HELD, WAITING, CLAIMING, RECONFIGURING, RUNNING, AWAY, DONE };
 
 struct plain_job {
     size_t index;
@@ -51,7 +51,9 @@ struct plain_job {
     const char *slice; /* the profile that it names, or NULL */
     fsim_time length, limit;
     struct idle_spans idle;
-    struct part typical; /* its weight in `stranded` */
+    struct part typical;        /* its weight in `stranded` */
+    struct plain_job *previous; /* the attempt that must end first, or NULL */
+    fsim_time pause, ended_at;
 
     enum plain_state state;
     fsim_time arrival, queued_at, estimate, restart;
@@ -86,6 +88,7 @@ enum timer_kind {
     EXPIRES,
     OUTLIVES,
     RETURNS,
+    ARRIVES, /* a held attempt */
     LEAVES,
     GIVES_IN,
     WANTS_PASS,
@@ -293,6 +296,7 @@ fsim_time plain_planned_end(const struct plain *plain, const struct plain_job *j
                             fsim_time limit);
 void plain_let_off(struct plain *plain, struct plain_job *victim);
 void plain_arrive(struct plain *plain, struct plain_job *job);
+void plain_come_due(struct plain *plain, struct plain_job *job); /* at its recorded arrival */
 void plain_start(struct plain *plain, struct plain_job *job);
 void plain_fire(struct plain *plain, struct timer timer);
 void plain_strike(struct plain *plain, struct plain_job *job);
