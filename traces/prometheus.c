@@ -168,6 +168,9 @@ static bool read_member(struct walk *walk, fsim_error *error)
         return refuse_answer(walk, error);
     if (json_stream_at(stream, "warnings"))
         pass_on_warnings(walk);
+    else if (json_stream_at(stream, "isPartial") && json_stream_peek(stream) == 't')
+        text_note(walk->visitor->warnings_arena, walk->visitor->warnings,
+                  "the server marked an answer in %s as partial", input_name(walk->input));
     walk->answered |= json_stream_at(stream, "result");
     if (json_stream_at(stream, "data") || json_stream_at(stream, "result"))
         return json_stream_peek(stream) == 'n' /* null */ || read_value(walk, error);
