@@ -48,6 +48,9 @@ slurm_site() {
     series nvidia_gpu_duty_cycle "$gpu" 0 3600 55
     series nvidia_gpu_memory_used_bytes "$gpu" 0 3600 2147483648
     series nvidia_gpu_jobId "$gpu" 0 3600 45916256
+    series nvidia_gpu_sm_util_percent "$gpu" 0 3600 0.5
+    gpu='site="slurm",hostname="n3",gpu="0",GPU_I_ID="9",hpc_job="9"'
+    series DCGM_FI_PROF_GR_ENGINE_UTIL_RATIO "$gpu" 0 3600 0.75
 }
 
 kube_site() {
@@ -63,10 +66,10 @@ kube_site() {
 start_server() {
     { slurm_site && kube_site && echo "# EOF"; } >site.txt
     promtool tsdb create-blocks-from openmetrics site.txt data >promtool.log
-    : >empty.yml
+    : >config.yml
     # So few samples to a query that whole pages are refused, as on a large site.
-    prometheus --config.file=empty.yml --storage.tsdb.path=data --storage.tsdb.retention.time=100y \
-        --web.listen-address=127.0.0.1:0 --query.max-samples=300 >server.log 2>&1 &
+    prometheus --config.file=config.yml --storage.tsdb.path=data --storage.tsdb.retention.time=100y \
+        --web.listen-address=127.0.0.1:0 --web.enable-lifecycle --query.max-samples=300 >server.log 2>&1 &
     server=$!
     for _ in {1..300}; do
         url=http://$(grep -oE -m 1 '127\.0\.0\.1:[1-9][0-9]*' server.log) &&
@@ -108,12 +111,13 @@ fetch() {
 }
 
 check_telemetry() {
-    printf '%s\n' job_id,submit,start,duration,gpus {7,8,45916256},$T,$T,3600,1 >jobs.csv
+    printf '%s\n' job_id,submit,start,duration,gpus {7,8,9,45916256},$T,$T,3600,1 >jobs.csv
     fetch --match 'site="slurm"' -o usage
     fleetsim convert jobs.csv --usage usage --quiet -o out.csv
     expect_job 7 gpu_util=40 sm_active=25 gpu_mem_gb=10 gpus_used=1 idle=1800-3600
     expect_job 8 gpu_util=0 'idle=0-1290;2400-3600'
-    expect_job 45916256 gpu_util=55 gpu_mem_gb=2
+    expect_job 45916256 gpu_util=55 gpu_mem_gb=2 sm_active=50
+    expect_job 9 gpu_util=75
 }
 
 check_paging() {
@@ -125,6 +129,24 @@ check_paging() {
     fetch --match 'site="slurm"' --page 50 -o paged
     expect "a page that was there" "$(stat -c %i "${pages[0]}")" "$before"
     expect "a second run" "$(fleetsim convert jobs.csv --usage paged --quiet)" "$(<out.csv)"
+}
+
+# TEXT
+configure() {
+    echo "$1" >config.yml
+    curl -sf -X POST "$url/-/reload"
+}
+
+# The server is given a remote store that fails: a path of its own, where there is nothing.
+check_partial_answers() {
+    local options=(--match 'site="slurm"' -o partial)
+    configure "remote_read: [{url: '$url/nowhere', read_recent: true}]"
+    expect_refusal 3 "are partial" "$url" --from $T --to $((T + 3600)) "${options[@]}"
+    expect_refusal 3 "are partial" "$url" --from $T --to $((T + 3600)) "${options[@]}"
+    configure ""
+    fetch --from $((T + 1800)) "${options[@]}"
+    expect "warnings that were kept" "$(gzip -dc partial/*.gz | grep -c '"warnings"')" 0
+    expect "mended pages" "$(fleetsim convert jobs.csv --usage partial --quiet)" "$(<out.csv)"
 }
 
 check_kubernetes() {
@@ -152,6 +174,7 @@ check_refusals() {
 start_server
 check_telemetry
 check_paging
+check_partial_answers
 check_kubernetes
 check_refusals
 expect "queries that were asked for again in halves" \

@@ -19,6 +19,9 @@ static const struct {
                           "on the samples, or a gpu_index column in the trace, settles it"},
     [SAMPLE_BLANK] = {"blank or out of range", "are blank or out of range, and were dropped"},
     [SAMPLE_MEANINGLESS] = {"GPU_UTIL of a MIG slice"},
+    [SAMPLE_SHARED] = {"shared GPU",
+                       "are of a GPU that two jobs shared, or may have, and were left "
+                       "out: they do not tell whose use it was"},
     [SAMPLE_OTHER_METRIC] = {"unused metric"},
     [SAMPLE_BAD_ROW] = {"bad row", "lie in rows that could not be read"},
     [SAMPLE_UNKNOWN_JOB] = {"job not in the trace", "name a job that is not in the trace"},

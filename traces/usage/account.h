@@ -12,6 +12,7 @@ enum sample_fate {
     /* Dropped */
     SAMPLE_BLANK,
     SAMPLE_MEANINGLESS,
+    SAMPLE_SHARED,
     SAMPLE_OTHER_METRIC,
     SAMPLE_BAD_ROW,
     /* Unmatched */

@@ -11,7 +11,8 @@
 enum { MOST_SPELLINGS = 8 };
 
 static const char *const KEY_NAMES[KEY_COUNT][MOST_SPELLINGS] = {
-    [KEY_TIME] = {"time", "timestamp", "ts", "datetime", "date", "sample_time", "time_s"},
+    [KEY_TIME] = {"time", "timestamp", "ts", "datetime", "sample_time", "time_s"},
+    [KEY_DATE] = {"date"},
     [KEY_JOB] = {"job_id", "job_id_raw", "hpc_job", "slurm_job_id", "job", "id"},
     [KEY_HOST] = {"node", "host", "hostname", "node_name"},
     [KEY_INDEX] = {"gpu", "index", "gpu_index", "gpu_id", "gpu_idx", "minor_number", "device"},
@@ -76,7 +77,7 @@ static bool is_known_name(const char *name)
 
 static bool is_known(const char *name, const void *map)
 {
-    return is_known_name(renaming_apply(map, name).name);
+    return is_known_name(renaming_apply(map, name).name) || dmon_knows(name);
 }
 
 static bool is_measurement(const char *name)
@@ -134,7 +135,7 @@ static struct header find_header(struct reading *reading, const renaming *map, c
 bool usage_table_detect(struct reading *reading, const renaming *map, const char *head)
 {
     struct header header = find_header(reading, map, head);
-    return any_name(&header.names, map, is_measurement);
+    return any_name(&header.names, map, is_measurement) || dmon_is_header(&header.names);
 }
 
 static bool refuse_rivals(const text_list *names, size_t first, size_t second, fsim_error *error)
@@ -183,7 +184,8 @@ static bool bind_value(struct usage_table *table, size_t at, text_list *unused, 
         return true;
     }
     for (size_t i = 0; i < table->values.count; i++)
-        if (table->values.items[i].figure == column.figure)
+        if (of_samples ? table->values.items[i].metric == column.metric
+                       : table->values.items[i].figure == column.figure)
             return refuse_rivals(names, table->values.items[i].column, at, error);
     column.column = at;
     column.unit *= meaning.factor > 0 ? meaning.factor : 1;
@@ -199,6 +201,10 @@ static bool check_needs(const struct usage_table *table, fsim_error *error)
     bool measures = table->values.count || (has_text && table->keys[KEY_TIME] < 0);
     if (measures && (table->keys[KEY_TIME] >= 0 || table->keys[KEY_JOB] >= 0))
         return true;
+    if (dmon_is_header(&table->table->dialect.names)) {
+        error_input(error, "this log of nvidia-smi dmon has no times");
+        return error_remedy(error, "record it with nvidia-smi dmon -s um -o DT");
+    }
     error_input(error, "no column for %s among: %.600s",
                 measures ? "time or job_id" : "a measurement, such as gpu_util,",
                 text_join(table->reading->file_scratch, &table->table->dialect.names, ", "));
@@ -217,6 +223,10 @@ static bool bind(struct usage_table *table, fsim_error *error)
     for (enum key key = 0; key < KEY_COUNT; key++)
         if (!bind_key(table, key, error))
             return false;
+    if (table->keys[KEY_TIME] < 0) {
+        table->keys[KEY_TIME] = table->keys[KEY_DATE];
+        table->keys[KEY_DATE] = -1;
+    }
     for (size_t at = 0; at < count; at++)
         if (!bind_value(table, at, &unused, error))
             return false;
@@ -239,5 +249,9 @@ bool usage_table_open(struct reading *reading, const renaming *map, struct input
                   "a log with no header was read by its units, as --usage-columns %s; give that "
                   "option with the log's --query-gpu list to be sure",
                   text_join(reading->file_scratch, &header.names, ","));
+    if (table->table && dmon_is_header(&table->table->dialect.names)) {
+        table->map = dmon_renaming(reading->file_scratch, map);
+        table->from_nvidia_smi = true;
+    }
     return table->table && bind(table, error);
 }

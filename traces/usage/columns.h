@@ -10,6 +10,7 @@
 
 enum key {
     KEY_TIME,
+    KEY_DATE, /* beside a time; alone, it is the KEY_TIME */
     KEY_JOB,
     KEY_HOST,
     KEY_INDEX,
@@ -29,7 +30,9 @@ struct value_column {
     enum measure measure;
     double unit;          /* of a bare number */
     bool unit_is_assumed; /* neither the header nor a cell has stated one */
+    bool cells_have_unit;
     double largest;
+    size_t fractions; /* values between 0 and 1 */
 };
 
 struct usage_table {
@@ -58,7 +61,7 @@ const char *usage_table_key(const struct usage_table *table, enum key key);
 bool usage_table_value(struct usage_table *table, struct value_column *column, double *value,
                        fsim_error *error);
 
-/* Once all rows were read. */
-void usage_table_warn(const struct usage_table *table);
+/* Once all rows were read: asks whether percentages are fractions, and warns of other doubts. */
+bool usage_table_review(const struct usage_table *table, fsim_error *error);
 
 #endif

@@ -19,6 +19,7 @@ struct device {
     int host;
     int index; /* -1 if unknown */
     bool has_uuid, is_slice, pooled, util_holds_for_slice;
+    bool clock_unsure;  /* its times or the trace's lack a zone, and the others have one */
     fsim_gpus fraction; /* of a slice's profile, else 0 */
     fsim_span seen;     /* from its first sample to its last, both included */
 };

@@ -128,8 +128,15 @@ static bool is_empty(const struct row *row)
     return !row->has_idle;
 }
 
-static bool add_row(struct telemetry *telemetry, const struct usage_table *table,
-                    const struct row *row, fsim_error *error)
+static void forget_summary_of_gpus(const struct usage_table *table, struct row *row)
+{
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (figure != FIGURE_CPU_UTIL && row->columns[figure] == (size_t)table->keys[KEY_JOBSTATS])
+            row->values[figure] = (double)NAN;
+}
+
+static bool add_row(struct telemetry *telemetry, const struct usage_table *table, struct row *row,
+                    fsim_error *error)
 {
     if (table->keys[KEY_JOBSTATS] >= 0 && is_empty(row)) /* a step, or a short job */
         return true;
@@ -141,6 +148,8 @@ static bool add_row(struct telemetry *telemetry, const struct usage_table *table
         return true;
     }
     size_t job = runs->items[0].job;
+    if (!jobstats_tells_gpus(&telemetry->trace->jobs.items[job]))
+        forget_summary_of_gpus(table, row);
     if (!check_gpus_used(&telemetry->trace->jobs.items[job], table, row, error) ||
         !check_agreement(telemetry->stated, table, job, row, error))
         return false;

@@ -20,6 +20,8 @@ struct holders {
     VECTOR(bool) asked; /* by label */
     bool *labelled;     /* by job */
     int *node_counts;   /* by job */
+    int *first_hosts;   /* by job */
+    bool name_pods;
     struct names *short_names;
     VECTOR(int) short_hosts; /* numbered as the short names; or SEVERAL */
     int node_count;          /* the hosts that the trace names come first */
@@ -78,6 +80,7 @@ static struct run run_of(const struct trace *trace, size_t index)
 static void add_id(struct holders *holders, const char *id, struct run run, int below)
 {
     int known = names_find(holders->labels.names, id);
+    holders->name_pods |= strchr(id, '/') != NULL;
     if (known < 0 || known >= below)
         add_run(holders->arena, &holders->labels, id, run);
 }
@@ -155,6 +158,9 @@ static void add_nodes(struct holders *holders, const struct trace *trace, size_t
     holders->node_counts[job] = (int)nodes.count;
     for (run.nodes = (int)nodes.count; run.node < run.nodes; run.node++)
         add_run(holders->arena, &holders->hosts, full_name(nodes.items[run.node]).text, run);
+    if (nodes.count)
+        holders->first_hosts[job] =
+            names_find(holders->hosts.names, full_name(nodes.items[0]).text);
     arena_destroy(scratch);
 }
 
@@ -186,6 +192,7 @@ struct holders *holders_create(struct arena *arena, const struct trace *trace)
                                 .hosts.names = names_create(arena),
                                 .short_names = names_create(arena),
                                 .node_counts = NEW_ARRAY(arena, int, trace->jobs.count),
+                                .first_hosts = NEW_ARRAY(arena, int, trace->jobs.count),
                                 .labelled = NEW_ARRAY(arena, bool, trace->jobs.count)};
     index_labels(holders, trace);
     index_hosts(holders, trace);
@@ -225,6 +232,11 @@ bool holders_labelled(const struct holders *holders, size_t job)
     return holders->labelled[job];
 }
 
+bool holders_name_pods(const struct holders *holders)
+{
+    return holders->name_pods;
+}
+
 int holders_find_host(const struct holders *holders, const char *name)
 {
     struct host_name full = full_name(name);
@@ -256,6 +268,11 @@ const run_list *holders_of_host(const struct holders *holders, int host)
 int holders_node_count(const struct holders *holders, size_t job)
 {
     return holders->node_counts[job] ? holders->node_counts[job] : 1;
+}
+
+int holders_first_host(const struct holders *holders, size_t job)
+{
+    return holders->first_hosts[job];
 }
 
 int holders_only_host(const struct holders *holders)

@@ -36,6 +36,9 @@ const run_list *holders_of_name(const struct holders *holders, const char *name)
 /* Whether holders_label was asked for a name of the job. */
 bool holders_labelled(const struct holders *holders, size_t job);
 
+/* Whether any job answers to a name such as NAMESPACE/POD. */
+bool holders_name_pods(const struct holders *holders);
+
 /* Letter case, a port and a domain do not matter. A name of no node gets a number too, with no
  * runs; holders_find_host gives -1 for it. */
 int holders_host(struct holders *holders, const char *name);
@@ -45,6 +48,9 @@ const run_list *holders_of_host(const struct holders *holders, int host);
 
 /* On how many nodes it is recorded to have run; at least 1. */
 int holders_node_count(const struct holders *holders, size_t job);
+
+/* The first of those. */
+int holders_first_host(const struct holders *holders, size_t job);
 
 /* The host of all the jobs that have a start, or -1 if there are several. */
 int holders_only_host(const struct holders *holders);

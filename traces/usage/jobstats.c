@@ -163,11 +163,18 @@ static void set_known(struct trace *trace, size_t job, enum figure figure, doubl
         trace_set_figure(trace, job, figure, value);
 }
 
+bool jobstats_tells_gpus(const struct job *job)
+{
+    return job->gpus <= 0 || job->gpus >= 1;
+}
+
 void jobstats_apply(const struct jobstats *stats, struct trace *trace, size_t job)
 {
+    set_known(trace, job, FIGURE_CPU_UTIL, stats->cpu_util);
+    if (!jobstats_tells_gpus(&trace->jobs.items[job]))
+        return;
     set_known(trace, job, FIGURE_GPU_UTIL, stats->gpu_util);
     set_known(trace, job, FIGURE_GPU_MEM_GB, stats->gpu_mem_gb);
     if (stats->gpus_used <= ceil(trace->jobs.items[job].gpus))
         trace_set_figure(trace, job, FIGURE_GPUS_USED, stats->gpus_used);
-    set_known(trace, job, FIGURE_CPU_UTIL, stats->cpu_util);
 }

@@ -15,6 +15,9 @@ struct jobstats {
 bool jobstats_decode(struct arena *arena, const char *comment, struct jobstats *stats,
                      fsim_error *error);
 
+/* A summary is of whole GPUs, so that of a job on a share holds its neighbours' use too. */
+bool jobstats_tells_gpus(const struct job *job);
+
 /* Sets the figures that are known. */
 void jobstats_apply(const struct jobstats *stats, struct trace *trace, size_t job);
 

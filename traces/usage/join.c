@@ -68,7 +68,7 @@ static void join_device(struct join *join, int number)
     join->device_arena = arena_child(telemetry->arena);
     join->stays.count = 0;
     ticks_of(telemetry->arena, &tracks[METRIC_OWNER], finest_step, &join->owners);
-    matcher_turn_to(join->matcher, device, &join->owners);
+    matcher_turn_to(join->matcher, device, tracks, &join->owners);
     for (enum metric metric = 0; metric < METRIC_OWNER; metric++) {
         ticks_of(telemetry->arena, &tracks[metric], finest_step, &join->ticks);
         for (size_t i = 0; i < join->ticks.count; i++)
@@ -79,7 +79,7 @@ static void join_device(struct join *join, int number)
     arena_destroy(join->device_arena);
 }
 
-struct job_uses *telemetry_join(struct telemetry *telemetry)
+struct job_uses *telemetry_join(struct telemetry *telemetry, fsim_error *error)
 {
     struct join join = {.telemetry = telemetry,
                         .matcher = matcher_create(telemetry),
@@ -88,5 +88,5 @@ struct job_uses *telemetry_join(struct telemetry *telemetry)
                             NEW_ARRAY(telemetry->arena, size_t, telemetry->trace->jobs.count)};
     for (size_t device = 0; device < telemetry->devices->all.count; device++)
         join_device(&join, (int)device);
-    return join.uses;
+    return matcher_check_clock(join.matcher, error) ? join.uses : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "traces/usage/job_use.h"
 
-struct job_uses *telemetry_join(struct telemetry *telemetry);
+/* NULL if that needs a time zone that was not given. */
+struct job_uses *telemetry_join(struct telemetry *telemetry, fsim_error *error);
 
 #endif

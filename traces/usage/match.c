@@ -1,9 +1,14 @@
 #include "traces/usage/match.h"
 
+#include "base/error.h"
 #include "cluster/models.h"
+#include "traces/usage/indexes.h"
+#include "traces/usage/sharing.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+/* More than a lookback or an epilog keeps a job's name on a GPU, and less than zones differ by. */
+#define LONGEST_ECHO (10 * FSIM_MINUTE)
 
 static const char *const INDEX_COLUMNS[] = {"gpu_index", "gpu_ids", "devices"};
 
@@ -16,12 +21,16 @@ struct verdict {
 struct matcher {
     struct telemetry *telemetry;
     const struct device *device;
+    struct sharing *sharing;
     const tick_list *owners;
     size_t owner_at;
     int index_column; /* or -1 */
     bool warned_of_index;
     struct run_search by_label, by_host;
     struct verdict by_place; /* it holds as long as `by_host` does */
+    struct {
+        bool joined_by_name, sought_by_place, joined_by_place, strayed;
+    } unsure; /* what became of the samples whose clock is unsure */
 };
 
 const char *matcher_index_column(const text_list *names)
@@ -39,15 +48,29 @@ struct matcher *matcher_create(struct telemetry *telemetry)
     *matcher = (struct matcher){.telemetry = telemetry, .index_column = -1};
     for (size_t i = 0; i < COUNT_OF(INDEX_COLUMNS) && matcher->index_column < 0; i++)
         matcher->index_column = trace_find_text_column(telemetry->trace, INDEX_COLUMNS[i]);
+    matcher->sharing = sharing_create(telemetry, matcher->index_column);
     return matcher;
 }
 
-void matcher_turn_to(struct matcher *matcher, const struct device *device, const tick_list *owners)
+void matcher_turn_to(struct matcher *matcher, const struct device *device, const track *tracks,
+                     const tick_list *owners)
 {
+    sharing_turn_to(matcher->sharing, device, tracks);
     matcher->device = device;
     matcher->owners = owners;
     matcher->owner_at = 0;
     matcher->by_host.list = NULL;
+}
+
+static bool lies_near(const struct trace *trace, const run_list *runs, fsim_time time)
+{
+    for (size_t i = 0; i < runs->count; i++) {
+        const struct run *run = &runs->items[i];
+        if (time + LONGEST_ECHO >= run->span.from &&
+            (time - LONGEST_ECHO <= run->span.to || trace->jobs.items[run->job].unfinished))
+            return true;
+    }
+    return false;
 }
 
 static struct verdict judge_label(struct matcher *matcher, int label, fsim_time time)
@@ -59,6 +82,10 @@ static struct verdict judge_label(struct matcher *matcher, int label, fsim_time 
     if (!runs->count)
         return (struct verdict){SAMPLE_UNKNOWN_JOB, .example = holders_label_name(holders, label)};
     runs_search(matcher->telemetry->arena, &matcher->by_label, runs, time);
+    if (matcher->device->clock_unsure) {
+        matcher->unsure.joined_by_name |= matcher->by_label.found.count > 0;
+        matcher->unsure.strayed |= !lies_near(matcher->telemetry->trace, runs, time);
+    }
     if (matcher->by_label.found.count == 1)
         return (struct verdict){SAMPLE_JOINED, matcher->by_label.found.items[0]};
     return (struct verdict){matcher->by_label.found.count ? SAMPLE_AMBIGUOUS : SAMPLE_OUTSIDE_RUN};
@@ -100,31 +127,6 @@ static bool judge_owner(struct matcher *matcher, fsim_time time, struct verdict 
     return time < owner.span.to && judge_labels(matcher, &owner, verdict);
 }
 
-/* The job's GPUs on the run's node, as "0,2-3" or Slurm's "gpu:3(IDX:0,2-3)": one list for all its
- * nodes, or one for each with ';' between. NULL if it is not recorded. */
-static const char *indexes_of(const struct matcher *matcher, const struct run *run)
-{
-    if (matcher->index_column < 0 || matcher->device->index < 0)
-        return NULL;
-    const char *list = trace_text(matcher->telemetry->trace, run->job, matcher->index_column);
-    for (int node = strchr(list, ';') ? run->node : 0; list && node > 0; node--)
-        list = strchr(list, ';') ? strchr(list, ';') + 1 : NULL;
-    const char *mark = list ? memmem(list, strcspn(list, ";"), "IDX:", 4) : NULL;
-    list = mark ? mark + 4 : list ? list + strspn(list, " [") : NULL;
-    return list && *list >= '0' && *list <= '9' ? list : NULL;
-}
-
-static bool lists_index(const char *list, long index)
-{
-    for (char *end; *list >= '0' && *list <= '9'; list = end + strspn(end, ", ")) {
-        long first = strtol(list, &end, 10);
-        long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
-        if (index >= first && index <= last)
-            return true;
-    }
-    return false;
-}
-
 static bool size_fits(const struct matcher *matcher, const struct run *run)
 {
     const struct trace *trace = matcher->telemetry->trace;
@@ -162,8 +164,10 @@ static struct verdict judge_node_jobs(struct matcher *matcher)
     int listed_count = 0, possible_count = 0, unlabelled_count = 0;
     for (size_t i = 0; i < matcher->by_host.found.count; i++) {
         const struct run *run = matcher->by_host.found.items[i];
-        const char *indexes = indexes_of(matcher, run);
-        if (!size_fits(matcher, run) || (indexes && !lists_index(indexes, matcher->device->index)))
+        const char *indexes = matcher->device->index < 0 ? NULL
+                                                         : indexes_of(matcher->telemetry->trace,
+                                                                      matcher->index_column, run);
+        if (!size_fits(matcher, run) || (indexes && !indexes_hold(indexes, matcher->device->index)))
             continue;
         *(indexes ? &listed : &possible) = run;
         ++*(indexes ? &listed_count : &possible_count);
@@ -188,6 +192,10 @@ static struct verdict judge_place(struct matcher *matcher, fsim_time time)
         return (struct verdict){SAMPLE_UNKNOWN_HOST, .example = holders_host_name(holders, host)};
     if (runs_search(matcher->telemetry->arena, &matcher->by_host, runs, time))
         matcher->by_place = judge_node_jobs(matcher);
+    if (matcher->device->clock_unsure) {
+        matcher->unsure.sought_by_place = true;
+        matcher->unsure.joined_by_place |= matcher->by_place.run != NULL;
+    }
     return matcher->by_place;
 }
 
@@ -207,6 +215,8 @@ static struct verdict judge_tick(struct matcher *matcher, const struct tick *tic
         verdict = judge_place(matcher, tick->span.from);
     if (metric == METRIC_GPU_UTIL && is_false_util(matcher, verdict.run))
         return (struct verdict){SAMPLE_MEANINGLESS};
+    if (verdict.run && sharing_is_possible(matcher->sharing, verdict.run->job, tick->span.from))
+        return (struct verdict){SAMPLE_SHARED};
     return verdict;
 }
 
@@ -248,4 +258,21 @@ struct match matcher_match(struct matcher *matcher, const struct tick *tick, enu
     if (!count)
         return (struct match){0};
     return (struct match){verdict.run, metric == METRIC_MEMORY ? highest : sum / count};
+}
+
+/* Samples that lie in the runs of the jobs that they name bear the clock out. */
+bool matcher_check_clock(const struct matcher *matcher, fsim_error *error)
+{
+    if (!matcher->unsure.strayed && !matcher->unsure.joined_by_place &&
+        (!matcher->unsure.sought_by_place || matcher->unsure.joined_by_name))
+        return true;
+    bool of_trace = matcher->telemetry->zones == TRACE_ZONELESS;
+    error_input(error, "the %s dates name no zone, while the %s is on a known clock; %s",
+                of_trace ? "trace's" : "telemetry's", of_trace ? "telemetry" : "trace",
+                matcher->unsure.strayed
+                    ? "read as UTC, samples lie outside the runs of the jobs that they name"
+                    : "a wrong guess would give one job's use to another");
+    return error_remedy(error,
+                        "give the zone of the %s, as in --timezone Europe/Oslo or --timezone UTC",
+                        of_trace ? "trace" : "telemetry");
 }

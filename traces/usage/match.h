@@ -13,8 +13,9 @@ const char *matcher_index_column(const text_list *names);
 
 struct matcher *matcher_create(struct telemetry *telemetry);
 
-/* Begins a device, with the ticks of its METRIC_OWNER. */
-void matcher_turn_to(struct matcher *matcher, const struct device *device, const tick_list *owners);
+/* Begins a device, with its tracks and the ticks of its METRIC_OWNER. */
+void matcher_turn_to(struct matcher *matcher, const struct device *device, const track *tracks,
+                     const tick_list *owners);
 
 struct match {
     const struct run *run; /* NULL if the tick says nothing about any job */
@@ -23,5 +24,8 @@ struct match {
 
 /* Also books the fate of each sample of the tick. */
 struct match matcher_match(struct matcher *matcher, const struct tick *tick, enum metric metric);
+
+/* After the last tick: refuses a join that rested on a guess at the time zone. */
+bool matcher_check_clock(const struct matcher *matcher, fsim_error *error);
 
 #endif

@@ -1,6 +1,9 @@
 #include "traces/usage/sample_table.h"
 
 #include "base/error.h"
+#include "base/stamp.h"
+#include "traces/usage/log_damage.h"
+#include "traces/usage/smi.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,6 +17,8 @@ struct sample_table {
     int host, label; /* where a row states none */
     int last_device;
     fsim_time last_time;
+    text_buffer moment; /* a date and a time of day from two columns */
+    bool after_sample, has_rows, has_time_of_day;
 };
 
 /* The file's name and its folder's. */
@@ -105,10 +110,49 @@ static int device_of(const struct sample_table *samples, int label)
     return devices_number(samples->telemetry->devices, &name);
 }
 
-static bool read_time(struct usage_table *table, fsim_time *time, fsim_error *error)
+static bool is_time_of_day(const char *cell)
 {
+    size_t digits = strspn(cell, "0123456789");
+    return digits && digits <= 2 && cell[digits] == ':';
+}
+
+/* A spreadsheet writes a date with a time of 00:00, which is left off. */
+static const char *with_date(struct sample_table *samples, const char *time_of_day)
+{
+    struct reading *reading = samples->table->reading;
+    const char *date = samples->table->table->cells[samples->table->keys[KEY_DATE]];
+    const char *end = date;
+    struct stamp stamp = {0};
+    size_t length = stamp_scan_date(&end, &stamp) ? (size_t)(end - date) : strlen(date);
+    if (stamp.order_open && !reading->calendar.order) { /* the later dates may settle it */
+        struct calendar trial = reading->calendar;
+        fsim_time time;
+        fsim_error error;
+        calendar_read(&trial, date, &time, &error);
+        reading->calendar.order = trial.order;
+        reading->calendar.ahead = trial.ahead;
+    }
+    samples->moment.count = 0;
+    text_append_n(reading->file_scratch, &samples->moment, date, length);
+    text_append(reading->file_scratch, &samples->moment, " %s", time_of_day);
+    return samples->moment.items;
+}
+
+static bool read_time(struct sample_table *samples, fsim_time *time, fsim_error *error)
+{
+    struct usage_table *table = samples->table;
     size_t column = (size_t)table->keys[KEY_TIME];
     const char *cell = table->table->cells[column];
+    if (is_time_of_day(cell) && table->keys[KEY_DATE] < 0) {
+        error_input(error, "'%.100s' is a time of day, and no column gives the date", cell);
+        error_remedy(error, "name one with --usage-map date=COLUMN; nvidia-smi dmon needs -o DT");
+        return table_blame(table->table, column, error);
+    }
+    if (is_time_of_day(cell))
+        cell = with_date(samples, cell);
+    struct stamp stamp = {0};
+    samples->has_time_of_day =
+        samples->has_time_of_day || !stamp_read(cell, &stamp) || stamp.has_time;
     struct quantity seconds;
     bool read =
         calendar_read(&table->reading->calendar, cell, time, error) ||
@@ -117,7 +161,10 @@ static bool read_time(struct usage_table *table, fsim_time *time, fsim_error *er
          time_from_seconds(seconds.value, time));
     if (read && table->reading->trace->has_dates && *time < FIRST_YEAR_ENDS) {
         error_input(error, "'%.100s' is no date, and the trace's times are dates", cell);
-        read = error_remedy(error, "write Unix time or a date; in a spreadsheet, format the cells");
+        read = error_remedy(error,
+                            table->from_nvidia_smi
+                                ? "nvidia-smi dmon needs -o DT; in a spreadsheet, format the cells"
+                                : "write Unix time or a date; in a spreadsheet, format the cells");
     }
     return read || table_blame(table->table, column, error);
 }
@@ -138,12 +185,13 @@ static bool check_one_gpu(struct sample_table *samples, int device, fsim_time ti
     return table_blame(table->table, (size_t)table->keys[KEY_TIME], error);
 }
 
-enum table_step sample_table_add_row(struct sample_table *samples, fsim_error *error)
+static enum table_step add_samples(struct sample_table *samples, fsim_error *error)
 {
     struct usage_table *table = samples->table;
     fsim_time time;
     double values[METRIC_COUNT];
-    if (!read_time(table, &time, error))
+    size_t zoneless = table->reading->calendar.zoneless;
+    if (!read_time(samples, &time, error))
         return TABLE_BAD_ROW;
     for (size_t i = 0; i < table->values.count; i++)
         if (!usage_table_value(table, &table->values.items[i], &values[i], error))
@@ -153,8 +201,54 @@ enum table_step sample_table_add_row(struct sample_table *samples, fsim_error *e
     int device = device_of(samples, label);
     if (!check_one_gpu(samples, device, time, error))
         return TABLE_FAILED;
+    telemetry_note_clock(samples->telemetry, device, table->reading->calendar.zoneless > zoneless);
+    samples->has_rows = true;
     for (size_t i = 0; i < table->values.count; i++)
         telemetry_add(samples->telemetry, device, table->values.items[i].metric, time, values[i],
                       label);
     return TABLE_ROW;
+}
+
+static enum table_step pass_over(struct sample_table *samples, fsim_error *error)
+{
+    const struct usage_table *table = samples->table;
+    struct arena *scratch = arena_child(table->reading->file_scratch);
+    account_add(samples->telemetry->account, SAMPLE_BAD_ROW, table->values.count,
+                arena_format(scratch, "%s:%ld", input_name(table->input), table->table->line));
+    arena_destroy(scratch);
+    *error = (fsim_error){0};
+    return TABLE_ROW;
+}
+
+enum table_step sample_table_add_row(struct sample_table *samples, enum table_step step,
+                                     fsim_error *error)
+{
+    const struct usage_table *table = samples->table;
+    if (step == TABLE_ROW && table->from_nvidia_smi &&
+        dmon_is_units(table->table->cells[table->keys[KEY_TIME]]))
+        return TABLE_ROW;
+    if (step == TABLE_ROW && log_row_is_cut(table))
+        return pass_over(samples, error);
+    if (step == TABLE_ROW)
+        step = add_samples(samples, error);
+    enum log_damage damage =
+        step == TABLE_BAD_ROW ? log_damage_of(table, samples->after_sample) : DAMAGE_NONE;
+    if (damage != DAMAGE_COMPLAINT)
+        samples->after_sample = step == TABLE_ROW;
+    return damage ? pass_over(samples, error) : step;
+}
+
+/* Every sample would be taken at midnight. */
+bool sample_table_end(const struct sample_table *samples, fsim_error *error)
+{
+    const struct usage_table *table = samples->table;
+    const char *name = table->table->dialect.names.items[table->keys[KEY_TIME]];
+    if (!samples->has_rows || samples->has_time_of_day)
+        return true;
+    error_input(error, "the column '%.100s' holds dates with no time of day", name);
+    error_remedy(error,
+                 "name the time with --usage-map time=COLUMN; or, for a row to a job, leave "
+                 "the date out with --usage-map '%.100s='",
+                 name);
+    return error_locate(error, input_name(table->input), 0);
 }

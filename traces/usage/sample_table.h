@@ -12,7 +12,11 @@ struct sample_table;
 struct sample_table *sample_table_begin(struct telemetry *telemetry, struct usage_table *table,
                                         bool alone);
 
-/* Adds nothing of a row that is bad. */
-enum table_step sample_table_add_row(struct sample_table *samples, fsim_error *error);
+/* Takes what table_next gave. Adds nothing of a row that is bad, and passes over a log's damage. */
+enum table_step sample_table_add_row(struct sample_table *samples, enum table_step step,
+                                     fsim_error *error);
+
+/* Once all rows were read. */
+bool sample_table_end(const struct sample_table *samples, fsim_error *error);
 
 #endif

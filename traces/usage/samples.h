@@ -25,6 +25,16 @@ enum { ACTIVITY_COUNT = METRIC_SM_ACTIVE + 1, MOST_GPU_GB = 2000 };
 /* The figure that each gives, or FIGURE_COUNT. */
 extern const enum figure METRIC_FIGURES[METRIC_COUNT];
 
+/* A ratio is a quotient of counters that are not read at one instant, and a saturated GPU or slice
+ * reports a little over 1. To drop that would leave only the quiet samples. */
+#define MOST_RATIO 1.2
+
+/* A `factor` of 100 makes percent of a ratio. */
+static inline double scaled(double value, double factor)
+{
+    return factor == 100 && value > 1 && value <= MOST_RATIO ? 100 : value * factor;
+}
+
 struct sample {
     fsim_time time;
     uint32_t packed; /* see sample_value */

@@ -6,17 +6,11 @@
 #include <string.h>
 #include <strings.h>
 
+/* The list is in fleetsim-prometheus. */
 static const struct series_source SOURCES[] = {
-    {"DCGM_FI_DEV_GPU_UTIL", METRIC_GPU_UTIL, 1},
-    {"DCGM_FI_DEV_GPU_UTIL_RATIO", METRIC_GPU_UTIL, 1}, /* a percentage, despite its name */
-    {"DCGM_FI_PROF_GR_ENGINE_ACTIVE", METRIC_ENGINE_ACTIVE, 100},
-    {"DCGM_FI_PROF_SM_ACTIVE", METRIC_SM_ACTIVE, 100},
-    {"DCGM_FI_PROF_DRAM_ACTIVE", METRIC_MEM_BW, 100},
-    {"DCGM_FI_PROF_PIPE_TENSOR_ACTIVE", METRIC_TENSOR_ACTIVE, 100},
-    {"DCGM_FI_DEV_FB_USED", METRIC_MEMORY, 1.0 / (1 << 10)},
-    {"nvidia_gpu_duty_cycle", METRIC_GPU_UTIL, 1},
-    {"nvidia_gpu_memory_used_bytes", METRIC_MEMORY, 1.0 / (1 << 30)},
-    {"nvidia_gpu_jobId", METRIC_OWNER, 1},
+#define METRIC(name, metric, scale) {#name, METRIC_##metric, scale},
+#include "metrics.def"
+#undef METRIC
 };
 
 /* Prometheus' own `job` is the scrape job, and never a batch job. */
@@ -31,6 +25,9 @@ static const char *const INDEX_LABELS[] = {"gpu", "minor_number", NULL};
 static const char *const POD_LABELS[] = {"exported_pod", "pod", "pod_name", NULL};
 static const char *const NAMESPACE_LABELS[] = {"exported_namespace", "namespace", "pod_namespace",
                                                NULL};
+
+/* Those that a scrape, or the exporter itself, names after the exporter's pod. */
+static const char *const TARGET_LABELS[] = {"job", "service", "app", "Hostname", "hostname"};
 
 struct series_reader {
     struct telemetry *telemetry;
@@ -47,12 +44,29 @@ const struct series_source *series_source_named(const char *name)
     return NULL;
 }
 
+bool series_is_metrics_page(const char *head)
+{
+    for (const char *line = head; *line; line += strspn(line, "\n")) {
+        for (size_t i = 0; i < COUNT_OF(SOURCES); i++)
+            if (text_starts_with(line, SOURCES[i].name) && line[strlen(SOURCES[i].name)] == '{')
+                return true;
+        if (text_starts_with(line, "# TYPE ") || text_starts_with(line, "# HELP "))
+            return true;
+        line += strcspn(line, "\n");
+    }
+    return false;
+}
+
+/* FB_USED_RATIO and FB_USED_PERCENT are other metrics than FB_USED. */
 static const struct series_source *source_in_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    for (size_t i = 0; i < COUNT_OF(SOURCES); i++)
-        if (strcasestr(slash ? slash : path, SOURCES[i].name))
+    for (size_t i = 0; i < COUNT_OF(SOURCES); i++) {
+        const char *name = strcasestr(slash ? slash : path, SOURCES[i].name);
+        const char *rest = name ? name + strlen(SOURCES[i].name) : NULL;
+        if (rest && strncasecmp(rest, "_RATIO", 6) != 0 && strncasecmp(rest, "_PERCENT", 8) != 0)
             return &SOURCES[i];
+    }
     return NULL;
 }
 
@@ -62,6 +76,21 @@ static int label_of_job(struct holders *holders, const char *id)
     return !strcmp(id, "0") && !holders_of_label(holders, label)->count ? LABEL_NOBODY : label;
 }
 
+/* A GPU with no pod gets the scrape's own label: the exporter's pod, under whatever name. */
+static bool is_exporter(const struct series *series, const char *pod)
+{
+    if (*series_label(series, "exported_pod"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(TARGET_LABELS); i++) {
+        const char *target = series_label(series, TARGET_LABELS[i]);
+        if (*target &&
+            text_starts_with(pod, strchr(target, '/') ? strchr(target, '/') + 1 : target))
+            return true;
+    }
+    return strstr(pod, "dcgm") || strstr(pod, "exporter") ||
+           strstr(series_label(series, "container"), "exporter");
+}
+
 static int label_of(struct series_reader *reader, const struct series *series)
 {
     struct holders *holders = reader->telemetry->holders;
@@ -69,11 +98,14 @@ static int label_of(struct series_reader *reader, const struct series *series)
     if (*job)
         return label_of_job(holders, job);
     const char *pod = series_any_label(series, POD_LABELS);
-    if (!*pod || strstr(pod, "dcgm-exporter")) /* the scrape's own label, on a GPU with no pod */
+    if (!*pod)
         return NO_LABEL;
     reader->pod.count = 0;
     text_append(reader->arena, &reader->pod, "%s/%s", series_any_label(series, NAMESPACE_LABELS),
                 pod);
+    const run_list *runs = holders_of_name(holders, reader->pod.items);
+    if (!(runs && runs->count) && (!holders_name_pods(holders) || is_exporter(series, pod)))
+        return NO_LABEL;
     return holders_label(holders, reader->pod.items);
 }
 
@@ -122,7 +154,7 @@ static void add_values(struct telemetry *telemetry, const struct series *series,
 {
     for (size_t i = 0; i < series->count; i++)
         telemetry_add(telemetry, device, source->metric, series->points[i].time,
-                      series->points[i].value * source->scale, label);
+                      scaled(series->points[i].value, source->scale), label);
 }
 
 static bool visit(void *context, const struct series *series, fsim_error *error)
@@ -142,6 +174,7 @@ static bool visit(void *context, const struct series *series, fsim_error *error)
     }
     int label = label_of(reader, series);
     int device = device_of(telemetry, series, label);
+    telemetry_note_clock(telemetry, device, false);
     if (source->metric == METRIC_OWNER)
         add_owners(telemetry, series, device);
     else

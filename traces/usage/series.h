@@ -14,6 +14,9 @@ struct series_source {
 /* NULL for a metric that is not used. */
 const struct series_source *series_source_named(const char *name);
 
+/* Whether a file that begins so is what an exporter serves at /metrics. */
+bool series_is_metrics_page(const char *head);
+
 bool series_read(struct telemetry *telemetry, struct arena *arena, struct input *input,
                  fsim_error *error);
 

@@ -15,7 +15,15 @@ struct telemetry {
     struct devices *devices;
     struct samples *samples;
     struct trace *stated; /* per-job figures, numbered as the trace's jobs; it has no jobs itself */
+    enum { ZONES_SETTLED, TRACE_ZONELESS, TRACE_ZONED } zones; /* settled by --timezone, or moot */
 };
+
+/* Times that both lack a zone are taken to be on one clock. */
+static inline void telemetry_note_clock(struct telemetry *telemetry, int device, bool zoneless)
+{
+    telemetry->devices->all.items[device].clock_unsure |=
+        telemetry->zones == (zoneless ? TRACE_ZONED : TRACE_ZONELESS);
+}
 
 static inline void telemetry_add(struct telemetry *telemetry, int device, enum metric metric,
                                  fsim_time time, double value, int label)

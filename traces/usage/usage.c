@@ -69,17 +69,17 @@ static bool read_rows(struct usage *usage, struct usage_table *table, fsim_error
         table->keys[KEY_TIME] < 0 ? NULL
                                   : sample_table_begin(telemetry, table, usage->files.count == 1);
     for (enum table_step step; (step = table_next(table->table, error)) != TABLE_END;) {
-        if (step == TABLE_ROW)
-            step = samples ? sample_table_add_row(samples, error)
-                           : figure_table_add_row(telemetry, table, error);
+        if (samples)
+            step = sample_table_add_row(samples, step, error);
+        else if (step == TABLE_ROW)
+            step = figure_table_add_row(telemetry, table, error);
         if (step == TABLE_ROW)
             continue;
         if (step == TABLE_FAILED || !reading_skip_row(usage->reading, table->input, error))
             return false;
         account_add(telemetry->account, SAMPLE_BAD_ROW, samples ? table->values.count : 1, NULL);
     }
-    usage_table_warn(table);
-    return true;
+    return (!samples || sample_table_end(samples, error)) && usage_table_review(table, error);
 }
 
 static bool read_table(struct usage *usage, struct input *input, fsim_error *error)
@@ -94,6 +94,15 @@ static bool read_table(struct usage *usage, struct input *input, fsim_error *err
     return read;
 }
 
+static bool refuse_metrics_page(const struct input *input, fsim_error *error)
+{
+    error_input(error,
+                "this is an exporter's /metrics page, which holds one moment and no history");
+    error_remedy(error, "fetch the period with fleetsim-prometheus, or save what Prometheus "
+                        "answers to /api/v1/query_range");
+    return error_locate(error, input_name(input), 0);
+}
+
 static bool read_file(struct usage *usage, const struct usage_file *file, fsim_error *error)
 {
     struct reading *reading = usage->reading;
@@ -106,8 +115,11 @@ static bool read_file(struct usage *usage, const struct usage_file *file, fsim_e
     const char *head = input_peek(input, INPUT_HEAD_BYTES);
     const char *start = head + strspn(head, " \t\n");
     bool is_json = *start == '{' || (*start == '[' && strchr("{] \t\n", start[1]));
-    if (!file->named &&
-        !(is_json ? prometheus_detect(head) : usage_table_detect(reading, &usage->map, head))) {
+    bool is_page = !is_json && series_is_metrics_page(head);
+    if (is_page && (file->named || usage->files.count == 1))
+        return refuse_metrics_page(input, error);
+    if (is_page || (!file->named && !(is_json ? prometheus_detect(head)
+                                              : usage_table_detect(reading, &usage->map, head)))) {
         PUSH(usage->telemetry.arena, usage->passed_over, strrchr(file->path, '/') + 1);
         return input_is_binary(input) || input_finish(input, error);
     }
@@ -126,6 +138,8 @@ static bool read_files(struct usage *usage, fsim_error *error)
     struct reading *reading = usage->reading;
     struct trace *trace = reading->trace;
     bool read = true;
+    if (trace->has_dates && !reading->calendar.zone)
+        usage->telemetry.zones = reading->calendar.zoneless ? TRACE_ZONELESS : TRACE_ZONED;
     reading->calendar = (struct calendar){.zone = reading->calendar.zone};
     for (size_t i = 0; read && i < usage->files.count; i++) {
         reading->file_scratch = arena_child(reading->scratch);
@@ -140,14 +154,14 @@ static bool read_files(struct usage *usage, fsim_error *error)
     return read;
 }
 
-static void apply(struct telemetry *telemetry, double least_coverage)
+static void apply(struct telemetry *telemetry, struct job_uses *uses, double least_coverage)
 {
     struct trace *trace = telemetry->trace;
     struct usage_account *account = telemetry->account;
     double *coverage = NEW_ARRAY(telemetry->arena, double, trace->jobs.count);
     for (size_t i = 0; i < trace->jobs.count; i++)
         coverage[i] = (double)NAN;
-    job_uses_apply(telemetry_join(telemetry), least_coverage, coverage);
+    job_uses_apply(uses, least_coverage, coverage);
     figure_table_apply(telemetry, coverage);
     for (size_t i = 0; i < trace->jobs.count; i++) {
         if (isnan(coverage[i]))
@@ -179,9 +193,10 @@ static bool join(struct usage *usage, fsim_error *error)
     telemetry->devices = devices_create(telemetry->arena);
     telemetry->samples = samples_create(telemetry->arena);
     telemetry->stated = trace_create(telemetry->arena);
-    if (!read_files(usage, error))
+    struct job_uses *uses = read_files(usage, error) ? telemetry_join(telemetry, error) : NULL;
+    if (!uses)
         return false;
-    apply(telemetry, (double)least_percent / 100);
+    apply(telemetry, uses, (double)least_percent / 100);
     return true;
 }
 

@@ -94,6 +94,94 @@ TEST(sentinels_and_values_out_of_range_are_dropped_and_counted)
     ASSERT_HOLDS(result.err, "9 of 15 samples are blank or out of range");
 }
 
+static const struct {
+    const char *name, *value, *figure, *wanted;
+} NEWER_NAMES[] = {
+    {"DCGM_FI_DEV_GPU_UTIL_RATIO", "80*10", "gpu_util", "80"},
+    {"DCGM_FI_PROF_GR_ENGINE_UTIL_RATIO", "0.5*10", "gpu_util", "50"},
+    {"DCGM_FI_PROF_SM_UTIL_RATIO", "1.04*5 0.5*5", "sm_active", "75"},
+    {"DCGM_FI_PROF_DRAM_UTIL_RATIO", "0.5*10", "mem_bw", "50"},
+    {"DCGM_FI_PROF_TENSOR_UTIL_RATIO", "0.5*10", "tensor_active", "50"},
+    {"nvidia_gpu_graphics_util_percent", "1.01*10", "gpu_util", "100"},
+    {"nvidia_gpu_sm_util_percent", "0.5*10", "sm_active", "50"},
+    {"nvidia_gpu_dram_bw_util_percent", "0.5*10", "mem_bw", "50"},
+    {"nvidia_gpu_any_tensor_util_percent", "0.5*10", "tensor_active", "50"},
+};
+
+TEST_ROUNDS(each_newer_name_is_read_in_its_unit, COUNT_OF(NEWER_NAMES))
+{
+    write_jobs("7,0,300,1,n1\n");
+    add(NEWER_NAMES[round].name, "hpc_job=7 gpu=0", NEWER_NAMES[round].value);
+    ASSERT_CELL(joined(), "7", NEWER_NAMES[round].figure, NEWER_NAMES[round].wanted);
+}
+
+TEST(the_exporters_own_pod_holds_no_gpu_and_a_strange_pod_does)
+{
+    write_jobs("ml/a,0,300,1,n1\nml/b,0,300,1,n2\nml/c,0,300,1,n3\n");
+    add(UTIL, "Hostname=n1 gpu=0 namespace=mon pod=gpus-x7k2p job=mon/gpus", "10*10");
+    add(UTIL, "Hostname=n2 gpu=0 namespace=mon pod=watch-x7k2p container=exporter", "20*10");
+    add(UTIL, "Hostname=n3 gpu=0 namespace=ml pod=stranger job=gpus", "30*10");
+    struct outcome result = joined();
+    ASSERT_CELL(result, "ml/a", "gpu_util", "10");
+    ASSERT_CELL(result, "ml/b", "gpu_util", "20");
+    ASSERT_CELL(result, "ml/c", "gpu_util", "");
+}
+
+/* The samples are 40% for five minutes, and then 20% for five. */
+static const struct {
+    const char *jobs, *first_labels, *second_labels, *wanted;
+} NEIGHBOURS[] = {
+    {"7,0,600,0.5,n1,,0\n8,0,600,0.5,n1,,0\n", "hpc_job=7 Hostname=n1 gpu=0", NULL, ""},
+    {"7,0,600,0.5,n1,,1\n8,0,600,0.5,n1,,1\n", "hpc_job=7 Hostname=n1 gpu=0", NULL, ""},
+    {"7,0,600,1,n1,,0\n8,0,600,1,n1,,0\n", "hpc_job=7 Hostname=n1 gpu=0", NULL, ""},
+    {"7,0,600,0.5,n1\n8,0,600,0.5,n1\n", "hpc_job=7 UUID=GPU-a", NULL, ""},
+    {"7,0,600,0.5,n1,,0\n8,0,600,0.5,n1\n", "Hostname=n1 gpu=0", NULL, ""},
+    {"7,0,600,0.5,n1\n8,0,600,0.5,n1\n", "hpc_job=7 gpu=0", "hpc_job=8 gpu=0", ""},
+    {"7,0,600,0.5,n1\n8,0,300,0.5,n1\n", "hpc_job=7 Hostname=n1 gpu=0", NULL, "40"},
+    {"7,0,600,0.5,n1,,0\n8,0,600,0.5,n1,,1\n", "hpc_job=7 Hostname=n1 gpu=0", NULL, "60"},
+    {"7,0,600,0.5,n1\n8,0,600,0.5,n1\n", "hpc_job=7 UUID=GPU-a", "hpc_job=8 UUID=GPU-b", "60"},
+    {"7,0,600,0.5,n1\n8,0,600,0.75,n1\n9,0,600,1,n1\n", "hpc_job=7 UUID=GPU-a", NULL, "60"},
+    {"7,0,600,0.5,n1\n8,0,600,0.5,n2\n", "hpc_job=7 UUID=GPU-a", NULL, "60"},
+    {"7,0,600,1,n1,,0\n8,0,600,1,n1,,1\n", "hpc_job=7 Hostname=n1 gpu=1", NULL, "30"},
+};
+
+TEST_ROUNDS(a_job_gets_only_the_samples_of_a_gpu_that_it_had_alone, COUNT_OF(NEIGHBOURS))
+{
+    write_jobs(NEIGHBOURS[round].jobs);
+    add(UTIL, NEIGHBOURS[round].first_labels, "40*10 20*10");
+    if (NEIGHBOURS[round].second_labels)
+        add(UTIL, NEIGHBOURS[round].second_labels, "40*10 20*10");
+    ASSERT_CELL(joined(), "7", "gpu_util", NEIGHBOURS[round].wanted);
+}
+
+TEST(a_gpu_that_names_two_running_jobs_in_turn_is_shared)
+{
+    write_jobs("7,0,600,1,n1\n8,0,600,1,n1\n");
+    add(UTIL, "Hostname=n1 gpu=0 hpc_job=7", "40*5 _*5 40*5");
+    add(UTIL, "Hostname=n1 gpu=0 hpc_job=8", "_*5 40*5 _*5 40*5");
+    struct outcome result = joined();
+    ASSERT_CELL(result, "7", "gpu_util", "");
+    ASSERT_CELL(result, "8", "gpu_util", "");
+    ASSERT_HOLDS(result.err, "20 of 20 samples are of a GPU that two jobs shared");
+}
+
+TEST(slices_of_one_gpu_are_not_shared)
+{
+    write_jobs("7,0,300,1,n1,1g.10gb,0\n8,0,300,1,n1,1g.10gb,0\n");
+    add("DCGM_FI_PROF_GR_ENGINE_ACTIVE", "Hostname=n1 gpu=0 GPU_I_ID=9 hpc_job=7", "0.5*10");
+    ASSERT_CELL(joined(), "7", "gpu_util", "50");
+}
+
+TEST(an_answer_that_is_marked_as_partial_gives_a_warning)
+{
+    write_jobs("7,0,300,1,n1\n");
+    add(UTIL, "hpc_job=7 gpu=0", "50*10");
+    run_ok("sed -i 's/^{/{\"isPartial\":false,/' gpu.json");
+    ck_assert_str_eq(joined().err, "");
+    run_ok("sed -i s/false/true/ gpu.json");
+    ASSERT_HOLDS(joined().err, "as partial");
+}
+
 TEST(a_label_holds_only_within_the_run_of_its_job)
 {
     write_jobs("7,300,300,1,n1\n7#2,900,300,1,n1\n");
@@ -262,4 +350,6 @@ TEST(a_series_with_no_name_takes_it_from_the_file)
     assert_refused("convert jobs.csv --usage gpu.json", "no __name__");
     run_ok("mv gpu.json " UTIL "-1.json");
     ASSERT_CELL(convert("jobs.csv --usage " UTIL "-1.json"), "7", "gpu_util", "35");
+    run_ok("mv " UTIL "-1.json DCGM_FI_DEV_FB_USED_RATIO.json");
+    assert_refused("convert jobs.csv --usage DCGM_FI_DEV_FB_USED_RATIO.json", "no __name__");
 }

@@ -15,6 +15,19 @@ static const char SMI_LOG[] = "timestamp, index, name, utilization.gpu [%], memo
                               "2026/03/01 08:03:00.000, 0, NVIDIA A100, 0 %, 2048 MiB\n"
                               "2026/03/01 08:03:00.004, 1, NVIDIA A100, 0 %, 4 MiB\n";
 
+static const char DMON_LOG[] = "#Date       Time        gpu    pwr     sm    mem     fb   bar1 \n"
+                               "#YYYYMMDD   HH:MM:SS    Idx      W      %      %     MB     MB \n"
+                               " 20260301   08:00:00      0    300     80     10   2048      2 \n"
+                               " 20260301   08:00:00      1     60      0      0      4      2 \n"
+                               " 20260301   08:01:00      0    200     40     10   6144      2 \n"
+                               " 20260301   08:01:00      1      -      0      -      -      - \n"
+                               "#Date       Time        gpu    pwr     sm    mem     fb   bar1 \n"
+                               "#YYYYMMDD   HH:MM:SS    Idx      W      %      %     MB     MB \n"
+                               " 20260301   08:02:00      0     60      0      0   2048      2 \n"
+                               " 20260301   08:02:00      1     60      0      0      4      2 \n"
+                               " 20260301   08:03:00      0     60      0      0   2048      2 \n"
+                               " 20260301   08:03:00      1     60      0      0      4      2 \n";
+
 static struct outcome joined(const char *table)
 {
     write_file("jobs.csv", JOBS);
@@ -41,21 +54,101 @@ static const struct {
      "n1.csv --usage-columns timestamp,index,name,utilization.gpu,memory.used"},
     {"(head -5 log; sed 2,5d log) >n1.csv", "n1.csv"},
     {"sed 's/ 08:/ 09:/' log >n1.csv", "n1.csv --timezone Europe/Berlin"},
-    {"(cat log; printf '2026/03/01 08:0') >n1.csv", "n1.csv --skip-bad-rows"},
+    {"(cat log; printf '2026/03/01 08:0') >n1.csv", "n1.csv"},
+    {"(cat log; printf '2026/03/01 08:03:30.000, 0, NVIDIA A100, 8') >n1.csv", "n1.csv"},
+    {"(head -5 log; printf '2026/03/01 08:01:30.000, 0, NV'; sed 2,5d log) >n1.csv", "n1.csv"},
+    {"sed 's/.N.A./ERR!/' log >n1.csv", "n1.csv"},
+    {"sed '1~2a Unable to determine the device handle for GPU2: 0000:3B:00.0: Unknown Error' log "
+     ">n1.csv",
+     "n1.csv"},
+    {"sed '3a Failed to initialize NVML: Driver/library version mismatch\\nNVML library version: "
+     "535.104' log >n1.csv",
+     "n1.csv"},
+    {"sed '1s/timestamp/Date,Time/; 2,$s/ /,/' log >n1.csv", "n1.csv"},
+    {"sed '1s/timestamp/Date,Time/; 2,$s/^[^ ]* /1.3.2026 0:00,/' log >n1.csv", "n1.csv"},
+    {"sed '1s/^/date,/; 2,$s/^/2026-03-01,/' log >n1.csv", "n1.csv"},
+    {"sed '1d; s/MiB/MIB/' log >n1.csv", "n1.csv"},
+    {"cp dmon n1.log", "n1.log"},
+    {"mkdir logs; cp dmon logs/n1.log", "logs"},
+    {"sed 's/^ //; s/ *$//; s/  */, /g' dmon >n1.csv", "n1.csv"},
+    {"(cat dmon; printf ' 20260301   08:03:30      0    300   10') >n1.log", "n1.log"},
+    {"sed '4a Unable to determine the device handle for GPU 2' dmon >n1.log", "n1.log"},
 };
 
 TEST_ROUNDS(an_nvidia_smi_log_is_read_in_each_form, COUNT_OF(SMI_FORMS))
 {
     write_file("jobs.csv", JOBS);
     write_file("log", SMI_LOG);
+    write_file("dmon", DMON_LOG);
     run_ok("%s", SMI_FORMS[round].edit);
-    struct outcome result =
-        convert(arena_format(test_arena(), "jobs.csv --usage %s", SMI_FORMS[round].arguments));
+    struct outcome result = convert(arena_format(test_arena(), "jobs.csv --timezone UTC --usage %s",
+                                                 SMI_FORMS[round].arguments));
     ASSERT_CELL(result, "7", "gpu_util", "15");
     ASSERT_CELL(result, "7", "gpu_mem_gb", "6");
     ASSERT_CELL(result, "7", "gpus_used", "1");
     ASSERT_CELL(result, "7", "idle", "120-240");
     ASSERT_CELL(result, "8", "gpu_util", "");
+}
+
+static const struct {
+    const char *edit, *words;
+} BAD_LOGS[] = {
+    {"cut -c12- dmon | sed '/Idx/s/^ /#/; /gpu/s/^ /#/'", "no column gives the date"},
+    {"cut -c1-11,22- dmon", "-o DT"},
+    {"cut -c24- dmon | sed '/Idx/s/^/#/; /gpu/s/^/#/'", "dmon has no times"},
+    {"sed 's/pwr/pid/' dmon", "no column for a measurement"},
+    {"sed '7s/sm    mem/mem    sm/' dmon", "n1.log:7"},
+    {"sed '5a timestamp, index, name, memory.used [MiB], utilization.gpu [%]' log", "n1.log:6"},
+    {"sed '4,$s/, NVIDIA A100//' log", "n1.log:5"},
+    {"echo '2026/03/01 08:00:00.000, 0, [N/A], 10 %'", "--usage-columns"},
+    {"sed 's|2026/03/01|03/01/2026|' log", "--date-order"},
+    {"echo date,gpu,gpu_util; echo 2026-03-01,0,5", "no time of day"},
+    {"echo 'DCGM_FI_DEV_GPU_UTIL{gpu=\"0\"} 70'", "/metrics page"},
+    {"echo '# HELP go_threads Threads.'; echo go_threads 8", "fleetsim-prometheus"},
+};
+
+TEST_ROUNDS(a_log_that_cannot_be_joined_is_refused_with_the_cause, COUNT_OF(BAD_LOGS))
+{
+    write_file("jobs.csv", JOBS);
+    write_file("log", SMI_LOG);
+    write_file("dmon", DMON_LOG);
+    run_ok("(%s) >n1.log", BAD_LOGS[round].edit);
+    assert_refused("convert jobs.csv --timezone UTC --usage n1.log", BAD_LOGS[round].words);
+}
+
+TEST(a_last_value_that_was_cut_is_left_out_and_its_line_is_named)
+{
+    write_file("jobs.csv", JOBS);
+    write_file("n2.csv", "timestamp, utilization.gpu [%]\n2026/03/01 08:00:00.000, 80 %\n"
+                         "2026/03/01 08:01:00.000, 8");
+    struct outcome result = convert("jobs.csv --usage n2.csv --timezone UTC");
+    ASSERT_CELL(result, "8", "gpu_util", "80");
+    ASSERT_HOLDS(result.err, "could not be read (n2.csv:3)");
+}
+
+TEST(any_table_of_samples_may_hold_a_complaint_and_end_in_a_cut_row)
+{
+    ASSERT_CELL(joined("time,job_id,gpu_util\n1772352000,8,80\nNo devices were found\n"
+                       "1772352060,8,40\n1772352120,8"),
+                "8", "gpu_util", "60");
+    assert_table_refused("time,job_id,gpu_util\n1772352000,8,80\n1772352060,8\n1772352120,8,0\n",
+                         "use.csv:3");
+}
+
+TEST(a_later_date_settles_the_order_in_a_column_of_dates)
+{
+    write_file("jobs.csv", JOBS);
+    write_file("n2.csv", "Date;Time;gpu_util\n01/03/2026;8:00 AM;80\n13/03/2026;8:00 AM;0\n");
+    ASSERT_CELL(convert("jobs.csv --usage n2.csv --timezone UTC"), "8", "gpu_util", "80");
+}
+
+TEST(a_table_may_hold_both_of_dcgms_measures_of_activity)
+{
+    struct outcome result =
+        joined("time,job_id,DCGM_FI_DEV_GPU_UTIL,DCGM_FI_PROF_GR_ENGINE_UTIL_RATIO,"
+               "DCGM_FI_PROF_SM_UTIL_RATIO\n1772352000,8,80,0.7,1.02\n");
+    ASSERT_CELL(result, "8", "gpu_util", "80");
+    ASSERT_CELL(result, "8", "sm_active", "100");
 }
 
 TEST(a_log_of_no_known_host_joins_nothing_and_says_so)
@@ -124,9 +217,13 @@ TEST(figures_are_joined_by_id_and_an_empty_cell_is_unknown)
     ASSERT_HOLDS(result.err, "not used: owner");
 }
 
-TEST(figures_that_look_like_fractions_are_reported)
+TEST(percentages_that_are_plainly_fractions_are_asked_about)
 {
-    ASSERT_HOLDS(joined("job_id,gpu_util\n7,0.5\n8,0.25\n").err, "may hold fractions");
+    assert_table_refused("job_id,gpu_util\n7,0.5\n8,0.25\n", "'gpu_util=gpu_util*100'");
+    ASSERT_CELL(convert("jobs.csv --usage use.csv --usage-map 'gpu_util=gpu_util*1'"), "7",
+                "gpu_util", "0.5");
+    ASSERT_CELL(joined("job_id,gpu_util\n7,1\n8,0\n"), "7", "gpu_util", "1");
+    ASSERT_HOLDS(joined("job_id,gpu_util,tensor_active\n7,80,0.5\n").err, "may hold fractions");
 }
 
 TEST(figures_that_cannot_be_are_refused_with_their_place)
@@ -165,11 +262,19 @@ TEST(jobstats_summaries_may_come_in_a_file_of_their_own)
     ASSERT_CELL(result, "7", "cpu_util", "90");
     ASSERT_CELL(result, "8", "gpu_util", "");
     ck_assert_str_eq(result.err, "");
+    run_ok("sed -i 's/,2,n1/,0.5,n1/' jobs.csv");
+    result = convert("jobs.csv --usage use.csv");
+    ASSERT_CELL(result, "7", "gpu_util", "");
+    ASSERT_CELL(result, "7", "cpu_util", "90");
 }
 
 TEST(ids_that_pandas_made_decimal_are_joined)
 {
     ASSERT_CELL(joined("job_id,gpu_util\n7.0,50.0\n"), "7", "gpu_util", "50");
+    ASSERT_CELL(
+        joined("time,job_id,node,gpu,gpu_util\n1772352000,7.0,n1,0.0,0\n1772352000,7,n1,0,0\n"
+               "1772352000,7.0,n1,1.0,90\n"),
+        "7", "gpu_util", "45");
 }
 
 TEST(other_columns_are_named_and_scaled_by_a_map)
