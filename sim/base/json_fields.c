@@ -180,7 +180,8 @@ bool json_read_integer(const struct json_reader *reader, cJSON *item, int least,
 static const char *text_of(struct arena *arena, const cJSON *item)
 {
     if (cJSON_IsNumber(item))
-        return arena_text(arena, number_format(item->valuedouble).text);
+        return arena_text(arena, item->valuestring ? item->valuestring /* from YAML */
+                                                   : number_format(item->valuedouble).text);
     return cJSON_IsString(item) ? text_trim(arena_text(arena, item->valuestring)) : "";
 }
 

@@ -136,11 +136,14 @@ static cJSON *read_scalar(struct builder *builder, struct slot slot)
     bool is_true = is_among(text, "true", "True", "TRUE");
     if (typed && (is_true || is_among(text, "false", "False", "FALSE")))
         json_add_bool(slot.parent, slot.key, is_true);
-    else if (typed && isfinite(number_in(text)))
-        json_add_number(slot.parent, slot.key, number_in(text));
     else
         json_add_text(slot.parent, slot.key, typed && is_null ? NULL : text);
-    return placed(builder, slot);
+    cJSON *item = placed(builder, slot);
+    if (typed && isfinite(number_in(text))) {
+        item->type = cJSON_Number;
+        cJSON_SetNumberHelper(item, number_in(text));
+    }
+    return item;
 }
 
 /* Ten lines of aliases can stand for a billion values, so each copy is counted. */
@@ -312,4 +315,18 @@ bool yaml_reader_read(struct arena *arena, struct input *input, yaml_documents *
     bool read = read_documents(builder, documents);
     arena_destroy(scratch);
     return read;
+}
+
+bool yaml_or_json_read(struct arena *arena, struct input *input, yaml_documents *documents,
+                       fsim_error *error)
+{
+    const char *head = input_peek(input, INPUT_HEAD_BYTES);
+    head += strspn(head, " \t\n");
+    if (*head != '{' && *head != '[')
+        return yaml_reader_read(arena, input, documents, error);
+    struct json_reader document = {arena, error};
+    if (!json_reader_read(&document, input))
+        return false;
+    PUSH(arena, *documents, document);
+    return true;
 }
