@@ -6,7 +6,7 @@ TEST(a_conf_has_includes_defaults_and_node_sets)
                             "NodeName=DEFAULT Sockets=2 CoresPerSocket=16 \\\n"
                             "    ThreadsPerCore=2 RealMemory=524288\n"
                             "Include /etc/slurm/%c.conf\n"
-                            "include conf.d/*.conf\n"
+                            "include conf.d/c.conf\n"
                             "NodeSet=fast Feature=nvlink\n"
                             "PartitionName=DEFAULT MaxTime=90\n"
                             "PartitionName=train Nodes=fast,c1 PriorityTier=5\n"

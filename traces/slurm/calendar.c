@@ -1,9 +1,11 @@
 /* `outages` from node events, and `reservations`. */
 #include "base/datetime.h"
+#include "base/error.h"
 #include "base/hostlist.h"
 #include "base/number.h"
 #include "traces/slurm/site.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -12,13 +14,32 @@ struct entry {
     fsim_span span;
 };
 
+/* SLURM_TIME_FORMAT=relative leaves out the day, the year or the time of day. */
+static bool is_relative(const char *text)
+{
+    static const char *const FORMS[] = {"??:??:??", "[A-Z]*[a-z] ??:??", "*[0-9] ??? ??:??",
+                                        "? ??? 2???", "?? ??? 2???"};
+    for (size_t i = 0; i < COUNT_OF(FORMS); i++)
+        if (!fnmatch(FORMS[i], text, 0))
+            return true;
+    return false;
+}
+
 static bool read_time(const struct slurm_site *site, struct calendar *calendar,
                       const struct field *field, fsim_time *time)
 {
     *time = FSIM_NEVER;
-    return !field || is_spelt(field->value, "Unknown") ||
-           calendar_read(calendar, field->value, time, site->error) ||
-           field_blame(field, site->error);
+    if (!field || is_spelt(field->value, "Unknown"))
+        return true;
+    if (is_relative(field->value))
+        error_input(site->error,
+                    "'%s' is only part of a date and time, as "
+                    "SLURM_TIME_FORMAT=relative prints them",
+                    field->value);
+    else if (calendar_read(calendar, field->value, time, site->error))
+        return true;
+    error_remedy(site->error, "take the dump again with SLURM_TIME_FORMAT=%%s");
+    return field_blame(field, site->error);
 }
 
 /* Leaves it without nodes if it takes nothing from this cluster. */
@@ -87,6 +108,18 @@ static void add_holders(const struct slurm_site *site, const struct record *reco
         json_add_texts(reservation, as, &names);
 }
 
+/* Whether it holds whole nodes at a fixed time, for users and accounts that it names. */
+static bool is_plain(const struct record *reservation)
+{
+    static const char *const NARROWERS[] = {"CoreIDs", "Groups", "QOS", "AllowedPartitions"};
+    for (size_t i = 0; i < COUNT_OF(NARROWERS); i++)
+        if (record_field(reservation, NARROWERS[i]))
+            return false;
+    return !strstr(record_text(reservation, "Flags"), "FLOAT") &&
+           *record_text(reservation, "Users") != '-' &&
+           *record_text(reservation, "Accounts") != '-';
+}
+
 static bool add_reservation(struct slurm_site *site, struct calendar *calendar,
                             const struct record *record)
 {
@@ -95,11 +128,11 @@ static bool add_reservation(struct slurm_site *site, struct calendar *calendar,
     struct entry entry = {{0}};
     if (!read_entry(site, calendar, record, "Nodes", &entry))
         return false;
-    if (!entry.nodes.count || record_field(record, "CoreIDs/Groups") || strstr(flags, "FLOAT") ||
-        *record_text(record, "Users") == '-' || *record_text(record, "Accounts") == '-') {
+    if (!entry.nodes.count || !is_plain(record)) {
         dossier_omit(
             site->dossier, name,
-            "reservations that float, are not of whole nodes, or name groups or exclusions");
+            "reservations that float, are not of whole nodes, or name groups, QOS, partitions or "
+            "exclusions");
         return true;
     }
     if (strstr(flags, "LY") || strstr(flags, "WEEK"))

@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "traces/slurm/dossier.h"
 
-#include <glob.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@ struct conf {
     struct dossier *dossier;
     bool is_gres;
     int depth;
+    const char *folder; /* of the outermost file, which relative names start from */
     const char *path;
     long line; /* on which the present one began */
 };
@@ -109,45 +109,42 @@ static void file_record(const struct conf *conf, struct record *line)
     }
 }
 
-static bool add_matches(struct arena *arena, const char *folder, const char *pattern,
-                        text_list *paths)
+/* With its last slash; "" for the working folder. */
+static const char *folder_of(struct arena *arena, const char *path)
 {
-    const char *path = arena_format(arena, "%s%s", folder, pattern);
-    glob_t found = {0};
-    if (!access(path, F_OK))
-        PUSH(arena, *paths, path);
-    else if (!glob(path, 0, NULL, &found))
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            PUSH(arena, *paths, arena_text(arena, found.gl_pathv[i]));
-    globfree(&found);
-    return paths->count;
+    const char *slash = strrchr(path, '/');
+    return arena_text_n(arena, path, slash ? (size_t)(slash - path) + 1 : 0);
 }
 
 /* The folder may be a copy from another machine, so a full path is first sought within it. */
-static text_list find_included(const struct conf *conf, const char *name)
+static const char *find_included(const struct conf *conf, const char *name)
 {
     struct arena *arena = conf->dossier->arena;
     const char *mark = strstr(name, "%c");
     if (mark)
         name = arena_format(arena, "%.*s%s%s", (int)(mark - name), name,
                             record_text(conf->dossier->config, "ClusterName"), mark + 2);
-    const char *slash = strrchr(conf->path, '/');
-    const char *folder =
-        arena_text_n(arena, conf->path, slash ? (size_t)(slash - conf->path) + 1 : 0);
-    text_list paths = {0};
-    for (const char *tail = name; tail; tail = strchr(tail + 1, '/'))
-        if (add_matches(arena, folder, tail + (*tail == '/'), &paths))
-            return paths;
-    if (*name == '/')
-        add_matches(arena, "", name, &paths);
-    return paths;
+    const char *folders[] = {conf->folder, folder_of(arena, conf->path)};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        for (const char *tail = name; tail; tail = strchr(tail + 1, '/')) {
+            const char *path = arena_format(arena, "%s%s", folders[i], tail + (*tail == '/'));
+            if (!access(path, F_OK))
+                return path;
+        }
+    return *name == '/' && !access(name, F_OK) ? name : NULL;
 }
 
 static bool include(const struct conf *conf, const char *name)
 {
     struct dossier *dossier = conf->dossier;
-    text_list paths = find_included(conf, name);
-    if (!paths.count) {
+    if (strchr(name, '*')) {
+        text_note(dossier->arena, &dossier->warnings,
+                  "%s:%ld: Include %s is skipped, as Slurm skips any name with a star", conf->path,
+                  conf->line, name);
+        return true;
+    }
+    const char *path = find_included(conf, name);
+    if (!path) {
         error_input(dossier->error, "the included file '%s' is not there", name);
         error_remedy(dossier->error, "copy it into the folder of this one");
         return blame(conf);
@@ -158,17 +155,12 @@ static bool include(const struct conf *conf, const char *name)
                    "'%s' is included without end, or past the limit of %d levels or %d files", name,
                    MAX_NESTING, MOST_INCLUDES) ||
                blame(conf);
-    for (size_t i = 0; i < paths.count; i++) {
-        struct arena *scratch = arena_child(dossier->arena);
-        struct input *input =
-            input_open_encoded(scratch, paths.items[i], dossier->encoding, dossier->error);
-        bool read =
-            input && read_lines(&(struct conf){dossier, conf->is_gres, conf->depth + 1}, input);
-        arena_destroy(scratch);
-        if (!read)
-            return false;
-    }
-    return true;
+    struct conf inner = {dossier, conf->is_gres, conf->depth + 1, conf->folder};
+    struct arena *scratch = arena_child(dossier->arena);
+    struct input *input = input_open_encoded(scratch, path, dossier->encoding, dossier->error);
+    bool read = input && read_lines(&inner, input);
+    arena_destroy(scratch);
+    return read;
 }
 
 static bool read_line(const struct conf *conf, char *line)
@@ -191,6 +183,7 @@ static bool read_lines(struct conf *conf, struct input *input)
 {
     struct dossier *dossier = conf->dossier;
     conf->path = arena_text(dossier->arena, input_name(input));
+    conf->folder = conf->depth ? conf->folder : folder_of(dossier->arena, conf->path);
     PUSH(dossier->arena, dossier->read, conf->path);
     for (char *line; (line = next_line(conf, input));) {
         if (strlen(line) > MAX_RECORD_BYTES)

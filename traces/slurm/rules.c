@@ -18,13 +18,14 @@ static bool add_number(const struct slurm_site *site, const struct field *field,
     return true;
 }
 
+/* Only sacctmgr's dump has a bare exempt time, and writes it in seconds. */
 static bool add_preemption(struct slurm_site *site, const struct record *record, cJSON *owner)
 {
     const struct field *exempt_field = record_field(record, "PreemptExemptTime");
     fsim_time grace = 0;
     fsim_time exempt = 0;
     if (!field_duration(record_field(record, "GraceTime"), FSIM_SECOND, &grace, site->error) ||
-        !field_duration(exempt_field, FSIM_MINUTE, &exempt, site->error))
+        !field_duration(exempt_field, FSIM_SECOND, &exempt, site->error))
         return false;
     const char *fate = slurm_fate_of(site, record, json_text(owner, "name"));
     if (fate)
