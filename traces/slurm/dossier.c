@@ -2,13 +2,16 @@
 
 #include "base/error.h"
 
+#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum topic topic_of_key(const char *key)
 {
-    static const char *const KEYS[] = {"NodeName",   "NodeSet",   "PartitionName",
-                                       "SwitchName", "BlockName", "ReservationName"};
+    static const char *const KEYS[] = {"NodeName",        "NodeSet",   "PartitionName",
+                                       "SwitchName",      "BlockName", "ReservationName",
+                                       "AggregatedBlock", "RingName",  "TorusName"};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         if (!strcasecmp(key, KEYS[i]))
             return (enum topic)i;
@@ -35,6 +38,25 @@ void dossier_compare(struct dossier *dossier, const struct record *record, const
                       "%s:%ld has %s=%s, which is used; %s:%ld has %s", stated->path, stated->line,
                       stated->key, stated->value, running->path, running->line, running->value);
     }
+}
+
+static int release_of(const char *version)
+{
+    if (fnmatch("[0-9][0-9].[0-9][0-9]*", version, 0) != 0)
+        return 0;
+    const char digits[] = {version[0], version[1], version[3], version[4], '\0'};
+    return (int)strtol(digits, NULL, 10);
+}
+
+int dossier_release(const struct dossier *dossier)
+{
+    const record_list *nodes = &dossier->records[SOURCE_DUMP][TOPIC_NODE];
+    int release = release_of(record_text(dossier->config, "SLURM_VERSION"));
+    for (size_t i = 0; i < nodes->count; i++) {
+        int own = release_of(record_text(&nodes->items[i], "Version"));
+        release = own > release ? own : release;
+    }
+    return release;
 }
 
 bool dossier_of_cluster(const struct dossier *dossier, enum topic topic, record_list *records)

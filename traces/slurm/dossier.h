@@ -3,6 +3,7 @@
 #define TRACES_SLURM_DOSSIER_H
 
 #include "base/input.h"
+#include "base/json_reader.h"
 #include "base/names.h"
 #include "traces/import/omissions.h"
 #include "traces/slurm/record.h"
@@ -15,6 +16,9 @@ enum topic {
     TOPIC_SWITCH,
     TOPIC_BLOCK,
     TOPIC_RESERVATION,
+    TOPIC_AGGREGATED_BLOCK,
+    TOPIC_RING,
+    TOPIC_TORUS,
     TOPIC_GRES,
     TOPIC_QOS,
     TOPIC_ASSOCIATION,
@@ -26,6 +30,18 @@ enum topic {
 /* The .conf files have the say, and the commands' dumps fill in what those leave out. */
 enum source { SOURCE_FILE, SOURCE_DUMP, SOURCE_COUNT };
 
+enum topology_kind { TOPOLOGY_FLAT, TOPOLOGY_TREE, TOPOLOGY_BLOCK, TOPOLOGY_OTHER };
+
+struct topology {
+    const char *name; /* NULL if its source does not say */
+    enum topology_kind kind;
+    record_list units;         /* its switches or blocks, with the keys of topology.conf */
+    const struct field *sizes; /* BlockSizes, or NULL */
+    bool is_default;
+};
+
+typedef VECTOR(struct topology) topology_list;
+
 struct dossier {
     struct arena *arena;
     fsim_error *error;
@@ -33,8 +49,10 @@ struct dossier {
     struct record settings[SOURCE_COUNT];
     const struct record *config; /* both of those */
     record_list records[SOURCE_COUNT][TOPIC_COUNT];
-    struct record defaults[TOPIC_COUNT]; /* of the DEFAULT lines so far */
-    text_list read, passed_over;         /* paths */
+    topology_list topologies[SOURCE_COUNT]; /* of topology.yaml, and 'scontrol show topoconf' */
+    struct record defaults[TOPIC_COUNT];    /* of the DEFAULT lines so far */
+    text_list read, passed_over;            /* paths */
+    const char *serialized[TOPIC_COUNT];    /* the path of a dump in JSON or YAML, or NULL */
 
     struct omissions *omissions;
     text_list warnings;
@@ -51,6 +69,9 @@ void dossier_omit(struct dossier *dossier, const char *name, const char *format,
 /* Warns of each of `keys` on which the record and the dump under it differ. */
 void dossier_compare(struct dossier *dossier, const struct record *record, const char *keys);
 
+/* Such as 2411 for 24.11: the newest that the controller or a node runs. 0 if no dump says. */
+int dossier_release(const struct dossier *dossier);
+
 /* The records of a topic that belong to this cluster, where a table holds several. */
 bool dossier_of_cluster(const struct dossier *dossier, enum topic topic, record_list *records);
 
@@ -61,6 +82,7 @@ bool dump_read_config(struct dossier *dossier, struct input *input);
 bool dump_read_records(struct dossier *dossier, struct input *input);
 bool dump_read_accounts(struct dossier *dossier, struct input *input);
 bool dump_read_table(struct dossier *dossier, struct input *input, enum topic topic, long header);
+bool topologies_read(struct dossier *dossier, const struct json_reader *file, enum source source);
 
 /* A cell of a header as a key: without quotes, spaces and underscores. */
 const char *dump_column_name(struct arena *arena, const char *cell);

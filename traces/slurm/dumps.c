@@ -101,7 +101,7 @@ bool dump_read_records(struct dossier *dossier, struct input *input)
         bool lists_cores = current == TOPIC_RESERVATION && topic == TOPIC_NODE && text > line;
         if (topic != TOPIC_COUNT && !lists_cores)
             record = add_record(&dump, current = topic);
-        if (record && !is_spelt(key, "AggregatedBlock"))
+        if (record)
             add_words(&dump, record, text);
     }
     return input_finish(input, dossier->error);

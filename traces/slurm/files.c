@@ -1,7 +1,8 @@
-/* Which of a folder's files is which. The .conf files go by their names, and the dumps, which
+/* Which of a folder's files is which. Slurm's own files go by their names, and the dumps, which
  * people name as they like, by what they hold. */
 #include "base/error.h"
 #include "base/folder.h"
+#include "base/yaml_reader.h"
 #include "traces/slurm/dossier.h"
 
 #include <string.h>
@@ -16,9 +17,12 @@ static const struct {
     {"PartitionName=", "TotalNodes=", dump_read_records},
     {"SwitchName=", "Level=", dump_read_records},
     {"BlockName=", "BlockIndex=", dump_read_records},
+    {"RingName=", "Nodes=", dump_read_records},
+    {"TorusName=", "Dims=", dump_read_records},
     {"ReservationName=", "StartTime=", dump_read_records},
     {"No reservations", "in the system", dump_read_records},
     {"Cluster - ", "Parent - ", dump_read_accounts},
+    {"QOS - '", "':", dump_read_accounts},
 };
 
 /* By columns of the header. The first that fits counts. */
@@ -32,6 +36,22 @@ static const struct {
     {"NodeName", "TimeStart/Start", TOPIC_EVENT},
     {"Name", "Priority/Preempt/GraceTime/MaxWall/MaxTRESPU/GrpTRES", TOPIC_QOS},
 };
+
+/* What --json and --yaml print is not read. A list of this name shows which dump it is. */
+static const struct {
+    const char *key;
+    enum topic topic;
+    const char *command;
+} SERIALIZED[] = {
+    {"nodes", TOPIC_NODE, "scontrol show nodes"},
+    {"partitions", TOPIC_PARTITION, "scontrol show partitions"},
+    {"reservations", TOPIC_RESERVATION, "scontrol show reservations"},
+    {"qos", TOPIC_QOS, "sacctmgr -P show qos"},
+    {"associations", TOPIC_ASSOCIATION, "sacctmgr -P show assoc"},
+    {"shares", TOPIC_SHARE, "sshare -a -l -P"},
+};
+
+#define TOPOLOGY_YAML "topology.yaml/topology.yml"
 
 enum { HEADER_LINES = 10 };
 
@@ -75,6 +95,50 @@ static bool is_named(const char *path, const char *names)
     return is_spelt(strrchr(path, '/') ? strrchr(path, '/') + 1 : path, names);
 }
 
+/* Slurm's own JSON and YAML have `meta`, which tells them from a cluster file. */
+static bool note_serialized(struct dossier *dossier, const struct json_reader *file)
+{
+    for (size_t i = 0; json_get(file->root, "meta") && i < COUNT_OF(SERIALIZED); i++)
+        if (cJSON_GetObjectItem(file->root, SERIALIZED[i].key)) {
+            dossier->serialized[SERIALIZED[i].topic] = arena_text(dossier->arena, file->path);
+            return true;
+        }
+    return json_get(file->root, "not_modelled"); /* what an earlier import wrote */
+}
+
+static bool looks_serialized(const char *path, const char *head)
+{
+    head += strspn(head, " \t\n");
+    return strspn(head, "{%") || text_starts_with(head, "---") || text_starts_with(head, "- ") ||
+           text_ends_with(path, ".json") || text_ends_with(path, ".yaml") ||
+           text_ends_with(path, ".yml");
+}
+
+/* A folder may hold any other JSON or YAML, so only a topology has to be well-formed. */
+static bool read_serialized(struct dossier *dossier, struct arena *scratch, struct input *input,
+                            bool *known)
+{
+    const char *head = input_peek(input, INPUT_HEAD_BYTES);
+    bool is_file = is_named(input_name(input), TOPOLOGY_YAML);
+    bool is_topology = is_file || strstr(head, "cluster_default") || strstr(head, "- topology:");
+    bool is_trace = strstr(head, "\"jobs\": [") || strstr(head, "\"jobs\":["); /* perhaps large */
+    yaml_documents documents = {0};
+    *known = is_topology || is_trace;
+    if (is_trace && !is_topology)
+        return true;
+    if (!yaml_or_json_read(scratch, input, &documents, dossier->error))
+        return !is_topology;
+    if (is_topology)
+        PUSH(dossier->arena, dossier->read, arena_text(dossier->arena, input_name(input)));
+    for (size_t i = 0; i < documents.count; i++)
+        if (!is_topology)
+            *known |= note_serialized(dossier, &documents.items[i]);
+        else if (!topologies_read(dossier, &documents.items[i],
+                                  is_file ? SOURCE_FILE : SOURCE_DUMP))
+            return false;
+    return true;
+}
+
 /* Leaves `known` false for a file that is none of Slurm's. */
 static bool read_dump(struct dossier *dossier, struct arena *scratch, struct input *input,
                       bool *known)
@@ -89,7 +153,8 @@ static bool read_dump(struct dossier *dossier, struct arena *scratch, struct inp
         if (strstr(head, DUMPS[i].mark) && strstr(head, DUMPS[i].other_mark))
             return DUMPS[i].read(dossier, input);
     *known = false;
-    return true;
+    return !looks_serialized(input_name(input), head) ||
+           read_serialized(dossier, scratch, input, known);
 }
 
 static bool read_opened(struct dossier *dossier, struct arena *scratch, struct input *input,
@@ -101,6 +166,8 @@ static bool read_opened(struct dossier *dossier, struct arena *scratch, struct i
         return conf_read_gres(dossier, input);
     if (text_ends_with(path, ".conf"))
         return conf_read(dossier, input);
+    if (is_named(path, TOPOLOGY_YAML))
+        return read_serialized(dossier, scratch, input, &known);
     if (!read_dump(dossier, scratch, input, &known))
         return false;
     if (!known && in_folder)
@@ -118,22 +185,34 @@ static bool read_opened(struct dossier *dossier, struct arena *scratch, struct i
 
 static bool read_file(struct dossier *dossier, const char *path, bool in_folder)
 {
-    if (is_named(path, "job_submit.lua/topology.yaml")) {
-        dossier_omit(dossier, NULL, "%s",
-                     is_named(path, "topology.yaml")
-                         ? "topology.yaml: 'scontrol show topology' stands in for it"
-                         : "job_submit.lua: the trace holds the jobs as it left them");
+    if (is_named(path, "job_submit.lua")) {
+        dossier_omit(dossier, NULL, "job_submit.lua: the trace holds the jobs as it left them");
         return true;
     }
     bool is_own = !in_folder || is_named(path, "slurm.conf/gres.conf/topology.conf");
-    if (!is_own && (text_ends_with(path, ".conf") || text_ends_with(path, ".json") ||
-                    text_ends_with(path, ".key")))
+    if (!is_own && (text_ends_with(path, ".conf") || text_ends_with(path, ".key")))
         return true;
     struct arena *scratch = arena_child(dossier->arena);
     struct input *input = input_open_encoded(scratch, path, dossier->encoding, dossier->error);
     bool read = input && read_opened(dossier, scratch, input, in_folder);
     arena_destroy(scratch);
     return read;
+}
+
+/* It does no harm where another file says the same. */
+static bool check_serialized(const struct dossier *dossier)
+{
+    for (size_t i = 0; i < COUNT_OF(SERIALIZED); i++) {
+        enum topic topic = SERIALIZED[i].topic;
+        if (!dossier->serialized[topic] || dossier->records[SOURCE_FILE][topic].count ||
+            dossier->records[SOURCE_DUMP][topic].count)
+            continue;
+        error_input(dossier->error, "a dump in JSON or YAML is not read");
+        error_remedy(dossier->error, "put in its place what '%s' prints without --json or --yaml",
+                     SERIALIZED[i].command);
+        return error_locate(dossier->error, dossier->serialized[topic], 0);
+    }
+    return true;
 }
 
 /* One of them may have been included since. */
@@ -152,6 +231,11 @@ static void warn_of_passed_over(struct dossier *dossier)
         text_note(dossier->arena, &dossier->warnings,
                   "passed over, as empty or as no dump of scontrol, sacctmgr or sshare: %s",
                   text_join(dossier->arena, &unused, ", "));
+    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
+        if (dossier->serialized[topic])
+            text_note(dossier->arena, &dossier->warnings,
+                      "passed over, since dumps in JSON or YAML are not read: %s",
+                      dossier->serialized[topic]);
 }
 
 static bool read_path(struct dossier *dossier, const char *path)
@@ -178,5 +262,5 @@ struct dossier *dossier_load(struct arena *arena, const text_list *paths, const 
         if (!read_path(dossier, paths->items[i]))
             return NULL;
     warn_of_passed_over(dossier);
-    return dossier;
+    return check_serialized(dossier) ? dossier : NULL;
 }

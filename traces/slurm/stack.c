@@ -2,16 +2,18 @@
 #include "base/number.h"
 #include "traces/slurm/site.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* How one of Slurm's settings becomes a module's parameter. Tables end with one that has no key. */
 struct translation {
     const char *keys, *parameter;
-    const char *usual; /* Slurm's default, as the parameter; NULL if it is the module's too */
-    fsim_time unit;    /* of a bare number, if it is a duration */
-    const char *zero;  /* what 0 stands for, or NULL */
-    double most;       /* if not 0: Slurm takes its default in place of a larger number */
+    const char *usual;  /* Slurm's default, as the parameter; NULL if it is the module's too */
+    fsim_time unit;     /* of a bare number, if it is a duration */
+    const char *zero;   /* what 0 stands for, or NULL */
+    double least, most; /* of a part of a list: outside them, Slurm takes its default */
 };
 
 static const struct translation FAIRSHARE[] = {
@@ -27,17 +29,17 @@ static const struct translation FAIRSHARE[] = {
 };
 
 static const struct translation BACKFILL[] = {
-    {"bf_interval", "interval", "30s", FSIM_SECOND, "30s", 10800},
-    {"bf_window", "window", "1d", FSIM_MINUTE, "1d", 43200},
-    {"bf_resolution", "resolution", "1m", FSIM_SECOND, "1m", 3600},
-    {"bf_max_job_test", "max_test", "500", 0, "500", 1000000},
-    {"bf_max_job_user", "max_user", "all", 0, "all"},
+    {"bf_interval", "interval", "30s", FSIM_SECOND, NULL, 1, 10800},
+    {"bf_window", "window", "1d", FSIM_MINUTE, NULL, 1, 43200},
+    {"bf_resolution", "resolution", "1m", FSIM_SECOND, NULL, 1, 3600},
+    {"bf_max_job_test", "max_test", "500", 0, NULL, 1, 1000000},
+    {"bf_max_job_user", "max_user", "all", 0, "all", 0, INT_MAX},
     {0},
 };
 
 static const struct translation MAIN_PASS[] = {
-    {"batch_sched_delay", "delay", "3s", FSIM_SECOND},
-    {"sched_interval", "period", "1m", FSIM_SECOND, "1s"},
+    {"batch_sched_delay", "delay", "3s", FSIM_SECOND, NULL, 0, INT_MAX},
+    {"sched_interval", "period", "1m", FSIM_SECOND, "1s", 0, INT_MAX},
     {0},
 };
 
@@ -46,15 +48,19 @@ static const struct translation PREEMPT[] = {
     {0},
 };
 
-static const struct translation REQUEUE[] = {
-    {"requeue_delay/cred_expire", "requeue_delay", "2m", FSIM_SECOND},
+static const struct translation REQUEUE_DELAY[] = {
+    {"requeue_delay", "requeue_delay", "2m", FSIM_SECOND, NULL, 0, INT_MAX},
     {0},
 };
 
-static const struct translation REQUEUE_BEFORE_25_11[] = {
-    {"cred_expire", "requeue_delay", "2m", FSIM_SECOND},
+/* Without requeue_delay, a job waits until its credentials have expired. */
+static const struct translation CREDENTIALS[] = {
+    {"cred_expire", "requeue_delay", "2m", FSIM_SECOND, NULL, 5, INT_MAX},
     {0},
 };
+
+/* The releases that changed a default, or brought a setting. */
+enum { TESTS_500_JOBS = 2108, MULTIFACTOR_BY_DEFAULT = 2311, HAS_REQUEUE_DELAY = 2511 };
 
 struct stacking {
     struct slurm_site *site;
@@ -76,22 +82,42 @@ static void add_parameter(struct stacking *stack, const char *name, const char *
     stack->has_parameters = true;
 }
 
+/* Slurm reads a part of a list with atoi, so bf_window=7d is 7 minutes. NULL for the default. */
+static const struct field *as_slurm_reads(const struct stacking *stack,
+                                          const struct translation *entry,
+                                          const struct field *field)
+{
+    struct arena *arena = stack->site->arena;
+    text_list *warnings = &stack->site->dossier->warnings;
+    char *rest;
+    long number = strtol(field->value, &rest, 10);
+    if (rest == field->value)
+        return field;
+    if ((double)number < entry->least || (double)number > entry->most) {
+        text_note(arena, warnings, "%s=%s is out of Slurm's range, so its default holds",
+                  field->key, field->value);
+        return NULL;
+    }
+    if (*rest)
+        text_note(arena, warnings, "%s=%s counts as %ld, since Slurm reads only its first digits",
+                  field->key, field->value, number);
+    struct field *read = NEW(arena, struct field);
+    *read =
+        (struct field){field->key, arena_format(arena, "%ld", number), field->path, field->line};
+    return read;
+}
+
 static bool translate(struct stacking *stack, const struct translation *table)
 {
     for (; table->keys; table++) {
         const struct field *field = record_field(&stack->settings, table->keys);
         fsim_time length = 0;
         double number = 0;
+        if (field && table->most > 0)
+            field = as_slurm_reads(stack, table, field);
         if (table->unit ? !field_duration(field, table->unit, &length, stack->site->error)
                         : !field_number(field, &number, stack->site->error))
             return false;
-        if (table->most > 0 &&
-            (table->unit ? (double)length / (double)table->unit : number) > table->most) {
-            text_note(stack->site->arena, &stack->site->dossier->warnings,
-                      "%s=%s is out of Slurm's range, so its default holds", field->key,
-                      field->value);
-            field = NULL;
-        }
         struct number_text value =
             table->unit ? duration_format(length) : number_format(floor(fmin(number, UINT32_MAX)));
         if (field && !length && number < 1 && table->zero)
@@ -113,11 +139,32 @@ static bool has_weight(const struct stacking *stack, const char *key)
     return field && strcmp(field->value, "0") != 0;
 }
 
+static bool is_before(const struct stacking *stack, int release)
+{
+    int own = dossier_release(stack->site->dossier);
+    return own && own < release;
+}
+
+static bool is_multifactor(const struct stacking *stack)
+{
+    struct dossier *dossier = stack->site->dossier;
+    if (record_field(&stack->settings, "PriorityType"))
+        return !is_set(stack, "PriorityType", "basic");
+    bool is_basic = is_before(stack, MULTIFACTOR_BY_DEFAULT);
+    if (is_basic || !dossier_release(dossier))
+        text_note(dossier->arena, &dossier->warnings,
+                  "no PriorityType is stated, so it is taken as %s; 'scontrol show config' would "
+                  "settle it",
+                  is_basic ? "basic, the default before Slurm 23.11, and the weights do not count"
+                           : "multifactor, the default from Slurm 23.11");
+    return !is_basic;
+}
+
 static bool weighs_anything(const struct stacking *stack)
 {
     for (const struct translation *entry = FAIRSHARE; entry->keys; entry++)
         if (!entry->unit && has_weight(stack, entry->keys))
-            return !is_set(stack, "PriorityType", "basic");
+            return is_multifactor(stack);
     return false;
 }
 
@@ -195,25 +242,21 @@ static bool takes_least_loaded(const struct stacking *stack)
     return spreading.count && spreading.count == partitions->count;
 }
 
+/* In Slurm, blocks go before LLN, and LLN before a tree. */
 static void add_placer(struct stacking *stack)
 {
     const struct slurm_site *site = stack->site;
-    /* With a topology.yaml, scontrol shows topology/flat beside the switches or blocks in use. */
-    bool by_yaml = is_set(stack, "TopologyPlugin", "flat");
-    bool by_tree = is_set(stack, "TopologyPlugin", "tree") || (by_yaml && site->has_switches);
-    bool by_block = is_set(stack, "TopologyPlugin", "block") || (by_yaml && site->has_blocks);
-    if (takes_least_loaded(stack)) {
+    if (!site->has_blocks && takes_least_loaded(stack)) {
         add_module(stack, "spread");
         dossier_omit(site->dossier, NULL, "that LLN counts free CPUs: spread counts free GPUs");
-    } else if (by_block ? site->has_blocks : by_tree && site->has_switches) {
+    } else if (site->has_blocks || site->has_switches) {
         add_module(stack, "topology");
-        if (by_block)
+        if (site->has_blocks)
             add_parameter(stack, "wait", "never");
-        dossier_omit(site->dossier, NULL, "jobs' %s", by_block ? "--segment" : "--switches");
+        dossier_omit(site->dossier, NULL, "jobs' %s",
+                     site->has_blocks ? "--segment" : "--switches");
     } else {
         add_module(stack, "adjacent");
-        if (by_tree || by_block)
-            dossier_omit(site->dossier, NULL, "the topology: add topology.conf");
     }
 }
 
@@ -234,9 +277,9 @@ static bool add_preemption(struct stacking *stack)
             "which QOS preempts which: add what 'sacctmgr -P show qos' prints");
     if (by_qos && !has_weight(stack, "PriorityWeightQOS"))
         dossier_omit(stack->site->dossier, NULL, "that a job which can preempt is tried first");
-    const char *version = record_text(&stack->settings, "SLURM_VERSION");
-    bool is_older = *version && strcmp(version, "25.11") < 0;
-    return translate(stack, PREEMPT) && translate(stack, is_older ? REQUEUE_BEFORE_25_11 : REQUEUE);
+    bool has_delay =
+        record_field(&stack->settings, "requeue_delay") && !is_before(stack, HAS_REQUEUE_DELAY);
+    return translate(stack, PREEMPT) && translate(stack, has_delay ? REQUEUE_DELAY : CREDENTIALS);
 }
 
 bool slurm_import_stack(struct slurm_site *site)
@@ -244,11 +287,12 @@ bool slurm_import_stack(struct slurm_site *site)
     static const char *const LISTS[] = {"AuthInfo", "SchedulerParameters", "PreemptParameters"};
     const struct record *config = site->dossier->config;
     struct stacking stack = {site, {.under = config}};
-    if (text_starts_with(record_text(config, "SLURM_VERSION"), "20."))
+    if (is_before(&stack, TESTS_500_JOBS))
         PUSH(site->arena, stack.settings.fields, (struct field){"bf_max_job_test", "100"});
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
         struct record parts = field_parts(site->arena, record_field(config, LISTS[i]));
-        record_add_all(site->arena, &stack.settings, &parts);
+        for (size_t at = parts.fields.count; at--;) /* of two with one key, Slurm finds the first */
+            PUSH(site->arena, stack.settings.fields, parts.fields.items[at]);
     }
     if (!add_order(&stack) || !add_passes(&stack))
         return false;

@@ -59,7 +59,7 @@ static const struct unmodelled OF_PARTITION[] = {
     {"ExclusiveUser", "NO"}, {"ExclusiveTopo", "NO"},  {"MinNodes", "0/1"},
     {"MaxCPUsPerNode", ""},  {"MaxCPUsPerSocket", ""}, {"OverTimeLimit", "0"},
     {"ReqResv", "NO"},       {"Alternate", ""},        {"SelectTypeParameters", ""},
-    {"SuspendTime", ""},     {"Topology", ""},         {0},
+    {"SuspendTime", ""},     {"Exclusive", "NO"},      {0},
 };
 
 static void list_settings(struct slurm_site *site, const struct record *record, const char *name,
@@ -115,6 +115,9 @@ void slurm_list_unmodelled(struct slurm_site *site)
     if (!(config->fields.count + config->under->fields.count))
         dossier_omit(site->dossier, NULL,
                      "the site's settings: with no slurm.conf, Slurm's defaults are assumed");
+    int release = dossier_release(site->dossier);
+    if (release && release < 2311 && config->fields.count && !record_field(config, "SelectType"))
+        dossier_omit(site->dossier, NULL, "SelectType=select/linear, the default before 23.11");
     list_settings(site, config, NULL, OF_CLUSTER);
     for (const struct unmodelled *list = LISTS; list->key; list++)
         list_parts(site, list);
