@@ -16,6 +16,10 @@ static const char *const NODE_LABELS[] = {"exported_node", "node", NULL};
 
 enum fact {
     FACT_REQUEST,
+    FACT_INIT_REQUEST,
+    FACT_INIT_INFO,
+    FACT_CPU_OVERHEAD,
+    FACT_MEMORY_OVERHEAD,
     FACT_OWNER,
     FACT_CREATED,
     FACT_SCHEDULED,
@@ -33,6 +37,10 @@ enum fact {
 
 static const char *const METRICS[FACT_COUNT] = {
     [FACT_REQUEST] = "kube_pod_container_resource_requests",
+    [FACT_INIT_REQUEST] = "kube_pod_init_container_resource_requests",
+    [FACT_INIT_INFO] = "kube_pod_init_container_info",
+    [FACT_CPU_OVERHEAD] = "kube_pod_overhead_cpu_cores",
+    [FACT_MEMORY_OVERHEAD] = "kube_pod_overhead_memory_bytes",
     [FACT_OWNER] = "kube_pod_owner",
     [FACT_CREATED] = "kube_pod_created",
     [FACT_SCHEDULED] = "kube_pod_status_scheduled_time",
@@ -48,14 +56,16 @@ static const char *const METRICS[FACT_COUNT] = {
 
 static const double MOST_REQUESTED[RESOURCE_COUNT] = {1e6, 1e18, 1e6};
 
+/* kube-state-metrics writes example.com/costCenter as label_example_com_cost_center. */
 static const char *label_in_series(struct arena *arena, const char *label)
 {
-    char *spelt =
-        arena_format(arena, "%s%s", text_starts_with(label, "label_") ? "" : "label_", label);
-    for (char *at = spelt; *at; at++)
-        if (!isalnum((unsigned char)*at))
-            *at = '_';
-    return spelt;
+    text_buffer spelt = {0};
+    text_append(arena, &spelt, "%s", text_starts_with(label, "label_") ? "" : "label_");
+    for (unsigned char last = 0, at; (at = (unsigned char)*label++); last = at)
+        text_append(arena, &spelt, "%s%c",
+                    isupper(at) && (islower(last) || isdigit(last)) ? "_" : "",
+                    isalnum(at) ? tolower(at) : '_');
+    return spelt.items;
 }
 
 struct pods *pods_create(struct arena *arena, const char *const labels[ROLE_COUNT])
@@ -66,7 +76,7 @@ struct pods *pods_create(struct arena *arena, const char *const labels[ROLE_COUN
                           .texts = names_create(arena),
                           .pod_keys = names_create(arena),
                           .parent_keys = names_create(arena),
-                          .request_keys = names_create(arena)};
+                          .container_keys = names_create(arena)};
     for (int role = 0; role < ROLE_COUNT; role++)
         pods->role_labels[role] = labels[role] ? label_in_series(arena, labels[role]) : NULL;
     return pods;
@@ -168,31 +178,47 @@ static bool read_created(struct pod *pod, const struct series *series, fsim_erro
 static void note_gpu_size(struct pods *pods, struct pod *pod, const struct gpu_resource *gpu)
 {
     const char *profile = intern(pods, gpu->profile);
-    pod->mixes_sizes |= pod->requests[RESOURCE_GPUS] > 0 &&
-                        (pod->profile != profile || pod->partitions != gpu->partitions);
+    pod->mixes_sizes |=
+        pod->asks_for_gpus && (pod->profile != profile || pod->partitions != gpu->partitions);
+    pod->asks_for_gpus = true;
     pod->partitions = gpu->partitions;
     pod->profile = profile;
 }
 
-/* One container's request comes in several series: before and after it has a node, from each
- * replica of the exporter, and on each page. */
-static void add_request(struct pods *pods, struct pod *pod, const struct series *series,
-                        enum resource resource, double amount)
+/* `kind` is for one that is new. */
+static struct container *container_of(struct pods *pods, struct pod *pod,
+                                      const struct series *series, enum container_kind kind)
 {
-    size_t number = number_key(
-        pods, pods->request_keys, names_text(pods->pod_keys, (int)(pod - pods->all.items)),
-        series_any_label(series, CONTAINER_LABELS), series_label(series, "resource"));
-    if (number == pods->requested.count)
-        PUSH(pods->arena, pods->requested, 0);
-    double *counted = &pods->requested.items[number];
-    pod->requests[resource] = fmax(pod->requests[resource], 0) + fmax(amount - *counted, 0);
-    *counted = fmax(*counted, amount);
+    bool is_init = kind == CONTAINER_UNTOLD;
+    size_t number = number_key(pods, pods->container_keys,
+                               names_text(pods->pod_keys, (int)(pod - pods->all.items)),
+                               is_init                  ? "init"
+                               : kind == CONTAINER_MAIN ? "main"
+                                                        : "",
+                               series_any_label(series, CONTAINER_LABELS));
+    if (number == pods->containers.count) {
+        struct container *container = NEW(pods->arena, struct container);
+        *container = (struct container){kind, .next = pod->containers};
+        pod->containers = container;
+        PUSH(pods->arena, pods->containers, container);
+    }
+    return pods->containers.items[number];
 }
 
-static bool read_request(struct pods *pods, struct pod *pod, const struct series *series,
-                         fsim_error *error)
+static void read_init_info(struct pods *pods, struct pod *pod, const struct series *series)
 {
-    const char *name = series_label(series, "resource");
+    struct container *container = container_of(pods, pod, series, CONTAINER_UNTOLD);
+    if (!strcmp(series_label(series, "restart_policy"), "Always"))
+        container->kind = CONTAINER_SIDECAR;
+    else if (container->kind == CONTAINER_UNTOLD)
+        container->kind = CONTAINER_INIT;
+}
+
+/* One container's request comes in several series: before and after it has a node, from each
+ * replica of the exporter, and on each page. */
+static bool read_request(struct pods *pods, struct pod *pod, const struct series *series,
+                         enum container_kind kind, const char *name, fsim_error *error)
+{
     struct gpu_resource gpu = gpu_resource_named(name);
     enum resource resource = gpu.is_gpu                ? RESOURCE_GPUS
                              : !strcmp(name, "cpu")    ? RESOURCE_CPUS
@@ -212,7 +238,8 @@ static bool read_request(struct pods *pods, struct pod *pod, const struct series
     if (gpu.is_gpu)
         note_gpu_size(pods, pod, &gpu);
     pod->shares_gpu |= gpu.is_shared;
-    add_request(pods, pod, series, resource, amount);
+    double *request = &container_of(pods, pod, series, kind)->requests[resource];
+    *request = fmax(*request, amount);
     return true;
 }
 
@@ -242,11 +269,30 @@ static void read_phase(struct pod *pod, const struct series *series)
     }
 }
 
+/* Labels that come to one spelling, as costCenter and cost-center do, are numbered instead. */
+static const char *role_in(struct pods *pods, const struct series *series, const char *label)
+{
+    const char *value = series_label(series, label);
+    for (int number = 1; !*series_label(series, label); number++) {
+        pods->key.count = 0;
+        text_append(pods->arena, &pods->key, "%s_conflict%d", label, number);
+        const char *twin = series_label(series, pods->key.items);
+        if (!*twin)
+            break;
+        if (*value && strcmp(value, twin) != 0) {
+            pods->clashing_label = label;
+            return "";
+        }
+        value = twin;
+    }
+    return value;
+}
+
 static void read_roles(struct pods *pods, const char **roles, const struct series *series)
 {
     for (int role = 0; role < ROLE_COUNT; role++)
         if (pods->role_labels[role])
-            keep_stated(pods, &roles[role], series_label(series, pods->role_labels[role]));
+            keep_stated(pods, &roles[role], role_in(pods, series, pods->role_labels[role]));
 }
 
 static bool read_of_pod(struct pods *pods, struct pod *pod, enum fact fact,
@@ -254,7 +300,18 @@ static bool read_of_pod(struct pods *pods, struct pod *pod, enum fact fact,
 {
     switch (fact) {
     case FACT_REQUEST:
-        return read_request(pods, pod, series, error);
+        return read_request(pods, pod, series, CONTAINER_MAIN, series_label(series, "resource"),
+                            error);
+    case FACT_INIT_REQUEST:
+        return read_request(pods, pod, series, CONTAINER_UNTOLD, series_label(series, "resource"),
+                            error);
+    case FACT_CPU_OVERHEAD:
+        return read_request(pods, pod, series, CONTAINER_OVERHEAD, "cpu", error);
+    case FACT_MEMORY_OVERHEAD:
+        return read_request(pods, pod, series, CONTAINER_OVERHEAD, "memory", error);
+    case FACT_INIT_INFO:
+        read_init_info(pods, pod, series);
+        return true;
     case FACT_CREATED:
         return read_created(pod, series, error);
     case FACT_SCHEDULED:
@@ -325,4 +382,18 @@ bool pods_add_series(struct pods *pods, const struct series *series, fsim_error 
     }
     pods->seen.to = time_max(pods->seen.to, pod->last_seen);
     return read_of_pod(pods, pod, fact, series, error);
+}
+
+struct request_doubts pods_add_up(struct pods *pods)
+{
+    struct request_doubts doubts[RESOURCE_COUNT] = {{0}};
+    for (size_t i = 0; i < pods->all.count; i++) {
+        struct pod *pod = &pods->all.items[i];
+        bool has_run = pod->scheduled != TIME_UNKNOWN || pod->acknowledged != TIME_UNKNOWN;
+        for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
+            pod->requests[resource] =
+                request_of_pod(pod->containers, resource,
+                               has_run ? &doubts[resource] : &(struct request_doubts){0});
+    }
+    return doubts[RESOURCE_GPUS];
 }

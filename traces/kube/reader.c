@@ -140,10 +140,29 @@ static void warn_of_other_gangs(const struct pods *pods, struct trace *trace)
     }
 }
 
+static void warn_of_doubts(const struct pods *pods, struct request_doubts doubts,
+                           struct trace *trace)
+{
+    if (doubts.of_kind)
+        text_note(trace->arena, &trace->warnings,
+                  "the series lack kube_pod_init_container_info for init containers with GPUs, so "
+                  "those are not taken for sidecars, whose GPUs would add to their pod's");
+    if (doubts.of_order)
+        text_note(trace->arena, &trace->assumptions,
+                  "An init container with GPUs ends before its pod's sidecars start. The series do "
+                  "not give their order.");
+    if (pods->clashing_label)
+        text_note(trace->arena, &trace->warnings,
+                  "several labels with different values come to the name %.100s, so it is not read "
+                  "where they meet; keep one in --metric-labels-allowlist",
+                  pods->clashing_label);
+}
+
 static bool finish(struct reading *reading, fsim_error *error)
 {
     struct pods *pods = reading->state;
     struct trace *trace = reading->trace;
+    warn_of_doubts(pods, pods_add_up(pods), trace);
     const char *missing = !any_pod(pods, has_request) ? "kube_pod_container_resource_requests"
                           : !any_pod(pods, has_start) ? "kube_pod_status_scheduled_time"
                                                       : NULL;

@@ -275,3 +275,87 @@ TEST(series_that_cannot_give_jobs_are_refused)
     append_series("part.json", "kube_pod_created", "namespace=ml pod=p", 0, STEP, "5 9");
     assert_refused("convert part.json", "keep their uid");
 }
+
+enum { NO_INFO, INIT, SIDECAR };
+
+static void add_init(const struct pod *pod, const char *name, int kind, const char *resource,
+                     long amount)
+{
+    add_fact(pod, "kube_pod_init_container_resource_requests",
+             arena_format(test_arena(), "container=%s resource=%s node=n1", name, resource),
+             pod->start, amount);
+    if (kind != NO_INFO)
+        add_fact(pod, "kube_pod_init_container_info",
+                 arena_format(test_arena(), "container=%s%s", name,
+                              kind == SIDECAR ? " restart_policy=Always" : ""),
+                 pod->start, 1);
+}
+
+static const struct {
+    int main;
+    struct {
+        int kind, gpus;
+    } inits[3];
+    const char *gpus, *said;
+} INITS[] = {
+    {1, {{SIDECAR, 1}, {SIDECAR, 2}}, "4", ""},
+    {2, {{INIT, 1}, {INIT, 2}}, "2", ""},
+    {1, {{INIT, 4}, {INIT, 2}}, "4", ""},
+    {GPU_LESS, {{INIT, 2}}, "2", ""},
+    {GPU_LESS, {{SIDECAR, 1}}, "1", ""},
+    {2, {{INIT, 2}, {SIDECAR, 1}}, "3", ""},
+    {1, {{INIT, 4}, {SIDECAR, 1}}, "4", "do not give their order"},
+    {1, {{NO_INFO, 1}}, "1", "lack kube_pod_init_container_info"},
+};
+
+TEST_ROUNDS(sidecars_add_to_a_pod_and_an_init_container_sets_its_least, COUNT_OF(INITS))
+{
+    struct pod pod = {"p", NULL, 0, 600, 600, .gpus = INITS[round].main};
+    add_pod(pod);
+    for (int page = 0; page < 2; page++)
+        for (int i = 0; INITS[round].inits[i].gpus; i++)
+            add_init(&pod, arena_format(test_arena(), "c%d", i), INITS[round].inits[i].kind,
+                     "nvidia_com_gpu", INITS[round].inits[i].gpus);
+    ASSERT_CELL(convert("kube.json"), "ml/p", "gpus", INITS[round].gpus);
+    const char *said = run_ok("fleetsim inspect kube.json 2>&1 | tr -s ' \\n' ' '");
+    ASSERT_HOLDS(said, INITS[round].said);
+    ck_assert(*INITS[round].said || !strstr(said, "init container"));
+}
+
+TEST(each_resource_has_its_own_largest_and_the_overhead_is_added)
+{
+    struct pod pod = {"p", NULL, 0, 600, 600};
+    add_pod(pod);
+    add_request(&pod, "main", "cpu", 2);
+    add_request(&pod, "main", "memory", 4L << 30);
+    add_init(&pod, "fetch", INIT, "cpu", 8);
+    add_init(&pod, "fetch", INIT, "memory", 1L << 30);
+    add_fact(&pod, "kube_pod_overhead_cpu_cores", "", 0, 1);
+    add_fact(&pod, "kube_pod_overhead_memory_bytes", "", 0, 1L << 30);
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/p", "cpus", "9");
+    ASSERT_CELL(result, "ml/p", "mem_gb", "5");
+}
+
+static const struct {
+    const char *asked, *labels, *team;
+} SPELLINGS[] = {
+    {"example.com/costCenter", "label_example_com_cost_center=a", "a"},
+    {"Team", "label_team=a", "a"},
+    {"k8sTeamID", "label_k8s_team_id=a", "a"},
+    {"GPUOwner", "label_gpuowner=a", "a"},
+    {"label_cost_center", "label_cost_center=a", "a"},
+    {"myTeam", "label_my_team_conflict1=a label_my_team_conflict2=a", "a"},
+    {"myTeam", "label_my_team_conflict1=a label_my_team_conflict2=b", "ml"},
+};
+
+TEST_ROUNDS(a_label_is_sought_as_the_exporter_spells_it, COUNT_OF(SPELLINGS))
+{
+    struct pod pod = {"p", NULL, 0, 600, 600};
+    add_pod(pod);
+    add_fact(&pod, "kube_pod_labels", SPELLINGS[round].labels, 0, 1);
+    struct outcome result =
+        convert(arena_format(test_arena(), "kube.json --team-label %s", SPELLINGS[round].asked));
+    ASSERT_CELL(result, "ml/p", "team", SPELLINGS[round].team);
+    ck_assert_int_eq(!strstr(result.err, "several labels"), *SPELLINGS[round].team == 'a');
+}
