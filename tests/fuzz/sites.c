@@ -47,11 +47,11 @@ static bool includes_a_path(const char *text)
     return false;
 }
 
-/* slurm.conf, gres.conf, two dumps, and topology.conf. */
+/* slurm.conf, gres.conf, two dumps, topology.conf and topology.yaml. */
 void fuzz_slurm(const struct fuzz_input *input)
 {
-    static const char *const NAMES[] = {"slurm.conf", "gres.conf", "dump.txt", "more.txt",
-                                        "topology.conf"};
+    static const char *const NAMES[] = {"slurm.conf", "gres.conf",     "dump.txt",
+                                        "more.txt",   "topology.conf", "topology.yaml"};
     fsim_error error = {0};
     text_list paths = {0};
     text_list read = {0};

@@ -7,7 +7,10 @@ static bool check_machines(const struct slurm_site *site, const char *path)
 {
     if (site->machines.count)
         return true;
-    error_input(site->error, "no file there describes a node");
+    const text_list *unread = &site->dossier->passed_over;
+    error_input(site->error, "no file there describes a node%s%s",
+                unread->count ? "; these were passed over: " : "",
+                text_join(site->arena, unread, ", "));
     error_remedy(site->error, "add slurm.conf, or what 'scontrol show nodes' prints");
     return error_locate(site->error, path, 0);
 }

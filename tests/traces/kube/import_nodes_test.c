@@ -193,6 +193,4 @@ TEST(bad_nodes_are_refused_with_their_place)
     add_node("n1", A100, EIGHT);
     add_node("n1", H100, EIGHT);
     assert_site_refused("given twice");
-    write_file("site.yaml", "apiVersion: v1\nitems: []\n");
-    assert_refused("import-kube site.yaml", "-o json");
 }

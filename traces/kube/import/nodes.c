@@ -114,7 +114,7 @@ static void note_taints(struct inventory *inventory, const struct object *node)
         else if (!text_ends_with(key, ".com/gpu"))
             inventory_omit(inventory, key, "taints: any job may use any node");
     }
-    if (cJSON_IsTrue(json_get(node->spec, "unschedulable")))
+    if (!strcmp(object_text(node->spec, "unschedulable"), "true"))
         inventory_omit(inventory, node->name, "cordons and faults: those nodes count as up");
 }
 

@@ -83,8 +83,10 @@ static bool read_quotas(struct queue_reading *reading, const struct object *obje
             cJSON_ArrayForEach (resource, json_get(flavor, "resources"))
                 if (!add_grant(reading, object, object_text(flavor, "name"), resource, queue))
                     return false;
-    return object_amount(object, json_get(json_get(object->spec, "fairSharing"), "weight"),
-                         MOST_WEIGHT, &queue->weight);
+    const cJSON *sharing = json_get(object->spec, "fairSharing");
+    bool read = object_amount(object, json_get(sharing, "weight"), MOST_WEIGHT, &queue->weight);
+    queue->weight = sharing && isnan(queue->weight) ? 1 : queue->weight; /* the API's default */
+    return read;
 }
 
 /* Each version of the API has its own name for it. */
