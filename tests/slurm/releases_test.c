@@ -15,6 +15,29 @@ TEST_ROUNDS(sacctmgr_s_dump_and_its_tables_agree, COUNT_OF(RELEASES))
     ASSERT_ITEM("teams", teams);
 }
 
+static const char *const RESAVED[] = {"tr '|' ';'", "tr '|' '\\t'",
+                                      "sed 's/[^|]*,[^|]*/\"&\"/g; s/|/,/g'", "sed '$a Total|101'"};
+
+TEST_ROUNDS(tables_that_a_spreadsheet_saved_give_the_same, COUNT_OF(RESAVED))
+{
+    run_ok("cp -r %s .", recording("release-26.05/site"));
+    site_import("site");
+    const char *clean = read_file("cluster.json");
+    run_ok("cd site && for f in qos assoc sshare events; do %s <$f.txt >$f.csv; rm $f.txt; done",
+           RESAVED[round]);
+    site_import("site");
+    ck_assert_str_eq(read_file("cluster.json"), clean);
+}
+
+TEST(a_table_that_would_be_misread_is_refused)
+{
+    site_file("slurm.conf", TWO_NODES);
+    site_file("t", "Name,GrpTRES,Priority\na,cpu=1,mem=2,3\n");
+    ASSERT_HOLDS(site_refusal(), "t:2: a comma parts both");
+    site_file("t", "Account|Share\nnlp|40\nnlp|1\n");
+    ASSERT_HOLDS(site_refusal(), "t:3: an account has several rows");
+}
+
 TEST(a_reservation_for_a_qos_is_listed_and_not_closed_to_all)
 {
     const char *said = site_import(recording("release-26.05/site"));

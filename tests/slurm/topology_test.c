@@ -33,6 +33,7 @@ static const struct {
     {"TopologyPlugin=topology/tree\n", TREE FLAT DEFAULT, "['leaf']", "adjacent", ""},
     {"TopologyPlugin=topology/tree\n", FLAT, "", "adjacent", ""},
     {"", "- topology: plain\n  flat:\n    alpha_step_rank: true\n", "", "adjacent", ""},
+    {"", "# none yet\n", "", "adjacent", "sshare: site/topology.yaml"},
     {"", RING, "", "adjacent", "ring and torus topologies (loop)"},
     {"PartitionName=cpu Nodes=c[1-9]\nPartitionName=gpu Nodes=n[1-4] Topology=racks\n",
      FLAT DEFAULT TREE BLOCKS, "['block2','block']", "topology:wait=never",
@@ -47,7 +48,8 @@ static const struct {
 TEST_ROUNDS(topology_yaml_overrides_the_plugin_and_topology_conf, COUNT_OF(SITES))
 {
     site_file("slurm.conf", arena_format(test_arena(), NODES "%s", SITES[round].conf));
-    site_file("topology.conf", "SwitchName=old Nodes=gone\n");
+    if (*SITES[round].yaml != '#')
+        site_file("topology.conf", "SwitchName=old Nodes=gone\n");
     site_file("topology.yaml", SITES[round].yaml);
     const char *said = site_import("site");
     ASSERT_HOLDS(said, SITES[round].said);

@@ -86,6 +86,7 @@ bool topologies_read(struct dossier *dossier, const struct json_reader *file, en
 
 /* A cell of a header as a key: without quotes, spaces and underscores. */
 const char *dump_column_name(struct arena *arena, const char *cell);
+bool dump_has_column(const text_list *columns, const char *spellings);
 
 /* By the key that begins a record; TOPIC_COUNT for any other. */
 enum topic topic_of_key(const char *key);

@@ -1,8 +1,10 @@
 /* What scontrol, sacctmgr and sshare print. */
 #include "base/delimited.h"
 #include "base/error.h"
+#include "traces/dialect.h"
 #include "traces/slurm/dossier.h"
 
+#include <ctype.h>
 #include <string.h>
 
 struct dump {
@@ -201,6 +203,14 @@ const char *dump_column_name(struct arena *arena, const char *cell)
     return name;
 }
 
+bool dump_has_column(const text_list *columns, const char *spellings)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (is_spelt(columns->items[i], spellings))
+            return true;
+    return false;
+}
+
 static bool refuse_table(const struct dump *dump, const char *cause)
 {
     return refuse(dump, cause, "run the command with -P, and keep its output as it is");
@@ -224,29 +234,65 @@ static void add_row(const struct dump *dump, enum topic topic, const text_list *
     }
 }
 
+/* A spreadsheet may have saved it with another separator. sacctmgr's own columns of fixed width
+ * cut long values short, so blanks are none. */
+static bool read_header(const struct dump *dump, long header, struct delimited **row,
+                        text_list *columns)
+{
+    struct arena *arena = dump->dossier->arena;
+    const char *line = NULL;
+    while (header--)
+        line = input_line(dump->input, NULL);
+    struct dialect dialect = dialect_detect(arena, line ? line : "", &(struct dialect_hint){0});
+    if (dialect.separator == ' ' || dialect.names.count < 2)
+        return refuse_table(dump, "the table has no | between its columns");
+    *row = delimited_create(arena, arena_text_n(arena, &dialect.separator, 1));
+    for (size_t i = 0; i < dialect.names.count; i++)
+        PUSH(arena, *columns, dump_column_name(arena, dialect.names.items[i]));
+    return true;
+}
+
+/* sacctmgr writes its names in lower case, so these are a spreadsheet's. */
+static bool is_total(const struct delimited *row)
+{
+    const char *first = row->cells.items[0];
+    return isupper((unsigned char)*first) && is_spelt(first, "total/totals/grand total/sum");
+}
+
+/* A user's row follows the account's, and with no User column it would be taken for it. */
+static bool repeats_account(const struct dump *dump, enum topic topic, size_t first)
+{
+    const record_list *rows = &dump->dossier->records[SOURCE_DUMP][topic];
+    if (rows->count < first + 2)
+        return false;
+    const struct record *last = &rows->items[rows->count - 1];
+    return record_field(last, "Account") &&
+           !strcmp(record_text(last, "Account"), record_text(last - 1, "Account"));
+}
+
 bool dump_read_table(struct dossier *dossier, struct input *input, enum topic topic, long header)
 {
-    struct arena *arena = dossier->arena;
     struct dump dump = dump_open(dossier, input);
-    struct delimited *row = delimited_create(arena, "|");
-    const char *line = NULL;
-    size_t length = 0;
-    while (header--)
-        line = input_line(input, &length);
-    delimited_split(row, line, line ? length : 0);
-    if (row->cells.count < 2)
-        return refuse_table(&dump, "the table has no | between its columns");
+    struct delimited *row = NULL;
     text_list columns = {0};
-    for (size_t i = 0; i < row->cells.count; i++)
-        PUSH(arena, columns, dump_column_name(arena, row->cells.items[i]));
-    while ((line = input_line(input, &length))) {
-        if (!line[strspn(line, " \t|")])
+    if (!read_header(&dump, header, &row, &columns) || !row)
+        return false;
+    size_t length, first = dossier->records[SOURCE_DUMP][topic].count;
+    for (const char *line; (line = input_line(input, &length));) {
+        if (!line[strspn(line, " \t|;,")])
             continue;
         delimited_split(row, line, length);
+        if (is_total(row) ||
+            !strcmp(dump_column_name(dossier->arena, row->cells.items[0]), columns.items[0]))
+            continue;
         if (row->cells.count < columns.count)
             return refuse_table(&dump, "the row has fewer cells than the header");
-        if (strcmp(dump_column_name(arena, row->cells.items[0]), columns.items[0]) != 0)
-            add_row(&dump, topic, &columns, line, row);
+        if (row->cells.count > columns.count && *row->delimiter == ',')
+            return refuse_table(&dump, "a comma parts both the cells and the values within one");
+        add_row(&dump, topic, &columns, line, row);
+        if (!dump_has_column(&columns, "User") && repeats_account(&dump, topic, first))
+            return refuse(&dump, "an account has several rows, and no User column tells them apart",
+                          "add User to the command's format");
     }
     return input_finish(input, dossier->error);
 }

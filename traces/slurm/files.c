@@ -55,14 +55,6 @@ static const struct {
 
 enum { HEADER_LINES = 10 };
 
-static bool has_column(const text_list *columns, const char *spellings)
-{
-    for (size_t i = 0; spellings && i < columns->count; i++)
-        if (is_spelt(columns->items[i], spellings))
-            return true;
-    return !spellings;
-}
-
 static text_list words_of(struct arena *arena, char *line)
 {
     text_list words = {0};
@@ -82,8 +74,8 @@ static long find_header(struct arena *arena, const char *head, enum topic *topic
         text_list columns = words_of(arena, text);
         for (size_t i = 0; *text != '#' && i < COUNT_OF(TABLES); i++) {
             *topic = TABLES[i].topic;
-            if (has_column(&columns, TABLES[i].column) &&
-                has_column(&columns, TABLES[i].other_column))
+            if (dump_has_column(&columns, TABLES[i].column) &&
+                (!TABLES[i].other_column || dump_has_column(&columns, TABLES[i].other_column)))
                 return line;
         }
     }
@@ -123,12 +115,13 @@ static bool read_serialized(struct dossier *dossier, struct arena *scratch, stru
     bool is_topology = is_file || strstr(head, "cluster_default") || strstr(head, "- topology:");
     bool is_trace = strstr(head, "\"jobs\": [") || strstr(head, "\"jobs\":["); /* perhaps large */
     yaml_documents documents = {0};
-    *known = is_topology || is_trace;
-    if (is_trace && !is_topology)
+    *known = is_trace && !is_topology;
+    if (*known)
         return true;
     if (!yaml_or_json_read(scratch, input, &documents, dossier->error))
         return !is_topology;
-    if (is_topology)
+    *known = is_topology && documents.count;
+    if (*known)
         PUSH(dossier->arena, dossier->read, arena_text(dossier->arena, input_name(input)));
     for (size_t i = 0; i < documents.count; i++)
         if (!is_topology)
@@ -166,9 +159,8 @@ static bool read_opened(struct dossier *dossier, struct arena *scratch, struct i
         return conf_read_gres(dossier, input);
     if (text_ends_with(path, ".conf"))
         return conf_read(dossier, input);
-    if (is_named(path, TOPOLOGY_YAML))
-        return read_serialized(dossier, scratch, input, &known);
-    if (!read_dump(dossier, scratch, input, &known))
+    if (!(is_named(path, TOPOLOGY_YAML) ? read_serialized : read_dump)(dossier, scratch, input,
+                                                                       &known))
         return false;
     if (!known && in_folder)
         PUSH(dossier->arena, dossier->passed_over, arena_text(dossier->arena, path));
