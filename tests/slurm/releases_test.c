@@ -38,6 +38,19 @@ TEST(a_table_that_would_be_misread_is_refused)
     ASSERT_HOLDS(site_refusal(), "t:3: an account has several rows");
 }
 
+TEST(a_relative_qos_limits_a_share_of_its_partition_or_of_the_cluster)
+{
+    site_file("slurm.conf", "AccountingStorageEnforce=limits\n"
+                            "NodeName=a[1-3] Gres=gpu:h100:8 RealMemory=102400\n"
+                            "NodeName=b Gres=gpu:h200:4 RealMemory=102400\n"
+                            "PartitionName=a Nodes=a[1-3] QOS=part\nPartitionName=b Nodes=b\n");
+    site_file("qos", "Name|Flags|MaxTRESPU\npart|Relative|gres/gpu=40,cpu=50\n"
+                     "all|Relative|gres/gpu=50,gres/gpu:h200=50,mem=25M,node=200\n");
+    ASSERT_HOLDS(site_import("site"), "MaxTRESPU of cpu (part)");
+    ASSERT_ITEM("qos.0.limits.per_user", "{'gpus':9}");
+    ASSERT_ITEM("qos.1.limits.per_user", "{'gpus':14,'gpus:H200':2,'mem_gb':100,'nodes':4}");
+}
+
 TEST(a_reservation_for_a_qos_is_listed_and_not_closed_to_all)
 {
     const char *said = site_import(recording("release-26.05/site"));

@@ -1,4 +1,5 @@
 /* The `limits` of QOS and associations. */
+#include "base/hostlist.h"
 #include "base/number.h"
 #include "traces/slurm/site.h"
 
@@ -75,6 +76,46 @@ static bool read_amount(const struct slurm_site *site, const struct field *part,
     return read;
 }
 
+/* The partition whose QOS this is; else NULL. */
+static const char *partition_under(const struct slurm_site *site, const char *qos)
+{
+    for (size_t i = 0; i < site->partitions.count; i++)
+        if (!strcmp(record_text(&site->partitions.items[i], "QOS"), qos))
+            return site->partitions.items[i].fields.items[0].value;
+    return NULL;
+}
+
+static bool is_in(const cJSON *group, const char *partition)
+{
+    const cJSON *each;
+    cJSON_ArrayForEach (each, json_get(group, "partitions"))
+        if (partition && !strcmp(each->valuestring, partition))
+            return true;
+    return !partition;
+}
+
+/* Under the flag Relative a limit is a percentage: of the QOS's partition, or else of the cluster.
+ * NAN if the nodes do not say how much they have. */
+static double relative_limit(const struct slurm_site *site, const char *qos, const char *resource,
+                             double percent)
+{
+    const char *partition = partition_under(site, qos);
+    const char *model = strchr(resource, ':');
+    double total = 0;
+    const cJSON *group;
+    cJSON_ArrayForEach (group, json_get(site->document, "nodes")) {
+        const char *own = json_text(group, "model");
+        text_list names = {0};
+        if (is_in(group, partition) && (!model || (own && !strcmp(own, model + 1))) &&
+            hostlist_expand(site->arena, json_text(group, "names"), &names, site->error))
+            total +=
+                (double)names.count *
+                (!strcmp(resource, "nodes") ? 1 : json_number(group, model ? "gpus" : resource));
+    }
+    double most = total * fmin(percent, 100) / 100;
+    return !strcmp(resource, "mem_gb") ? most : floor(most);
+}
+
 static void set_limit(struct slurm_site *site, cJSON *owner, const char *scope,
                       const char *resource, double most)
 {
@@ -84,7 +125,7 @@ static void set_limit(struct slurm_site *site, cJSON *owner, const char *scope,
 }
 
 static bool add_tres(struct slurm_site *site, const struct field *field, const char *scope,
-                     cJSON *owner)
+                     bool is_relative, cJSON *owner)
 {
     struct record parts = field_parts(site->arena, field);
     for (size_t i = 0; i < parts.fields.count; i++) {
@@ -95,7 +136,10 @@ static bool add_tres(struct slurm_site *site, const struct field *field, const c
             continue;
         if (resource && !read_amount(site, part, &most))
             return field_blame(field, site->error);
-        if (resource)
+        if (resource && is_relative) /* a bare amount of memory was taken for MiB */
+            most = relative_limit(site, json_text(owner, "name"), resource,
+                                  is_spelt(part->key, "mem") ? most * 1024 : most);
+        if (resource && !isnan(most))
             set_limit(site, owner, scope, resource, most);
         else
             dossier_omit(site->dossier, json_text(owner, "name"), "%s of %s", field->key,
@@ -149,11 +193,12 @@ bool slurm_import_limits(struct slurm_site *site, const struct record *record, c
     note_the_rest(site, record, json_text(owner, "name"));
     if (!are_enforced(site->dossier->config))
         return true;
+    bool is_relative = record_has_word(record, "Flags", "Relative");
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
         const struct field *field = record_field(record, LIMITS[i].keys);
         double jobs = 0;
         if (LIMITS[i].counts_jobs ? !field_number(field, &jobs, site->error)
-                                  : !add_tres(site, field, LIMITS[i].scope, owner))
+                                  : !add_tres(site, field, LIMITS[i].scope, is_relative, owner))
             return false;
         if (field && LIMITS[i].counts_jobs)
             set_limit(site, owner, LIMITS[i].scope, "jobs", jobs);

@@ -74,7 +74,7 @@ static void add_flags(struct slurm_site *site, const struct record *record, cJSO
     const char *name = json_text(qos, "name");
     struct record flags = field_parts(site->arena, record_field(record, "Flags"));
     for (size_t i = 0; i < flags.fields.count; i++)
-        if (!is_spelt(flags.fields.items[i].key, "OverPartQOS/DenyOnLimit"))
+        if (!is_spelt(flags.fields.items[i].key, "OverPartQOS/DenyOnLimit/Relative"))
             dossier_omit(site->dossier, name, "the QOS flag %s", flags.fields.items[i].key);
     if (record_field(&flags, "OverPartQOS"))
         json_add_bool(qos, "over_partition", true);
