@@ -80,6 +80,13 @@ TEST(only_a_trace_with_attempts_needs_the_second_format)
     ck_assert_ptr_null(strstr(trace_as_text(load_text(FIRST("PREEMPTED"), "")), "trace_format"));
 }
 
+TEST(a_row_of_totals_is_no_later_format)
+{
+    ck_assert_str_eq(work_in(NATIVE ",trace_format\na,0,0,5,1,PREEMPTED,,2\nb,5,5,9,1,,a,2\n"
+                                    "Total,5,5,14,2,,,4\n"),
+                     "b:0+9");
+}
+
 TEST(a_previous_attempt_must_be_earlier_and_may_be_missing)
 {
     ASSERT_HOLDS(refusal_of_text(NATIVE "\na,0,0,5,1,,b\nb,9,9,5,1,,a\n", ""),

@@ -162,8 +162,9 @@ static bool read_row(struct job_table *jobs, struct input *input, fsim_error *er
         return false;
     const char *dropped = NULL;
     bool readable = row_read(&jobs->rows, &dropped, error);
-    if (jobs->rows.refuses_file)
+    if (jobs->rows.refuses_file && !is_total(jobs, NULL))
         return false;
+    jobs->rows.refuses_file = false;
     if (!readable)
         dropped = NULL;
     if (is_total(jobs, readable ? job : NULL))
