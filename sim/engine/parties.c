@@ -37,6 +37,18 @@ void parties_leave(struct replay *replay, struct task *task)
     refuse(replay, party, ANOTHER_CANNOT_START);
 }
 
+bool parties_give_up(struct replay *replay)
+{
+    for (int i = 1; replay->parties && i <= replay->workload->party_count; i++) {
+        struct party *party = &replay->parties[i];
+        if (party->waiting.count && party->arrived < party->size) {
+            refuse(replay, party, ANOTHER_CANNOT_START);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Keeps the chosen placement as the member's, and takes its room from the view. */
 static void seat(struct replay *replay, struct party *party, size_t member, struct view *view)
 {

@@ -25,4 +25,7 @@ void parties_leave(struct replay *replay, struct task *task);
 /* Starts every member, if all can start now. */
 bool parties_start(struct walk *walk, struct party *party);
 
+/* When nothing more will happen: ends components whose fellow is still held. False if none is. */
+bool parties_give_up(struct replay *replay);
+
 #endif

@@ -193,7 +193,7 @@ static struct track *track_without_room(struct replay *replay, bool past_the_gat
 /* Nothing more will happen. Jobs that have no room go first, since others may wait behind them. */
 static void break_deadlock(struct replay *replay)
 {
-    bool any_left = false;
+    bool any_left = parties_give_up(replay);
     for (const struct track *track; (track = track_without_room(replay, false)); any_left = true)
         life_abandon(replay, track_sample(track),
                      track->allowed ? "its nodes never came back"

@@ -170,6 +170,14 @@ TEST(an_attempt_is_held_for_the_one_before_and_that_is_no_wait)
     ASSERT_JOBS("fifo", "wait", "0 2000 0 - 1275");
 }
 
+TEST(components_that_await_each_other_do_not_block_a_strict_queue_for_good)
+{
+    worked_inputs(NATIVE ",starts_with\na,0,0,5,1,REQUEUED,,\nb,5,5,5,1,,a,a\nc,9,9,5,1,,,\n",
+                  ONE_NODE(8));
+    worked_compare("-p it=quota:strict=true");
+    ASSERT_JOBS("it", "outcome", "never_started never_started finished");
+}
+
 TEST(more_or_less_load_takes_a_jobs_attempts_together)
 {
     text_buffer trace = {0};
