@@ -142,12 +142,16 @@ static void read_times(struct cells *cells, struct run *run)
     job->start = instant_after(cells, SACCT_START, job->submit);
     fsim_time end = instant_after(cells, SACCT_END, job->submit);
     job->duration = either_length(cells, SACCT_ELAPSED_RAW, SACCT_ELAPSED);
+    /* From such a start, sacct gives the time since 1970. */
+    bool since_1970 = job->submit > FIRST_YEAR_ENDS && job->duration > job->submit - FSIM_DAY;
+    if (since_1970)
+        job->duration = TIME_UNKNOWN;
     if (job->duration == TIME_UNKNOWN)
         job->duration = length_from_ends(cells, job->start, end);
     job->unfinished = *state ? !strcmp(state, "RUNNING") || !strcmp(state, "SUSPENDED")
                              : cells->row->cells[SACCT_END] && end == TIME_UNKNOWN;
-    run->started = has_started(cells, job, state);
-    if (job->submit == TIME_UNKNOWN)
+    run->started = !(since_1970 && job->start == TIME_UNKNOWN) && has_started(cells, job, state);
+    if (job->submit == TIME_UNKNOWN || (job->submit < FSIM_DAY && job->start > FIRST_YEAR_ENDS))
         cell_refuse(cells, SACCT_SUBMIT, "is not a time");
     if (run->started && job->duration == TIME_UNKNOWN && !job->unfinished)
         cell_refuse(cells, cells->row->cells[SACCT_ELAPSED] ? SACCT_ELAPSED : SACCT_END,

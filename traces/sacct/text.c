@@ -1,7 +1,7 @@
 /* The delimited and fixed-width forms: finding the header, and gathering lines into rows. */
 #include "base/error.h"
 #include "base/limits.h"
-#include "traces/cell.h"
+#include "traces/sacct/ids.h"
 #include "traces/sacct/sacct.h"
 #include "traces/sacct/split.h"
 
@@ -19,14 +19,13 @@ struct text_reader {
     bool any_free, free_at_end;          /* columns that may hold line breaks */
     const char *next;                    /* the line after those that were taken, or NULL */
     text_buffer row;
-    uint64_t cut_fields;  /* that were warned of */
-    text_buffer last_job; /* its id */
-    bool ids_are_plain;   /* the last job's id was written as sacct does */
+    uint64_t cut_fields; /* that were warned of */
+    struct id_mender ids;
 };
 
 static bool is_blank(const char *line)
 {
-    return !line[strspn(line, " \t|,;\"")];
+    return !line[strspn(line, " \t|,;\"")] || text_starts_with(line, "```"); /* if it was pasted */
 }
 
 /* By any of the first lines, since one row may be damaged. Its TRES may be empty. */
@@ -51,7 +50,7 @@ static size_t count_titles(const text_list *lines)
     for (size_t i = 0; i < lines->count; i++) {
         const char *line = lines->items[i];
         size_t delimiters = 0;
-        for (const char *at = line; (at = strpbrk(at, "|\t;,")); at++)
+        for (const char *at = line; (at = strpbrk(at, "|\t;,")) && !is_blank(at); at++)
             delimiters += at[1] != ' ' || *at == '|';
         if (delimiters > 1 || (delimiters && isdigit((unsigned char)*line)))
             return i;
@@ -283,39 +282,6 @@ static bool check_cuts(struct text_reader *reader, struct sacct_row *row, fsim_e
     return true;
 }
 
-/* Whether a row under the id 7.0 is the job 7, in a column that was saved as floats. */
-static bool is_float_job(const struct text_reader *reader, const struct sacct_row *row,
-                         const char *job_id)
-{
-    static const enum sacct_field EMPTY_IN_STEPS[] = {SACCT_USER, SACCT_PARTITION, SACCT_LIMIT,
-                                                      SACCT_LIMIT_RAW, SACCT_REQ_TRES};
-    bool follows_job = reader->last_job.count && !strcmp(reader->last_job.items, job_id);
-    for (size_t i = 0; i < COUNT_OF(EMPTY_IN_STEPS); i++)
-        if (row->cells[EMPTY_IN_STEPS[i]])
-            return *row->cells[EMPTY_IN_STEPS[i]] && !(follows_job && reader->ids_are_plain);
-    return !follows_job && !reader->ids_are_plain;
-}
-
-static const char *whole_id(const struct text_reader *reader, const char *id)
-{
-    size_t length = cell_id_length(id);
-    return id[length] ? arena_text_n(reader->arena, id, length) : id;
-}
-
-static void mend_float_ids(struct text_reader *reader, struct sacct_row *row)
-{
-    const char **id = &row->cells[row->cells[SACCT_ID] ? SACCT_ID : SACCT_RAW_ID];
-    const char *whole = whole_id(reader, *id);
-    if (strchr(whole, '.') || (whole != *id && !is_float_job(reader, row, whole)))
-        return;
-    reader->ids_are_plain = whole == *id;
-    reader->last_job.count = 0;
-    text_append_n(reader->arena, &reader->last_job, whole, strlen(whole));
-    *id = whole;
-    if (row->cells[SACCT_RAW_ID])
-        row->cells[SACCT_RAW_ID] = whole_id(reader, row->cells[SACCT_RAW_ID]);
-}
-
 static bool read_row(struct text_reader *reader, fsim_error *error)
 {
     long line = input_line_number(reader->input);
@@ -329,10 +295,11 @@ static bool read_row(struct text_reader *reader, fsim_error *error)
     if (result == SPLIT_FITS || result == SPLIT_MISSHAPEN) {
         if (!check_cuts(reader, &row, error))
             return error_locate(error, input_name(reader->input), line);
-        mend_float_ids(reader, &row);
-        return sacct_add_row(reader->dump, &row, reader->input, line, error);
+        if (sacct_mend_ids(reader->arena, &reader->ids, &row, error))
+            return sacct_add_row(reader->dump, &row, reader->input, line, error);
+    } else {
+        refuse_row(reader, result, error);
     }
-    refuse_row(reader, result, error);
     error_locate(error, input_name(reader->input), line);
     return reading_bad_row(reader->dump->reading, reader->input, error);
 }

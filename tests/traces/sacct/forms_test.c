@@ -115,7 +115,7 @@ TEST(xdmods_columns_need_no_header)
 TEST(xdmods_columns_are_known_whatever_comes_first)
 {
     static const char *const FIRST[] = {XDMOD_ROW("4", "|"), XDMOD_ROW("4", "|cpu=4,node=1"),
-                                        "Jobs of March, lab\n" XDMOD_ROW("4", "|")};
+                                        "Jobs of March, lab||||\n" XDMOD_ROW("4", "|")};
     for (size_t i = 0; i < COUNT_OF(FIRST); i++) {
         const char *text = arena_format(test_arena(), "%s" XDMOD_ROW("5", "|gres/gpu=2"), FIRST[i]);
         struct csv_file jobs = converted(text, "");
@@ -125,8 +125,9 @@ TEST(xdmods_columns_are_known_whatever_comes_first)
 
 TEST(what_follows_the_last_job_is_no_part_of_its_name)
 {
-    static const char *const AFTER[] = {"Total||01:00||", "||01:00||", "Total: 1 job", "Sum|60",
-                                        "sacct: error: connection lost"};
+    static const char *const AFTER[] = {
+        "Total||01:00||", "||01:00||", "Total: 1 job",
+        "Sum|60",         "```",       "sacct: error: connection lost"};
     for (size_t i = 0; i < COUNT_OF(AFTER); i++) {
         const char *text = arena_format(
             test_arena(), "JobID|Submit|Elapsed|AllocTRES|JobName\n1|9|01:00|gres/gpu=1|a\n%s\n\n",
@@ -154,6 +155,29 @@ TEST(ids_that_were_saved_as_floats_are_jobs_and_their_steps_are_not)
                      "1.0|u|10|00:30|gres/gpu=1\n",
                      "");
     ASSERT_COLUMN(jobs, "job_id", "1");
+}
+
+TEST(a_job_whose_id_was_rewritten_as_a_number_is_no_step)
+{
+    static const char *const IDS[] = {"9.77669E+05", "977.669", "1.977.669"};
+    for (size_t i = 0; i < COUNT_OF(IDS); i++) {
+        const char *text = arena_format(
+            test_arena(), "JobID|User|Submit|Elapsed|AllocTRES\n%s|u|9|01:00|gres/gpu=1\n", IDS[i]);
+        ASSERT_HOLDS(refusal(text, ""), "if a spreadsheet rewrote it");
+    }
+}
+
+TEST(a_time_of_0_begins_no_run_of_fifty_years)
+{
+    const char *text = "JobID|Submit|Start|End|Elapsed|State|AllocTRES\n"
+                       "1|1700000000|0|1700000000|19675-22:13:20|CANCELLED|gres/gpu=1\n"
+                       "2|1700000000|1970-01-01T01:00:00|0|19675-22:13:20|RUNNING|gres/gpu=1\n"
+                       "3|1700000000|None|1700000000|19675-22:13:20|FAILED|gres/gpu=1\n"
+                       "4|1700000000|1700000010|1700000070|49710-06:28:15|FAILED|gres/gpu=1\n";
+    struct csv_file jobs = converted(text, "");
+    ASSERT_COLUMN(jobs, "duration", "60");
+    ASSERT_HOLDS(refusal("JobID|Submit|Start|Elapsed|AllocTRES\n1|0|1700000000|01:00|cpu=1\n", ""),
+                 "Submit: '0' is not a time");
 }
 
 static const char *const RECORDED_RELEASES[] = {"24.11", "26.05"};
