@@ -35,7 +35,8 @@ static const fsim_parameter PARAMETERS[] = {
     {"user_gpus", FSIM_COUNT, AT(most[USER_GPUS]), "all", "running GPUs of one user"},
     {"user_jobs", FSIM_COUNT, AT(most[USER_JOBS]), "all", "running jobs of one user"},
     {"large_hours", FSIM_TEXT, AT(large_hours), "",
-     "hours of the week (UTC) in which only large jobs start, as in sat-sun/wed18-thu06"},
+     "hours of the week (UTC, or an SWF log's zone) in which only large jobs start, as in "
+     "sat-sun/wed18-thu06"},
     {"large", FSIM_COUNT, AT(large), "16", "the GPUs that make a job large", .least = 1,
      .most = 1e9},
     {"classes", FSIM_CLASSES, AT(classes), "batch/interactive/serving",
@@ -201,7 +202,8 @@ static const char *admit(void *self, const fsim_job *job, const fsim_ask *ask)
 static fsim_verdict gate(void *self, const fsim_job *job, const fsim_ask *ask)
 {
     struct limits *limits = self;
-    if (yields_to_large(limits, job) && week_has(&limits->week, limits->host->now(limits->host)))
+    if (yields_to_large(limits, job) &&
+        week_has(limits->host, &limits->week, limits->host->now(limits->host)))
         return FSIM_REFUSE;
     return binder_test(&limits->binder, bounds_of(limits, job), job, ask, false) ? FSIM_REFUSE
                                                                                  : FSIM_PASS;
@@ -214,7 +216,7 @@ static void keep_time(struct limits *limits)
     if (!limits->week.count || limits->timer_set || !host->waiting(host))
         return;
     limits->timer_set = true;
-    host->set_timer(host, week_next_change(&limits->week, host->now(host)), NULL);
+    host->set_timer(host, week_next_change(host, &limits->week, host->now(host)), NULL);
 }
 
 static void notify(void *self, fsim_event event, const fsim_job *job)

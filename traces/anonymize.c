@@ -129,6 +129,8 @@ static void rename_qos(struct aliases *aliases, struct trace *trace, const struc
 static void remove_other_text(struct trace *trace)
 {
     trace->text_columns.count = TEXT_KNOWN_COUNT;
+    if (trace->swf_clock)
+        trace->swf_clock->zone = NULL; /* it names a place */
     for (int column = 0; column < TEXT_KNOWN_COUNT; column++)
         if (column != TEXT_NODE_LIST && column != TEXT_STARTS_WITH && column != TEXT_QOS &&
             column != TEXT_PREVIOUS_ATTEMPT)

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cluster/catalogue.h"
+#include "traces/swf/clock.h"
 
 #include <math.h>
 
@@ -118,8 +119,9 @@ struct trace {
     struct catalogue catalogue; /* tells the sizes of its MIG slices */
     const char *format;
     bool synthetic;
-    bool has_dates;    /* its clock is Unix time */
-    int64_t pool_size; /* an SWF log's MaxProcs, else 0 */
+    bool has_dates;              /* its clock is Unix time */
+    int64_t pool_size;           /* an SWF log's MaxProcs, else 0 */
+    struct swf_clock *swf_clock; /* NULL unless it is an SWF log, or was converted from one */
 
     size_t rows;
     VECTOR(struct tally) tallies;

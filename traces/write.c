@@ -9,7 +9,15 @@ struct trace_writer {
     const struct trace *trace;
     struct csv_writer *csv;
     text_buffer spans;
+    const char *swf_clock; /* or NULL */
 };
+
+/* The first format has no attempts, and would give each partition of an SWF log its own queue. */
+static bool needs_later_format(const struct trace *trace)
+{
+    return trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT) ||
+           (trace->swf_clock && names_count(trace->partitions) > 1);
+}
 
 /* Columns that only some traces have come last, so that the others keep their places. */
 static void put_header(const struct trace *trace, struct csv_writer *csv)
@@ -21,12 +29,14 @@ static void put_header(const struct trace *trace, struct csv_writer *csv)
             csv_put_text(csv, trace->text_columns.items[i].name);
     if (trace->pool_size)
         csv_put_text(csv, FIELDS[FIELD_POOL_SIZE].name);
+    if (trace->swf_clock)
+        csv_put_text(csv, FIELDS[FIELD_SWF_CLOCK].name);
     if (trace->synthetic)
         csv_put_text(csv, FIELDS[FIELD_SYNTHETIC].name);
-    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT)) {
+    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT))
         csv_put_text(csv, trace->text_columns.items[TEXT_PREVIOUS_ATTEMPT].name);
+    if (needs_later_format(trace))
         csv_put_text(csv, FIELDS[FIELD_TRACE_FORMAT].name);
-    }
     csv_end_row(csv);
 }
 
@@ -67,12 +77,14 @@ static void put_job(struct trace_writer *writer, size_t index)
             csv_put_text(csv, trace_text(trace, index, column));
     if (trace->pool_size)
         csv_put_integer(csv, trace->pool_size);
+    if (writer->swf_clock)
+        csv_put_text(csv, writer->swf_clock);
     if (trace->synthetic)
         csv_put_text(csv, "true");
-    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT)) {
+    if (trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT))
         csv_put_text(csv, trace_text(trace, index, TEXT_PREVIOUS_ATTEMPT));
-        csv_put_integer(csv, FORMAT_WITH_ATTEMPTS);
-    }
+    if (needs_later_format(trace))
+        csv_put_integer(csv, LATEST_FORMAT);
     csv_end_row(csv);
 }
 
@@ -80,6 +92,7 @@ bool trace_write(struct arena *arena, const struct trace *trace, struct output *
                  fsim_error *error)
 {
     struct trace_writer writer = {arena, trace, csv_writer_create(arena, output)};
+    writer.swf_clock = trace->swf_clock ? swf_clock_format(arena, trace->swf_clock) : NULL;
     put_header(trace, writer.csv);
     for (size_t i = 0; i < trace->jobs.count && !output_failed(output); i++)
         put_job(&writer, i);

@@ -313,6 +313,9 @@ struct fsim_host {
     const fsim_rules *(*rules_of)(const fsim_host *, fsim_rules_kind, const fsim_job *);
     /* The recorded outcome, or "". A module that decides on it must say so, with `assume`. */
     const char *(*recorded_state)(const fsim_host *, const fsim_job *);
+    /* For hours and weekdays: an instant of the trace's clock, counted from 1970. It is in the
+     * site's zone for an SWF log that names one, and otherwise in UTC. */
+    fsim_time (*calendar_time)(const fsim_host *, fsim_time);
 };
 
 /* ---- Modules ---- */

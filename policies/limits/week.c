@@ -59,15 +59,18 @@ static int64_t hour_of(fsim_time time)
     return time / FSIM_HOUR - (time % FSIM_HOUR < 0);
 }
 
-bool week_has(const struct week *week, fsim_time time)
+bool week_has(const fsim_host *host, const struct week *week, fsim_time time)
 {
-    return week->has[((hour_of(time) + EPOCH_HOUR) % WEEK_HOURS + WEEK_HOURS) % WEEK_HOURS];
+    int64_t hour = hour_of(host->calendar_time(host, time));
+    return week->has[((hour + EPOCH_HOUR) % WEEK_HOURS + WEEK_HOURS) % WEEK_HOURS];
 }
 
-fsim_time week_next_change(const struct week *week, fsim_time time)
+fsim_time week_next_change(const fsim_host *host, const struct week *week, fsim_time time)
 {
-    fsim_time next = (hour_of(time) + 1) * FSIM_HOUR;
-    while (week_has(week, next) == week_has(week, time))
-        next += FSIM_HOUR;
+    fsim_time next = time;
+    for (bool has = week_has(host, week, time); week_has(host, week, next) == has;) {
+        fsim_time reading = host->calendar_time(host, next);
+        next += (hour_of(reading) + 1) * FSIM_HOUR - reading;
+    }
     return next;
 }

@@ -212,7 +212,7 @@ const struct zone *zone_load(struct arena *arena, const char *name, fsim_error *
     return NULL;
 }
 
-static int64_t offset_at(const struct zone *zone, int64_t utc)
+int64_t zone_offset(const struct zone *zone, int64_t utc)
 {
     size_t low = 0;
     for (size_t high = zone->changes.count; low < high;) {
@@ -227,13 +227,13 @@ static int64_t offset_at(const struct zone *zone, int64_t utc)
 
 int64_t zone_to_utc(const struct zone *zone, int64_t local, bool *ambiguous)
 {
-    int64_t before = offset_at(zone, local - DAY);
-    int64_t after = offset_at(zone, local + DAY);
+    int64_t before = zone_offset(zone, local - DAY);
+    int64_t after = zone_offset(zone, local + DAY);
     *ambiguous = false;
     if (before == after)
         return local - before;
-    bool fits_before = offset_at(zone, local - before) == before;
-    bool fits_after = offset_at(zone, local - after) == after;
+    bool fits_before = zone_offset(zone, local - before) == before;
+    bool fits_after = zone_offset(zone, local - after) == after;
     *ambiguous = fits_before == fits_after;
     return local - (fits_after && !fits_before ? after : before);
 }

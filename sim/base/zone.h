@@ -11,6 +11,9 @@ struct zone;
  * rule (CET-1CEST,M3.5.0,M10.5.0/3). */
 const struct zone *zone_load(struct arena *arena, const char *name, fsim_error *error);
 
+/* Seconds east of Greenwich, at that Unix time. */
+int64_t zone_offset(const struct zone *zone, int64_t utc);
+
 /* Unix seconds for a reading of the zone's clocks, given as if it were UTC. One that a clock change
  * repeats or skips is `ambiguous`, and takes the offset from before the change. */
 int64_t zone_to_utc(const struct zone *zone, int64_t local, bool *ambiguous);

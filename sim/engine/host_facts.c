@@ -190,6 +190,12 @@ static const char *recorded_state(const fsim_host *host, const fsim_job *job)
     return names_text(trace->states, trace->jobs.items[job->index].state);
 }
 
+static fsim_time calendar_time(const fsim_host *host, fsim_time time)
+{
+    return time == FSIM_NEVER ? time
+                              : swf_local_time(replay_of(host)->workload->trace->swf_clock, time);
+}
+
 void host_add_facts(fsim_host *host)
 {
     host->node = node;
@@ -214,4 +220,5 @@ void host_add_facts(fsim_host *host)
     host->rules = rules;
     host->rules_of = rules_of;
     host->recorded_state = recorded_state;
+    host->calendar_time = calendar_time;
 }

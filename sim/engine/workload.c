@@ -167,12 +167,24 @@ static void survey_jobs(struct arena *arena, struct workload *workload)
     bind_teams(arena, workload, teams_used);
 }
 
+/* An SWF log is replayed with one queue, as the literature does, unless nodes list its partitions.
+ */
+static bool is_one_queue(const struct trace *trace, const struct cluster *cluster)
+{
+    for (size_t i = 0; trace->swf_clock && i < cluster->nodes.count; i++)
+        for (int j = 0; j < cluster->nodes.items[i].partition_count; j++)
+            if (names_find(trace->partitions, cluster->nodes.items[i].partitions[j]) > 0)
+                return false;
+    return trace->swf_clock;
+}
+
 struct workload *workload_create(struct arena *arena, const struct trace *trace,
                                  const struct cluster *cluster, enum figure signal,
                                  bool cut_overruns)
 {
     struct workload *workload = NEW(arena, struct workload);
-    *workload = (struct workload){NULL, cluster, signal, cut_overruns};
+    *workload =
+        (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
     workload->links = links_find(arena, workload->trace);
     if (workload->links)
@@ -274,7 +286,7 @@ void workload_describe(const struct workload *workload, size_t index, fsim_job *
         .nodes = recorded->nodes,
         .user = recorded->user,
         .team = workload->team_of[recorded->team],
-        .partition = recorded->partition,
+        .partition = workload->one_queue ? 0 : recorded->partition,
         .gpu_model = recorded->gpu_model,
         .priority = recorded->priority,
         .job_class = (fsim_class)recorded->job_class,

@@ -21,6 +21,7 @@ struct workload {
     const struct cluster *cluster;
     enum figure signal;
     bool cut_overruns;
+    bool one_queue; /* the jobs' partitions are set aside */
 
     VECTOR(const fsim_team *) teams; /* the cluster's, then those that only the trace names */
     int *team_of;                    /* by the trace's number for a team */

@@ -8,6 +8,7 @@
 #include "study/document.h"
 #include "study/figures.h"
 #include "study/results.h"
+#include "traces/cell.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -127,9 +128,13 @@ static cJSON *read_file(const struct source *source, const char *label, const ch
                          columns, source->job, source->error);
 }
 
-static bool add_policy(const struct source *source, const char *label, cJSON *policies)
+static bool add_policy(struct source *source, const char *label, cJSON *policies)
 {
     const cJSON *jobs = read_file(source, label, "jobs.csv", JOB_COLUMNS);
+    if (jobs && !jobs->child && source->job[cell_id_length(source->job)]) { /* 11.0, for 11 */
+        source->job = cell_id(arena_text(source->arena, source->job));
+        jobs = read_file(source, label, "jobs.csv", JOB_COLUMNS);
+    }
     if (jobs && !jobs->child) {
         error_input(source->error, "there is no job '%s' in %s/%s/jobs.csv", source->job,
                     source->folder, label);

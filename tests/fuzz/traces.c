@@ -2,6 +2,7 @@
  */
 #include "base/guard.h"
 #include "fuzz/targets.h"
+#include "traces/cell.h"
 #include "traces/load.h"
 #include "traces/write.h"
 
@@ -29,7 +30,8 @@ static void check_same_job(const struct trace *trace, const struct trace *again,
 {
     const struct job *a = &trace->jobs.items[index];
     const struct job *b = &again->jobs.items[index];
-    ENSURE(!strcmp(a->id, b->id));
+    size_t whole = cell_id_length(a->id); /* 7.0 is read as 7, which may be taken */
+    ENSURE(!strncmp(a->id, b->id, whole) && strchr("#", b->id[whole]));
     ENSURE(a->submit == b->submit && a->eligible == b->eligible && a->start == b->start);
     ENSURE(a->duration == b->duration && a->time_limit == b->time_limit);
     ENSURE(a->gpus == b->gpus && a->nodes == b->nodes && a->priority == b->priority);

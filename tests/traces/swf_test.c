@@ -1,3 +1,4 @@
+#include "support/csv_file.h"
 #include "support/loading.h"
 #include "support/test.h"
 
@@ -103,4 +104,91 @@ TEST(a_pool_grows_only_by_more_of_the_same)
                  "a pool can only grow");
     ASSERT_HOLDS(run_shell("fleetsim compare log.swf -p add:gpus=4,partitions=p").err,
                  "a pool can only grow");
+}
+
+TEST(the_later_fields_are_kept_and_a_logs_own_too)
+{
+    const struct trace *trace =
+        load_text("1 0 0 60 4 -1 -1 4 90 -1 1 3 2 7 5 6 9 30 {1,2} -1 \"q\n"
+                  "2.0 0 0 60 4 -1 -1 4 90 -1 1.0 3.0 2 -1.0 -1 -1 -1 -1 a b c\n",
+                  "");
+    const char *text = trace_as_text(trace);
+    ASSERT_HOLDS(text, "executable,preceding_job,think_time,field_19,field_21,field_20,swf_clock");
+    ASSERT_HOLDS(text, ",5,,,7,9,30,\"{1,2}\",\"\"\"q\",,0,2\n2,");
+    ck_assert_str_eq(names_text(trace->partitions, trace->jobs.items[0].partition), "6");
+    ck_assert(trace->jobs.items[1].user == trace->jobs.items[0].user && trace->jobs.items[1].state);
+    ck_assert_str_eq(trace_as_text(load_text(text, "")), text);
+}
+
+TEST(cerit_opens_with_its_three_further_fields)
+{
+    const struct trace *trace = load_paths(shared_data_path("other/cerit-sc-2013.swf.gz"), "");
+    ck_assert(trace->rows == 17900 && tally_of(trace, "no run time").rows == 2);
+    ck_assert_double_eq_tol(gpu_hours_of(trace), 2679793, 1);
+}
+
+TEST(a_point_that_could_mark_thousands_is_asked_about)
+{
+    static const char LOG[] = "1 0 0 3.600 4 -1 -1 4 7.200 -1 1 3 2" TAIL;
+    ASSERT_HOLDS(refusal_of_text(LOG, ""), "--decimal point");
+    ck_assert_int_eq(load_text(LOG, "decimal=point")->jobs.items[0].duration, 3600);
+    write_file("titled.swf", "Jobs of March\n" JOB);
+    ASSERT_HOLDS(refusal_of_paths("titled.swf", ""), "titled.swf:1: the line has 3 fields");
+}
+
+TEST(logs_with_different_starts_are_put_on_one_clock)
+{
+    write_file("a.swf", "; UnixStartTime: 1700000000\n" JOB);
+    write_file("b.swf", "; UnixStartTime: 1700000500\n2 7" REST
+                        "; UnixStartTime: 1700000900\n3 1700000901" REST);
+    const struct job *jobs = load_paths("a.swf b.swf", "")->jobs.items;
+    ck_assert(jobs[0].submit == 0 && jobs[1].submit == 507000 && jobs[2].submit == 901000);
+}
+
+/* Of the second job, in the log itself and once it is converted. */
+static void assert_second_wait(const char *log, const char *options, const char *wait)
+{
+    write_file("log.swf", log);
+    run_ok("fleetsim convert log.swf -o log.csv");
+    for (int converted = 0; converted < 2; converted++) {
+        run_ok("fleetsim compare log.%s --replicas 0 -o out %s", converted ? "csv" : "swf",
+               options);
+        struct csv_file jobs = parse_csv(read_file("out/a/jobs.csv"));
+        size_t row = 0;
+        while (strcmp(csv_cell(&jobs, row, "job_id"), "2") != 0)
+            row++;
+        ck_assert_str_eq(csv_cell(&jobs, row, "wait"), wait);
+    }
+}
+
+/* The log begins at 00:20 UTC on Saturday 28 October 2023. Europe's clocks went back that Sunday.
+ */
+static const char *const ZONES[][2] = {
+    {"", "171600"},
+    {"; TimeZone: -19800\n", "0"},
+    {"; TimeZone: 19800\n; TimeZoneString: Atlantis/Poseidonia\n", "151800"},
+    {"; TimeZone: 7200\n; TimeZoneString: CET-1CEST,M3.5.0,M10.5.0/3\n", "168000"},
+};
+
+TEST_ROUNDS(hours_of_the_week_are_the_sites, COUNT_OF(ZONES))
+{
+    assert_second_wait(arena_format(test_arena(),
+                                    "; MaxProcs: 32\n; UnixStartTime: 1698452400\n%s2 0" REST,
+                                    ZONES[round][0]),
+                       "-p a=limits:large_hours=sat-sun", ZONES[round][1]);
+}
+
+TEST(partitions_share_one_queue_unless_nodes_list_them)
+{
+    static const char LOG[] = "; MaxProcs: 8\n"
+                              "0 0 0 60 4 -1 -1 4 90 -1 1 3 2 -1 1 1 -1 -1\n"
+                              "1 0 0 60 8 -1 -1 8 90 -1 1 3 2 -1 1 1 -1 -1\n"
+                              "2 0 0 60 4 -1 -1 4 90 -1 1 3 2 -1 1 2 -1 -1\n";
+    assert_second_wait(LOG, "-p a=fifo", "120");
+    write_file("other.json",
+               "{\"nodes\": [{\"names\": \"a\", \"gpus\": 8, \"partitions\": [\"x\"]}]}");
+    assert_second_wait(LOG, "-p a=fifo -c other.json", "120");
+    write_file("own.json", "{\"nodes\": [{\"names\": \"a\", \"gpus\": 8, \"partitions\": [\"1\"]},"
+                           " {\"names\": \"b\", \"gpus\": 4, \"partitions\": [\"2\"]}]}");
+    assert_second_wait(LOG, "-p a=fifo -c own.json", "0");
 }

@@ -73,6 +73,7 @@ const struct field_spec FIELDS[] = {
     [TEXT(STARTS_WITH)] = {"starts_with", KIND_TEXT, 0, NULL},
     [TEXT(PREVIOUS_ATTEMPT)] = {"previous_attempt", KIND_TEXT, 0, NULL},
     [FIELD_POOL_SIZE] = {"pool_size", KIND_QUANTITY, MEASURE_COUNT, NULL},
+    [FIELD_SWF_CLOCK] = {"swf_clock", KIND_TEXT, 0, NULL},
     [FIELD_SYNTHETIC] = {"synthetic", KIND_TRUTH, 0, NULL},
     [FIELD_TRACE_FORMAT] = {"trace_format", KIND_TEXT, 0, NULL},
     [FIELD_END] = {"end", KIND_INSTANT, MEASURE_SECONDS,

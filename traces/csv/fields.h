@@ -6,7 +6,7 @@
 #include "traces/trace.h"
 
 /* A table with no trace_format is in the first. A trace is written in the lowest that holds it. */
-enum { FIRST_FORMAT = 1, FORMAT_WITH_ATTEMPTS = 2, LATEST_FORMAT = 2 };
+enum { FIRST_FORMAT = 1, LATEST_FORMAT = 2 };
 
 /* In the order in which they are written. */
 enum field {
@@ -33,6 +33,7 @@ enum field {
     FIELD_FIRST_TEXT,
     /* Of the whole trace, and written only where they are set. */
     FIELD_POOL_SIZE = FIELD_FIRST_TEXT + TEXT_KNOWN_COUNT,
+    FIELD_SWF_CLOCK,
     FIELD_SYNTHETIC,
     FIELD_TRACE_FORMAT,
     /* Never written: they stand in for a duration or a start that is not given. */

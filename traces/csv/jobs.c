@@ -114,13 +114,10 @@ static bool is_total(const struct job_table *jobs, const struct job *job)
         first++;
     if (*cells[first] <= '9')
         return false;
-    static const char *const LABELS[] = {"total", "totals", "grand total", "sum"};
-    bool labelled = false;
-    for (size_t i = 0; i < COUNT_OF(LABELS); i++)
-        labelled |= column_names_match(cells[first], LABELS[i]);
-    return labelled && (!job || (jobs->rows.reading->trace->jobs.count > 2 &&
-                                 (fabs(time_in_seconds(job->duration) - jobs->duration_sum) < 1 ||
-                                  (job->gpus > 0 && job->gpus == jobs->gpu_sum))));
+    return cell_labels_totals(cells[first]) &&
+           (!job || (jobs->rows.reading->trace->jobs.count > 2 &&
+                     (fabs(time_in_seconds(job->duration) - jobs->duration_sum) < 1 ||
+                      (job->gpus > 0 && job->gpus == jobs->gpu_sum))));
 }
 
 static void repair(struct trace *trace, struct job *job)

@@ -127,8 +127,9 @@ static bool review_clock(const struct row_reader *rows, size_t first_job, fsim_e
         submits.to = time_max(submits.to, job->submit);
         early += job->start != TIME_UNKNOWN && job->start < job->submit;
     }
-    trace->has_dates |= lies_within(submits, UNIX_TIMES) && !trace->pool_size;
-    if (!trace->pool_size)
+    bool is_swf = trace->pool_size || trace->swf_clock;
+    trace->has_dates |= lies_within(submits, UNIX_TIMES) && !is_swf;
+    if (!is_swf)
         warn_of_clock(trace, first_job, submits);
     if (early)
         text_note(trace->arena, &trace->warnings,

@@ -65,6 +65,23 @@ static bool read_format(struct row *row, const char *cell, fsim_error *error)
                                "ignore it with --map trace_format=");
 }
 
+static bool read_swf_clock(struct row *row, const char *cell, fsim_error *error)
+{
+    struct row_reader *reader = row->reader;
+    if (reader->swf_clock && !strcmp(reader->swf_clock, cell))
+        return true;
+    struct trace *trace = row->trace;
+    struct swf_clock *clock = swf_clock_parse(trace->arena, cell, error);
+    reader->refuses_file = !clock || (trace->swf_clock && trace->swf_clock->start != clock->start);
+    if (reader->refuses_file)
+        return clock && (error_input(error, "'%.100s' differs from the earlier clock", cell) ||
+                         error_remedy(error, "convert the SWF logs together, in one command"));
+    if (!trace->swf_clock)
+        trace->swf_clock = clock;
+    reader->swf_clock = arena_text(reader->reading->file_scratch, cell);
+    return true;
+}
+
 static char *unguarded(const struct row *row, char *cell)
 {
     /* A copy, since two fields may share the column. */
@@ -87,14 +104,15 @@ static int name_in(const struct row *row, struct names *names, char *cell)
 {
     bool blank = (*cell == '-' && !cell[1]) || (cell[1] == '/' && !strcasecmp(cell, "N/A")) ||
                  (*cell == '#' && !strcmp(cell, "#N/A"));
-    return blank ? 0 : add_trimmed(names, unguarded(row, cell));
+    return blank ? 0 : add_trimmed(names, unguarded(row, cell_id(cell)));
 }
 
-/* Other text is taken as it stands, even "None". */
-static bool may_be_missing(enum field field)
+/* A name is taken as it stands, even "None" or 1.0. */
+static void read_text_column(const struct row *row, int column, char *cell)
 {
-    return field == FIELD_FIRST_TEXT + TEXT_NODE_LIST ||
-           field == FIELD_FIRST_TEXT + TEXT_PREVIOUS_ATTEMPT;
+    if (column == TEXT_NAME || column == TEXT_QOS || !cell_is_missing(cell))
+        trace_set_text(row->trace, row->index, column,
+                       unguarded(row, column == TEXT_NAME ? cell : cell_id(cell)));
 }
 
 static bool read_text(struct row *row, enum field field, char *cell, fsim_error *error)
@@ -103,7 +121,7 @@ static bool read_text(struct row *row, enum field field, char *cell, fsim_error 
     struct job *job = row->job;
     switch (field) {
     case FIELD_ID:
-        job->id = arena_text(trace->arena, unguarded(row, cell));
+        job->id = cell_id(arena_text(trace->arena, unguarded(row, cell)));
         return true;
     case FIELD_USER:
         job->user = name_in(row, trace->users, cell);
@@ -126,11 +144,12 @@ static bool read_text(struct row *row, enum field field, char *cell, fsim_error 
         return read_class(row, cell, error);
     case FIELD_IDLE:
         return read_idle(row, cell, error);
+    case FIELD_SWF_CLOCK:
+        return read_swf_clock(row, cell, error);
     case FIELD_TRACE_FORMAT:
         return read_format(row, cell, error);
     default:
-        if (!may_be_missing(field) || !cell_is_missing(cell))
-            trace_set_text(trace, row->index, (int)field - FIELD_FIRST_TEXT, unguarded(row, cell));
+        read_text_column(row, (int)field - FIELD_FIRST_TEXT, cell);
         return true;
     }
 }
@@ -166,6 +185,10 @@ static bool derive_times(struct row *row, fsim_error *error)
         job->start = job->submit + row->wait;
         if (job->start > TIME_LIMIT)
             return refuse_cell(row, FIELD_WAIT, "is too long", error);
+    }
+    if (!job->start && job->submit > FIRST_YEAR_ENDS && job->duration >= job->submit) {
+        refuse_cell(row, FIELD_DURATION, "is the time since 1970, from a start of 0", error);
+        return error_remedy(error, "leave both cells empty if the job never started");
     }
     if (row->end == TIME_UNKNOWN || job->start == TIME_UNKNOWN)
         return true;

@@ -29,6 +29,7 @@ struct row_reader {
     VECTOR(struct binding) bindings;
     struct field_signs signs[FIELD_COUNT];
     span_list spans;
+    const char *swf_clock; /* the last such cell that was read, or NULL */
     bool refuses_file; /* the last error is of the whole file, so skipping rows cannot mend it */
 };
 

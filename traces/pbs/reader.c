@@ -262,7 +262,7 @@ static bool begin(struct reading *reading, fsim_error *error)
 static bool is_passed_over(const char *line, bool above_records)
 {
     line += strspn(line, " \t;,|\"");
-    return !*line || *line == '#' || (above_records && !strstr(line, "time="));
+    return !*line || *line == '#' || *line == '`' || (above_records && !strstr(line, "time="));
 }
 
 static bool read_file(struct reading *reading, struct input *input, fsim_error *error)

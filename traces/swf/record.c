@@ -7,7 +7,7 @@
 enum { PLAIN_DIGITS = 11 };
 
 /* A field with no name is not used, so nothing in it can stop the run. */
-static const char *const FIELD_NAMES[FIELDS_USED] = {
+static const char *const FIELD_NAMES[FIELD_COUNT] = {
     [SUBMIT] = "submit time",
     [WAIT] = "wait time",
     [RUN_TIME] = "run time",
@@ -55,9 +55,10 @@ static int split(const char *at, const char *end, struct record *record)
             continue;
         record->texts[count] = at;
         record->ends[count] = at = scan_field(at, &record->numbers[count], &record->has_unread);
-        if (++count == FIELDS_USED)
+        if (++count == FIELD_COUNT)
             break;
     }
+    record->extras = at;
     for (; at < end; at++) {
         if (in_field(*at)) {
             at = skip_field(at + 1);
@@ -79,6 +80,20 @@ static bool parse_unusual(struct record *record, enum field field, fsim_error *e
                        parsed ? "too large" : "not a number");
 }
 
+/* Takes 3.0 for 3, as pandas saves a column that had blanks. */
+static void parse_float(struct record *record, enum field field)
+{
+    const char *start = record->texts[field], *point = record->ends[field] - 1;
+    if (point == start || *point-- != '0' || *point != '.' || point - start > PLAIN_DIGITS)
+        return;
+    const char *digits = start + (*start == '-'), *at = digits;
+    int64_t number = (int64_t)digits_scan(&at, 0) * ONE;
+    if (at != point || at == digits)
+        return;
+    record->numbers[field] = digits == start ? number : -number;
+    record->ends[field] = point;
+}
+
 /* Some logs add fields of their own; but one longer line is two that ran together. */
 static bool check_width(int *width, int count, fsim_error *error)
 {
@@ -95,9 +110,12 @@ bool swf_parse_line(int *width, const char *line, const char *end, struct record
     const int64_t *numbers = record->numbers;
     if (!check_width(width, split(line, end, record), error))
         return false;
-    for (enum field field = SUBMIT; record->has_unread && field <= LIMIT; field++)
+    for (enum field field = JOB; record->has_unread && field < FIELD_COUNT; field++) {
+        if (numbers[field] == UNREAD)
+            parse_float(record, field);
         if (numbers[field] == UNREAD && FIELD_NAMES[field] && !parse_unusual(record, field, error))
             return false;
+    }
     if (numbers[SUBMIT] + numbers[WAIT] > TIME_LIMIT)
         return error_input(error, "the submit and wait times add up to too large a start");
     int64_t size = record_size(record);
@@ -109,6 +127,7 @@ bool swf_parse_line(int *width, const char *line, const char *end, struct record
 bool swf_resembles_line(const char *line)
 {
     struct record record;
-    bool numeric = strchr("\n", line[strspn(line, "0123456789.- \t")]);
-    return numeric && split(line, strchrnul(line, '\n'), &record) == FIELD_COUNT;
+    int count = split(line, strchrnul(line, '\n'), &record);
+    return count >= FIELD_COUNT && count < 2 * FIELD_COUNT - 1 &&
+           line + strspn(line, "0123456789.- \t") >= record.extras;
 }

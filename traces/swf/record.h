@@ -18,8 +18,12 @@ enum field {
     STATUS,
     USER,
     GROUP,
-    FIELDS_USED,
-    FIELD_COUNT = 18
+    EXECUTABLE,
+    QUEUE,
+    PARTITION,
+    PRECEDING_JOB,
+    THINK_TIME,
+    FIELD_COUNT
 };
 
 /* Numbers are held in thousandths, which for times is the trace's own unit. */
@@ -27,8 +31,9 @@ enum field {
 #define UNREAD INT64_MIN
 
 struct record {
-    const char *texts[FIELDS_USED], *ends[FIELDS_USED];
-    int64_t numbers[FIELDS_USED];
+    const char *texts[FIELD_COUNT], *ends[FIELD_COUNT];
+    int64_t numbers[FIELD_COUNT];
+    const char *extras; /* what follows those, which is some logs' own */
     bool has_unread;
 };
 
@@ -36,7 +41,7 @@ struct record {
 bool swf_parse_line(int *width, const char *line, const char *end, struct record *record,
                     fsim_error *error);
 
-/* Whether a line, which may end in a line break, is of SWF's numbers alone. */
+/* Whether a line, which may end in a line break, begins with SWF's numbers. */
 bool swf_resembles_line(const char *line);
 
 static inline bool in_field(char letter)

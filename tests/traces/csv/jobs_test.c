@@ -139,6 +139,25 @@ TEST(percentages_that_are_plainly_fractions_are_asked_about)
     ASSERT_HOLDS(notes_of(trace), "may hold fractions");
 }
 
+TEST(ids_and_names_that_pandas_saved_as_floats_are_whole)
+{
+    write_file("clean.csv", "job_id,submit,duration,gpus,user,team,raw_id,starts_with,name\n"
+                            "11,0,9,1,7,3,5,,1.0\n12.05,0,9,1,,,,11,\n");
+    write_file("saved.csv", "job_id,submit,duration,gpus,user,team,raw_id,starts_with,name\n"
+                            "11.0,0,9,1,7.0,3.0,5.0,NaN,1.0\n12.05,0,9,1,,,nan,11.0,\n");
+    ck_assert_str_eq(run_ok("fleetsim convert saved.csv"), run_ok("fleetsim convert clean.csv"));
+    ASSERT_HOLDS(run_ok("fleetsim convert saved.csv"), ",1.0,,5,\n12.05,");
+    run_ok("fleetsim compare saved.csv -p fifo --replicas 0 -o out");
+    ck_assert_str_eq(run_ok("fleetsim explain out 11.0 | tail -n +2"),
+                     run_ok("fleetsim explain out 11 | tail -n +2"));
+}
+
+TEST(a_duration_since_1970_is_refused)
+{
+    ASSERT_HOLDS(refusal_of_text("submit,start,duration,gpus\n1700000000,0,1700000009,1\n", ""),
+                 "from a start of 0");
+}
+
 TEST(dates_take_the_options_that_settle_them)
 {
     static const char TEXT[] = "submit,duration,gpus\n03/04/2026 10:00,1,1\n";
