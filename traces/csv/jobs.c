@@ -20,6 +20,7 @@ struct progress {
 struct extra {
     size_t column;
     int text_column;
+    bool is_gpu_index;
 };
 
 struct job_table {
@@ -53,6 +54,7 @@ static void keep_extra(struct job_table *jobs, size_t column, const char *name)
 {
     struct reading *reading = jobs->rows.reading;
     struct heading heading = heading_read(name);
+    bool is_gpu_index = name == matcher_index_column(&jobs->rows.table->dialect.names);
     /* It was passed over, and must not pass for the field once it is converted. */
     if (heading.field >= 0 && heading.field < FIELD_END && !heading.rank)
         name = arena_format(reading->file_scratch, "source_%s", name);
@@ -61,7 +63,7 @@ static void keep_extra(struct job_table *jobs, size_t column, const char *name)
     for (size_t i = 0; known >= 0 && i < jobs->extras.count; i++)
         if (jobs->extras.items[i].text_column == known)
             name = arena_format(reading->file_scratch, "%s_%zu", name, column + 1);
-    struct extra extra = {column, trace_add_text_column(reading->trace, name)};
+    struct extra extra = {column, trace_add_text_column(reading->trace, name), is_gpu_index};
     PUSH(reading->file_scratch, jobs->extras, extra);
 }
 
@@ -145,8 +147,9 @@ static void keep_job(struct job_table *jobs, struct job *job)
     repair(trace, job);
     for (size_t i = 0; i < jobs->extras.count; i++) {
         struct extra extra = jobs->extras.items[i];
+        char *cell = jobs->rows.table->cells[extra.column];
         trace_set_text(trace, trace->jobs.count - 1, extra.text_column,
-                       csv_unguard(jobs->rows.table->cells[extra.column]));
+                       csv_unguard(extra.is_gpu_index ? cell_id(cell) : cell));
     }
     job_ids_admit(reading->scratch, &progress->ids, trace, progress->rows);
 }

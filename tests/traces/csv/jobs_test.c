@@ -152,6 +152,16 @@ TEST(ids_and_names_that_pandas_saved_as_floats_are_whole)
                      run_ok("fleetsim explain out 11 | tail -n +2"));
 }
 
+TEST(telemetry_joins_whichever_side_has_floats)
+{
+    write_file("jobs.csv", "job_id,submit,duration,gpus,gpu_index\n11.0,0,9,1,2.0\n12,0,9,1,\n");
+    write_file("use.csv", "job_id,gpu_util\n11,70\n12.0,30\n");
+    const struct trace *trace = load_paths("jobs.csv", "usage=use.csv");
+    ASSERT_NEAR(trace_figure(trace, 0, FIGURE_GPU_UTIL), 70);
+    ASSERT_NEAR(trace_figure(trace, 1, FIGURE_GPU_UTIL), 30);
+    ck_assert_str_eq(trace_text(trace, 0, trace_find_text_column(trace, "gpu_index")), "2");
+}
+
 TEST(a_duration_since_1970_is_refused)
 {
     ASSERT_HOLDS(refusal_of_text("submit,start,duration,gpus\n1700000000,0,1700000009,1\n", ""),
