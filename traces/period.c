@@ -96,6 +96,19 @@ static fsim_time first_end(const struct trace *trace, fsim_time from)
     return first;
 }
 
+/* The fewest arrivals that follow any one within `length`, from the one at `first` on. */
+static double quietest(const struct history *history, size_t first, fsim_time length)
+{
+    double fewest = INFINITY;
+    for (size_t end = first;
+         first < history->count && history->times[first] + length <= history->last; first++) {
+        while (end < history->count && history->times[end] <= history->times[first] + length)
+            end++;
+        fewest = fmin(fewest, (double)(end - first - 1));
+    }
+    return fewest;
+}
+
 /* sacct -S keeps a job only if it ended later. So before that time no job ends, and the arrivals
  * thin out. A new cluster with long jobs has no ends either, but it has its usual arrivals. */
 static fsim_time after_survivors(const struct history *history, size_t first)
@@ -110,8 +123,11 @@ static fsim_time after_survivors(const struct history *history, size_t first)
     if (later < LEAST_JOBS || opening - from < FSIM_HOUR || !is_notable(history, from, opening))
         return from;
     double usual = (double)later * (double)(opening - from) / (double)(history->last - opening);
-    bool is_no_lull = early >= LEAST_JOBS || opening - from > longest_lull(history, next);
-    return 2 * (double)early < usual && is_no_lull ? opening : from;
+    double fewest = quietest(history, next, opening - from);
+    /* A trace may just begin at night, or in a lull. */
+    if (opening - from < FSIM_DAY || (early < LEAST_JOBS && fewest == 0))
+        usual = fmin(usual, fewest);
+    return 2 * (double)early < usual ? opening : from;
 }
 
 fsim_span trace_period(struct arena *arena, const struct trace *trace)
@@ -120,6 +136,7 @@ fsim_span trace_period(struct arena *arena, const struct trace *trace)
     struct arena *scratch = arena_child(arena);
     struct history history = history_of(scratch, trace, period.to);
     fsim_time from = history.count ? after_survivors(&history, after_silence(&history)) : period.to;
+    from = time_max(from, trace->opens);
     if (is_notable(&history, period.from, from))
         period.from = from;
     arena_destroy(scratch);

@@ -46,6 +46,7 @@ struct trace *trace_create(struct arena *arena)
 {
     struct trace *trace = NEW(arena, struct trace);
     trace->arena = arena;
+    trace->opens = TIME_UNKNOWN;
     trace->blank_job = (struct job){.id = "",
                                     .eligible = TIME_UNKNOWN,
                                     .start = TIME_UNKNOWN,

@@ -120,6 +120,7 @@ struct trace {
     const char *format;
     bool synthetic;
     bool has_dates;              /* its clock is Unix time */
+    fsim_time opens;             /* when the export began, if it tells; else TIME_UNKNOWN */
     int64_t pool_size;           /* an SWF log's MaxProcs, else 0 */
     struct swf_clock *swf_clock; /* NULL unless it is an SWF log, or was converted from one */
 

@@ -21,7 +21,7 @@ const struct command import_slurm_command = {
     .most_operands = SIZE_MAX,
     .summary = "Make a cluster file from Slurm's own files and dumps",
     .examples =
-        "  mkdir site && cp /etc/slurm/{slurm,gres,topology}.conf site\n"
+        "  mkdir site && cp /etc/slurm/{slurm.conf,gres.conf,topology.*} site\n"
         "  for what in config nodes partitions; do scontrol show $what >site/$what.txt; done\n"
         "  for what in qos assoc; do sacctmgr -P show $what >site/$what.txt; done\n"
         "  sshare -a -l -P >site/sshare.txt\n"

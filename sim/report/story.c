@@ -166,6 +166,9 @@ const cJSON *story_read(struct arena *arena, const char *folder, const char *job
     json_add_text(story, "signal", json_text(json_get(results, "trace"), "signal"));
     json_add_bool(story, "synthetic", cJSON_IsTrue(figure_at(results, "trace.synthetic")));
     json_add_bool(story, "unix_time", cJSON_IsTrue(figure_at(results, "window.unix_time")));
+    if (json_text(json_get(results, "validation"), "verdict"))
+        json_add_text(json_add_object(story, "validation"), "verdict",
+                      json_text(json_get(results, "validation"), "verdict"));
     cJSON *policies = json_add_array(story, "policies");
     for (size_t i = 0; i < chosen.count; i++)
         if (!add_policy(&source, chosen.items[i], policies))

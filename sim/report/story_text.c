@@ -3,6 +3,7 @@
 #include "report/quantity.h"
 #include "report/story.h"
 #include "report/text_table.h"
+#include "study/validation.h"
 
 #include <string.h>
 
@@ -172,5 +173,10 @@ const char *story_text(struct arena *arena, const cJSON *story)
         tell_overview(&teller, policies);
     for (const cJSON *policy = policies->child; policy; policy = policy->next)
         tell_policy(&teller, policy);
+    const char *caution = validation_caution(arena, json_get(story, "validation"));
+    if (caution) {
+        text_append(arena, &teller.out, "\n");
+        text_paragraph(arena, &teller.out, "", caution);
+    }
     return teller.out.items;
 }

@@ -24,6 +24,7 @@ static const char *const ANSWERS[] = {
     " -o out >/dev/null; fleetsim check out --require 'wait.max<=1d' --junit x >/dev/null; cat x",
     "size " SITE " --target 'wait.max<=1d' --sizes 1..2",
     "size " SITE " --target 'wait.max<=1d' --sizes 1..2 --load 2",
+    "compare " SITE " -o out >/dev/null; fleetsim explain out 2",
     "sweep study.json",
     "sweep study.json --json",
     "sweep study.json -o out >/dev/null; cat out/report.html",

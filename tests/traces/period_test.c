@@ -71,6 +71,13 @@ TEST(a_trace_with_no_stragglers_opens_at_its_first_submit)
     ASSERT_NEAR(opening_of(long_jobs.items), 0);
 }
 
+TEST_ROUNDS(a_site_that_begins_at_night_has_no_stragglers, 8)
+{
+    run_ok("fleetsim generate -q --days %d --gpus 128 --seed %d -o .", 1 + round * 2, 1 + round);
+    const struct trace *trace = load_paths("trace.csv", "");
+    ck_assert_int_eq(trace_period(test_arena(), trace).from, trace_submits(trace).from);
+}
+
 /* The straggler was still queued as the export began. Cold, it finds the cluster empty. */
 TEST(the_default_window_starts_warm_and_all_starts_cold)
 {

@@ -10,7 +10,7 @@
 struct job_maker {
     struct pods *pods;
     struct trace *trace;
-    size_t hiding_waits, begun_earlier, without_team; /* jobs to warn of */
+    size_t hiding_waits, without_team; /* jobs to warn of */
 };
 
 /* The pod's label, else its Job's, else its namespace's. NULL if none has it. */
@@ -107,7 +107,8 @@ static bool add_job(struct job_maker *maker, const struct gang *gang, fsim_error
     set_places(maker, gang, index);
     account_for_members(trace, gang, job);
     maker->hiding_waits += gang->hides_wait;
-    maker->begun_earlier += gang->submit < maker->pods->seen.from - FSIM_HOUR;
+    if (gang->submit < maker->pods->seen.from - FSIM_HOUR)
+        trace->opens = maker->pods->seen.from;
     return true;
 }
 
@@ -122,12 +123,6 @@ static void warn(const struct job_maker *maker)
             "%zu of %zu jobs have no kube_job_created, and are submitted at kube_pod_created; "
             "Kueue creates pods only after admission, so their times hide the wait",
             maker->hiding_waits, jobs);
-    if (maker->begun_earlier)
-        text_note(trace->arena, &trace->warnings,
-                  "%zu of %zu jobs are older than the series, which lack the other jobs of their "
-                  "time; --window %s..%s covers only the series' period",
-                  maker->begun_earlier, jobs, time_format(pods->seen.from).text,
-                  time_format(pods->seen.to).text);
     if (maker->without_team)
         text_note(trace->arena, &trace->warnings,
                   "%zu of %zu jobs have no %s, so their team is their namespace; "

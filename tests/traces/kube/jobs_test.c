@@ -359,3 +359,14 @@ TEST_ROUNDS(a_label_is_sought_as_the_exporter_spells_it, COUNT_OF(SPELLINGS))
     ASSERT_CELL(result, "ml/p", "team", SPELLINGS[round].team);
     ck_assert_int_eq(!strstr(result.err, "several labels"), *SPELLINGS[round].team == 'a');
 }
+
+TEST(the_window_opens_with_the_series_though_a_pod_is_older)
+{
+    struct pod old = {"old", .gone = 600};
+    add_request(&old, "main", "nvidia_com_gpu", 1);
+    add_fact(&old, "kube_pod_created", "", 0, EPOCH - 7200);
+    add_fact(&old, "kube_pod_status_scheduled_time", "", 0, EPOCH - 7200);
+    add_pod((struct pod){"new", .start = 300, .gone = 600});
+    const cJSON *results = parse_json(run_ok("fleetsim compare kube.json -p skip --json"));
+    ASSERT_NEAR(json_number(json_get(results, "window"), "from"), EPOCH);
+}
