@@ -50,9 +50,8 @@ static const char *basis_of(const struct trace *trace, struct evidence evidence)
 
 static bool draft_nodes(struct draft *draft, struct evidence evidence)
 {
-    if (draft->trace->pool_size)
-        return draft_add_node(draft, &(struct node_kind){draft->trace->pool_size, .model = ""},
-                              "pool");
+    if (trace_is_swf(draft->trace))
+        return draft_size_pool(draft);
     if (!evidence.has_gpus)
         return draft_size_cpus(draft);
     if (!(evidence.has_nodes ? draft_recorded_nodes(draft) : draft_size_gpus(draft)) ||

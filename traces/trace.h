@@ -191,6 +191,12 @@ static inline struct idle_spans trace_idle(const struct trace *trace, size_t job
     return job < trace->idle.count ? trace->idle.items[job] : (struct idle_spans){0};
 }
 
+/* Or was converted from one. Its "GPUs" are the processors of one pool. */
+static inline bool trace_is_swf(const struct trace *trace)
+{
+    return trace->pool_size || trace->swf_clock;
+}
+
 static inline fsim_time job_arrival(const struct job *job)
 {
     return time_max(job->submit, job->eligible);

@@ -129,7 +129,7 @@ bool study_read_window(struct arena *arena, const settings *given, struct study 
 static bool read_overrun(const settings *given, struct study *study, fsim_error *error)
 {
     static const char *const CHOICES[] = {"keep", "cut", NULL};
-    int cut = study->trace->pool_size > 0;
+    int cut = trace_is_swf(study->trace);
     bool known = settings_choice(given, "overrun", CHOICES, &cut, error);
     study->cut_overruns = cut;
     return known;

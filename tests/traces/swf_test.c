@@ -192,3 +192,13 @@ TEST(partitions_share_one_queue_unless_nodes_list_them)
                            " {\"names\": \"b\", \"gpus\": 4, \"partitions\": [\"2\"]}]}");
     assert_second_wait(LOG, "-p a=fifo -c own.json", "0");
 }
+
+TEST(a_log_with_no_size_replays_on_one_pool_of_its_peak)
+{
+    write_file("log.swf", "1 0 0 600 12 -1 -1 12 900 -1 1 3 2 -1 1 -1 -1 -1\n"
+                          "2 10 0 600 7 -1 -1 7 900 -1 1 3 2 -1 2 -1 -1 -1\n");
+    const cJSON *results = parse_json(run_ok("fleetsim compare log.swf -p fifo --json"));
+    ASSERT_NEAR(json_number(json_get(results, "cluster"), "nodes"), 1);
+    ASSERT_NEAR(json_number(json_get(results, "cluster"), "gpus"), 19);
+    ck_assert_str_eq(json_text(results, "overrun"), "cut");
+}

@@ -127,7 +127,7 @@ static bool review_clock(const struct row_reader *rows, size_t first_job, fsim_e
         submits.to = time_max(submits.to, job->submit);
         early += job->start != TIME_UNKNOWN && job->start < job->submit;
     }
-    bool is_swf = trace->pool_size || trace->swf_clock;
+    bool is_swf = trace_is_swf(trace);
     trace->has_dates |= lies_within(submits, UNIX_TIMES) && !is_swf;
     if (!is_swf)
         warn_of_clock(trace, first_job, submits);

@@ -62,7 +62,7 @@ struct node_kind draft_carved_kind(const struct draft *draft, const char *profil
 cJSON *draft_document(const struct draft *draft)
 {
     cJSON *document = json_document(draft->arena);
-    if (draft->trace->pool_size)
+    if (trace_is_swf(draft->trace))
         json_add_bool(document, "pool", true);
     cJSON *groups = json_add_array(document, "nodes");
     for (size_t i = 0; i < draft->kinds.count; i++) {

@@ -46,6 +46,7 @@ const char *draft_job_profile(const struct draft *draft, const struct job *job);
 bool draft_recorded_nodes(struct draft *draft);
 
 /* Nodes for the jobs' sustained use or offered load, by GPU model: whole GPUs, slices or CPUs. */
+bool draft_size_pool(struct draft *draft);
 bool draft_size_gpus(struct draft *draft);
 bool draft_size_slices(struct draft *draft);
 bool draft_size_cpus(struct draft *draft);

@@ -194,6 +194,21 @@ bool draft_size_gpus(struct draft *draft)
     return true;
 }
 
+bool draft_size_pool(struct draft *draft)
+{
+    const struct trace *trace = draft->trace;
+    struct node_kind kind = {trace->pool_size, .model = ""};
+    if (!kind.gpus) {
+        struct pools pools = pools_create(draft, 1);
+        for (size_t i = 0; i < trace->jobs.count; i++)
+            pools_add(&pools, 0, &trace->jobs.items[i], trace->jobs.items[i].gpus);
+        pools_size(&pools);
+        note_peak(draft, pools.items, "processors");
+        kind.gpus = pools.items->size;
+    }
+    return draft_add_node(draft, &kind, "pool");
+}
+
 /* Each size on GPUs of its own, which it fills. */
 static struct carved carve_apart(const struct draft *draft, const fsim_model *model, struct mix mix)
 {
