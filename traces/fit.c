@@ -129,7 +129,7 @@ static void check_recorded_use(const struct check *check)
         use += check->demand.use_changes[i];
         peak = use > peak ? use : peak;
     }
-    if (peak > check->gpus + 1e-3 && check->cluster->path)
+    if (peak > check->gpus + 1e-3)
         text_note(check->arena, check->warnings,
                   "As recorded, the jobs held %s GPUs or more at once, and the cluster has %s: "
                   "nodes may be missing from it, or jobs may be in the trace twice.",
