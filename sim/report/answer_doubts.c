@@ -26,10 +26,11 @@ static void say_chance(struct answer_writer *writer)
     double replicas = json_number(writer->document, "replicas");
     if (choice->leaders.count == 1 && choice_gains(choice->leaders.items[0])) {
         const cJSON *versus = figure_at(choice->leaders.items[0], "versus_baseline.wait.mean");
+        double cut = -json_number(versus, "difference");
         answer_say(writer, SURE,
-                   "Over %.0f replicas, the cut lies between %s and %s (95%% interval).", replicas,
-                   quantity_text(UNIT_DURATION, -json_number(versus, "high")).text,
-                   quantity_text(UNIT_DURATION, -json_number(versus, "low")).text);
+                   "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
+                   quantity_text(UNIT_DURATION, cut).text,
+                   quantity_text(UNIT_DURATION, cut + json_number(versus, "high")).text);
         if (json_number(versus, "weeks") > 1)
             answer_say(writer, SURE, "It holds in %s weeks.",
                        versus_weeks(writer->arena, choice->leaders.items[0]));

@@ -31,7 +31,7 @@ TEST(a_clear_leader_is_named_with_its_interval)
     const char *text = answer_to(policy("a", -200, -100, ""), policy("b", -700, -500, ""));
     ASSERT_HOLDS(text, "Policy “b” cuts the mean wait from 16.7 min to 6.7 min\n");
     ASSERT_HOLDS(text, "Smaller gains in the mean wait, in no order: “a” (−2.5 min).");
-    ASSERT_HOLDS(text, "between 8.3 min and 11.7 min");
+    ASSERT_HOLDS(text, "the cut is 10.0 min, give or take 1.7 min");
 }
 
 TEST(overlapping_intervals_are_not_ranked)

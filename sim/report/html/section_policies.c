@@ -59,8 +59,7 @@ static void put_verdict(const struct report *report, const cJSON *policy)
     if (!strcmp(style, "incomplete"))
         html_put(report->page, "<small>serves less work</small>");
     else if (*versus_weeks(report->arena, policy))
-        html_put(report->page, "<small>holds in %s weeks</small>",
-                 versus_weeks(report->arena, policy));
+        html_put(report->page, "<small>%s weeks</small>", versus_weeks(report->arena, policy));
 }
 
 static void put_policy(const struct report *report, const struct shown_policy *policy)
