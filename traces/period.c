@@ -5,13 +5,14 @@
 /* A lead-in of under a hundredth of the period moves no figure by much. */
 enum { NOTABLE_PARTS = 100 };
 
-/* More jobs before a silence are the site at work, before a holiday or an outage. */
-enum { MOST_STRAYS = 5 };
+/* Strays are a handful, or come at a twentieth of the usual pace. More are the site at work, before
+ * a holiday or an outage. */
+enum { FEW_STRAYS = 5, THIN_PARTS = 20 };
 
 /* It takes this many jobs to show a pace. */
 enum { LEAST_JOBS = 20 };
 
-/* The arrivals up to the last submit, in order. */
+/* The instants at which jobs arrive, up to the last submit, in order. An array counts once. */
 struct history {
     const struct trace *trace;
     const fsim_time *times;
@@ -48,7 +49,11 @@ static struct history history_of(struct arena *arena, const struct trace *trace,
     }
     if (!in_order)
         qsort(times, count, sizeof *times, compare_times);
-    return (struct history){trace, times, count, last};
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!distinct || times[i] != times[distinct - 1])
+            times[distinct++] = times[i];
+    return (struct history){trace, times, distinct, last};
 }
 
 static bool is_notable(const struct history *history, fsim_time from, fsim_time to)
@@ -56,33 +61,37 @@ static bool is_notable(const struct history *history, fsim_time from, fsim_time 
     return to < history->last && (to - from) * NOTABLE_PARTS >= history->last - to;
 }
 
-/* The longest time between two arrivals, from the one at `first` on. */
-static fsim_time longest_lull(const struct history *history, size_t first)
+/* How many arrivals there would be from `from` to `to`, at the pace of those from `next` on. */
+static double usual_before(const struct history *history, fsim_time from, size_t next, fsim_time to)
 {
-    fsim_time longest = 0;
-    for (size_t i = first + 1; i < history->count; i++)
-        longest = time_max(longest, history->times[i] - history->times[i - 1]);
-    return longest;
+    return (double)(history->count - next) * (double)(to - from) / (double)(history->last - to);
 }
 
-/* A few jobs that a silence parts from all the rest. Gives the first of the rest; else 0. */
-static size_t after_silence(const struct history *history)
+/* Whether the arrivals before `first` are strays. `lull` is the longest silence after it. */
+static bool follows_strays(const struct history *history, size_t first, fsim_time lull)
 {
     const fsim_time *times = history->times;
-    size_t most = history->count / 2 < MOST_STRAYS ? history->count / 2 : MOST_STRAYS;
-    fsim_time lull = longest_lull(history, most);
-    bool is_record = history->trace->jobs.items->start != TIME_UNKNOWN;
-    for (size_t first = most; first; first--) {
-        fsim_time silence = times[first] - times[first - 1];
-        fsim_time least = history->count - first >= LEAST_JOBS ? FSIM_HOUR
-                          : is_record                          ? FSIM_DAY
-                                                               : FSIM_NEVER;
-        if (silence >= least && silence > 2 * lull &&
-            is_notable(history, times[first - 1], times[first]))
-            return first;
-        lull = time_max(lull, silence);
-    }
-    return 0;
+    fsim_time silence = times[first] - times[first - 1];
+    if (silence < FSIM_HOUR || !is_notable(history, times[first - 1], times[first]))
+        return false;
+    bool stands_out = silence > 2 * lull;
+    bool are_few = first <= FEW_STRAYS && 2 * first <= history->count;
+    if (history->count - first < LEAST_JOBS)
+        return stands_out && are_few && silence >= FSIM_DAY &&
+               history->trace->jobs.items->start != TIME_UNKNOWN;
+    bool are_thin =
+        (double)first * THIN_PARTS <= usual_before(history, times[0], first, times[first]);
+    return (stands_out && are_few) || (are_thin && (stands_out || silence >= FSIM_DAY));
+}
+
+/* The first arrival after the last silence that parts strays from the rest; else 0. */
+static size_t after_silence(const struct history *history)
+{
+    fsim_time lull = 0;
+    size_t first = history->count - 1;
+    for (; first && !follows_strays(history, first, lull); first--)
+        lull = time_max(lull, history->times[first] - history->times[first - 1]);
+    return first;
 }
 
 /* Of the jobs that arrive at `from` or later. With no recorded start, a job ends no sooner. */
@@ -122,10 +131,11 @@ static fsim_time after_survivors(const struct history *history, size_t first)
     size_t later = history->count - next;
     if (later < LEAST_JOBS || opening - from < FSIM_HOUR || !is_notable(history, from, opening))
         return from;
-    double usual = (double)later * (double)(opening - from) / (double)(history->last - opening);
+    double usual = usual_before(history, from, next, opening);
     double fewest = quietest(history, next, opening - from);
-    /* A trace may just begin at night, or in a lull. */
-    if (opening - from < FSIM_DAY || (early < LEAST_JOBS && fewest == 0))
+    /* A trace may just begin at night, or in a lull; but not one that had many strays before that.
+     */
+    if (first <= FEW_STRAYS && (opening - from < FSIM_DAY || (early < LEAST_JOBS && fewest == 0)))
         usual = fmin(usual, fewest);
     return 2 * (double)early < usual ? opening : from;
 }

@@ -92,10 +92,10 @@ static const char *setting_of(const struct answer_writer *writer)
     double in_window = figure_number(writer->choice.baseline, "jobs.total");
     return arena_format(
         writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
-        quantity_at(UNIT_COUNT, results, "trace.jobs").text,
+        quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
         quantity_at(UNIT_COUNT, results, "cluster.gpus").text, writer->unit,
         cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred from the trace)" : "",
-        in_window < figure_number(results, "trace.jobs")
+        in_window < figure_number(results, "trace.replayed_jobs")
             ? arena_format(writer->arena, ". The figures cover the window, with %s of them,",
                            quantity_text(UNIT_COUNT, in_window).text)
             : ",",

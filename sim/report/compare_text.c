@@ -47,12 +47,12 @@ static void describe_inputs(struct page *page)
     double in_window = figure_number(page->policies->child, "jobs.total");
     double length = figure_number(results, "window.to") - figure_number(results, "window.from");
     TEXT_SAY(page, "", "%s %sjobs%s on %s %ss%s%s %s.",
-             quantity_at(UNIT_COUNT, results, "trace.jobs").text,
+             quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
              cJSON_IsTrue(figure_at(results, "trace.synthetic")) ? "synthetic " : "",
              dropped_rows(page), quantity_at(UNIT_COUNT, results, "cluster.gpus").text,
              causes_unit(results),
              cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred)" : "",
-             in_window < figure_number(results, "trace.jobs")
+             in_window < figure_number(results, "trace.replayed_jobs")
                  ? arena_format(page->arena, "; %s of them in the window of",
                                 number_grouped(in_window, 0).text)
                  : ", over",

@@ -3,6 +3,7 @@
 #include "study/figures.h"
 #include "study/overtaking.h"
 #include "study/validation.h"
+#include "traces/attempts.h"
 
 #include <string.h>
 
@@ -202,11 +203,26 @@ static void take_the_usual(const struct guessing *guessing)
     struct habit habit = usual_habit(guessing);
     guessing->guess->stack =
         arena_format(guessing->arena, "fifo+%s%s", habit.modules, guessing->rules);
-    guessing->guess->grounds = arena_format(
-        guessing->arena,
-        "The site's own policy was not given, and the trace has no waits to fit one to. The "
-        "baseline is a guess: %s%s.",
-        habit.why, *guessing->rules ? "; and the cluster file's rules hold" : "");
+    guessing->guess->grounds =
+        arena_format(guessing->arena,
+                     "The site's own policy was not given, and the trace records too little "
+                     "waiting to fit one. The "
+                     "baseline is a guess: %s%s.",
+                     habit.why, *guessing->rules ? "; and the cluster file's rules hold" : "");
+}
+
+static void confess_no_preemption(const struct guessing *guessing)
+{
+    const struct trace *trace = guessing->study.trace;
+    size_t preempted = 0;
+    for (size_t i = 0; !strstr(guessing->rules, "preempt") && i < trace->jobs.count; i++)
+        preempted += attempt_ended_as(trace, i, "PREEMPTED");
+    if (preempted)
+        guessing->guess->grounds = arena_format(guessing->arena,
+                                                "%s It evicts nobody, though the site preempted "
+                                                "%zu of the jobs: import-slurm gives the "
+                                                "rules for that.",
+                                                guessing->guess->grounds, preempted);
 }
 
 static struct study terms_of_fitting(const struct study *given)
@@ -237,6 +253,8 @@ bool guess_baseline(struct arena *arena, const struct study *study, struct guess
         guessed = fit(&guessing);
     else if (guessed)
         take_the_usual(&guessing);
+    if (guessed)
+        confess_no_preemption(&guessing);
     arena_destroy(guessing.scratch);
     return guessed;
 }

@@ -53,6 +53,26 @@ TEST(an_export_opens_at_its_first_end_however_many_older_jobs_it_holds)
     ASSERT_NEAR(opening_of(site_with(older.items)), OPENING + 3600);
 }
 
+TEST(an_array_that_was_queued_is_one_straggler)
+{
+    text_buffer tasks = {0};
+    for (int i = 0; i < 400; i++)
+        text_append(test_arena(), &tasks, "%d,,%d,600,1\n", OPENING - 6 * DAY, OPENING + 600 * i);
+    ASSERT_NEAR(opening_of(site_with(tasks.items)), OPENING);
+}
+
+TEST(stragglers_may_be_many_and_some_may_have_ended)
+{
+    text_buffer older = {0};
+    for (int day = 20; day > 8; day--)
+        text_append(test_arena(), &older, "%d,,%d,%d,1\n", OPENING - day * DAY, OPENING - day * DAY,
+                    day % 2 ? 600 : 25 * DAY);
+    ASSERT_NEAR(opening_of(site_with(older.items)), OPENING);
+    const char *before_an_outage =
+        arena_format(test_arena(), "%s%d,,,60,1\n", site_with("8208000,,,60,1\n"), LAST + 4 * DAY);
+    ASSERT_NEAR(opening_of(before_an_outage), OPENING);
+}
+
 TEST(a_trace_with_no_stragglers_opens_at_its_first_submit)
 {
     ASSERT_NEAR(opening_of(site_with("")), OPENING);
@@ -62,7 +82,7 @@ TEST(a_trace_with_no_stragglers_opens_at_its_first_submit)
 
     text_buffer before_a_holiday = {0};
     text_buffer long_jobs = {0};
-    for (int hour = 0; hour < 10; hour++)
+    for (int hour = 0; hour < 24; hour++)
         text_append(test_arena(), &before_a_holiday, "%d,,,60,1\n",
                     OPENING - 9 * DAY + hour * 3600);
     ASSERT_NEAR(opening_of(site_with(before_a_holiday.items)), OPENING - 9 * DAY);

@@ -141,8 +141,13 @@ static bool add_gpus(struct draft *draft, struct pool *pool, struct node_kind ki
 {
     if (!pool_nodes(draft->arena, pool, draft->node_size))
         return draft_refuse_size(draft);
+    int64_t left = pool->size;
     for (size_t i = 0; i < pool->least.count; i++) {
         kind.gpus = pool->least.items[i];
+        if ((left -= kind.gpus) < 0)
+            text_note(draft->arena, &draft->assumptions,
+                      "That alone would give fewer GPUs, but some jobs need many nodes and others "
+                      "large ones.");
         if (!draft_add_node(draft, &kind, NULL))
             return false;
     }

@@ -12,6 +12,7 @@ static const struct {
     const char *path, *name;
 } TERMS[] = {
     {"trace.jobs", "count of jobs"},
+    {"trace.replayed_jobs", "count of jobs"},
     {"trace.gpu_hours", "count of GPU-hours"},
     {"window.all", "window"},
     {"window.from", "window"},
@@ -108,8 +109,8 @@ static bool may_follow_release(const char *path, const cJSON *baseline, const cJ
     if (is_same(json_get(baseline, "version"), json_get(results, "version")))
         return false;
     if (strcmp(path, "window.from") != 0 && strcmp(path, "window.to") != 0)
-        return !strcmp(path, "trace.jobs") || !strcmp(path, "trace.gpu_hours") ||
-               !strcmp(path, "shake");
+        return !strcmp(path, "shake") ||
+               (text_starts_with(path, "trace.") && strcmp(path, "trace.signal") != 0);
     bool lies_within =
         figure_number(results, "window.from") >= figure_number(baseline, "window.from") &&
         figure_number(results, "window.to") <= figure_number(baseline, "window.to");
@@ -117,9 +118,17 @@ static bool may_follow_release(const char *path, const cJSON *baseline, const cJ
            !cJSON_IsTrue(figure_at(baseline, "window.stated"));
 }
 
-static const char *term_text(struct arena *arena, const cJSON *document, const char *path)
+/* Release 1.0 replayed every recorded attempt as a job. */
+static const cJSON *term_of(const cJSON *document, const char *path)
 {
     const cJSON *term = figure_at(document, path);
+    return term || strcmp(path, "trace.replayed_jobs") != 0 ? term
+                                                            : figure_at(document, "trace.jobs");
+}
+
+static const char *term_text(struct arena *arena, const cJSON *document, const char *path)
+{
+    const cJSON *term = term_of(document, path);
     return !term ? "none" : cJSON_IsString(term) ? term->valuestring : json_print(arena, term);
 }
 
@@ -131,7 +140,7 @@ bool baseline_check_alike(struct arena *arena, const cJSON *baseline, const cJSO
         return refuse_unlike("trace, by its checksum", checksums[0], checksums[1], error);
     for (size_t i = 0; i < COUNT_OF(TERMS); i++) {
         const char *path = TERMS[i].path;
-        if (is_same(figure_at(baseline, path), figure_at(results, path)) ||
+        if (is_same(term_of(baseline, path), term_of(results, path)) ||
             is_free_to_differ(path, baseline, results))
             continue;
         const char *before = term_text(arena, baseline, path);

@@ -244,3 +244,11 @@ TEST(an_earlier_releases_baseline_is_compared_with_a_note_of_the_terms_that_chan
     ASSERT_HOLDS(run_shell("fleetsim check new.json --baseline old.json").err,
                  "another count of jobs");
 }
+
+TEST(attempts_that_are_now_one_job_change_the_count_of_jobs)
+{
+    write_results("old.json", "'version': '1.0.0', 'trace': {'jobs': 9},", "");
+    write_results("new.json", "'version': '1.1.0', 'trace': {'jobs': 9, 'replayed_jobs': 7},", "");
+    ASSERT_HOLDS(run_ok("fleetsim check new.json --baseline old.json | tr -s ' \\n' ' '"),
+                 "trace.replayed_jobs was 9 in fleetsim 1.0.0, and is 7 now");
+}
