@@ -79,8 +79,9 @@ int main(void)
 {
     const char *temporary = getenv("TMPDIR");
     snprintf(scratch, sizeof scratch, "%s/fleetsim-test-XXXXXX", temporary ? temporary : "/tmp");
-    skipped =
-        mmap(NULL, sizeof *skipped, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    int flags = MAP_SHARED | MAP_ANONYMOUS;
+    // cppcheck-suppress invalidFunctionArg ; an anonymous mapping has no file
+    skipped = mmap(NULL, sizeof *skipped, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (skipped == MAP_FAILED || !mkdtemp(scratch)) {
         perror(scratch);
         return EXIT_FAILURE;
