@@ -130,8 +130,10 @@ TEST(a_straggler_stretches_neither_the_load_nor_an_inferred_cluster)
 TEST(the_trace_object_is_that_of_compare)
 {
     const char *inspects = printed_at(inspected(JOBS, ""), "trace");
-    ck_assert_str_eq(printed_at(parse_json(run_ok("fleetsim compare trace.txt --json")), "trace"),
-                     inspects);
+    const cJSON *results = parse_json(run_ok("fleetsim compare trace.txt --json"));
+    ASSERT_NEAR(number_at(results, "trace/replayed_jobs"), 4); /* only a replay has it */
+    cJSON_DeleteItemFromObjectCaseSensitive(json_get(results, "trace"), "replayed_jobs");
+    ck_assert_str_eq(printed_at(results, "trace"), inspects);
 }
 
 TEST(idle_holders_come_largest_first_with_a_likely_cause)
