@@ -14,7 +14,7 @@
  * `>=`, `<=` or `!=` may stand for `=`.
  */
 #include "base/number.h"
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/csv_file.h"
 #include "support/test.h"
 

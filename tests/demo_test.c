@@ -1,6 +1,6 @@
 /* What `make demo` shows. */
-#include "study/figures.h"
-#include "study/results.h"
+#include "study/results/figures.h"
+#include "study/results/results.h"
 #include "support/test.h"
 
 TEST(the_demo_is_a_full_and_idle_cluster_on_which_all_six_policies_act)

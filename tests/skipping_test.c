@@ -4,7 +4,7 @@
 static struct outcome run_without_data(const char *variable)
 {
     return run_shell("unset SHARD FLEETSIM_REQUIRE_DATA; %s FLEETSIM_DATA=absent "
-                     "CK_RUN_SUITE=tests/engine/references_test.c run-tests",
+                     "CK_RUN_SUITE=tests/engine/other_simulators_test.c run-tests",
                      variable);
 }
 

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/folder.h"
-#include "traces/classes.h"
-#include "traces/foreign.h"
+#include "traces/transform/classify.h"
+#include "traces/formats/unsupported.h"
 #include "traces/reader.h"
-#include "traces/selection.h"
+#include "traces/transform/selection.h"
 #include "traces/slices.h"
-#include "traces/usage/usage.h"
+#include "traces/telemetry/load.h"
 
 #include <string.h>
 

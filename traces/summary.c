@@ -1,6 +1,6 @@
 #include "traces/summary.h"
 
-#include "traces/usage/account.h"
+#include "traces/telemetry/coverage.h"
 
 static const double LEAST_SM_COVERAGE = 0.9;
 

@@ -20,7 +20,7 @@ bool trace_choose_signal(const struct trace *trace, const settings *given, enum 
  *   signals                     {NAME: {gpu_hours, coverage, mean}}, for those that any job has;
  *                               a mean is weighted by GPU-hours, and in its column's unit
  *   outcomes                    {STATE: {jobs, gpu_hours}}, where a job that states none is ""
- *   usage                       what became of the telemetry, if any: see usage/account.h */
+ *   usage                       what became of the telemetry, if any: see telemetry/coverage.h */
 void trace_summarize(struct arena *arena, const struct trace *trace, enum figure signal,
                      cJSON *object);
 

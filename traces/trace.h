@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "cluster/catalogue.h"
-#include "traces/swf/clock.h"
+#include "traces/formats/swf/clock.h"
 
 #include <math.h>
 
@@ -86,7 +86,7 @@ struct tally {
     double gpu_hours;
 };
 
-/* What one of the rules of classes.h did. */
+/* What one of the rules of classify.h did. */
 struct class_rule_use {
     const char *rule; /* in words */
     fsim_class job_class;

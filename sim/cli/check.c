@@ -4,7 +4,7 @@
 #include "base/folder.h"
 #include "base/output.h"
 #include "cli/command.h"
-#include "report/plan/check_report.h"
+#include "report/text/check.h"
 #include "study/check/baseline.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "base/error.h"
-#include "study/results.h"
+#include "study/results/results.h"
 
 #include <getopt.h>
 #include <stdio.h>

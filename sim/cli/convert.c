@@ -1,9 +1,9 @@
 #include "base/error.h"
 #include "cli/command.h"
-#include "traces/anonymize.h"
+#include "traces/transform/anonymize.h"
 #include "traces/load.h"
-#include "traces/node_lists.h"
-#include "traces/write.h"
+#include "traces/nodelist.h"
+#include "traces/formats/csv/write.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "report/story.h"
+#include "report/explain/explain.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "traces/generate/generate.h"
 #include "base/output_folder.h"
 #include "cli/command.h"
-#include "traces/write.h"
+#include "traces/formats/csv/write.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/importing.h"
-#include "traces/kube/import/import.h"
+#include "traces/cluster/kube/import.h"
 
 static bool run(struct invocation *invocation, fsim_error *error)
 {

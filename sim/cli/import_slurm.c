@@ -1,5 +1,5 @@
 #include "cli/importing.h"
-#include "traces/slurm/import.h"
+#include "traces/cluster/slurm/import.h"
 
 static const struct option_spec OPTIONS[] = {
     {"timezone", 0, "ZONE", "of the dates of node events and reservations (default: UTC)"},

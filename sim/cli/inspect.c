@@ -1,9 +1,9 @@
-#include "study/inspect.h"
+#include "study/inspect/inspect.h"
 #include "base/error.h"
 #include "cli/repeat.h"
-#include "report/inspect_text.h"
+#include "report/text/inspect.h"
 #include "study/study.h"
-#include "traces/infer_cluster.h"
+#include "traces/cluster/infer/infer.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 

@@ -3,7 +3,7 @@
 #define CLI_PROGRESS_H
 
 #include "cli/command.h"
-#include "study/compare.h"
+#include "study/run/compare.h"
 
 /* NULL in a pipe, and under --quiet. */
 const struct progress *progress_begin(const struct invocation *invocation, const char *activity);

@@ -1,8 +1,8 @@
-#include "study/plan/size.h"
+#include "study/capacity/size.h"
 
 #include "cli/progress.h"
-#include "report/plan/plan_text.h"
-#include "study/demand.h"
+#include "report/text/capacity.h"
+#include "study/run/load_scale.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 

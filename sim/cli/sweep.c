@@ -2,8 +2,8 @@
 #include "base/output_folder.h"
 #include "cli/progress.h"
 #include "cli/sweep_slurm.h"
-#include "report/sweep/sweep_report.h"
-#include "study/parallel.h"
+#include "report/sweep.h"
+#include "study/run/parallel.h"
 #include "study/sweep/digest.h"
 
 #include <stdio.h>

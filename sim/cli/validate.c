@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "cli/progress.h"
-#include "report/validate_text.h"
-#include "study/validation.h"
+#include "report/text/validate.h"
+#include "study/validate/validate.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 

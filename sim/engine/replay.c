@@ -1,11 +1,11 @@
 #include "base/prefetch.h"
-#include "engine/engine.h"
-#include "engine/gauge.h"
-#include "engine/life.h"
-#include "engine/outages.h"
-#include "engine/reasons.h"
-#include "engine/running.h"
-#include "engine/stopping.h"
+#include "engine/state.h"
+#include "engine/resource/fragmentation.h"
+#include "engine/job/lifecycle.h"
+#include "engine/resource/outages.h"
+#include "engine/queue/pending_reason.h"
+#include "engine/job/start.h"
+#include "engine/job/stop.h"
 
 enum {
     PROGRESS_STEP = 4096,

@@ -3,8 +3,8 @@
 #ifndef ENGINE_REPLAY_H
 #define ENGINE_REPLAY_H
 
-#include "engine/piece.h"
-#include "engine/site.h"
+#include "engine/resource/allocation.h"
+#include "engine/resource/inventory.h"
 #include "engine/workload.h"
 
 #include <stdatomic.h>

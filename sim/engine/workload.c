@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "cluster/models.h"
-#include "engine/piece.h"
-#include "traces/work.h"
+#include "engine/resource/allocation.h"
+#include "traces/transform/work.h"
 
 #include <stdlib.h>
 #include <string.h>

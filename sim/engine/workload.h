@@ -3,9 +3,9 @@
 #define ENGINE_WORKLOAD_H
 
 #include "cluster/cluster.h"
-#include "engine/course.h"
-#include "engine/links.h"
-#include "engine/stranded.h"
+#include "engine/job/progress.h"
+#include "engine/job/dependency.h"
+#include "engine/resource/stranded.h"
 #include "fleetsim/policy.h"
 
 /* What one value of the trace's gpu_model column asks for. */

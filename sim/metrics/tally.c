@@ -2,7 +2,7 @@
 
 #include "base/guard.h"
 #include "metrics/waits.h"
-#include "traces/work.h"
+#include "traces/transform/work.h"
 
 #include <string.h>
 

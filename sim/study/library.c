@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "base/guard.h"
-#include "study/demand.h"
-#include "study/figures.h"
-#include "study/plan/headroom.h"
-#include "study/results.h"
-#include "study/validation.h"
+#include "study/run/load_scale.h"
+#include "study/results/figures.h"
+#include "study/capacity/headroom.h"
+#include "study/results/results.h"
+#include "study/validate/validate.h"
 #include "traces/load.h"
 #include "traces/summary.h"
 

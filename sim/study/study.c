@@ -3,12 +3,12 @@
 #include "base/datetime.h"
 #include "base/error.h"
 #include "metrics/ledger.h"
-#include "study/demand.h"
-#include "study/parallel.h"
-#include "traces/infer_cluster.h"
+#include "study/run/load_scale.h"
+#include "study/run/parallel.h"
+#include "traces/cluster/infer/infer.h"
 #include "traces/load.h"
 #include "traces/period.h"
-#include "traces/selection.h"
+#include "traces/transform/selection.h"
 #include "traces/summary.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 #define STUDY_STUDY_H
 
 #include "cluster/cluster.h"
-#include "study/registry.h"
+#include "study/policy/registry.h"
 #include "traces/trace.h"
 
 /* -c, --window, --overrun, --seed, --replicas, --shake and --threads. A command that loads a study
@@ -20,7 +20,7 @@ enum window_kind {
 struct study {
     const struct trace *trace;
     const struct trace *recorded; /* as it was read, before `loads` */
-    text_list loads;              /* see demand.h */
+    text_list loads;              /* see load_scale.h */
     const struct cluster *cluster;
     const struct registry *registry;
     enum figure signal;

@@ -1,7 +1,7 @@
 /* What must hold of every replay, whatever the trace, the cluster and the stack. */
 #include "base/random.h"
-#include "plain/observe.h"
-#include "study/results.h"
+#include "reference/observe.h"
+#include "study/results/results.h"
 #include "support/test.h"
 
 #include <stdlib.h>

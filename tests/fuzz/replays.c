@@ -2,7 +2,7 @@
  */
 #include "base/guard.h"
 #include "fuzz/targets.h"
-#include "study/results.h"
+#include "study/results/results.h"
 
 static const char SITE[] =
     "submit,duration,time_limit,gpus,cpus,user,team,partition,qos,class,priority,gpu_util,"

@@ -2,8 +2,8 @@
 #include "base/guard.h"
 #include "cluster/cluster.h"
 #include "fuzz/targets.h"
-#include "traces/kube/import/import.h"
-#include "traces/slurm/import.h"
+#include "traces/cluster/kube/import.h"
+#include "traces/cluster/slurm/import.h"
 
 #include <stdio.h>
 #include <string.h>

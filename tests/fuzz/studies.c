@@ -1,10 +1,10 @@
 /* The parsers of what is asked: stacks, study files, stored results and requirements. */
 #include "base/guard.h"
 #include "fuzz/targets.h"
-#include "report/plan/check_report.h"
+#include "report/text/check.h"
 #include "study/check/baseline.h"
 #include "study/check/check.h"
-#include "study/results.h"
+#include "study/results/results.h"
 #include "study/sweep/variants.h"
 
 #include <string.h>

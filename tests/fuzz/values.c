@@ -5,8 +5,8 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "fuzz/targets.h"
-#include "traces/cell.h"
-#include "traces/usage/jobstats.h"
+#include "traces/table/cell.h"
+#include "traces/telemetry/jobstats.h"
 
 #include <math.h>
 #include <nettle/base64.h>

@@ -1,6 +1,6 @@
 #include "metrics/group.h"
 #include "metrics/waits.h"
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/csv_file.h"
 #include "support/worked.h"
 

@@ -1,7 +1,7 @@
 /* Against recordings of a real Slurm 22.05.8. docs/accuracy.md has the method. */
 #include "cluster/cluster.h"
 #include "policies/fairshare/shares.h"
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/slurm_site.h"
 
 #include <stdlib.h>

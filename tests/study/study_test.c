@@ -1,5 +1,5 @@
 /* Windows, the warm start and overruns. */
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/worked.h"
 
 static const char QUEUE[] = "submit,duration,gpus\n0,3600,8\n1800,3600,8\n3600,3600,4\n";

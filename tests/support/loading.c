@@ -2,7 +2,7 @@
 
 #include "support/test.h"
 #include "traces/load.h"
-#include "traces/write.h"
+#include "traces/formats/csv/write.h"
 
 static const struct trace *try_load(const char *paths, const char *options, fsim_error *error)
 {

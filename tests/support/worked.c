@@ -1,7 +1,7 @@
 #include "support/worked.h"
 
-#include "study/figures.h"
-#include "study/results.h"
+#include "study/results/figures.h"
+#include "study/results/results.h"
 #include "support/csv_file.h"
 
 #define COMPARE "fleetsim compare trace.csv -c cluster.json -o out --replicas 0"

@@ -1,5 +1,5 @@
 /* The default window: the period that a trace covers, without its stragglers. */
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/loading.h"
 #include "support/worked.h"
 #include "traces/period.h"

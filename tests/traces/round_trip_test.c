@@ -1,7 +1,7 @@
 /* A converted trace, anonymized or not, replays as its source does. */
 #include "support/reading.h"
 
-static const char ZOO[] = "tests/traces/sacct/zoo/P-duplicates.txt.gz";
+static const char ZOO[] = "tests/traces/formats/sacct/zoo/P-duplicates.txt.gz";
 
 /* All that a comparison decided for each job and each run, without the names. */
 static const char *replay_of(const char *arguments)

@@ -3,7 +3,7 @@
 #define TRACES_GENERATE_USAGE_H
 
 #include "base/random.h"
-#include "traces/generate/site.h"
+#include "traces/generate/population.h"
 #include "traces/trace.h"
 
 /* Gives the job its idle spans and figures of use, which agree with each other. */

@@ -1,8 +1,8 @@
-#include "report/answer.h"
-#include "report/html/sections.h"
-#include "report/versus_text.h"
-#include "study/inspect.h"
-#include "traces/fit.h"
+#include "report/summary/summary.h"
+#include "report/html/sections/sections.h"
+#include "report/delta.h"
+#include "study/inspect/inspect.h"
+#include "traces/cluster_check.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define REPORT_HTML_REPORT_H
 
 #include "base/json.h"
-#include "report/records.h"
+#include "report/output_files.h"
 
 struct report_origin {
     const char *command; /* that repeats it, as a shell reads it */

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/json_reader.h"
-#include "study/measure.h"
-#include "study/results.h"
+#include "study/results/measure.h"
+#include "study/results/results.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "study/check/baseline.h"
-#include "study/document.h"
-#include "study/results.h"
-#include "study/validation.h"
+#include "study/results/envelope.h"
+#include "study/results/results.h"
+#include "study/validate/validate.h"
 
 #include <string.h>
 

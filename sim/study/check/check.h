@@ -4,7 +4,7 @@
 #define STUDY_CHECK_CHECK_H
 
 #include "study/check/tolerance.h"
-#include "study/target.h"
+#include "study/results/target.h"
 
 enum { CHECK_FORMAT = 1 };
 

@@ -3,7 +3,7 @@
 #define STUDY_CHECK_TOLERANCE_H
 
 #include "base/settings.h"
-#include "study/measure.h"
+#include "study/results/measure.h"
 
 struct tolerance {
     const char *pattern;

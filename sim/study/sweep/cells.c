@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/output_folder.h"
-#include "study/demand.h"
-#include "study/measure.h"
-#include "study/parallel.h"
-#include "study/results.h"
-#include "study/validation.h"
-#include "study/versus.h"
+#include "study/run/load_scale.h"
+#include "study/results/measure.h"
+#include "study/run/parallel.h"
+#include "study/results/results.h"
+#include "study/validate/validate.h"
+#include "study/results/paired_stats.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef STUDY_SWEEP_CELLS_H
 #define STUDY_SWEEP_CELLS_H
 
-#include "study/compare.h"
+#include "study/run/compare.h"
 #include "study/sweep/grid.h"
 
 /* Every `count`th distinct cell, from number `index` on. {0, 1} is all of them. */

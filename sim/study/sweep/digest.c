@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/guard.h"
-#include "study/sweep/design.h"
+#include "study/sweep/spec.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "study/sweep/grid.h"
 
 #include "base/error.h"
-#include "study/measure.h"
+#include "study/results/measure.h"
 #include "study/sweep/digest.h"
 
 #include <string.h>

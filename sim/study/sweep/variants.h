@@ -2,8 +2,8 @@
 #ifndef STUDY_SWEEP_VARIANTS_H
 #define STUDY_SWEEP_VARIANTS_H
 
-#include "study/lineup.h"
-#include "study/sweep/design.h"
+#include "study/policy/selection.h"
+#include "study/sweep/spec.h"
 
 enum { MAX_CELLS = 1000000 };
 

@@ -1,5 +1,5 @@
 #include "base/number.h"
-#include "study/figures.h"
+#include "study/results/figures.h"
 #include "support/test.h"
 
 static void write_json(const char *path, const char *text)

@@ -1,0 +1,11 @@
+/* Hardware that a module adds to one replay's cluster. */
+#ifndef ENGINE_ADD_NODES_H
+#define ENGINE_ADD_NODES_H
+
+#include "engine/workload.h"
+
+/* The workload on the larger cluster, in which the new nodes come last. */
+const struct workload *purchase_apply(struct arena *arena, const struct workload *workload,
+                                      const fsim_purchase *purchase, fsim_error *error);
+
+#endif

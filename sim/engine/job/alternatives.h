@@ -1,0 +1,11 @@
+/* From a request to the ways of serving it. */
+#ifndef ENGINE_JOB_ALTERNATIVES_H
+#define ENGINE_JOB_ALTERNATIVES_H
+
+#include "engine/job/request.h"
+
+/* Fills in a new shape's options and its ask, or the cause for which it has none. */
+void options_build(struct replay *replay, struct task *task, const struct request *request,
+                   struct shape *shape);
+
+#endif

@@ -1,0 +1,31 @@
+/* The components of a heterogeneous job first start together, or not at all. Each waits in its own
+ * place in line, and nothing is held for one that would fit. */
+#ifndef ENGINE_JOB_HETJOB_H
+#define ENGINE_JOB_HETJOB_H
+
+#include "engine/select/select.h"
+
+struct walk;
+
+struct party {
+    size_t size, arrived;
+    VECTOR(struct task *) waiting;
+    struct placement *placements; /* by member */
+    const char *refusal;          /* why none of them can start */
+};
+
+void parties_init(struct replay *replay);
+
+/* For a job that has just arrived, whether or not it has joined the queue. */
+void parties_arrive(struct replay *replay, struct task *task, size_t index);
+
+/* A member has ended without starting, and the others cannot start without it. */
+void parties_leave(struct replay *replay, struct task *task);
+
+/* Starts every member, if all can start now. */
+bool parties_start(struct walk *walk, struct party *party);
+
+/* When nothing more will happen: ends components whose fellow is still held. False if none is. */
+bool parties_give_up(struct replay *replay);
+
+#endif

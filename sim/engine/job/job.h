@@ -1,0 +1,115 @@
+/* A job from its arrival to its end. */
+#ifndef ENGINE_JOB_JOB_H
+#define ENGINE_JOB_JOB_H
+
+#include "engine/replay.h"
+#include "base/treap.h"
+
+enum task_state {
+    TASK_AWAY, /* in no queue: new, released or ended */
+    TASK_WAITING,
+    TASK_CLAIMING, /* its room is held, and its victims have not all left */
+    TASK_STARTING, /* its GPUs are being reconfigured */
+    TASK_RUNNING,
+    TASK_RENTED /* it runs off the cluster */
+};
+
+/* A place in line. */
+struct standing {
+    uint64_t ticket;
+    double keys[MAX_ORDERS];
+};
+
+typedef VECTOR(struct piece) piece_list;
+
+/* Part of a stretch: see segment.h. */
+struct leg {
+    fsim_time start;
+    double from; /* a position */
+    struct pace pace;
+    fsim_gpus gpus;
+};
+
+struct idle_watch {
+    fsim_time length;
+    int module;
+};
+
+/* See running_list.h. */
+enum start_list { AMONG_ALL, AMONG_TEAM, START_LISTS };
+
+struct neighbours {
+    struct task *earlier, *later;
+};
+
+struct task {
+    fsim_job job;
+    /* In its lane while it waits, with its planned length; among the planned ends while it holds
+     * room, with its planned end. A claimant does both. */
+    struct tree_node in_lane, in_plan;
+    size_t unfiled_slot; /* in the plan, plus one; or 0 */
+    struct lane *lane;
+    struct strict_queue *strict; /* that of its last lane but the claimants', or NULL */
+    struct standing standing;
+    uint64_t keys_epoch;
+    enum task_state state;
+    uint32_t phase; /* changes at each start and stop, which lapses its events */
+    uint32_t changes_of_leg;
+    struct party *party; /* until it first starts */
+
+    struct course course;
+    fsim_time limit, estimate, deadline, restart;
+    fsim_time checkpoint; /* 0 for the recorded interval */
+    double checkpointing; /* the slowdown that it costs */
+    double stall_saved;
+    fsim_time promised;  /* or FSIM_NEVER */
+    uint64_t blocked_in; /* the last pass in which it did not fit */
+    uint64_t lifted_in;  /* and in which its kept reservation was sought anew */
+    uint64_t due_in;     /* and in which that had begun */
+    struct hold *hold;
+
+    const struct option *option;
+    double spread;
+    struct pace pace;
+    struct leg leg;
+    double saved; /* the position from which its next stretch begins */
+    fsim_time work_start;
+    fsim_time limit_end; /* the planned end once it has outlived its estimate */
+    int reconfiguring;   /* GPUs that are down for it */
+    int fruitless;       /* interruptions since it last got further */
+    bool was_released;
+    struct neighbours by_start[START_LISTS];
+    bool firm; /* see preempt/bound.h */
+
+    bool closes_devices;   /* see claims_close_devices */
+    struct task *claimant; /* of a victim */
+    size_t first_vacancy;  /* during a trial */
+    fsim_time leaves_at, unclaimed_end, out_for;
+
+    struct job_result result;
+
+    piece_list pieces; /* a view of `only_piece`, as most jobs have, or of `many_pieces` */
+    struct piece only_piece;
+
+    /* These keep their memory when the task is used for another job. */
+    piece_list many_pieces;
+    VECTOR(int) devices;
+    VECTOR(double) stretches; /* by offer */
+    VECTOR(struct task *) victims;
+    VECTOR(struct leg) past_legs;
+    VECTOR(struct idle_watch) watches;
+};
+
+/* A job that a module was given is the first member of its task. */
+static inline struct task *task_of(const fsim_job *job)
+{
+    return (struct task *)job;
+}
+
+/* Stands for the phase in the events that depend on its pace. */
+static inline uint32_t task_leg_number(const struct task *task)
+{
+    return task->phase + task->changes_of_leg;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* What is known ahead: planned outages and advance reservations. No job starts where its planned
+ * length would run into one that it may not use. */
+#ifndef ENGINE_PLANNER_ADVANCE_RESERVATION_H
+#define ENGINE_PLANNER_ADVANCE_RESERVATION_H
+
+#include "engine/select/select.h"
+
+struct booking {
+    struct bitmap nodes;
+    fsim_span span;
+    const struct reservation *reservation; /* NULL for an outage */
+    bool *teams, *users;                   /* who may use it */
+    fsim_time used_at;
+};
+
+struct calendar_of_site {
+    VECTOR(struct booking) bookings; /* by start */
+    size_t past;                     /* so many of the first are over */
+    struct names *entitlements;
+    bool *entitled;
+    uint64_t *others; /* room for a set of nodes */
+};
+
+void calendar_init(struct replay *replay);
+
+/* Equal for jobs that may use the same reservations. */
+int calendar_entitlement(struct replay *replay, const fsim_job *job);
+
+/* Bars the nodes that the job may not use at some time in the span. */
+void calendar_bar(struct replay *replay, const fsim_job *job, fsim_span span);
+
+/* placing_place for that span, on the job's own reservation if it can. It lifts every bar. */
+bool calendar_place(struct replay *replay, const struct view *view, const struct task *task,
+                    struct option *option, fsim_span span);
+
+/* The first end after `time`, or FSIM_NEVER; and the last start before it, or TIME_UNKNOWN. */
+fsim_time calendar_next_opening(const struct replay *replay, fsim_time time);
+fsim_time calendar_last_closing(const struct replay *replay, fsim_time time);
+
+/* In a view of the future, the bars stand in for a planned outage that is under way. */
+void calendar_imagine_open(const struct replay *replay, struct view *view);
+
+/* For reservations that lapse when they stand unused. */
+void calendar_note_stop(struct replay *replay, const struct task *task);
+void calendar_review(struct replay *replay, size_t index);
+
+#endif

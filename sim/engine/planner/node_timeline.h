@@ -1,0 +1,25 @@
+/* Reservations that hold whole nodes, as Slurm's do: for each stretch of time, the nodes taken. */
+#ifndef ENGINE_PLANNER_NODE_TIMELINE_H
+#define ENGINE_PLANNER_NODE_TIMELINE_H
+
+#include "engine/planner/reservation.h"
+
+struct chart {
+    VECTOR(struct slot {
+        fsim_time from; /* until the next slot's */
+        size_t words;   /* where its nodes are in `words` */
+        bool frees;     /* some reservation ends here */
+    })
+    slots;
+    VECTOR(uint64_t) words;
+    uint64_t drawn_after; /* the holds' count of removals */
+};
+
+/* For a hold that has just been added. */
+void chart_add(struct replay *replay, const struct hold *hold);
+
+/* The earliest placement from now to `latest`, into `replay->candidate`. */
+bool chart_earliest(struct replay *replay, const struct task *task, struct option *option,
+                    fsim_time length, fsim_time latest);
+
+#endif

@@ -1,0 +1,248 @@
+#include "engine/state.h"
+
+#include <string.h>
+
+static struct task *task_at(struct tree_node *end)
+{
+    return OWNER_OF(end, struct task, in_plan);
+}
+
+/* With the task released from the first prospect. Ends before the answer's time change nothing. */
+static void review_answer(struct foresight *foresight, const struct task *task)
+{
+    if (!foresight->answer_stands || task->in_plan.length < foresight->answer.at)
+        return;
+    const struct option *option = foresight->answer.option;
+    const struct need *least = option_least_need(option);
+    for (size_t i = 0; i < task->pieces.count; i++)
+        if (fit_node(foresight->prospects[0].view, task->pieces.items[i].node, least))
+            foresight->answer_stands = false;
+}
+
+void foresight_add(struct foresight *foresight, struct task *task)
+{
+    struct tree_node *end = &task->in_plan;
+    foresight->stage_count = 0;
+    review_answer(foresight, task);
+    for (uint64_t rest = foresight->in_use; rest; rest &= rest - 1) {
+        struct prospect *prospect = &foresight->prospects[lowest_bit(rest)];
+        if (end->length <= prospect->released)
+            continue;
+        plan_imagine(prospect->view, task, 1);
+        if (!prospect->next || end->length < prospect->next->length)
+            prospect->next = end;
+    }
+}
+
+void foresight_remove(struct foresight *foresight, struct task *task)
+{
+    struct tree_node *end = &task->in_plan;
+    foresight->stage_count = 0;
+    for (uint64_t rest = foresight->in_use; rest; rest &= rest - 1) {
+        struct prospect *prospect = &foresight->prospects[lowest_bit(rest)];
+        if (end->length > prospect->released)
+            plan_imagine(prospect->view, task, -1);
+        if (prospect->next == end)
+            prospect->next = tree_next(end);
+    }
+    review_answer(foresight, task);
+}
+
+void foresight_close_node(struct foresight *foresight, int node, int step)
+{
+    foresight->answer_stands = false;
+    for (uint64_t rest = foresight->in_use; rest; rest &= rest - 1)
+        view_close_node(foresight->prospects[lowest_bit(rest)].view, node, step);
+}
+
+/* A new one has released every job. */
+static struct prospect *prospect_at(struct replay *replay, int index)
+{
+    struct prospect *prospect = &replay->plan.foresight.prospects[index];
+    if (prospect->view)
+        return prospect;
+    *prospect = (struct prospect){placing_add_view(replay), NULL, SOMEDAY};
+    for (int node = 0; node < replay->site.node_count; node++)
+        if (replay->open->rooms[node].closed)
+            view_close_node(prospect->view, node, replay->open->rooms[node].closed);
+    calendar_imagine_open(replay, prospect->view);
+    replay->plan.foresight.in_use |= bit_at(index);
+    return prospect;
+}
+
+static struct tree_node *last_released(const struct plan *plan, const struct prospect *prospect)
+{
+    return prospect->next ? tree_previous(prospect->next) : plan->ends.last;
+}
+
+static void move_to(const struct plan *plan, struct prospect *prospect, fsim_time time)
+{
+    for (; prospect->next && prospect->next->length <= time;
+         prospect->next = tree_next(prospect->next))
+        plan_imagine(prospect->view, task_at(prospect->next), -1);
+    for (struct tree_node *end;
+         time < prospect->released && (end = last_released(plan, prospect)) && end->length > time;
+         prospect->next = end)
+        plan_imagine(prospect->view, task_at(end), 1);
+    prospect->released = time;
+}
+
+static fsim_time first_end_after(const struct plan *plan, fsim_time time)
+{
+    const struct tree_node *end = tree_first_longer(&plan->ends, time);
+    return end ? end->length : FSIM_NEVER;
+}
+
+static fsim_time last_end_by(const struct plan *plan, fsim_time time)
+{
+    fsim_time last = TIME_UNKNOWN;
+    for (const struct tree_node *end = plan->ends.root; end; end = end->child[end->length <= time])
+        last = end->length <= time ? end->length : last;
+    return last;
+}
+
+/* A victim that is due to leave at this very instant is gone at the next. */
+static bool some_end_is_due(const struct replay *replay)
+{
+    return replay->plan.ends.first && replay->plan.ends.first->length <= replay->now;
+}
+
+/* A group's estimate is the last end in it. Stage 0 has released nothing. */
+static void work_out_stages(struct replay *replay)
+{
+    const struct plan *plan = &replay->plan;
+    struct foresight *foresight = &replay->plan.foresight;
+    fsim_time step = plan->terms.release;
+    fsim_time next = some_end_is_due(replay) ? replay->now + 1 : first_end_after(plan, replay->now);
+    fsim_time base = next < SOMEDAY ? round_down(next, step) + step : SOMEDAY;
+    foresight->staged_in = replay->passes;
+    foresight->stages[0] = (struct stage){replay->now, 0};
+    foresight->stage_count = 1;
+    for (int prospect = 1; next != FSIM_NEVER; prospect++, step = time_min(2 * step, SOMEDAY)) {
+        if (next == SOMEDAY)
+            prospect = MAX_STAGES - 1;
+        else if (next > base + step)
+            continue;
+        fsim_time time =
+            next == SOMEDAY ? next : last_end_by(plan, time_min(base + step, SOMEDAY - 1));
+        time = time_max(time, next);
+        foresight->stages[foresight->stage_count++] = (struct stage){time, prospect};
+        next = first_end_after(plan, time);
+    }
+}
+
+const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next)
+{
+    struct foresight *foresight = &replay->plan.foresight;
+    foresight->answer_stands = false;
+    if (!replay->plan.terms.release) {
+        struct prospect *prospect = prospect_at(replay, 0);
+        move_to(&replay->plan, prospect, time);
+        *next = prospect->next ? prospect->next->length : FSIM_NEVER;
+        if (time == replay->now && some_end_is_due(replay))
+            *next = time + 1;
+        return prospect->view;
+    }
+    if (!foresight->stage_count || foresight->staged_in != replay->passes)
+        work_out_stages(replay);
+    int at = 1;
+    while (at < foresight->stage_count && foresight->stages[at].time <= time)
+        at++;
+    *next = at < foresight->stage_count ? foresight->stages[at].time : FSIM_NEVER;
+    struct prospect *prospect = prospect_at(replay, foresight->stages[at - 1].prospect);
+    move_to(&replay->plan, prospect, foresight->stages[at - 1].time);
+    return prospect->view;
+}
+
+bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option)
+{
+    return !replay->plan.holds.by_start.count && !replay->calendar.bookings.count &&
+           option->counting_decides && !option->large.profile &&
+           !placing_fits_now(replay, task, option);
+}
+
+/* Moves to the earliest planned end at which the option fits. False if there is none. */
+static bool settle(struct replay *replay, struct prospect *prospect, const struct task *task,
+                   struct option *option)
+{
+    const struct plan *plan = &replay->plan;
+    fsim_time soonest = replay->now + 1;
+    move_to(plan, prospect, time_max(prospect->released, soonest));
+    while (placing_fits(replay, prospect->view, task, option)) {
+        fsim_time last = last_released(plan, prospect)->length;
+        move_to(plan, prospect, time_max(last - 1, soonest));
+        if (last <= soonest)
+            return true;
+    }
+    while (prospect->next) {
+        move_to(plan, prospect, prospect->next->length);
+        if (placing_fits(replay, prospect->view, task, option))
+            return true;
+    }
+    return false;
+}
+
+static bool find_answer(struct replay *replay, const struct task *task, struct option *option)
+{
+    struct prospect *prospect = prospect_at(replay, 0);
+    struct placement *answer = &replay->plan.foresight.answer;
+    if (!settle(replay, prospect, task, option))
+        return false;
+    placing_place(replay, prospect->view, task, option, answer);
+    answer->at = prospect->released;
+    answer->leftovers.count = answer->pieces.count;
+    RESERVE(replay->arena, answer->leftovers, answer->pieces.count);
+    for (size_t i = 0; i < answer->pieces.count; i++)
+        leftover_of(prospect->view, answer->pieces.items[i].node, &answer->leftovers.items[i]);
+    return true;
+}
+
+static void copy_placement(struct arena *arena, struct placement *to, const struct placement *from)
+{
+    size_t count = from->pieces.count;
+    RESERVE(arena, to->pieces, count);
+    RESERVE(arena, to->leftovers, count);
+    memcpy(to->pieces.items, from->pieces.items, count * sizeof *from->pieces.items);
+    memcpy(to->leftovers.items, from->leftovers.items, count * sizeof *from->leftovers.items);
+    to->pieces.count = to->leftovers.count = count;
+    to->option = from->option;
+    to->cost = from->cost;
+    to->spread = from->spread;
+    to->at = from->at;
+}
+
+/* The earliest time often has just enough nodes, and then any placer must take them all. */
+static bool has_no_choice(const struct replay *replay, const struct shape *shape,
+                          const struct option *option)
+{
+    struct search search = {replay->plan.foresight.prospects[0].view, option->set, &option->large,
+                            NULL, FSIM_WHOLE_CLUSTER};
+    return shape->options.count == 1 && !option->small_count &&
+           search_count(&search, option->large_count + 1) == option->large_count;
+}
+
+/* Whether the answer rests on nothing but the nodes that fit. */
+static bool is_steady(const struct replay *replay, const struct shape *shape,
+                      const struct option *option)
+{
+    unsigned flags = replay->modules.placer->hooks->flags;
+    return !option->large.part &&
+           ((!(flags & FSIM_USES_STRANDED) && flags & FSIM_IGNORES_DOMAINS) ||
+            has_no_choice(replay, shape, option));
+}
+
+bool foresight_earliest(struct replay *replay, const struct task *task, struct option *option,
+                        fsim_time latest)
+{
+    struct foresight *foresight = &replay->plan.foresight;
+    const struct placement *answer = &foresight->answer;
+    if (!foresight->answer_stands || answer->option != option || answer->at <= replay->now + 1) {
+        foresight->answer_stands = false;
+        if (!find_answer(replay, task, option))
+            return false;
+        foresight->answer_stands =
+            is_steady(replay, task->lane->shape, option) && answer->at > replay->now + 1;
+    }
+    copy_placement(replay->arena, &replay->candidate, answer);
+    return answer->at <= latest;
+}

@@ -1,0 +1,53 @@
+/* The cluster as it will stand once running jobs have reached their planned ends.
+ *
+ * A prospect is such a view, kept up from pass to pass. The time that a plan asks about moves
+ * little between passes, so few jobs have to be released or taken back. */
+#ifndef ENGINE_PLANNER_SHADOW_TIME_H
+#define ENGINE_PLANNER_SHADOW_TIME_H
+
+#include "engine/select/select.h"
+
+enum { MAX_STAGES = 64 };
+
+struct prospect {
+    struct view *view;
+    struct tree_node *next; /* the first planned end that it has not released, or NULL */
+    fsim_time released;     /* it has released all up to this */
+};
+
+struct foresight {
+    struct prospect prospects[MAX_STAGES];
+    uint64_t in_use; /* bit n: prospects[n] has a view */
+
+    /* The last answer of foresight_earliest, until a node that could take a piece of it changes. */
+    struct placement answer;
+    bool answer_stands;
+
+    /* Slurm releases jobs in groups, each reaching twice as far as the last. */
+    struct stage {
+        fsim_time time;
+        int prospect;
+    } stages[MAX_STAGES];
+    int stage_count; /* 0 when they must be worked out anew */
+    uint64_t staged_in;
+};
+
+/* After a task has joined the planned ends, and before it leaves them. */
+void foresight_add(struct foresight *foresight, struct task *task);
+void foresight_remove(struct foresight *foresight, struct task *task);
+
+/* For an outage whose end is not known. */
+void foresight_close_node(struct foresight *foresight, int node, int step);
+
+/* For a time after now. `next` becomes the next time at which more is free, or FSIM_NEVER. */
+const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next);
+
+/* Whether foresight_earliest can answer: nothing is held, the option does not fit now, and more
+ * room can never stop it from fitting. */
+bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option);
+
+/* The earliest placement up to `latest`, into `replay->candidate`. */
+bool foresight_earliest(struct replay *replay, const struct task *task, struct option *option,
+                        fsim_time latest);
+
+#endif

@@ -1,0 +1,256 @@
+#include "base/error.h"
+#include "engine/state.h"
+#include "engine/plugin/host.h"
+
+void module_fault(const struct module *module, const char *what)
+{
+    guard_abandon("the module '%s' %s", module->hooks->name, what);
+}
+
+static void enlist(struct askers *askers, struct module *module, bool has_hook)
+{
+    if (has_hook)
+        askers->each[askers->count++] = module;
+}
+
+void modules_dismiss(struct askers *askers, const struct module *module)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < askers->count; i++)
+        if (askers->each[i] != module)
+            askers->each[kept++] = askers->each[i];
+    askers->count = kept;
+}
+
+static void add_module(struct replay *replay, const struct module_use *use)
+{
+    struct modules *modules = &replay->modules;
+    const fsim_module *hooks = use->module;
+    struct module *module = NEW(replay->arena, struct module);
+    *module = (struct module){host_table(&modules->census), replay, hooks,
+                              arena_copy(replay->arena, use->instance, 1, hooks->instance_size)};
+    enlist(&modules->all, module, true);
+    enlist(&modules->shape, module, hooks->shape);
+    enlist(&modules->alike, module, hooks->alike);
+    enlist(&modules->filter, module, hooks->filter);
+    enlist(&modules->admit, module, hooks->admit);
+    enlist(&modules->deadline, module, hooks->deadline);
+    enlist(&modules->estimate, module, hooks->estimate);
+    enlist(&modules->pass, module, hooks->pass);
+    enlist(&modules->order, module, hooks->order);
+    enlist(&modules->gate, module, hooks->gate);
+    enlist(&modules->victims, module, hooks->victims);
+    enlist(&modules->protects, module, hooks->protects);
+    enlist(&modules->rate, module, hooks->rate);
+    for (int event = 0; event < EVENT_KINDS; event++)
+        enlist(&modules->notify[event], module, hooks->notify);
+    if (hooks->place)
+        modules->placer = module;
+    if (hooks->blocked)
+        modules->blocker = module;
+    modules->flags |= hooks->flags;
+    if (hooks->order && !(modules->flags & FSIM_KEYS_CHANGE))
+        modules->fixed_keys++;
+}
+
+void modules_take_census(struct replay *replay)
+{
+    const struct workload *workload = replay->workload;
+    const struct cluster *cluster = workload->cluster;
+    replay->modules.census = (fsim_census){
+        .nodes = (int)cluster->nodes.count,
+        .models = (int)cluster->models.count,
+        .levels = (int)cluster->levels.count,
+        .domains = (int)cluster->domains.count,
+        .teams = (int)workload->teams.count,
+        .users = names_count(workload->trace->users),
+        .partitions = names_count(workload->trace->partitions),
+        .quota_pools = cluster->quota_by_model ? (int)cluster->models.count : 1,
+        .jobs = workload->trace->jobs.count,
+        .gpus = cluster_gpu_count(cluster) * FSIM_GPU,
+        .submits = workload->submits,
+        .shaken = replay->terms.arrivals.shaken,
+    };
+}
+
+static bool prepare_each(struct replay *replay, bool equipping, fsim_error *error)
+{
+    replay->modules.equipping = equipping;
+    for (size_t i = 0; i < replay->modules.all.count; i++) {
+        struct module *module = replay->modules.all.each[i];
+        bool (*hook)(void *, const fsim_host *) =
+            equipping ? module->hooks->equip : module->hooks->setup;
+        error->status = FSIM_OK;
+        if (!hook || hook(module->self, &module->host))
+            continue;
+        if (error->status == FSIM_OK)
+            module_fault(module, "failed to set up, and did not say why");
+        return error_prefix(error, "%s: ", module->hooks->name);
+    }
+    return true;
+}
+
+bool modules_set_up(struct replay *replay, fsim_error *error)
+{
+    struct modules *modules = &replay->modules;
+    ENSURE(replay->terms.module_count <= MAX_MODULES);
+    modules_take_census(replay);
+    for (size_t i = 0; i < replay->terms.module_count; i++)
+        add_module(replay, &replay->terms.modules[i]);
+    ENSURE(modules->placer && modules->order.count <= MAX_ORDERS);
+    replay->error = error;
+    modules->setting_up = true;
+    bool ready = prepare_each(replay, true, error) && prepare_each(replay, false, error);
+    modules->setting_up = false;
+    return ready;
+}
+
+void modules_report(struct replay *replay)
+{
+    for (size_t i = 0; i < replay->modules.all.count; i++) {
+        struct module *module = replay->modules.all.each[i];
+        if (module->hooks->report)
+            module->hooks->report(module->self);
+    }
+}
+
+static bool is_legal_shape(const fsim_shape *shape)
+{
+    return shape->gpus >= 0 && shape->gpus <= GPU_LIMIT * FSIM_GPU && shape->nodes >= 0 &&
+           !(shape->cpus < 0) && !(shape->mem_gb < 0) && shape->time_limit >= 0 &&
+           (uint64_t)shape->restart <= TIME_LIMIT && shape->checkpoint >= 0 &&
+           (uint64_t)shape->checkpoint_cost <= TIME_LIMIT && shape->stall_saved >= 0 &&
+           shape->stall_saved <= 1;
+}
+
+static fsim_time checked_length(const struct module *module, fsim_time length)
+{
+    if (length <= 0)
+        module_fault(module, "gave a length of time that is not positive");
+    return length > TIME_LIMIT ? FSIM_NEVER : length;
+}
+
+/* No checkpoint is taken at the very end. */
+static double cost_of_checkpoints(const fsim_shape *shape, fsim_time length)
+{
+    if (!shape->checkpoint || !length)
+        return 1;
+    fsim_time count = (length - 1) / shape->checkpoint;
+    return 1 + (double)count * (double)shape->checkpoint_cost / (double)length;
+}
+
+static void adopt_shape(struct task *task, const fsim_shape *shape)
+{
+    task->limit = time_max(shape->time_limit, task->course.length);
+    task->estimate = task->limit;
+    task->deadline = FSIM_NEVER;
+    task->restart = task->job.starts ? shape->restart : 0;
+    task->checkpoint = shape->checkpoint;
+    task->checkpointing = cost_of_checkpoints(shape, task->course.length);
+    task->stall_saved = shape->stall_saved;
+}
+
+void modules_shape(struct replay *replay, struct task *task, struct request *request)
+{
+    struct modules *modules = &replay->modules;
+    const fsim_job *job = &task->job;
+    request->shape =
+        (fsim_shape){job->gpus,  job->cpus,       job->mem_gb,
+                     job->nodes, job->time_limit, .restart = replay->site.cluster->restart_cost};
+    request->offer_count = 0;
+    modules->request = request;
+    for (size_t i = 0; i < modules->shape.count; i++) {
+        struct module *module = modules->shape.each[i];
+        module->hooks->shape(module->self, job, &request->shape);
+        if (!is_legal_shape(&request->shape))
+            module_fault(module, "gave a job an amount that is negative or too large");
+    }
+    modules->request = NULL;
+    adopt_shape(task, &request->shape);
+    for (size_t i = 0; i < modules->estimate.count; i++) {
+        struct module *module = modules->estimate.each[i];
+        fsim_time estimate = checked_length(module, module->hooks->estimate(module->self, job));
+        task->estimate = time_min(task->estimate, estimate);
+    }
+    for (size_t i = 0; i < modules->deadline.count; i++) {
+        struct module *module = modules->deadline.each[i];
+        fsim_time deadline = checked_length(module, module->hooks->deadline(module->self, job));
+        task->deadline = time_min(task->deadline, deadline);
+    }
+}
+
+const char *modules_admit(struct replay *replay, const struct task *task,
+                          const struct option *option)
+{
+    const char *cause = NULL;
+    fsim_ask ask = {option->gpus, option->model};
+    for (size_t i = 0; i < replay->modules.admit.count && !cause; i++) {
+        struct module *module = replay->modules.admit.each[i];
+        cause = module->hooks->admit(module->self, &task->job, &ask);
+    }
+    // cppcheck-suppress returnDanglingLifetime ; a hook's text must last, so it is not in `ask`
+    return cause;
+}
+
+fsim_verdict modules_gate(struct replay *replay, const struct task *task,
+                          const struct option *option)
+{
+    fsim_verdict strongest = FSIM_PASS;
+    fsim_ask ask = {option->gpus, option->model};
+    for (size_t i = 0; i < replay->modules.gate.count; i++) {
+        struct module *module = replay->modules.gate.each[i];
+        fsim_verdict verdict = module->hooks->gate(module->self, &task->job, &ask);
+        if ((unsigned)verdict > FSIM_REFUSE_AND_BLOCK)
+            module_fault(module, "gave a verdict that does not exist");
+        if (verdict > strongest)
+            strongest = verdict;
+    }
+    return strongest;
+}
+
+int modules_strict_queue(struct replay *replay, const struct task *task)
+{
+    int number = FSIM_NO_QUEUE;
+    for (size_t i = 0; i < replay->modules.gate.count && number < 0; i++) {
+        const struct module *module = replay->modules.gate.each[i];
+        if (module->hooks->strict_queue)
+            number = module->hooks->strict_queue(module->self, &task->job, replay->modules.blocker);
+    }
+    return number;
+}
+
+bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant)
+{
+    for (size_t i = 0; i < replay->modules.protects.count; i++) {
+        struct module *module = replay->modules.protects.each[i];
+        if (module->hooks->protects(module->self, &victim->job, &claimant->job))
+            return true;
+    }
+    return false;
+}
+
+void module_notify(struct module *module, fsim_event event, const struct task *task)
+{
+    struct modules *modules = &module->replay->modules;
+    fsim_event outer_event = modules->event;
+    const fsim_job *outer_job = modules->event_job;
+    modules->event = event;
+    modules->event_job = task ? &task->job : NULL;
+    module->hooks->notify(module->self, event, modules->event_job);
+    modules->event = outer_event;
+    modules->event_job = outer_job;
+}
+
+void modules_notify(struct replay *replay, fsim_event event, const struct task *task)
+{
+    for (size_t i = 0; i < replay->modules.notify[event].count; i++)
+        module_notify(replay->modules.notify[event].each[i], event, task);
+}
+
+double module_key(const struct module *module, const struct task *task)
+{
+    double key = module->hooks->order(module->self, &task->job);
+    if (isnan(key))
+        module_fault(module, "gave a job an order key that is not a number");
+    return key;
+}

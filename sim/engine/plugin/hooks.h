@@ -1,0 +1,63 @@
+/* A replay's modules, and the rules by which their answers combine. */
+#ifndef ENGINE_PLUGIN_HOOKS_H
+#define ENGINE_PLUGIN_HOOKS_H
+
+#include "engine/job/request.h"
+
+struct module {
+    fsim_host host; /* first, so that a host call finds its module */
+    struct replay *replay;
+    const fsim_module *hooks;
+    void *self;
+    struct names *numbers;
+    void *random;
+    size_t instant_timers; /* set for the present, since it last moved */
+    fsim_time instant;
+};
+
+enum { EVENT_KINDS = FSIM_TIMER + 1 };
+
+/* The modules that have one hook, in stack order. */
+struct askers {
+    size_t count;
+    struct module *each[MAX_MODULES];
+};
+
+struct modules {
+    fsim_census census;
+    struct askers all, shape, alike, filter, admit, deadline, estimate, pass, order, gate, victims,
+        protects, rate, notify[EVENT_KINDS];
+    struct module *placer, *blocker; /* the blocker may be NULL */
+    unsigned flags;                  /* of all together */
+    size_t fixed_keys;               /* how many order keys come before the first that changes */
+
+    /* The moment, for host calls that hold at one moment only. */
+    bool setting_up, equipping;
+    struct request *request;
+    fsim_event event;
+    const fsim_job *event_job;
+    fsim_job surveyed;
+    fsim_usage usage;
+};
+
+bool modules_set_up(struct replay *replay, fsim_error *error);
+void modules_take_census(struct replay *replay);
+void modules_dismiss(struct askers *askers, const struct module *module);
+void modules_report(struct replay *replay);
+
+void modules_shape(struct replay *replay, struct task *task, struct request *request);
+const char *modules_admit(struct replay *replay, const struct task *task,
+                          const struct option *option);
+fsim_verdict modules_gate(struct replay *replay, const struct task *task,
+                          const struct option *option);
+/* The first that a gate names; negative if none does. */
+int modules_strict_queue(struct replay *replay, const struct task *task);
+bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant);
+void modules_notify(struct replay *replay, fsim_event event, const struct task *task);
+void module_notify(struct module *module, fsim_event event, const struct task *task);
+double module_key(const struct module *module, const struct task *task);
+
+/* Ends the replay, naming the module. */
+_Noreturn void module_fault(const struct module *module, const char *what);
+
+#endif

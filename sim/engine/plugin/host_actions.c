@@ -1,0 +1,258 @@
+/* Host calls by which a module acts. */
+#include "base/random.h"
+#include "cluster/models.h"
+#include "engine/preempt/preempt.h"
+#include "engine/state.h"
+#include "engine/plugin/host.h"
+#include "engine/job/segment.h"
+#include "engine/job/lifecycle.h"
+#include "engine/add_nodes.h"
+#include "engine/job/start.h"
+#include "engine/job/stop.h"
+
+#include <string.h>
+
+static int position_in_stack(const fsim_host *host)
+{
+    int position = 0;
+    while (replay_of(host)->modules.all.each[position] != module_of(host))
+        position++;
+    return position;
+}
+
+static bool is_profile_of(const fsim_model *model, const fsim_profile *profile)
+{
+    for (int i = 0; i < model->profile_count; i++)
+        if (model->profiles[i] == profile)
+            return true;
+    return false;
+}
+
+static bool is_legal_layout(const fsim_model *model, const fsim_layout *layout)
+{
+    unsigned used = 0;
+    for (int i = 0; i < layout->count && i < FSIM_MAX_SLICES; i++) {
+        const fsim_profile *profile = layout->slices[i].profile;
+        int start = layout->slices[i].start;
+        if (!is_profile_of(model, profile) || start < 0 || start >= FSIM_MAX_SLICES ||
+            !(profile->starts >> start & 1) || used & profile_cells(profile, start))
+            return false;
+        used |= profile_cells(profile, start);
+    }
+    return layout->count > 0 && layout->count <= FSIM_MAX_SLICES;
+}
+
+static void carve(const fsim_host *host, int node, const fsim_layout *layout)
+{
+    struct replay *replay = replay_of(host);
+    host_require_setup(host);
+    const fsim_model *model = host->model(host, host->node(host, node)->model);
+    host_require(host, layout && is_legal_layout(model, layout), "carved a GPU in an illegal way");
+    replay->site.nodes.items[node].mig = arena_copy(replay->arena, layout, 1, sizeof *layout);
+}
+
+static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
+{
+    struct replay *replay = replay_of(host);
+    fsim_purchase purchase = {0};
+    host_require(host, replay->modules.equipping, "added nodes outside 'equip'");
+    if (given->size == sizeof purchase || given->size == offsetof(fsim_purchase, speed))
+        memcpy(&purchase, given, given->size);
+    host_require(host,
+                 purchase.nodes > 0 && purchase.nodes <= MAX_NODES && purchase.model &&
+                     purchase.partitions && purchase.speed >= 0,
+                 "described the nodes to add wrongly");
+    const struct workload *larger =
+        purchase_apply(replay->arena, replay->workload, &purchase, replay->error);
+    if (!larger)
+        return false;
+    replay->workload = larger;
+    site_init(&replay->site, replay->arena, larger->cluster);
+    modules_take_census(replay);
+    return true;
+}
+
+static void require_length(const fsim_host *host, fsim_time length)
+{
+    host_require(host, length >= 0 && length <= TIME_LIMIT,
+                 "gave a negative or endless length of time");
+}
+
+static void carve_on_demand(const fsim_host *host, fsim_time reconfigure)
+{
+    host_require_setup(host);
+    require_length(host, reconfigure);
+    replay_of(host)->site.carves_on_demand = true;
+    replay_of(host)->site.reconfigure = reconfigure;
+}
+
+static void *allocate(const fsim_host *host, size_t count, size_t size)
+{
+    return arena_alloc(replay_of(host)->arena, count, size);
+}
+
+static int number(const fsim_host *host, const void *key, size_t size)
+{
+    struct module *module = module_of(host);
+    if (!module->numbers)
+        module->numbers = names_create(module->replay->arena);
+    return names_add_n(module->numbers, key, size);
+}
+
+/* Seeded by the module's name, so that it draws the same numbers in every stack. */
+static double draw(const fsim_host *host)
+{
+    struct module *module = module_of(host);
+    if (!module->random) {
+        uint64_t seed = module->replay->terms.arrivals.seed;
+        for (const char *letter = module->hooks->name; *letter; letter++)
+            seed = random_branch(seed, (unsigned char)*letter);
+        module->random = random_create(module->replay->arena, seed, 0);
+    }
+    return gsl_rng_uniform(module->random);
+}
+
+/* A timer for the present that sets another would stop the clock for good. */
+static void count_instant_timer(const fsim_host *host, fsim_time now)
+{
+    struct module *module = module_of(host);
+    module->instant_timers = module->instant == now ? module->instant_timers + 1 : 1;
+    module->instant = now;
+    host_require(host, module->instant_timers / 1000 <= host->census->jobs,
+                 "keeps setting timers for the present");
+}
+
+static void set_timer(const fsim_host *host, fsim_time at, const fsim_job *job)
+{
+    struct replay *replay = replay_of(host);
+    host_require(host, module_of(host)->hooks->notify, "set a timer, and has no 'notify'");
+    host_require(host, at >= replay->now, "set a timer in the past");
+    host_require(host, job != &replay->modules.surveyed,
+                 "set a timer for a job that has not arrived");
+    if (at == replay->now)
+        count_instant_timer(host, at);
+    if (at < SOMEDAY / 2)
+        events_push(&replay->events,
+                    (struct event){at, 0, task_of(job), job ? task_of(job)->phase : 0, EVENT_TIMER,
+                                   (uint16_t)position_in_stack(host)});
+}
+
+static void listen_only(const fsim_host *host, unsigned events)
+{
+    host_require_setup(host);
+    for (int event = 0; event < EVENT_KINDS; event++)
+        if (!(events >> event & 1))
+            modules_dismiss(&replay_of(host)->modules.notify[event], module_of(host));
+}
+
+static void request_pass(const fsim_host *host)
+{
+    replay_of(host)->pass_wanted = true;
+}
+
+static void regate(const fsim_host *host, int team)
+{
+    struct replay *replay = replay_of(host);
+    if (team != FSIM_EVERY_TEAM) {
+        host_require_index(host, team, host->census->teams);
+        queue_regate(replay, team);
+        return;
+    }
+    for (team = 0; replay->queue.count && team < host->census->teams; team++)
+        queue_regate(replay, team);
+}
+
+static void reorder(const fsim_host *host)
+{
+    struct replay *replay = replay_of(host);
+    host_require(host, module_of(host)->hooks->flags & FSIM_KEYS_CHANGE,
+                 "changed its keys without FSIM_KEYS_CHANGE");
+    host_require(host, !replay->walking, "changed its keys during a walk of the queue");
+    replay->queue.keys_epoch++;
+}
+
+static bool is_told(const fsim_host *host, const fsim_job *job, fsim_event event)
+{
+    const struct modules *modules = &replay_of(host)->modules;
+    return job && modules->event_job == job && modules->event == event;
+}
+
+static void reshape(const fsim_host *host, const fsim_job *job)
+{
+    host_require(host, is_told(host, job, FSIM_TIMER), "reshaped a job outside its timer");
+    if (task_of(job)->state == TASK_WAITING)
+        life_reshape(replay_of(host), task_of(job));
+}
+
+static void offer(const fsim_host *host, const fsim_offer *given)
+{
+    struct request *request = replay_of(host)->modules.request;
+    host_require(host, request, "made an offer outside 'shape'");
+    host_require(host, given->size == sizeof *given, "made an offer of the wrong size");
+    const fsim_model *model = host->model(host, given->model);
+    host_require(host, !given->profile || is_profile_of(model, given->profile),
+                 "offered a slice that the model does not have");
+    host_require(host, given->stretch > 0 && given->stretch < 1e6, "offered an impossible speed");
+    host_require(host, given->share >= 0 && given->share < FSIM_GPU, "offered an impossible share");
+    host_require(host, request->offer_count < MAX_OFFERS, "made too many offers");
+    request->offers[request->offer_count++] = *given;
+}
+
+static void watch_idle(const fsim_host *host, const fsim_job *job, fsim_time length)
+{
+    host_require(host, is_told(host, job, FSIM_STARTED), "watched a job outside its FSIM_STARTED");
+    host_require(host, length >= 0, "gave a negative length of time");
+    legs_watch_idle(replay_of(host), task_of(job),
+                    (struct idle_watch){length, position_in_stack(host)});
+}
+
+static void release(const fsim_host *host, const fsim_job *job)
+{
+    host_require(host, is_told(host, job, FSIM_IDLE) || is_told(host, job, FSIM_TIMER),
+                 "released a job outside its timer");
+    host_require(host, task_of(job)->state == TASK_RUNNING, "released a job that is not running");
+    stopping_release(replay_of(host), task_of(job));
+}
+
+static fsim_time rent(const fsim_host *host, const fsim_job *job, fsim_time longest)
+{
+    host_require(host, is_told(host, job, FSIM_TIMER), "rented for a job outside its timer");
+    return running_rent(replay_of(host), task_of(job), longest);
+}
+
+static bool take(const fsim_host *host, const fsim_job *victim, fsim_time delay)
+{
+    host_require(host, replay_of(host)->trial && victim, "took a victim outside 'victims'");
+    require_length(host, delay);
+    return claims_take(replay_of(host), task_of(victim), delay);
+}
+
+static void keep_out(const fsim_host *host, const fsim_job *victim, fsim_time length)
+{
+    host_require(host, replay_of(host)->trial && victim, "kept a victim out, outside 'victims'");
+    if (length != FSIM_NEVER)
+        require_length(host, length);
+    claims_keep_out(replay_of(host), task_of(victim), length);
+}
+
+void host_add_actions(fsim_host *host)
+{
+    host->add_nodes = add_nodes;
+    host->listen = listen_only;
+    host->rent = rent;
+    host->carve = carve;
+    host->carve_on_demand = carve_on_demand;
+    host->allocate = allocate;
+    host->number = number;
+    host->random = draw;
+    host->set_timer = set_timer;
+    host->request_pass = request_pass;
+    host->regate = regate;
+    host->reorder = reorder;
+    host->reshape = reshape;
+    host->offer = offer;
+    host->watch_idle = watch_idle;
+    host->release = release;
+    host->take = take;
+    host->keep_out = keep_out;
+}

@@ -1,0 +1,93 @@
+/* Host calls by which a module speaks to the user. */
+#include "base/error.h"
+#include "engine/state.h"
+#include "engine/plugin/host.h"
+
+static struct findings *findings_of(const fsim_host *host)
+{
+    return replay_of(host)->terms.findings;
+}
+
+/* Declares `text`, made from the calling function's format and arguments. */
+#define FORMAT_TEXT(host, format)                                                                  \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    const char *text = arena_vformat(findings_of(host)->arena, format, arguments);                 \
+    va_end(arguments)
+
+FSIM_PRINTF(2, 3) static bool reject(const fsim_host *host, const char *format, ...)
+{
+    host_require_setup(host);
+    FORMAT_TEXT(host, format);
+    return error_input(replay_of(host)->error, "%s", text);
+}
+
+FSIM_PRINTF(2, 3) static void cannot_act(const fsim_host *host, const char *format, ...)
+{
+    struct findings *findings = findings_of(host);
+    FORMAT_TEXT(host, format);
+    PUSH(findings->arena, findings->powerless, (struct remark){module_of(host)->hooks->name, text});
+}
+
+static void add_figure(const fsim_host *host, int team, const char *name, double value)
+{
+    struct findings *findings = findings_of(host);
+    struct finding found = {module_of(host)->hooks->name, arena_text(findings->arena, name), team,
+                            value};
+    PUSH(findings->arena, findings->figures, found);
+}
+
+static void figure(const fsim_host *host, const char *name, double value)
+{
+    add_figure(host, FSIM_EVERY_TEAM, name, value);
+}
+
+static void team_figure(const fsim_host *host, int team, const char *name, double value)
+{
+    host_require_index(host, team, host->census->teams);
+    add_figure(host, team, name, value);
+}
+
+FSIM_PRINTF(2, 3) static void assume(const fsim_host *host, const char *format, ...)
+{
+    FORMAT_TEXT(host, format);
+    text_note(findings_of(host)->arena, &findings_of(host)->assumptions, "%s", text);
+}
+
+FSIM_PRINTF(2, 3) static void warn(const fsim_host *host, const char *format, ...)
+{
+    FORMAT_TEXT(host, format);
+    text_note(findings_of(host)->arena, &findings_of(host)->warnings, "%s", text);
+}
+
+FSIM_PRINTF(3, 4)
+static void deploy(const fsim_host *host, const char *target, const char *format, ...)
+{
+    struct findings *findings = findings_of(host);
+    FORMAT_TEXT(host, format);
+    struct remark line = {arena_text(findings->arena, target), text};
+    PUSH(findings->arena, findings->deployment, line);
+}
+
+static const char *quote(const fsim_host *host, const char *name)
+{
+    return text_quoted(replay_of(host)->arena, name);
+}
+
+static fsim_span window(const fsim_host *host)
+{
+    return replay_of(host)->terms.window;
+}
+
+void host_add_reporting(fsim_host *host)
+{
+    host->reject = reject;
+    host->cannot_act = cannot_act;
+    host->figure = figure;
+    host->team_figure = team_figure;
+    host->assume = assume;
+    host->warn = warn;
+    host->deploy = deploy;
+    host->quote = quote;
+    host->window = window;
+}

@@ -1,0 +1,36 @@
+/* Who stands before whom in the queue. */
+#ifndef ENGINE_QUEUE_PRIORITY_H
+#define ENGINE_QUEUE_PRIORITY_H
+
+#include "engine/state.h"
+
+/* Asks for the keys that never change. The others are asked for when they are needed. */
+void order_enter(struct replay *replay, struct task *task);
+
+const struct standing *order_standing(struct replay *replay, struct task *task);
+bool order_by_keys(struct replay *replay, struct task *a, struct task *b);
+
+static inline bool order_is_before(struct replay *replay, struct task *a, struct task *b)
+{
+    return replay->modules.order.count ? order_by_keys(replay, a, b)
+                                       : a->standing.ticket < b->standing.ticket;
+}
+
+/* For tree_insert, with the replay as the context. */
+tree_before order_in_lane, order_in_track;
+
+struct task *order_first(struct replay *replay, struct track *track);
+
+struct order_query {
+    const struct standing *after; /* or NULL */
+    fsim_time longest;
+    uint64_t evicting_in; /* a walk: lanes that it has not found futile have no bound on length */
+};
+
+/* The track's first job that answers the query, and that no job of its team or its strict queue
+ * blocks. While `track->heads_known` stays set, the search goes on from where it stood; the query
+ * may then only ask for less than before. */
+struct task *order_next(struct replay *replay, struct track *track,
+                        const struct order_query *query);
+
+#endif

@@ -1,0 +1,305 @@
+#include "engine/state.h"
+#include "engine/queue/priority.h"
+
+#include <string.h>
+
+void queue_init(struct replay *replay)
+{
+    struct queue *queue = &replay->queue;
+    queue->keys_epoch = 1;
+    queue->lane_keys = names_create(replay->arena);
+    queue->strict_numbers = names_create(replay->arena);
+    if (replay->modules.gate.count)
+        queue->teams = NEW_ARRAY(replay->arena, struct team_queue, replay->modules.census.teams);
+}
+
+static struct strict_queue *strict_queue_for(struct replay *replay, const struct task *task)
+{
+    struct queue *queue = &replay->queue;
+    int number = modules_strict_queue(replay, task);
+    if (number < 0)
+        return NULL;
+    size_t at = (size_t)names_add_n(queue->strict_numbers, &number, sizeof number);
+    if (at == queue->strict.count) {
+        struct strict_queue *strict = NEW(replay->arena, struct strict_queue);
+        PUSH(replay->arena, queue->strict, strict);
+    }
+    return queue->strict.items[at];
+}
+
+static struct lane *create_lane(struct replay *replay, const struct task *task, struct shape *shape)
+{
+    struct lane *lane = NEW(replay->arena, struct lane);
+    lane->shape = shape;
+    lane->team = task->job.team;
+    lane->strict = strict_queue_for(replay, task);
+    lane->cause = shape->cause;
+    for (size_t i = 0; i < shape->options.count; i++) {
+        const char *cause = modules_admit(replay, task, &shape->options.items[i]);
+        if (cause)
+            lane->cause = cause;
+        else
+            lane->admitted |= bit_at((int)i);
+    }
+    return lane;
+}
+
+/* Fills in what tells the task's lane from its shape's others. */
+static size_t describe_lane(struct replay *replay, const struct task *task, uint64_t *key)
+{
+    const struct modules *modules = &replay->modules;
+    size_t count = 0;
+    if (modules->gate.count || modules->admit.count || modules->victims.count)
+        key[count++] = (uint64_t)task->job.team;
+    for (size_t i = 0; i < modules->alike.count; i++)
+        key[count++] =
+            modules->alike.each[i]->hooks->alike(modules->alike.each[i]->self, &task->job);
+    /* A fixed key that follows a changing one would break a lane's order, so it splits the lane. */
+    for (size_t i = modules->fixed_keys; i < modules->order.count; i++) {
+        if (!(modules->order.each[i]->hooks->flags & FSIM_KEYS_CHANGE)) {
+            double fixed = module_key(modules->order.each[i], task);
+            memcpy(&key[count++], &fixed, sizeof fixed);
+        }
+    }
+    return count;
+}
+
+struct lane *queue_lane_for(struct replay *replay, const struct task *task, struct shape *shape)
+{
+    if (shape->only_lane)
+        return shape->only_lane;
+    struct queue *queue = &replay->queue;
+    uint64_t key[2 + MAX_MODULES + MAX_ORDERS];
+    size_t count = describe_lane(replay, task, key);
+    if (!count)
+        return shape->only_lane = create_lane(replay, task, shape);
+    key[count++] = (uint64_t)shape->number;
+    size_t number = (size_t)names_add_n(queue->lane_keys, key, count * sizeof *key);
+    if (number == queue->lanes.count) {
+        struct lane *lane = create_lane(replay, task, shape);
+        PUSH(replay->arena, queue->lanes, lane);
+    }
+    return queue->lanes.items[number];
+}
+
+struct lane *queue_claim_lane(struct replay *replay, struct shape *shape)
+{
+    if (!shape->claim_lane) {
+        shape->claim_lane = NEW(replay->arena, struct lane);
+        shape->claim_lane->shape = shape;
+        shape->claim_lane->admitted = ~UINT64_C(0) >> (64 - shape->options.count);
+    }
+    return shape->claim_lane;
+}
+
+static bool is_gated(const struct replay *replay, const struct lane *lane)
+{
+    return replay->queue.teams && lane != lane->shape->claim_lane;
+}
+
+/* Jobs of any track may have been blocked or let through. */
+static void forget_candidates(struct queue *queue)
+{
+    for (size_t i = 0; i < queue->tracks.count; i++)
+        queue->tracks.items[i]->candidate_known = queue->tracks.items[i]->heads_known = false;
+    queue->regroupings++;
+}
+
+static void set_blocking(struct replay *replay, struct lane *lane, bool blocks)
+{
+    if (blocks == lane->blocks_team)
+        return;
+    lane->blocks_team = blocks;
+    replay->queue.teams[lane->team].blocking += blocks ? 1 : (size_t)-1;
+    forget_candidates(&replay->queue);
+}
+
+static void forget_head(struct queue *queue, struct strict_queue *strict)
+{
+    if (strict->known_in)
+        forget_candidates(queue);
+    strict->known_in = 0;
+}
+
+static struct track *track_with(struct replay *replay, struct shape *shape, option_mask allowed,
+                                option_mask owed, bool claiming)
+{
+    for (struct track *track = shape->tracks; track; track = track->next_of_shape)
+        if (track->allowed == allowed && track->owed == owed && track->claiming == claiming)
+            return track;
+    struct track *track = NEW(replay->arena, struct track);
+    *track =
+        (struct track){shape, allowed, owed, claiming, shape->ask, .next_of_shape = shape->tracks};
+    shape->tracks = track;
+    return track;
+}
+
+/* Asks the gates about the lane's first job. */
+static struct track *track_for(struct replay *replay, struct lane *lane)
+{
+    struct shape *shape = lane->shape;
+    if (!is_gated(replay, lane))
+        return track_with(replay, shape, lane->admitted, 0, lane == shape->claim_lane);
+    option_mask allowed = 0;
+    option_mask owed = 0;
+    bool blocks = false;
+    for (option_mask rest = lane->admitted; rest; rest &= rest - 1) {
+        int option = lowest_bit(rest);
+        fsim_verdict verdict = modules_gate(replay, lane_head(lane), &shape->options.items[option]);
+        allowed |= verdict <= FSIM_OWED ? bit_at(option) : 0;
+        owed |= verdict == FSIM_OWED ? bit_at(option) : 0;
+        blocks |= verdict == FSIM_REFUSE_AND_BLOCK;
+    }
+    set_blocking(replay, lane, blocks && !allowed);
+    return track_with(replay, shape, allowed, owed, false);
+}
+
+/* Adds the track's clocks to `clocks`, or with a `sign` of -1 takes them away. */
+static void add_clocks(fsim_time *clocks, const struct track *track, fsim_time now, int sign)
+{
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        clocks[reason] += sign * track->clocks[reason];
+    clocks[track->reason] += sign * (now - track->since);
+}
+
+static void add_lane_clocks(fsim_time *clocks, const struct lane *lane, fsim_time now, int sign)
+{
+    add_clocks(clocks, lane->track, now, sign);
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        clocks[reason] += sign * lane->clock_offset[reason];
+}
+
+static void enter_track(struct replay *replay, struct lane *lane, struct track *track)
+{
+    struct queue *queue = &replay->queue;
+    if (!track->lanes.root) {
+        track->slot = queue->tracks.count;
+        track->keys_epoch = queue->keys_epoch;
+        PUSH(replay->arena, queue->tracks, track);
+    }
+    queue->regroupings++;
+    lane->track = track;
+    lane->in_track.length = lane->jobs.root->least_length;
+    tree_insert(&track->lanes, &lane->in_track, order_in_track, replay);
+    track->count += lane->count;
+    track->candidate_known = track->heads_known = false;
+    add_clocks(lane->clock_offset, track, replay->now, -1);
+}
+
+static void leave_track(struct replay *replay, struct lane *lane)
+{
+    struct queue *queue = &replay->queue;
+    struct track *track = lane->track;
+    add_clocks(lane->clock_offset, track, replay->now, 1);
+    tree_remove(&track->lanes, &lane->in_track);
+    track->count -= lane->count;
+    track->candidate_known = track->heads_known = false;
+    if (!track->lanes.root) {
+        struct track *moved = queue->tracks.items[--queue->tracks.count];
+        queue->tracks.items[moved->slot = track->slot] = moved;
+    }
+}
+
+static void open_lane(struct replay *replay, struct lane *lane)
+{
+    if (is_gated(replay, lane)) {
+        struct team_queue *team = &replay->queue.teams[lane->team];
+        lane->team_slot = team->lanes.count;
+        PUSH(replay->arena, team->lanes, lane);
+    }
+    if (lane->strict) {
+        lane->strict_slot = lane->strict->lanes.count;
+        PUSH(replay->arena, lane->strict->lanes, lane);
+    }
+    enter_track(replay, lane, track_for(replay, lane));
+}
+
+static void close_lane(struct replay *replay, struct lane *lane)
+{
+    leave_track(replay, lane);
+    if (is_gated(replay, lane)) {
+        struct team_queue *team = &replay->queue.teams[lane->team];
+        struct lane *moved = team->lanes.items[--team->lanes.count];
+        team->lanes.items[moved->team_slot = lane->team_slot] = moved;
+        set_blocking(replay, lane, false);
+    }
+    if (lane->strict) {
+        struct lane *moved = lane->strict->lanes.items[--lane->strict->lanes.count];
+        lane->strict->lanes.items[moved->strict_slot = lane->strict_slot] = moved;
+    }
+}
+
+/* After a lane that stays open has gained or lost a job. */
+static void refile_lane(struct replay *replay, struct lane *lane, bool head_changed)
+{
+    struct track *track = lane->track;
+    track->candidate_known = track->heads_known = false;
+    tree_set_length(&lane->in_track, lane->jobs.root->least_length);
+    if (head_changed && track->lanes.first != track->lanes.last) {
+        tree_remove(&track->lanes, &lane->in_track);
+        tree_insert(&track->lanes, &lane->in_track, order_in_track, replay);
+    }
+}
+
+void queue_join(struct replay *replay, struct task *task, struct lane *lane)
+{
+    task->lane = lane;
+    tree_insert(&lane->jobs, &task->in_lane, order_in_lane, replay);
+    if (lane->count++) {
+        lane->track->count++;
+        refile_lane(replay, lane, lane_head(lane) == task);
+    } else {
+        open_lane(replay, lane);
+    }
+    replay->queue.count++;
+    if (lane != lane->shape->claim_lane)
+        task->strict = lane->strict;
+    if (task->strict)
+        forget_head(&replay->queue, task->strict);
+    replay->queue.head_is_promised &= task->standing.ticket + 1 == replay->queue.tickets;
+    add_lane_clocks(task->result.waited, lane, replay->now, -1);
+}
+
+void queue_leave(struct replay *replay, struct task *task)
+{
+    struct lane *lane = task->lane;
+    bool was_head = lane_head(lane) == task;
+    add_lane_clocks(task->result.waited, lane, replay->now, 1);
+    replay->queue.count--;
+    if (task->strict)
+        forget_head(&replay->queue, task->strict);
+    replay->queue.head_is_promised = false;
+    tree_remove(&lane->jobs, &task->in_lane);
+    lane->track->count--;
+    if (--lane->count)
+        refile_lane(replay, lane, was_head);
+    else
+        close_lane(replay, lane);
+}
+
+void queue_regate(struct replay *replay, int team)
+{
+    struct queue *queue = &replay->queue;
+    if (!queue->teams || queue->teams[team].stale || !queue->teams[team].lanes.count)
+        return;
+    queue->teams[team].stale = true;
+    PUSH(replay->arena, queue->stale_teams, team);
+}
+
+void queue_refresh_verdicts(struct replay *replay)
+{
+    struct queue *queue = &replay->queue;
+    while (queue->stale_teams.count) {
+        struct team_queue *team =
+            &queue->teams[queue->stale_teams.items[--queue->stale_teams.count]];
+        for (size_t i = 0; i < team->lanes.count; i++) {
+            struct lane *lane = team->lanes.items[i];
+            struct track *track = track_for(replay, lane);
+            if (track != lane->track) {
+                leave_track(replay, lane);
+                enter_track(replay, lane, track);
+            }
+        }
+        team->stale = false;
+    }
+}

@@ -1,0 +1,113 @@
+/* The waiting jobs, held so that no event walks them all.
+ *
+ * A lane is the jobs that every module treats alike, in order. A track is the lanes of one shape
+ * that have the same verdicts from the gates, in the order of their first jobs. Whether a job fits,
+ * and why it waits, is decided once for its track. */
+#ifndef ENGINE_QUEUE_QUEUE_H
+#define ENGINE_QUEUE_QUEUE_H
+
+#include "engine/job/request.h"
+
+struct lane {
+    struct tree_node in_track; /* with its shortest job's length */
+    struct tree jobs;
+    size_t count;
+    struct shape *shape;
+    struct track *track;
+    int team;
+    struct strict_queue *strict; /* or NULL */
+    size_t team_slot, strict_slot;
+    option_mask admitted;
+    const char *cause; /* why none is admitted */
+    bool blocks_team;
+    uint64_t futile_in;                   /* the last walk in which no eviction could help it */
+    fsim_time clock_offset[REASON_COUNT]; /* its clocks, less its track's */
+};
+
+struct track {
+    struct shape *shape;
+    option_mask allowed, owed;
+    bool claiming; /* its jobs hold claims, and no walk visits them */
+    fsim_gpus ask; /* the shape's, at hand for the loops over all tracks */
+    struct tree lanes;
+    size_t count, slot;
+    uint64_t keys_epoch;
+    struct track *next_of_shape;
+
+    struct {
+        const struct view *view;
+        uint64_t changes;
+        option_mask options;
+        bool fits;
+    } last_asked;
+
+    bool last_trial_failed; /* of an eviction for one of its jobs */
+
+    enum reason reason;
+    fsim_time since;
+    fsim_time clocks[REASON_COUNT];
+
+    /* Of the walk in progress. */
+    uint64_t walk;
+    const struct partition_walk *partition;
+    bool candidate_known, heads_known;
+    bool beyond_help;            /* by any eviction */
+    VECTOR(struct task *) heads; /* a heap of each opened lane's next job */
+    struct tree_node *unopened;
+    struct task *candidate;
+    fsim_time longest; /* no longer job can start; -1 if none can */
+};
+
+/* Jobs of which only the first may start. A claimant is among them until it does. */
+struct strict_queue {
+    VECTOR(struct lane *) lanes; /* those with jobs */
+    struct task *head;
+    uint64_t known_in; /* the keys' epoch in which `head` was found; 0 once a job comes or goes */
+};
+
+struct team_queue {
+    VECTOR(struct lane *) lanes;
+    size_t blocking;
+    bool stale;
+};
+
+struct queue {
+    VECTOR(struct track *) tracks; /* those with jobs */
+    size_t count;
+    uint64_t tickets, keys_epoch;
+    bool head_is_promised; /* the first job of all has been told when it will start */
+    uint64_t regroupings;  /* counts the times that a track may have gained a job to visit */
+    struct names *lane_keys;
+    VECTOR(struct lane *) lanes;
+    struct team_queue *teams; /* NULL without gates */
+    VECTOR(int) stale_teams;
+    struct names *strict_numbers;
+    VECTOR(struct strict_queue *) strict;
+};
+
+void queue_init(struct replay *replay);
+
+struct lane *queue_lane_for(struct replay *replay, const struct task *task, struct shape *shape);
+
+/* The lane in which a shape's claimants keep their clocks. */
+struct lane *queue_claim_lane(struct replay *replay, struct shape *shape);
+
+/* The task's ticket and its `in_lane` length must be set. */
+void queue_join(struct replay *replay, struct task *task, struct lane *lane);
+void queue_leave(struct replay *replay, struct task *task);
+
+/* Marks a team's verdicts as stale; and asks the gates again about those that are. */
+void queue_regate(struct replay *replay, int team);
+void queue_refresh_verdicts(struct replay *replay);
+
+static inline struct task *lane_head(const struct lane *lane)
+{
+    return OWNER_OF(lane->jobs.first, struct task, in_lane);
+}
+
+static inline struct task *track_sample(const struct track *track)
+{
+    return lane_head(OWNER_OF(track->lanes.first, struct lane, in_track));
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "engine/sched/try_job.h"
+
+#include "engine/preempt/preempt.h"
+#include "engine/sched/candidates.h"
+#include "engine/queue/priority.h"
+#include "engine/sched/backfill.h"
+#include "engine/job/start.h"
+
+/* The job would have ended before the first hold, had its placement not slowed it. Others of its
+ * track would get the same placement, so only those that are short enough to be slowed can start.
+ * A restart is not slowed, and nor is a deadline. */
+static void learn_from_overreach(struct walk *walk, struct track *track, option_mask options)
+{
+    struct replay *replay = walk->replay;
+    const struct plan *plan = &replay->plan;
+    if (options & (options - 1) || track->shape->has_deadlines || plan->holds.whole_nodes ||
+        replay->calendar.bookings.count || walk->terms->keep_reservations)
+        return;
+    fsim_time first = plan->holds.by_start.items[0]->from;
+    if (first >= SOMEDAY || plan_last_obstacle(replay, plan->furthest) > first)
+        return;
+    fsim_time restart = track->shape->longest_restart;
+    double work = (double)(first - replay->now - restart - plan->overreach.delay + 1);
+    fsim_time longest = restart + (fsim_time)(work / plan->overreach.spread) + 2;
+    track->longest = time_min(track->longest, time_min(longest, first - replay->now));
+    walk->presumes = true;
+}
+
+/* A job that failed in what is unheld up to its end speaks for all of its track that reach as far.
+ */
+static void learn_from_failure(struct walk *walk, struct track *track, const struct task *task)
+{
+    struct replay *replay = walk->replay;
+    fsim_time end = fsim_after(replay->now, task->in_lane.length);
+    fsim_time last_start = plan_last_obstacle(replay, end);
+    if (replay->plan.furthest <= end ||
+        plan_last_obstacle(replay, replay->plan.furthest) <= last_start)
+        track->longest =
+            time_min(track->longest, last_start > replay->now ? last_start - replay->now : -1);
+    else if (replay->plan.overreach.spread > 0 && last_start == TIME_UNKNOWN)
+        learn_from_overreach(walk, track, walk_options(walk, track));
+}
+
+/* A job that the calendar bars from some nodes does not speak for the shorter ones of its lane. */
+static void learn_claim_is_futile(struct walk *walk, const struct task *task, fsim_time until)
+{
+    struct replay *replay = walk->replay;
+    if (calendar_last_closing(replay, until) > replay->now)
+        return;
+    task->lane->futile_in = replay->walks;
+    walk->presumes = true;
+}
+
+static bool claim(struct walk *walk, struct task *task, struct track *track)
+{
+    struct replay *replay = walk->replay;
+    if (!walk->evicts || task->party || task->lane->futile_in == replay->walks ||
+        !contenders_may_claim(walk, track))
+        return false;
+    option_mask options = walk_evicting_options(walk, track);
+    bool had_holds = replay->plan.holds.by_start.count || walk->any_reserved;
+    fsim_time until = fsim_after(replay->now, task->in_lane.length);
+    /* A job that has room, and stands behind a reservation, needs nobody evicted. */
+    if (!walk_has_room(walk, track, options)) {
+        track->last_trial_failed =
+            !claims_try(replay, task, options, !(options & ~track->owed), &until);
+        if (!track->last_trial_failed) {
+            walk->outdated = had_holds;
+            walk_drop_presumptions(walk);
+            return true;
+        }
+    }
+    learn_claim_is_futile(walk, task, until);
+    return false;
+}
+
+/* A walk that asks `blocked` may be limited in how many jobs it tests. */
+static bool may_test(struct walk *walk, const struct task *task)
+{
+    if (!walk->blocker || !walk->counts_tests)
+        return true;
+    struct user_walk *user = &walk->replay->users[task->job.user];
+    if (user->round != walk->replay->passes)
+        *user = (struct user_walk){walk->replay->passes, 0};
+    if (user->tested++ >= walk->terms->most_jobs_of_user)
+        return false;
+    walk->tested++;
+    return true;
+}
+
+/* A component that fits while its fellows do not stops a strict queue, and is otherwise passed. */
+static void start_party(struct walk *walk, struct task *task, option_mask options)
+{
+    bool all_here = task->party->arrived == task->party->size;
+    if (!parties_start(walk, task->party) && all_here && !walk->blocker)
+        reserving_block(walk, task, options);
+}
+
+static void start(struct replay *replay, struct task *task)
+{
+    if (task->hold) {
+        holds_remove(&replay->plan.holds, task->hold);
+        replay->walks++;
+    }
+    /* Others may fit now that did not: jobs of several slices on a newly carved GPU, and those
+     * whose placer turned the earlier room down. */
+    const struct piece *first = replay->chosen.pieces.items;
+    replay->walks +=
+        (first->profile && first->device == FSIM_FRESH_DEVICE) || replay->shapes.placer_may_decline;
+    running_start(replay, task, &replay->chosen);
+}
+
+static void take_turn(struct walk *walk, struct task *task)
+{
+    struct replay *replay = walk->replay;
+    struct track *track = task->lane->track;
+    option_mask options = walk_options(walk, track);
+    if (!may_test(walk, task) || (task->hold && reserving_keeps(walk, task)))
+        return;
+    if (!reserving_allows_start(walk, task, options)) {
+        if (reserving_overrules(walk, task, options))
+            return;
+        learn_from_failure(walk, track, task);
+        if (!claim(walk, task, track))
+            reserving_block(walk, task, options);
+        return;
+    }
+    if (task->party)
+        start_party(walk, task, options);
+    else
+        start(replay, task);
+    /* The next of a strict queue may be owed, and the turn of those is over. */
+    if (task->strict && walk->scope == WALK_REST && task->state != TASK_WAITING)
+        replay_schedule(replay, replay->now, EVENT_PASS, NULL);
+    walk_drop_presumptions(walk);
+}
+
+/* Keys may be costly, and nobody stands after a job that waits alone. */
+static void move_cursor(struct walk *walk, struct task *task)
+{
+    struct replay *replay = walk->replay;
+    if (replay->queue.count > 1) {
+        walk->cursor = *order_standing(replay, task);
+        return;
+    }
+    walk->cursor.ticket = UINT64_MAX;
+    for (size_t i = 0; i < replay->modules.order.count; i++)
+        walk->cursor.keys[i] = INFINITY;
+}
+
+void visit_task(struct walk *walk, struct task *task)
+{
+    struct replay *replay = walk->replay;
+    move_cursor(walk, task);
+    task->lane->track->candidate_known = false;
+    take_turn(walk, task);
+    walk->has_passed |= task->state == TASK_WAITING || replay->queue.teams;
+}

@@ -1,0 +1,213 @@
+#include "engine/select/locality.h"
+
+#include "base/hostlist.h"
+#include "engine/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int domains_spanned(struct replay *replay, const piece_list *pieces, int level)
+{
+    fsim_view *placing = &replay->placing;
+    int count = 0;
+    placing->mark++;
+    for (size_t i = 0; i < pieces->count; i++) {
+        uint64_t *mark =
+            &placing->domain_marks[site_domain(&replay->site, pieces->items[i].node, level)];
+        count += *mark != placing->mark;
+        *mark = placing->mark;
+    }
+    return count;
+}
+
+/* What one node or domain of the empty cluster can take of an option. */
+struct capacity {
+    int large, any;
+};
+
+static int roomier_first(const void *left, const void *right)
+{
+    const struct capacity *a = left;
+    const struct capacity *b = right;
+    return a->large != b->large ? b->large - a->large : b->any - a->any;
+}
+
+/* With several pieces of each size, a domain with fewer large nodes may do better than the
+ * roomiest. `most[k][l]` is one more than the most pieces that k domains with l large nodes take;
+ * or 0. */
+static int fewest_below(struct arena *scratch, const struct option *option,
+                        const struct capacity *each, size_t count, int known)
+{
+    int width = option->large_count + 1;
+    int *most = NEW_ARRAY(scratch, int, (size_t)known *(size_t)width);
+    most[0] = 1;
+    for (const struct capacity *domain = each; domain < each + count; domain++) {
+        for (int at = (known - 1) * width; domain->any && at--;) {
+            int *next =
+                &most[at - at % width + width + time_min(at % width + domain->large, width - 1)];
+            *next = most[at] ? (int)time_max(*next, most[at] + domain->any) : *next;
+        }
+    }
+    int fewest = 1;
+    while (fewest < known &&
+           most[(fewest + 1) * width - 1] <= option->large_count + option->small_count)
+        fewest++;
+    return fewest;
+}
+
+static int fewest_to_hold(struct arena *scratch, const struct option *option, struct capacity *each,
+                          size_t count)
+{
+    qsort(each, count, sizeof *each, roomier_first);
+    int64_t large = option->large_count;
+    int64_t any = option->large_count + option->small_count;
+    size_t used = 0;
+    for (; used < count && (large > 0 || any > 0); used++) {
+        large -= each[used].large;
+        any -= each[used].any;
+    }
+    bool in_doubt = false;
+    for (size_t i = 1; option->large_count && option->small_count > 1 && i < count; i++)
+        in_doubt |= each[i].any > each[i - 1].any;
+    return in_doubt ? fewest_below(scratch, option, each, count, (int)used) : (int)used;
+}
+
+static struct capacity capacity_of(const struct view *empty, const struct option *option, int node)
+{
+    if (!bitmap_has(option->set->nodes, node))
+        return (struct capacity){0, 0};
+    if (option->scatters)
+        return (struct capacity){0, fit_units(empty, node, &option->small, option->small_count)};
+    bool large = fit_node(empty, node, &option->large);
+    return (struct capacity){
+        large, large || (option->small_count && fit_node(empty, node, &option->small))};
+}
+
+/* A `level` of -1 stands for the nodes themselves. */
+static int fewest_at(struct replay *replay, const struct option *option, int level)
+{
+    const struct site *site = &replay->site;
+    struct arena *scratch = arena_child(replay->arena);
+    size_t count = level < 0 ? site->nodes.count : site->cluster->domains.count;
+    struct capacity *each = NEW_ARRAY(scratch, struct capacity, count);
+    for (int node = 0; node < site->node_count; node++) {
+        struct capacity capacity = capacity_of(replay->empty, option, node);
+        struct capacity *sum = &each[level < 0 ? node : site_domain(site, node, level)];
+        sum->large += capacity.large;
+        sum->any += capacity.any;
+    }
+    int fewest = fewest_to_hold(scratch, option, each, count);
+    arena_destroy(scratch);
+    return fewest;
+}
+
+void span_measure_option(struct replay *replay, const struct task *task, struct option *option,
+                         bool insists)
+{
+    int pieces = option->large_count + option->small_count;
+    option->fewest_nodes = option->scatters ? fewest_at(replay, option, -1) : pieces;
+    for (int level = 0; level < replay->site.level_count; level++)
+        option->fewest_domains[level] = pieces > 1 ? fewest_at(replay, option, level) : 1;
+    if (!insists || pieces == 1 ||
+        !placing_place(replay, replay->empty, task, option, &replay->candidate))
+        return;
+    option->insists = true;
+    option->counting_decides = false;
+    option->tightest_nodes = (int)replay->candidate.pieces.count;
+    for (int level = 0; level < replay->site.level_count; level++)
+        option->tightest_domains[level] = domains_spanned(replay, &replay->candidate.pieces, level);
+}
+
+/* Whether as many domains of the level as the job may span could hold it, if they were the
+ * roomiest. */
+static bool roomiest_suffice(fsim_view *placing, int level)
+{
+    const struct cluster *cluster = placing->view->site->cluster;
+    int wanted = placing->large_left + placing->small_left;
+    RESERVE(placing->replay->arena, placing->domains_holding, (size_t)wanted + 1);
+    int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
+    for (int domain = 0; domain < (int)cluster->domains.count && !holding[wanted]; domain++)
+        if (cluster->domains.items[domain].level == level)
+            holding[placing_pieces_held(placing, domain)]++;
+    int64_t held = 0;
+    for (int pieces = wanted, left = placing->option->tightest_domains[level]; pieces && left;
+         pieces--) {
+        int taken = holding[pieces] < left ? holding[pieces] : left;
+        held += (int64_t)taken * pieces;
+        left -= taken;
+    }
+    return held >= wanted;
+}
+
+bool span_may_be_tight_enough(fsim_view *placing)
+{
+    for (int level = 0; placing->option->insists && level < placing->view->site->level_count;
+         level++)
+        if (!roomiest_suffice(placing, level))
+            return false;
+    return true;
+}
+
+bool span_is_tight_enough(const fsim_view *placing)
+{
+    const struct option *option = placing->option;
+    const piece_list *pieces = &placing->placement->pieces;
+    if (!option->insists)
+        return true;
+    for (int level = 0; level < placing->view->site->level_count; level++)
+        if (domains_spanned(placing->replay, pieces, level) > option->tightest_domains[level])
+            return false;
+    return !option->scatters || pieces->count <= (size_t)option->tightest_nodes;
+}
+
+static double slowdown_of(struct replay *replay, const struct option *option,
+                          const piece_list *pieces)
+{
+    const struct cluster *cluster = replay->site.cluster;
+    int nodes = 1;
+    for (size_t i = 1; i < pieces->count; i++)
+        nodes += pieces->items[i].node != pieces->items[i - 1].node;
+    double slowdown = nodes > option->fewest_nodes ? cluster->node_slowdown : 1;
+    for (int level = 0; level < replay->site.level_count; level++)
+        if (cluster->levels.items[level].slowdown > slowdown &&
+            domains_spanned(replay, pieces, level) > option->fewest_domains[level])
+            slowdown = cluster->levels.items[level].slowdown;
+    return slowdown;
+}
+
+double span_slowdown(struct replay *replay, const struct placement *placement)
+{
+    return slowdown_of(replay, placement->option, &placement->pieces);
+}
+
+static bool spreading_costs(const struct cluster *cluster)
+{
+    for (size_t level = 0; level < cluster->levels.count; level++)
+        if (cluster->levels.items[level].slowdown > 1)
+            return true;
+    return cluster->node_slowdown > 1;
+}
+
+double span_recorded_slowdown(struct replay *replay, const struct task *task)
+{
+    const struct cluster *cluster = replay->site.cluster;
+    /* One GPU is on one node, whatever else the job was given. */
+    if (!spreading_costs(cluster) || (task->job.gpus && task->job.gpus <= FSIM_GPU))
+        return 1;
+    const char *list = trace_text(replay->workload->trace, task->job.index, TEXT_NODE_LIST);
+    if (!strpbrk(list, ",["))
+        return 1;
+    struct arena *scratch = arena_child(replay->arena);
+    text_list names = {0};
+    piece_list pieces = {0};
+    fsim_error unreadable;
+    bool known = hostlist_expand(scratch, list, &names, &unreadable);
+    for (size_t i = 0; known && i < names.count; i++) {
+        struct piece piece = {.node = names_find(cluster->node_names, names.items[i])};
+        known = piece.node >= 0;
+        PUSH(scratch, pieces, piece);
+    }
+    double slowdown = known ? slowdown_of(replay, task->option, &pieces) : 1;
+    arena_destroy(scratch);
+    return slowdown;
+}

@@ -1,0 +1,294 @@
+#include "engine/state.h"
+#include "engine/select/locality.h"
+
+#include <string.h>
+
+void placing_init(struct replay *replay)
+{
+    const struct site *site = &replay->site;
+    replay->placing = (fsim_view){
+        .replay = replay,
+        .barred = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
+        .fitting = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
+        .domain_marks = NEW_ARRAY(replay->arena, uint64_t, site->cluster->domains.count),
+    };
+}
+
+struct view *placing_add_view(struct replay *replay)
+{
+    struct view *view = view_create(&replay->site);
+    if (replay->real && replay->real->devices)
+        view_track_devices(view);
+    PUSH(replay->arena, replay->views, view);
+    return view;
+}
+
+const struct node_group *placing_node_set(struct replay *replay, struct bitmap nodes)
+{
+    const struct node_group *set = site_set(&replay->site, nodes.words);
+    for (size_t i = 0; i < replay->views.count; i++)
+        view_count_sets(replay->views.items[i]);
+    return set;
+}
+
+void placing_bar(fsim_view *placing, const uint64_t *nodes)
+{
+    size_t words = bitmap_words(placing->replay->site.nodes.count);
+    uint64_t *restrict barred = placing->barred;
+    for (size_t i = 0; i < words; i++)
+        barred[i] |= nodes[i];
+    placing->bars = true;
+}
+
+void placing_lift_bars(fsim_view *placing)
+{
+    if (placing->bars)
+        memset(placing->barred, 0,
+               bitmap_words(placing->replay->site.nodes.count) * sizeof(uint64_t));
+    placing->bars = false;
+}
+
+struct search placing_search(const fsim_view *placing, int domain)
+{
+    const struct option *option = placing->option;
+    return (struct search){
+        placing->view, option->set, placing->large_left ? &option->large : &option->small,
+        placing->placement->pieces.count || placing->bars ? placing->barred : NULL, domain};
+}
+
+struct gathering {
+    const struct search *search;
+    int wanted;
+};
+
+static bool gather_units(void *context, int node)
+{
+    struct gathering *gathering = context;
+    const struct search *search = gathering->search;
+    gathering->wanted -= fit_units(search->view, node, search->need, gathering->wanted);
+    return gathering->wanted > 0;
+}
+
+/* A node that fits a large piece fits a small one, so counting the two kinds settles it. */
+static int pieces_held(struct search search, const struct option *option, int large, int small)
+{
+    search.need = &option->small;
+    if (option->scatters) {
+        struct gathering gathering = {&search, small};
+        search_each(&search, false, gather_units, &gathering);
+        return small - gathering.wanted;
+    }
+    int any = small ? search_count(&search, large + small) : 0;
+    search.need = &option->large;
+    int held = large ? search_count(&search, large) : 0;
+    return small ? (int)time_min(any, held + small) : held;
+}
+
+int placing_pieces_held(const fsim_view *placing, int domain)
+{
+    return pieces_held(placing_search(placing, domain), placing->option, placing->large_left,
+                       placing->small_left);
+}
+
+bool placing_has_room(const fsim_view *placing, const struct view *view,
+                      const struct option *option)
+{
+    if (option->only_node >= 0)
+        return !(placing->barred[option->only_node >> 6] & bit_at(option->only_node)) &&
+               fit_node(view, option->only_node, &option->large);
+    if (view->sets.items[option->set->number].free < option->gpus)
+        return false;
+    struct search search = {view, option->set, NULL, placing->bars ? placing->barred : NULL,
+                            FSIM_WHOLE_CLUSTER};
+    return pieces_held(search, option, option->large_count, option->small_count) ==
+           option->large_count + option->small_count;
+}
+
+static void check_assignment(const fsim_view *placing, int node, int device,
+                             const struct need *need)
+{
+    const struct module *placer = placing->replay->modules.placer;
+    const struct site *site = placing->view->site;
+    if (placing->large_left + placing->small_left == 0)
+        module_fault(placer, "assigned more pieces than the job has");
+    if (node < 0 || node >= site->node_count || !bitmap_has(placing->option->set->nodes, node) ||
+        placing->barred[node >> 6] & bit_at(node) || !fit_node(placing->view, node, need))
+        module_fault(placer, "put a job on a node that cannot take it");
+    if (need->part && !need->profile && device != FSIM_ANY_DEVICE &&
+        (device < FSIM_FRESH_DEVICE || device >= site->nodes.items[node].gpus ||
+         !fit_share(placing->view, node, device, need->part)))
+        module_fault(placer, "put a share on a GPU that cannot take it");
+}
+
+void placing_assign(fsim_view *placing, int node, int device)
+{
+    struct need need = *placing_search(placing, FSIM_WHOLE_CLUSTER).need;
+    check_assignment(placing, node, device, &need);
+    int units = 1;
+    if (placing->option->scatters) {
+        units = fit_units(placing->view, node, &need, placing->small_left);
+        need =
+            (struct need){.whole = units, .cpus = need.cpus * units, .memory = need.memory * units};
+    }
+    *(placing->large_left ? &placing->large_left : &placing->small_left) -= units;
+    placing->barred[node >> 6] |= bit_at(node);
+    piece_list *pieces = &placing->placement->pieces;
+    size_t added = need.slices ? (size_t)need.slices : 1;
+    RESERVE(placing->replay->arena, *pieces, pieces->count + added);
+    fit_pieces(placing->view, node, &need, &pieces->items[pieces->count]);
+    if (need.part && !need.profile && device != FSIM_ANY_DEVICE)
+        pieces->items[pieces->count].device = device;
+    pieces->count += added;
+}
+
+static void clear_taken(fsim_view *placing)
+{
+    const piece_list *pieces = &placing->placement->pieces;
+    for (size_t i = 0; i < pieces->count; i++)
+        placing->barred[pieces->items[i].node >> 6] &= ~bit_at(pieces->items[i].node);
+}
+
+void placing_start_over(fsim_view *placing)
+{
+    clear_taken(placing);
+    placing->placement->pieces.count = 0;
+    placing->last_pick.need = NULL;
+    placing->large_left = placing->option->large_count;
+    placing->small_left = placing->option->small_count;
+}
+
+static bool ask_placer(struct replay *replay, const struct view *view, const struct task *task,
+                       struct option *option, struct placement *placement)
+{
+    const struct module *placer = replay->modules.placer;
+    fsim_view *placing = &replay->placing;
+    placing->view = view;
+    placing->option = placement->option = option;
+    placing->placement = placement;
+    placement->pieces.count = 0;
+    placement->cost = (fsim_cost){0, 0};
+    placing_start_over(placing);
+    bool placed = span_may_be_tight_enough(placing) &&
+                  placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
+    if (placed && placing->large_left + placing->small_left)
+        module_fault(placer, "said that a job was placed, with pieces left");
+    clear_taken(placing);
+    placed = placed && span_is_tight_enough(placing);
+    placing->option = NULL;
+    placement->spread =
+        placed && placement->pieces.count > 1 ? span_slowdown(replay, placement) : 1;
+    return placed;
+}
+
+static void place_on_only_node(struct replay *replay, const struct view *view,
+                               struct option *option, struct placement *placement)
+{
+    RESERVE(replay->arena, placement->pieces, 1);
+    fit_pieces(view, option->only_node, &option->large, placement->pieces.items);
+    placement->pieces.count = 1;
+    placement->option = option;
+    placement->spread = 1;
+}
+
+bool placing_place(struct replay *replay, const struct view *view, const struct task *task,
+                   struct option *option, struct placement *placement)
+{
+    if (!placing_has_room(&replay->placing, view, option))
+        return false;
+    if (option->only_node >= 0) {
+        place_on_only_node(replay, view, option, placement);
+        return true;
+    }
+    bool placed = ask_placer(replay, view, task, option, placement);
+    if (!placed && option->counting_decides)
+        module_fault(replay->modules.placer, "promises to find any room, and did not");
+    return placed;
+}
+
+bool placing_fits(struct replay *replay, const struct view *view, const struct task *task,
+                  struct option *option)
+{
+    return placing_has_room(&replay->placing, view, option) &&
+           (option->counting_decides || ask_placer(replay, view, task, option, &replay->candidate));
+}
+
+/* What did not fit can fit now only if a node that has gained room since could take a piece. */
+static bool still_cannot_fit(const struct view *view, const struct option *option,
+                             const struct memo *memo)
+{
+    if (memo->fits || view->growths - memo->growths > RECENT_GROWTHS)
+        return false;
+    const struct need *least = option_least_need(option);
+    for (uint64_t growth = memo->growths; growth < view->growths; growth++) {
+        int node = view->grown[growth % RECENT_GROWTHS];
+        if (bitmap_has(option->set->nodes, node) && fit_node(view, node, least))
+            return false;
+    }
+    return true;
+}
+
+static bool fits_by_memo(struct replay *replay, const struct view *view, const struct task *task,
+                         struct option *option)
+{
+    struct memo *memo = &option->memos[view != replay->real];
+    if (memo->known && memo->changes == view->changes)
+        return memo->fits;
+    bool hopeless = memo->known && option->counting_decides && still_cannot_fit(view, option, memo);
+    bool fits = !hopeless && placing_fits(replay, view, task, option);
+    *memo = (struct memo){true, fits, view->changes, view->growths};
+    return fits;
+}
+
+bool placing_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+                      struct shape *shape, option_mask options)
+{
+    for (; options; options &= options - 1) {
+        struct option *option = &shape->options.items[lowest_bit(options)];
+        if (view->sets.items[option->set->number].free >= option->gpus &&
+            (view->on_trial || option->only_node >= 0 ? placing_fits(replay, view, task, option)
+                                                      : fits_by_memo(replay, view, task, option)))
+            return true;
+    }
+    return false;
+}
+
+bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option)
+{
+    struct shape *shape = task->lane->shape;
+    return placing_fits_any(replay, replay->open, task, shape, shape_option_bit(shape, option));
+}
+
+bool placing_prefers(const struct placement *first, const struct placement *second)
+{
+    if (first->option->rank != second->option->rank)
+        return first->option->rank < second->option->rank;
+    if (first->cost.first != second->cost.first)
+        return first->cost.first < second->cost.first;
+    if (first->cost.second != second->cost.second)
+        return first->cost.second < second->cost.second;
+    return first->pieces.items[0].node < second->pieces.items[0].node;
+}
+
+void placing_choose(struct replay *replay)
+{
+    struct placement unused = replay->chosen;
+    replay->chosen = replay->candidate;
+    replay->candidate = unused;
+}
+
+bool placing_best(struct replay *replay, const struct view *view, const struct task *task,
+                  option_mask options)
+{
+    bool found = false;
+    for (; options; options &= options - 1) {
+        struct option *option = &task->lane->shape->options.items[lowest_bit(options)];
+        if (found && option->rank > replay->chosen.option->rank)
+            break;
+        if (placing_place(replay, view, task, option, &replay->candidate) &&
+            (!found || placing_prefers(&replay->candidate, &replay->chosen))) {
+            placing_choose(replay);
+            found = true;
+        }
+    }
+    return found;
+}

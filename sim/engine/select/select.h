@@ -1,0 +1,102 @@
+/* Asking the stack's placer. Starting now, reserving for later and trying an eviction all come
+ * here, with different views. */
+#ifndef ENGINE_SELECT_SELECT_H
+#define ENGINE_SELECT_SELECT_H
+
+#include "engine/select/node_search.h"
+#include "engine/job/request.h"
+
+enum { COUNTED_DEVICES = 64 };
+
+/* What a node has unheld at the instant that a hold on it begins. */
+struct leftover {
+    int whole;
+    int64_t cpus, memory;
+    uint8_t users[COUNTED_DEVICES]; /* shares and slices on each GPU; UINT8_MAX is for good */
+};
+
+struct placement {
+    struct option *option;
+    piece_list pieces;
+    fsim_cost cost;
+    double spread; /* the slowdown for spanning more than it needs */
+
+    /* Set by the plan. */
+    fsim_time at, length;
+    VECTOR(struct leftover) leftovers; /* by piece */
+};
+
+/* One question to the placer. */
+struct fsim_view {
+    struct replay *replay;
+    const struct view *view;
+    const struct option *option; /* NULL between questions */
+    struct placement *placement;
+    int large_left, small_left;
+    uint64_t *barred; /* nodes that are ruled out, and those of the pieces so far */
+    bool bars;        /* some are ruled out */
+    struct last_pick {
+        const struct need *need; /* NULL if there is none */
+        fsim_pick pick;
+        int domain, node;
+    } last_pick; /* from which the same search goes on, for the next piece */
+    VECTOR(int) distinct;
+    uint64_t *fitting;
+    VECTOR(int) domains_holding;  /* by a count of pieces */
+    uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
+};
+
+void placing_init(struct replay *replay);
+
+/* Of the empty cluster. */
+struct view *placing_add_view(struct replay *replay);
+
+/* The site's set of those nodes, counted in every view. */
+const struct node_group *placing_node_set(struct replay *replay, struct bitmap nodes);
+
+/* Rules these nodes out too, for every question until the bars are lifted. Answers that
+ * placing_fits_any remembers know nothing of bars. */
+void placing_bar(fsim_view *placing, const uint64_t *nodes);
+void placing_lift_bars(fsim_view *placing);
+
+static inline void placing_bar_node(fsim_view *placing, int node)
+{
+    placing->barred[node >> 6] |= bit_at(node);
+    placing->bars = true;
+}
+
+/* Whether some placement is legal, which the placer may yet turn down. */
+bool placing_has_room(const fsim_view *placing, const struct view *view,
+                      const struct option *option);
+
+bool placing_place(struct replay *replay, const struct view *view, const struct task *task,
+                   struct option *option, struct placement *placement);
+
+/* Whether placing_place would succeed; cheaper, and it leaves `replay->candidate` undefined. */
+bool placing_fits(struct replay *replay, const struct view *view, const struct task *task,
+                  struct option *option);
+
+/* The same for any of a shape's options. Outside a trial, answers are remembered. */
+bool placing_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+                      struct shape *shape, option_mask options);
+
+/* The same for one of the task's options, in the open view. */
+bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option);
+
+/* Of two placements at one time, whether the first is to be preferred. */
+bool placing_prefers(const struct placement *first, const struct placement *second);
+
+/* Keeps the candidate as the chosen placement. */
+void placing_choose(struct replay *replay);
+
+/* The best of the options in the view as it stands, whatever is reserved, into `replay->chosen`. */
+bool placing_best(struct replay *replay, const struct view *view, const struct task *task,
+                  option_mask options);
+
+/* The next piece's need, and where it fits. */
+struct search placing_search(const fsim_view *placing, int domain);
+int placing_pieces_held(const fsim_view *placing, int domain);
+void placing_assign(fsim_view *placing, int node, int device);
+void placing_start_over(fsim_view *placing);
+
+#endif

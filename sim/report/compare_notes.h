@@ -1,9 +1,0 @@
-/* What stands under a comparison's tables: how to read them, what was skipped and assumed. */
-#ifndef REPORT_COMPARE_NOTES_H
-#define REPORT_COMPARE_NOTES_H
-
-#include "base/json.h"
-
-void compare_notes(struct arena *arena, const cJSON *results, text_buffer *out);
-
-#endif

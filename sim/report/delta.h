@@ -1,0 +1,34 @@
+/* A policy's figure beside the baseline's, as a table shows it. */
+#ifndef REPORT_DELTA_H
+#define REPORT_DELTA_H
+
+#include "base/json.h"
+#include "report/format.h"
+
+struct versus_text {
+    const char *text;    /* as "−1.2 h ± 20.5 min"; "" for the baseline itself */
+    const char *verdict; /* of results.json; "" if there is none */
+    double difference;
+};
+
+/* `subject` is a policy of results.json, or one of its groups. */
+struct versus_text versus_text(struct arena *arena, const cJSON *subject, const char *path,
+                               enum unit unit);
+
+/* As "3 of 4": the weeks in which the change in its mean wait holds. "" with one week, or no
+ * change. */
+const char *versus_weeks(struct arena *arena, const cJSON *policy);
+
+/* Whether the figure at `path` is above 0 under some policy, and so worth a column. */
+bool versus_any_has(const cJSON *results, const char *path);
+
+/* Whether enough was held with no measurement to show beside the busy share. */
+bool versus_partly_measured(const cJSON *policy);
+
+/* What stands before its busy or its idle time: "≥ " where part was not measured, or else "". */
+const char *versus_bound(const cJSON *policy);
+
+/* The policy's busy share, as a lower bound where part was not measured. */
+const char *versus_busy_text(struct arena *arena, const cJSON *policy);
+
+#endif

@@ -1,9 +1,0 @@
-/* The lines that would deploy each stack of a comparison, for a terminal. */
-#ifndef REPORT_DEPLOY_TEXT_H
-#define REPORT_DEPLOY_TEXT_H
-
-#include "base/json.h"
-
-const char *deploy_text(struct arena *arena, const cJSON *results);
-
-#endif

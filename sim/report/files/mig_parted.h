@@ -1,0 +1,15 @@
+/* The MIG layouts that a policy chose, as nvidia-mig-parted reads them. */
+#ifndef REPORT_FILES_MIG_PARTED_H
+#define REPORT_FILES_MIG_PARTED_H
+
+#include "base/json.h"
+#include "base/output_folder.h"
+
+/* NULL if that part of the results carves nothing. */
+char *mig_parted_text(struct arena *arena, const cJSON *policy);
+
+/* LABEL/mig-parted.yaml, for each policy that has one. */
+bool mig_parted_write(struct arena *arena, const struct output_folder *folder, const cJSON *results,
+                      fsim_error *error);
+
+#endif

@@ -1,0 +1,51 @@
+#include "report/files/summary_csv.h"
+
+#include "study/results/figures.h"
+
+static void add_paths(struct arena *arena, text_list *paths, const char *parent,
+                      const char *const *names, int count)
+{
+    for (int i = 0; i < count; i++)
+        PUSH(arena, *paths, arena_format(arena, "%s.%s", parent, names[i]));
+}
+
+text_list summary_paths(struct arena *arena)
+{
+    static const char *const VERSUS[] = {"difference", "low",   "high",
+                                         "verdict",    "weeks", "weeks_held"};
+    text_list paths = {0};
+    PUSH(arena, paths, "gpus");
+    PUSH(arena, paths, "installed_gpu_hours");
+    for (int figure = 0; figure <= HEADLINE_UNSERVED; figure++)
+        PUSH(arena, paths, HEADLINE_FIGURES[figure].path);
+    add_paths(arena, &paths, "versus_baseline.wait.mean", VERSUS, COUNT_OF(VERSUS));
+    add_paths(arena, &paths, "jobs", COUNT_NAMES, COUNTS);
+    add_paths(arena, &paths, "ledger", LEDGER_NAMES, LEDGER_ROWS);
+    add_paths(arena, &paths, "wait_reasons", REASON_NAMES, REASON_COUNT);
+    return paths;
+}
+
+bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *results,
+                       fsim_error *error)
+{
+    struct csv_writer *writer = csv_writer_create(arena, output);
+    text_list paths = summary_paths(arena);
+    csv_put_text(writer, "label");
+    for (size_t i = 0; i < paths.count; i++)
+        csv_put_text(writer, paths.items[i]);
+    csv_put_row(writer, (const char *const[]){"validation.verdict", "stack", NULL});
+    const cJSON *policy;
+    cJSON_ArrayForEach (policy, json_get(results, "policies")) {
+        csv_put_text(writer, json_text(policy, "label"));
+        for (size_t i = 0; i < paths.count; i++) {
+            const cJSON *item = figure_at(policy, paths.items[i]);
+            if (cJSON_IsNumber(item))
+                csv_put_number(writer, item->valuedouble);
+            else
+                csv_put_text(writer, cJSON_GetStringValue(item));
+        }
+        csv_put_text(writer, json_text(json_get(results, "validation"), "verdict"));
+        csv_put_row(writer, (const char *const[]){json_text(policy, "stack"), NULL});
+    }
+    return csv_writer_close(writer, error);
+}

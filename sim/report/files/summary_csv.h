@@ -1,0 +1,15 @@
+/* summary.csv: a row for each policy of results.json. */
+#ifndef REPORT_FILES_SUMMARY_CSV_H
+#define REPORT_FILES_SUMMARY_CSV_H
+
+#include "base/csv_writer.h"
+#include "base/json.h"
+
+/* The dotted paths of the figures that it has a column for. */
+text_list summary_paths(struct arena *arena);
+
+/* Closes the output. */
+bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *results,
+                       fsim_error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* Figures as a reader sees them, in a page or in Markdown. NAN is a dash. */
+#ifndef REPORT_FORMAT_H
+#define REPORT_FORMAT_H
+
+#include "base/json.h"
+#include "base/number.h"
+
+enum unit {
+    UNIT_AMOUNT, /* with decimals only where it is small */
+    UNIT_COUNT,
+    UNIT_SHARE,    /* 0 to 1 */
+    UNIT_DURATION, /* seconds */
+    UNIT_DATE,     /* Unix seconds, shown in UTC */
+};
+
+/* What is not 0 is never shown as 0, nor a share below 1 as 100%. */
+struct number_text quantity_text(enum unit unit, double value);
+
+enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
+
+/* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */
+struct number_text quantity_date(double seconds, enum date_form form);
+
+/* The figure at a dotted path. */
+struct number_text quantity_at(enum unit unit, const cJSON *object, const char *path);
+
+/* With its sign. A share changes by points. */
+struct number_text quantity_change(enum unit unit, double difference);
+
+#endif

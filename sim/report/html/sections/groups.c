@@ -1,0 +1,145 @@
+#include "report/html/sections/sections.h"
+#include "report/delta.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int largest_first(const void *first, const void *second)
+{
+    const cJSON *a = *(const cJSON *const *)first;
+    const cJSON *b = *(const cJSON *const *)second;
+    double more = json_number(b, "gpu_hours") - json_number(a, "gpu_hours");
+    return more != 0 ? (more > 0 ? 1 : -1) : strcmp(a->string, b->string);
+}
+
+group_list groups_largest(struct arena *arena, const cJSON *groups)
+{
+    group_list list = {0};
+    const cJSON *group;
+    cJSON_ArrayForEach (group, groups)
+        PUSH(arena, list, group);
+    if (!list.count || !strcmp(groups->string, "by_size"))
+        return list;
+    qsort(list.items, list.count, sizeof *list.items, largest_first);
+    list.count = list.count < MOST_GROUPS ? list.count : MOST_GROUPS;
+    return list;
+}
+
+bool groups_named(const cJSON *groups)
+{
+    return groups && groups->child && (groups->child->next || *groups->child->string);
+}
+
+void groups_note_rest(const struct report *report, const cJSON *groups, size_t shown)
+{
+    if ((size_t)cJSON_GetArraySize(groups) > shown)
+        html_put(report->page,
+                 "<p class=\"note\">The %zu largest of %s; <code>fleetsim inspect --json</code> "
+                 "has them all.</p>",
+                 shown, quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text);
+}
+
+static double rise_of(const cJSON *group)
+{
+    return figure_number(group, "versus_baseline.wait.mean.difference");
+}
+
+/* The one who loses most is shown however small it is. */
+static void add_loser(const struct report *report, const cJSON *groups, group_list *shown)
+{
+    const cJSON *loser = NULL;
+    const cJSON *group;
+    cJSON_ArrayForEach (group, groups)
+        loser = rise_of(group) > (loser ? rise_of(loser) : 0) ? group : loser;
+    for (size_t i = 0; loser && i < shown->count; i++)
+        if (!strcmp(shown->items[i]->string, loser->string))
+            return;
+    const cJSON *before =
+        loser ? json_get(json_get(report->choice.baseline, groups->string), loser->string) : NULL;
+    if (before)
+        PUSH(report->arena, *shown, before);
+}
+
+static void put_wait(const struct report *report, const cJSON *group)
+{
+    struct versus_text versus = versus_text(report->arena, group, "wait.mean", UNIT_DURATION);
+    double wait = figure_number(group, "wait.mean");
+    double unserved =
+        figure_number(group, "jobs.never_started") + figure_number(group, "jobs.killed");
+    html_table_cell(report->page, versus.verdict, wait, quantity_text(UNIT_DURATION, wait).text);
+    if (*versus.text)
+        html_put(report->page, "<small>%s</small>",
+                 versus.difference != 0 ? quantity_change(UNIT_DURATION, versus.difference).text
+                                        : "same");
+    if (unserved > 0)
+        html_put(report->page, "<small class=\"worse\">%s unserved</small>",
+                 quantity_text(UNIT_COUNT, unserved).text);
+}
+
+static void put_table(const struct report *report, struct grouping grouping, group_list shown)
+{
+    html_table_begin(report->page, grouping.key,
+                     arena_format(report->arena, "<%s|Jobs", grouping.name));
+    EACH_SHOWN (report, policy)
+        html_table_heading(report->page, policy->colour, policy->label);
+    for (size_t i = 0; i < shown.count; i++) {
+        const char *name = shown.items[i]->string;
+        html_table_row(report->page, NULL, group_name(name));
+        report_figure(report, UNIT_COUNT, shown.items[i], "jobs.total");
+        EACH_SHOWN (report, policy)
+            put_wait(report, json_get(json_get(policy->json, grouping.key), name));
+    }
+    html_table_end(report->page);
+}
+
+static void explain_table(const struct report *report, const cJSON *groups, size_t shown)
+{
+    html_put(report->page, "<p class=\"note\">The mean wait of a job.");
+    if (report->policies.count > 1 && report_has_replicas(report))
+        html_put(report->page,
+                 " Under it is the change from the baseline, over the replicas: <span "
+                 "class=\"better\">shorter</span> or <span class=\"worse\">longer</span>, and grey "
+                 "where it may be chance.");
+    else if (report->policies.count > 1)
+        html_put(report->page, " Under it is the change from the baseline, in one replay.");
+    if (report->choice.incomplete.count)
+        html_put(report->page, " Italics mark a policy that serves less work than the baseline.");
+    if ((size_t)cJSON_GetArraySize(groups) > shown)
+        html_put(report->page,
+                 " Of %s in all, these are the %d largest, and any that a policy costs most; "
+                 "results.json has the rest.",
+                 quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text, MOST_GROUPS);
+    html_put(report->page, "</p>");
+}
+
+void groups_put_waits(const struct report *report, struct grouping grouping)
+{
+    const cJSON *groups = json_get(report->choice.baseline, grouping.key);
+    html_tab_begin(report->page, grouping.name, grouping.first && groups_named(groups));
+    if (groups_named(groups)) {
+        group_list shown = groups_largest(report->arena, groups);
+        EACH_SHOWN (report, policy)
+            add_loser(report, json_get(policy->json, grouping.key), &shown);
+        put_table(report, grouping, shown);
+        explain_table(report, groups, shown.count);
+    } else {
+        html_missing(report->page,
+                     arena_format(report->arena, "The trace names no %s. Supply that column.",
+                                  grouping.key + strlen("by_")));
+    }
+    html_tab_end(report->page);
+}
+
+void section_groups(const struct report *report)
+{
+    bool has_teams = groups_named(json_get(report->choice.baseline, "by_team"));
+    html_section(report->page, "people", "Who gains and who loses", "Who gains");
+    html_put(report->page, "<h3>The mean wait of each group</h3>");
+    html_tabs_begin(report->page);
+    groups_put_waits(report, (struct grouping){"by_team", "Team", has_teams});
+    groups_put_waits(report, (struct grouping){"by_user", "User", !has_teams});
+    groups_put_waits(report, (struct grouping){"by_partition", "Partition"});
+    groups_put_waits(report, (struct grouping){"by_class", "Class"});
+    html_tabs_end(report->page);
+    section_teams(report);
+}

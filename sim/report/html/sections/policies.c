@@ -1,0 +1,230 @@
+#include "report/html/sections/sections.h"
+#include "report/delta.h"
+
+#include <string.h>
+
+struct column {
+    const char *heading, *path;
+    enum unit unit;
+};
+
+/* The mean wait and its verdict stand before these. */
+static const struct column HEADLINE_COLUMNS[] = {
+    {"p95 wait", "wait.p95", UNIT_DURATION}, {"Allocated", "allocation", UNIT_SHARE},
+    {"Busy", "utilization", UNIT_SHARE},     {"Fragmented", "fragmentation", UNIT_SHARE},
+    {"Stranded", "stranded", UNIT_SHARE},
+};
+
+/* Shown where some policy has any. */
+static const struct column COST_COLUMNS[] = {
+    {"Longest wait", "costs.longest_wait", UNIT_DURATION},
+    {"Jobs never started", "jobs.never_started", UNIT_COUNT},
+    {"Jobs killed", "jobs.killed", UNIT_COUNT},
+    {"Evictions", "costs.evictions", UNIT_COUNT},
+    {"GPU-hours lost", "costs.lost_gpu_hours", UNIT_AMOUNT},
+    {"Interrupted sessions", "costs.interruptions", UNIT_COUNT},
+    {"Slowed jobs", "costs.slowed_jobs", UNIT_COUNT},
+    {"Promised starts missed", "costs.slipped_starts", UNIT_COUNT},
+    {"Rented GPU-hours", "modules.burst.rented_gpu_hours", UNIT_AMOUNT},
+    {"Rent", "modules.burst.cost", UNIT_AMOUNT},
+    {"GPUs added", "modules.add.gpus", UNIT_COUNT},
+    {"Their yearly cost", "modules.add.yearly_cost", UNIT_AMOUNT},
+    {"SLO breaches", "modules.lend.slo_breaches", UNIT_COUNT},
+};
+
+static void put_headline(const struct report *report, const cJSON *policy, struct column column)
+{
+    struct versus_text versus = versus_text(report->arena, policy, column.path, column.unit);
+    if (!strcmp(column.path, "utilization"))
+        html_table_cell(report->page, "", json_number(policy, column.path),
+                        versus_busy_text(report->arena, policy));
+    else
+        report_figure(report, column.unit, policy, column.path);
+    bool is_judged = strcmp(versus.verdict, "incomplete") != 0;
+    if (*versus.text)
+        html_put(report->page, "<small class=\"%s\">%s</small>", is_judged ? versus.verdict : "",
+                 versus.text);
+}
+
+static void put_verdict(const struct report *report, const cJSON *policy)
+{
+    struct versus_text versus = versus_text(report->arena, policy, "wait.mean", UNIT_DURATION);
+    const char *style = versus.verdict;
+    const char *word = versus.verdict;
+    if (cJSON_IsTrue(json_get(policy, "incomplete")))
+        style = word = "incomplete";
+    else if (!strcmp(versus.text, "same"))
+        word = "same";
+    html_put(report->page, "<td class=\"text\"><span class=\"%s\">%s</span>", style, word);
+    if (!strcmp(style, "incomplete"))
+        html_put(report->page, "<small>serves less work</small>");
+    else if (*versus_weeks(report->arena, policy))
+        html_put(report->page, "<small>%s weeks</small>", versus_weeks(report->arena, policy));
+}
+
+static void put_policy(const struct report *report, const struct shown_policy *policy)
+{
+    html_table_row(report->page, policy->colour, policy->label);
+    html_put(report->page, "<small>%s</small>",
+             policy == report->policies.items
+                 ? "the baseline"
+                 : choice_difference(report->arena, report->choice.baseline, policy->json));
+    put_headline(report, policy->json, (struct column){.path = "wait.mean", UNIT_DURATION});
+    if (report->policies.count > 1)
+        put_verdict(report, policy->json);
+    if (versus_any_has(report->document, "unserved_gpu_hours"))
+        report_figure(report, UNIT_AMOUNT, policy->json, "unserved_gpu_hours");
+    for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
+        put_headline(report, policy->json, HEADLINE_COLUMNS[i]);
+}
+
+static void put_headlines(const struct report *report)
+{
+    struct html *page = report->page;
+    html_table_begin(page, "policies", "<Policy|Mean wait");
+    if (report->policies.count > 1)
+        html_put(page, "<th class=\"text\">Verdict");
+    if (versus_any_has(report->document, "unserved_gpu_hours"))
+        html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
+    for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
+        html_table_heading(page, NULL, HEADLINE_COLUMNS[i].heading);
+    EACH_SHOWN (report, policy)
+        put_policy(report, policy);
+    html_table_end(page);
+}
+
+static void explain_headlines(const struct report *report)
+{
+    html_put(
+        report->page,
+        "<p class=\"note\">Shares are of the installed %s time. <b>Allocated</b> is held by a job, "
+        "and <b>busy</b> is computing. <b>Fragmented</b> is free, and enough for a waiting job, "
+        "but in pieces that it cannot use. <b>Stranded</b> is free in pieces that the usual jobs "
+        "could not use, whether or not any waits. One job in twenty waits longer than <b>p95</b>.",
+        report->unit);
+    if (report->policies.count > 1 && report_has_replicas(report))
+        html_put(
+            report->page,
+            " Large figures are the replay of the trace as it is. Under each is the mean change "
+            "from the baseline over %.0f replicas with shaken arrivals, and its 95%% interval.",
+            json_number(report->document, "replicas"));
+    else if (report->policies.count > 1)
+        html_put(report->page, " Under each figure is its change from the baseline in one replay.");
+    if (report->policies.count > 1 && report->policies.items->totals->measured)
+        html_put(report->page,
+                 " No policy creates work: busy moves only as work shifts into or out "
+                 "of the window, or to other hardware.");
+    html_put(report->page, "</p>\n");
+}
+
+static void put_loser(const struct report *report, const cJSON *team)
+{
+    double rise = json_number(team, "difference");
+    html_table_cell(report->page, "text", rise,
+                    rise > 0    ? quantity_change(UNIT_DURATION, rise).text
+                    : rise <= 0 ? "none"
+                                : "–");
+    if (rise > 0)
+        html_put(report->page, " for “%s”", group_name(json_text(team, "name")));
+}
+
+static void put_costs(const struct report *report)
+{
+    VECTOR(struct column) columns = {0};
+    for (size_t i = 0; i < COUNT_OF(COST_COLUMNS); i++)
+        if (!i || versus_any_has(report->document, COST_COLUMNS[i].path))
+            PUSH(report->arena, columns, COST_COLUMNS[i]);
+    html_put(report->page, "<h3>What each one costs</h3>");
+    html_table_begin(report->page, "costs", "<Policy");
+    for (size_t i = 0; i < columns.count; i++)
+        html_table_heading(report->page, NULL, columns.items[i].heading);
+    bool has_losers =
+        report->policies.count > 1 && groups_named(json_get(report->choice.baseline, "by_team"));
+    if (has_losers)
+        html_put(report->page, "<th class=\"text\">Team that loses most");
+    EACH_SHOWN (report, policy) {
+        html_table_row(report->page, policy->colour, policy->label);
+        for (size_t i = 0; i < columns.count; i++)
+            report_figure(report, columns.items[i].unit, policy->json, columns.items[i].path);
+        if (has_losers)
+            put_loser(report, figure_at(policy->json, "costs.worst_team"));
+    }
+    html_table_end(report->page);
+}
+
+static void note_policy(const struct report *report, const struct shown_policy *policy,
+                        text_list *notes)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(policy->json, "unserved"))
+        text_note(report->arena, notes, "“%s” leaves %s of the jobs (%s %s) unserved: %s.",
+                  policy->label, quantity_at(UNIT_COUNT, item, "jobs").text,
+                  quantity_at(UNIT_AMOUNT, item, "gpu_hours").text, report->hours, item->string);
+    const cJSON *freed = figure_at(policy->json, "modules.expiry.freed_gpu_hours");
+    if (json_number(freed, "high") > json_number(freed, "low"))
+        text_note(report->arena, notes,
+                  "“%s” frees from %s to %s idle interactive GPU-hours. The figures here are the "
+                  "low end; samples of use (--usage) would settle it.",
+                  policy->label, quantity_at(UNIT_AMOUNT, freed, "low").text,
+                  quantity_at(UNIT_AMOUNT, freed, "high").text);
+    double suited = figure_number(policy->json, "modules.mig.suited_batch_gpu_hours");
+    if (suited > 0)
+        text_note(report->arena, notes,
+                  "%s GPU-hours of one-GPU batch jobs would have suited a MIG slice too.",
+                  quantity_text(UNIT_AMOUNT, suited).text);
+}
+
+static void note_headroom(const struct report *report, const struct shown_policy *policy,
+                          text_list *notes)
+{
+    const cJSON *headroom = json_get(policy->json, "headroom");
+    double load = json_number(headroom, "meets_up_to");
+    if (load > 0)
+        text_note(report->arena, notes, "“%s” meets the targets up to %.0f%% of this demand.",
+                  policy->label, 100 * load);
+    else if (json_text(headroom, "fault"))
+        text_note(report->arena, notes, "“%s” misses the targets, since %s.", policy->label,
+                  json_text(headroom, "fault"));
+    else if (headroom)
+        text_note(report->arena, notes, "“%s” misses the targets even at the least demand tried.",
+                  policy->label);
+}
+
+static void put_notes(const struct report *report)
+{
+    text_list notes = {0};
+    EACH_SHOWN (report, policy)
+        note_policy(report, policy, &notes);
+    EACH_SHOWN (report, policy)
+        note_headroom(report, policy, &notes);
+    const cJSON *skipped;
+    cJSON_ArrayForEach (skipped, json_get(report->document, "skipped"))
+        text_note(report->arena, &notes, "Not tried: %s, since %s.", skipped->string,
+                  skipped->valuestring);
+    html_list(report->page, &notes);
+}
+
+static void put_glossary(const struct report *report)
+{
+    const stack_list *stacks = &report->comparison->lineup->stacks;
+    text_list lines = {0};
+    for (size_t i = 0; i < stacks->count; i++)
+        for (size_t j = 0; j < stacks->items[i].modules.count; j++) {
+            const fsim_module *module = stacks->items[i].modules.items[j].module;
+            text_note(report->arena, &lines, "%s: %s.", module->name,
+                      module->summary ? module->summary : "A plug-in");
+        }
+    html_put(report->page, "<details><summary>What the policies' names mean</summary>");
+    html_list(report->page, &lines);
+    html_put(report->page, "</details>\n");
+}
+
+void section_policies(const struct report *report)
+{
+    html_section(report->page, "policies", "The policies side by side", "Policies");
+    put_headlines(report);
+    explain_headlines(report);
+    put_glossary(report);
+    put_costs(report);
+    put_notes(report);
+}

@@ -1,0 +1,26 @@
+/* The axes of a plot. Positions are percentages, so a plot fits any width and its text keeps its
+ * size. */
+#ifndef REPORT_HTML_WIDGETS_AXIS_H
+#define REPORT_HTML_WIDGETS_AXIS_H
+
+#include "report/html/widgets/page.h"
+#include "report/format.h"
+
+struct axis {
+    const char *title;
+    enum unit unit;
+    bool logarithmic; /* then what is at or below `low` lies at `low` */
+    double low, high;
+};
+
+/* Moves both ends out to round values. */
+void axis_round(struct axis *axis);
+
+/* From 0 at `low` to 100 at `high`. */
+double axis_percent(const struct axis *axis, double value);
+
+/* The grid and the labels, within an <svg>. */
+void axis_put_x(struct html *page, const struct axis *axis);
+void axis_put_y(struct html *page, const struct axis *axis);
+
+#endif

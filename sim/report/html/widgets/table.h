@@ -1,0 +1,25 @@
+/* Tables that sort by any column. A cell stays open until the next, so more can be put in it. */
+#ifndef REPORT_HTML_WIDGETS_TABLE_H
+#define REPORT_HTML_WIDGETS_TABLE_H
+
+#include "report/html/widgets/page.h"
+#include "report/format.h"
+
+/* `headings` stand between bars, and '<' marks a column of text: "<Team|Jobs|GPU-hours". */
+void html_table_begin(struct html *page, const char *name, const char *headings);
+
+/* One more heading, over figures, before the first row. `colour` may be NULL. */
+void html_table_heading(struct html *page, const char *colour, const char *heading);
+
+/* Begins a row with the cell that names it. `colour` may be NULL. */
+void html_table_row(struct html *page, const char *colour, const char *name);
+
+void html_table_text(struct html *page, const char *text);
+void html_table_figure(struct html *page, enum unit unit, double value);
+
+/* A cell that shows `text` and sorts by `value`. `style` is a class of report.css, or "". */
+void html_table_cell(struct html *page, const char *style, double value, const char *text);
+
+void html_table_end(struct html *page);
+
+#endif

@@ -1,0 +1,34 @@
+/* The ledger's rows and the reasons for waiting, in a reader's words. */
+#ifndef REPORT_LABELS_H
+#define REPORT_LABELS_H
+
+#include "base/json.h"
+#include "metrics/ledger.h"
+
+struct cause {
+    const char *name, *remedy;
+    bool waste; /* held by a job, and measured to be idle for no purpose */
+};
+
+extern const struct cause CAUSES[LEDGER_ROWS];
+
+struct wait_cause {
+    const char *name, *meaning;
+    enum ledger_row row; /* of what stands free meanwhile; it has the same colour */
+};
+
+extern const struct wait_cause WAIT_CAUSES[REASON_COUNT];
+
+struct ledger {
+    double rows[LEDGER_ROWS];
+};
+
+/* From a policy of results.json. */
+struct ledger causes_read(const cJSON *policy);
+
+double causes_waste(const double *rows);
+
+/* "GPU", or "processor" for an SWF log. `document` has a `trace`. */
+const char *causes_unit(const cJSON *document);
+
+#endif

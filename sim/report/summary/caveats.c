@@ -1,0 +1,102 @@
+/* How sure an answer is. */
+#include "report/summary/writer.h"
+#include "report/delta.h"
+#include "study/results/target.h"
+#include "study/validate/validate.h"
+
+#include <string.h>
+
+static const char SURE[] = "How sure";
+
+const char *answer_validation_verdict(const cJSON *check)
+{
+    const char *verdict = json_text(check, "verdict");
+    if (!strcmp(verdict, "trusted"))
+        return "The replay matches the record, overall and by group.";
+    if (!strcmp(verdict, "rough"))
+        return "The match is rough: trust only large differences.";
+    if (!strcmp(verdict, "untested"))
+        return "Too little waiting was recorded to test the replay.";
+    return "The replay does not match the record.";
+}
+
+static void say_chance(struct answer_writer *writer)
+{
+    const struct choice *choice = &writer->choice;
+    double replicas = json_number(writer->document, "replicas");
+    if (choice->leaders.count == 1 && choice_gains(choice->leaders.items[0])) {
+        const cJSON *versus = figure_at(choice->leaders.items[0], "versus_baseline.wait.mean");
+        double cut = -json_number(versus, "difference");
+        answer_say(writer, SURE,
+                   "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
+                   quantity_text(UNIT_DURATION, cut).text,
+                   quantity_text(UNIT_DURATION, cut + json_number(versus, "high")).text);
+        if (json_number(versus, "weeks") > 1)
+            answer_say(writer, SURE, "It holds in %s weeks.",
+                       versus_weeks(writer->arena, choice->leaders.items[0]));
+        else
+            answer_say(writer, SURE,
+                       "The trace is too short to show that it holds in other weeks.");
+    } else if (replicas > 0) {
+        answer_say(writer, SURE, "This rests on %.0f replicas and their 95%% intervals.", replicas);
+    } else {
+        answer_say(writer, SURE,
+                   "This is one replay, and chance moves its waits: without --replicas 0, an "
+                   "interval shows how far.");
+    }
+}
+
+static void say_expiry_range(struct answer_writer *writer)
+{
+    for (const cJSON *policy = writer->choice.baseline; policy; policy = policy->next) {
+        const cJSON *freed = figure_at(policy, "modules.expiry.freed_gpu_hours");
+        if (!(json_number(freed, "high") > json_number(freed, "low")))
+            continue;
+        answer_say(
+            writer, SURE,
+            "The trace seldom says when sessions were idle, so %s may free anything from %s "
+            "to %s idle GPU-hours; the replay shows the low end, and samples would settle it.",
+            answer_label(writer->arena, policy), quantity_at(UNIT_AMOUNT, freed, "low").text,
+            quantity_at(UNIT_AMOUNT, freed, "high").text);
+        return;
+    }
+}
+
+static void say_validation(struct answer_writer *writer)
+{
+    const cJSON *check = json_get(writer->document, "validation");
+    if (!check) {
+        answer_say(writer, SURE, "The replay was not checked against recorded waits.");
+        return;
+    }
+    answer_say(writer, SURE, "The baseline's mean wait is %s, against %s recorded. %s",
+               quantity_at(UNIT_DURATION, check, "simulated.wait.mean").text,
+               quantity_at(UNIT_DURATION, check, "recorded.wait.mean").text,
+               answer_validation_verdict(check));
+    if (validation_caution(writer->arena, check))
+        PUSH(writer->arena, writer->answer.cautions, validation_caution(writer->arena, check));
+}
+
+void answer_doubts(struct answer_writer *writer)
+{
+    const cJSON *baseline = writer->choice.baseline;
+    double unserved =
+        figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed");
+    say_chance(writer);
+    say_validation(writer);
+    say_expiry_range(writer);
+    if (unserved > 0)
+        answer_say(writer, SURE,
+                   "The baseline itself leaves %s of the jobs (%s %s-hours) unserved.",
+                   quantity_text(UNIT_COUNT, unserved).text,
+                   quantity_at(UNIT_AMOUNT, baseline, "unserved_gpu_hours").text, writer->unit);
+    if (json_number(baseline, "unserved_share") > MOST_UNSERVED)
+        text_note(writer->arena, &writer->answer.cautions,
+                  "The baseline leaves %s of the work unserved, and the waits leave that work out.",
+                  quantity_at(UNIT_SHARE, baseline, "unserved_share").text);
+    if (cJSON_IsTrue(json_get(writer->document, "baseline_guessed")))
+        answer_say(writer, SURE, "The baseline is %s, since the site's own policy was not given.",
+                   json_get(writer->document, "baseline_fit") ? "a guess, fitted to those waits"
+                                                              : "a guess");
+    answer_coverage(writer, SURE);
+}

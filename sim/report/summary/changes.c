@@ -1,0 +1,193 @@
+/* The headline, and what to change. */
+#include "report/summary/writer.h"
+#include "report/labels.h"
+#include "report/text/capacity.h"
+#include "study/results/measure.h"
+
+#include <string.h>
+
+static const char CHANGE[] = "What to change";
+
+enum { MOST_PRICED = 3 };
+
+static const char *labels_of(const struct answer_writer *writer, const policy_list *policies)
+{
+    text_list labels = {0};
+    for (size_t i = 0; i < policies->count; i++)
+        PUSH(writer->arena, labels, answer_label(writer->arena, policies->items[i]));
+    return choice_listed(writer->arena, &labels);
+}
+
+/* Of the files' own replay, unless chance made it contradict the replicas. */
+static const char *from_to(const struct answer_writer *writer, const cJSON *policy,
+                           const char *path)
+{
+    struct arena *arena = writer->arena;
+    const cJSON *baseline = writer->choice.baseline;
+    double change = figure_number(policy, path) - figure_number(baseline, path);
+    double usual = json_number(json_get(json_get(policy, "versus_baseline"), path), "difference");
+    bool contradicts = usual != 0 && !(change * usual > 0) && json_get(policy, "replicas");
+    path = contradicts ? arena_format(arena, "replicas.%s.mean", path) : path;
+    return arena_format(arena, "from %s to %s%s", quantity_at(UNIT_DURATION, baseline, path).text,
+                        quantity_at(UNIT_DURATION, policy, path).text,
+                        contradicts ? " over the replicas" : "");
+}
+
+/* Beyond what the baseline pays; "" if nothing. */
+static const char *price_of(const struct answer_writer *writer, const cJSON *policy)
+{
+    double more = measure_yearly_cost(policy) - measure_yearly_cost(writer->choice.baseline);
+    if (!choice_costs_more(policy, writer->choice.baseline))
+        return "";
+    return isnan(more) ? ", for GPUs that have no price"
+                       : arena_format(writer->arena, ", for %s a year",
+                                      quantity_text(UNIT_COUNT, more).text);
+}
+
+static const char *headline_of_leaders(const struct answer_writer *writer)
+{
+    struct arena *arena = writer->arena;
+    const struct choice *choice = &writer->choice;
+    const cJSON *leader = choice->leaders.items[0];
+    bool by_target = choice->needs_change || !choice_gains(leader);
+    if (choice->leaders.count > 1)
+        return arena_format(
+            arena, "%s %s%s, with no clear winner",
+            choice->leaders.count > MOST_PRICED
+                ? arena_format(arena, "%zu policies", choice->leaders.count)
+                : arena_format(arena, "Policies %s", labels_of(writer, &choice->leaders)),
+            by_target ? "meet the target" : "cut the mean wait", price_of(writer, leader));
+    const char *cut =
+        arena_format(arena, "cuts the mean wait %s", from_to(writer, leader, "wait.mean"));
+    return arena_format(arena, "Policy %s %s%s%s%s", answer_label(arena, leader),
+                        by_target ? "meets the target" : "",
+                        by_target && choice_gains(leader) ? " and " : "",
+                        choice_gains(leader) ? cut : "", price_of(writer, leader));
+}
+
+static const char *finding_of(const struct answer_writer *writer)
+{
+    struct arena *arena = writer->arena;
+    const struct choice *choice = &writer->choice;
+    const char *baseline = answer_label(arena, choice->baseline);
+    const char *complete = choice->incomplete.count ? "that serves all the work " : "";
+    if (choice_has_no_jobs(choice))
+        return "No job was submitted in the window";
+    if (!(figure_number(choice->baseline, "jobs.started") > 0))
+        return arena_format(arena, "Under %s, no job of the window starts", baseline);
+    if (choice->leaders.count)
+        return headline_of_leaders(writer);
+    if (choice->needs_change)
+        return arena_format(arena, "No %spolicy here %smeets the target",
+                            choice->others[DRAWBACK_ORACLE].count ? "real " : "", complete);
+    if (choice->has_target)
+        return arena_format(arena, "Policy %s meets the target already", baseline);
+    if (figure_number(choice->baseline, "wait.mean") == 0)
+        return arena_format(arena, "Under %s, no job waits", baseline);
+    if (!choice->baseline->next)
+        return arena_format(arena, "Under %s, jobs wait %s on average", baseline,
+                            quantity_at(UNIT_DURATION, choice->baseline, "wait.mean").text);
+    if (json_number(writer->document, "replicas") == 0)
+        return "One replay cannot rank these policies";
+    return arena_format(arena, "No %spolicy here %sclearly shortens the wait of %s%s",
+                        choice->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
+                        choice->others[DRAWBACK_TAIL].count ? " without lengthening its tail" : "");
+}
+
+/* A headline gets quoted alone, so it carries its own doubt. */
+const char *answer_headline(const struct answer_writer *writer)
+{
+    const char *verdict = json_text(json_get(writer->document, "validation"), "verdict");
+    bool is_alone = writer->choice.has_target && json_number(writer->document, "replicas") == 0;
+    return arena_format(
+        writer->arena, "%s%s%s", finding_of(writer), is_alone ? ", in one replay" : "",
+        verdict && !strcmp(verdict, "untrusted") ? ", on an untrusted baseline" : "");
+}
+
+/* Its label, and what it changes unless the label says so. */
+static const char *introduced(const struct answer_writer *writer, const cJSON *policy)
+{
+    struct arena *arena = writer->arena;
+    const char *change = choice_difference(arena, writer->choice.baseline, policy);
+    if (!strcmp(change, arena_format(arena, "adds %s", json_text(policy, "label"))))
+        return answer_label(arena, policy);
+    return arena_format(arena, "%s (%s)", answer_label(arena, policy), change);
+}
+
+static void say_leader(struct answer_writer *writer, const cJSON *policy)
+{
+    const cJSON *baseline = writer->choice.baseline;
+    answer_say(writer, CHANGE, "%s takes the mean wait %s, and the 95th percentile %s.",
+               introduced(writer, policy), from_to(writer, policy, "wait.mean"),
+               from_to(writer, policy, "wait.p95"));
+    double freed =
+        causes_waste(causes_read(baseline).rows) - causes_waste(causes_read(policy).rows);
+    if (freed > NOTABLE * json_number(baseline, "installed_gpu_hours"))
+        answer_say(writer, CHANGE, "It holds %s fewer GPU-hours idle.",
+                   quantity_text(UNIT_AMOUNT, freed).text);
+}
+
+static const char *with_figures(const struct answer_writer *writer, const cJSON *policy,
+                                enum drawback drawback)
+{
+    double change = figure_number(policy, "versus_baseline.wait.mean.difference");
+    const char *tail = arena_format(writer->arena, ", with the 95th percentile %s",
+                                    from_to(writer, policy, "wait.p95"));
+    return arena_format(writer->arena, "%s (%s%s%s)", answer_label(writer->arena, policy),
+                        quantity_change(UNIT_DURATION, change).text,
+                        drawback == DRAWBACK_TAIL ? tail : "", price_of(writer, policy));
+}
+
+static void say_others(struct answer_writer *writer, enum drawback drawback)
+{
+    static const char *const LEADS[DRAWBACKS] = {
+        [DRAWBACK_SMALLER] = "Smaller gains in the mean wait, in no order",
+        [DRAWBACK_DEARER] = "Not put forward, for costing more",
+        [DRAWBACK_TAIL] = "Not put forward, for lengthening the longest waits",
+        [DRAWBACK_MISSES] = "Not put forward, for missing the target",
+        [DRAWBACK_ORACLE] = "Not put forward, for reading true durations, which no scheduler can"};
+    const policy_list *others = &writer->choice.others[drawback];
+    text_list items = {0};
+    for (size_t i = 0; i < others->count; i++)
+        PUSH(writer->arena, items, with_figures(writer, others->items[i], drawback));
+    if (items.count)
+        answer_say(writer, CHANGE, "%s: %s.", LEADS[drawback],
+                   choice_listed(writer->arena, &items));
+}
+
+static void say_why_none(struct answer_writer *writer)
+{
+    const struct choice *choice = &writer->choice;
+    if (choice_has_no_jobs(choice))
+        answer_say(writer, CHANGE, "There are no waits to compare. Widen --window.");
+    else if (!choice->baseline->next)
+        answer_say(writer, CHANGE, "Only one policy was replayed. Name more with -p to compare.");
+    else if (!choice->needs_change)
+        answer_say(writer, CHANGE, "None of the changes tried is a clear gain.");
+}
+
+void answer_changes(struct answer_writer *writer)
+{
+    const struct choice *choice = &writer->choice;
+    const policy_list *leaders = &choice->leaders;
+    if (choice->has_target)
+        answer_say(writer, CHANGE, "The target is %s, and %s %s it.",
+                   targets_text(writer->arena, writer->document),
+                   answer_label(writer->arena, choice->baseline),
+                   choice->needs_change ? "misses" : "meets");
+    if (!leaders->count)
+        say_why_none(writer);
+    if (leaders->count > 1)
+        answer_say(writer, CHANGE, "%s are too close to rank: choose by their price.",
+                   labels_of(writer, leaders));
+    for (size_t i = 0; i < leaders->count && leaders->count <= MOST_PRICED; i++) {
+        say_leader(writer, leaders->items[i]);
+        answer_price(writer, leaders->items[i]);
+    }
+    for (enum drawback drawback = 0; drawback < DRAWBACKS; drawback++)
+        say_others(writer, drawback);
+    if (choice->incomplete.count)
+        answer_say(
+            writer, CHANGE, "%s %s not recommended, for serving less work than the baseline.",
+            labels_of(writer, &choice->incomplete), choice->incomplete.count > 1 ? "are" : "is");
+}

@@ -1,0 +1,195 @@
+#include "report/summary/ranking.h"
+
+#include "report/text/table.h"
+#include "study/results/measure.h"
+
+#include <string.h>
+
+/* A 95th percentile that rises by less than this share is no reason to forgo a gain. */
+static const double TAIL_TOLERANCE = 0.05;
+
+static double change_of(const cJSON *policy, const char *key)
+{
+    return json_number(figure_at(policy, "versus_baseline.wait.mean"), key);
+}
+
+bool choice_gains(const cJSON *policy)
+{
+    return change_of(policy, "high") < 0;
+}
+
+static bool meets_target(const cJSON *policy)
+{
+    return cJSON_IsTrue(figure_at(policy, "headroom.met"));
+}
+
+static bool lengthens_tail(const struct choice *choice, const cJSON *policy)
+{
+    const cJSON *change = figure_at(policy, "versus_baseline.wait.p95");
+    double scale = fmax(figure_number(choice->baseline, "wait.p95"),
+                        figure_number(choice->baseline, "wait.mean"));
+    return json_number(change, "low") > 0 &&
+           json_number(change, "difference") > TAIL_TOLERANCE * scale;
+}
+
+/* What has no price is not free. Between two such, the GPUs decide. */
+static double cost_of(const cJSON *policy)
+{
+    return isnan(measure_yearly_cost(policy)) ? (double)INFINITY : measure_yearly_cost(policy);
+}
+
+bool choice_costs_more(const cJSON *policy, const cJSON *other)
+{
+    if (isinf(cost_of(policy)) && isinf(cost_of(other)))
+        return json_number(policy, "gpus") > json_number(other, "gpus");
+    return cost_of(policy) > cost_of(other);
+}
+
+/* Intervals that do not overlap show a difference, however the replicas are paired. Those of the
+ * changes are the narrower where the baseline is much like both, and those of the waits elsewhere.
+ */
+static bool is_clearly_shorter(const cJSON *policy, const cJSON *other)
+{
+    return change_of(policy, "high") < change_of(other, "low") ||
+           figure_number(policy, "replicas.wait.mean.high") <
+               figure_number(other, "replicas.wait.mean.low");
+}
+
+static bool is_of_use(const struct choice *choice, const cJSON *policy)
+{
+    return choice_gains(policy) ||
+           (meets_target(policy) &&
+            (choice->needs_change || choice_costs_more(choice->baseline, policy)));
+}
+
+/* What rules it out whatever the others do; DRAWBACKS if nothing does. */
+static enum drawback own_drawback(const struct choice *choice, const cJSON *policy)
+{
+    if (strstr(json_text(policy, "stack"), "oracle=true"))
+        return DRAWBACK_ORACLE;
+    if (choice->has_target && !meets_target(policy))
+        return DRAWBACK_MISSES;
+    if (choice->needs_change)
+        return DRAWBACKS;
+    if (choice->has_target && choice_costs_more(policy, choice->baseline))
+        return DRAWBACK_DEARER;
+    return choice_gains(policy) && lengthens_tail(choice, policy) ? DRAWBACK_TAIL : DRAWBACKS;
+}
+
+/* Cost decides first, then the tail, then the mean. */
+static bool goes_before(const struct choice *choice, const cJSON *policy, const cJSON *other)
+{
+    if (choice_costs_more(policy, other) || choice_costs_more(other, policy))
+        return choice_costs_more(other, policy);
+    if (lengthens_tail(choice, policy) != lengthens_tail(choice, other))
+        return lengthens_tail(choice, other);
+    return change_of(policy, "difference") < change_of(other, "difference");
+}
+
+static enum drawback drawback_beside(const struct choice *choice, const cJSON *policy,
+                                     const cJSON *best)
+{
+    if (choice_costs_more(policy, best))
+        return DRAWBACK_DEARER;
+    if (lengthens_tail(choice, policy) && !lengthens_tail(choice, best))
+        return DRAWBACK_TAIL;
+    return is_clearly_shorter(best, policy) ? DRAWBACK_SMALLER : DRAWBACKS;
+}
+
+static void file_policy(struct arena *arena, struct choice *choice, const cJSON *policy,
+                        const cJSON *best)
+{
+    enum drawback drawback = own_drawback(choice, policy);
+    if (drawback == DRAWBACKS)
+        drawback = drawback_beside(choice, policy, best);
+    policy_list *list = drawback == DRAWBACKS ? &choice->leaders : &choice->others[drawback];
+    PUSH(arena, *list, policy);
+}
+
+struct choice choice_make(struct arena *arena, const cJSON *results)
+{
+    struct choice choice = {json_get(results, "policies")->child, json_get(results, "targets")};
+    choice.needs_change = choice.has_target && !meets_target(choice.baseline);
+    policy_list useful = {0};
+    const cJSON *best = NULL;
+    for (const cJSON *policy = choice.baseline->next; policy; policy = policy->next) {
+        if (cJSON_IsTrue(json_get(policy, "incomplete"))) {
+            PUSH(arena, choice.incomplete, policy);
+        } else if (is_of_use(&choice, policy)) {
+            PUSH(arena, useful, policy);
+            if (own_drawback(&choice, policy) == DRAWBACKS &&
+                (!best || goes_before(&choice, policy, best)))
+                best = policy;
+        }
+    }
+    for (size_t i = 0; i < useful.count; i++)
+        file_policy(arena, &choice, useful.items[i], best);
+    return choice;
+}
+
+bool choice_has_no_jobs(const struct choice *choice)
+{
+    return figure_number(choice->baseline, "jobs.total") == 0;
+}
+
+const char *choice_listed(struct arena *arena, const text_list *items)
+{
+    text_buffer text = {0};
+    for (size_t i = 0; i < items->count; i++)
+        text_append(arena, &text, "%s%s",
+                    !i                     ? ""
+                    : i + 1 < items->count ? ", "
+                                           : " and ",
+                    items->items[i]);
+    return text.count ? text.items : "";
+}
+
+const char *choice_foldable(struct arena *arena, const char *stack)
+{
+    if (strlen(stack) < TERMINAL_COLUMNS)
+        return stack;
+    text_list modules = text_split(arena, stack, '+');
+    text_list parts = text_split(arena, text_join(arena, &modules, " + "), ',');
+    return text_join(arena, &parts, ", ");
+}
+
+/* The spelling, with its parameters, of the module that `wanted` spells; or NULL. */
+static const char *spelling_in(const text_list *stack, const char *wanted)
+{
+    size_t length = strcspn(wanted, ":");
+    for (size_t i = 0; i < stack->count; i++)
+        if (strcspn(stack->items[i], ":") == length && !strncmp(stack->items[i], wanted, length))
+            return stack->items[i];
+    return NULL;
+}
+
+/* The modules of `own` that `other` lacks; or, if `tuned`, has with other parameters. */
+static void say_modules(struct arena *arena, const char *verb, const text_list *own,
+                        const text_list *other, bool tuned, text_list *clauses)
+{
+    text_list names = {0};
+    for (size_t i = 0; i < own->count; i++) {
+        const char *name = arena_text_n(arena, own->items[i], strcspn(own->items[i], ":"));
+        const char *theirs = spelling_in(other, name);
+        bool is_default = !strcmp(name, "fifo") || !strcmp(name, "firstfit");
+        if (tuned ? theirs && strcmp(theirs, own->items[i]) != 0 : !theirs && !is_default)
+            PUSH(arena, names, name);
+    }
+    if (names.count)
+        PUSH(arena, *clauses, arena_format(arena, "%s %s", verb, choice_listed(arena, &names)));
+}
+
+const char *choice_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy)
+{
+    text_list before = text_split(arena, json_text(baseline, "stack"), '+');
+    text_list after = text_split(arena, json_text(policy, "stack"), '+');
+    text_list clauses = {0};
+    say_modules(arena, "adds", &after, &before, false, &clauses);
+    say_modules(arena, clauses.count ? "in place of" : "drops", &before, &after, false, &clauses);
+    say_modules(arena, clauses.count ? "and tunes" : "tunes", &after, &before, true, &clauses);
+    if (clauses.count)
+        return text_join(arena, &clauses, ", ");
+    return strcmp(json_text(baseline, "stack"), json_text(policy, "stack")) != 0
+               ? "has the baseline's modules in another order"
+               : "is the same as the baseline";
+}

@@ -1,0 +1,48 @@
+/* Which policies a report may put forward, from results.json. */
+#ifndef REPORT_SUMMARY_RANKING_H
+#define REPORT_SUMMARY_RANKING_H
+
+#include "base/json.h"
+
+typedef VECTOR(const cJSON *) policy_list;
+
+/* Why a policy that gains, or meets the target, is not put forward. */
+enum drawback {
+    DRAWBACK_SMALLER, /* another gains more, at no more cost */
+    DRAWBACK_DEARER,
+    DRAWBACK_TAIL, /* it lengthens the 95th percentile */
+    DRAWBACK_MISSES,
+    DRAWBACK_ORACLE,
+    DRAWBACKS
+};
+
+/* Each list is in the order of the lineup, and so ranks nothing. docs/report.md has the rules. */
+struct choice {
+    const cJSON *baseline;
+    bool has_target, needs_change; /* the baseline misses that target */
+    policy_list leaders;           /* the best, and any too close to it */
+    policy_list others[DRAWBACKS];
+    policy_list incomplete; /* they serve less than the baseline, and are in no other list */
+};
+
+struct choice choice_make(struct arena *arena, const cJSON *results);
+
+/* Whether no job was submitted in the window. Earlier ones may still run in it. */
+bool choice_has_no_jobs(const struct choice *choice);
+
+/* Whether its mean wait is shorter than the baseline's by more than chance. */
+bool choice_gains(const cJSON *policy);
+
+/* Whether it buys or rents more than the other. */
+bool choice_costs_more(const cJSON *policy, const cJSON *other);
+
+/* As "adds backfill and mig, in place of skip". */
+const char *choice_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy);
+
+/* A stack that is too long for a line gets spaces to fold at. */
+const char *choice_foldable(struct arena *arena, const char *stack);
+
+/* As "a, b and c". */
+const char *choice_listed(struct arena *arena, const text_list *items);
+
+#endif

@@ -1,0 +1,122 @@
+#include "report/summary/writer.h"
+#include "report/labels.h"
+#include "report/delta.h"
+#include "study/results/figures.h"
+
+static const char NOW[] = "As things stand";
+static const char BEYOND[] = "Beyond scheduling";
+
+static double installed_hours(const struct answer_writer *writer)
+{
+    return json_number(writer->choice.baseline, "installed_gpu_hours");
+}
+
+static struct number_text share_of(const struct answer_writer *writer, double hours)
+{
+    return quantity_text(UNIT_SHARE, hours / installed_hours(writer));
+}
+
+static void say_use(struct answer_writer *writer)
+{
+    const cJSON *baseline = writer->choice.baseline;
+    if (json_number(baseline, "allocation") == 0) {
+        answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
+        return;
+    }
+    double busy = json_number(baseline, "utilization");
+    answer_say(writer, NOW, "Of the installed %s time, %s is held by jobs under %s%s", writer->unit,
+               quantity_at(UNIT_SHARE, baseline, "allocation").text,
+               answer_label(writer->arena, baseline),
+               isnan(busy) ? ". How much of that is busy was not measured."
+                           : arena_format(writer->arena, ", and %s%s is busy.",
+                                          versus_partly_measured(baseline) ? "at least " : "",
+                                          quantity_text(UNIT_SHARE, busy).text));
+}
+
+static void say_idle(struct answer_writer *writer, struct ledger ledger)
+{
+    static const char *const HOLDERS[ALLOCATED_ROWS] = {
+        [LEDGER_IDLE_INTERACTIVE] = "by interactive sessions",
+        [LEDGER_IDLE_UNUSED_GPUS] = "on GPUs that their jobs never touch",
+        [LEDGER_IDLE_DATA_WAIT] = "waiting for data",
+        [LEDGER_IDLE_OTHER] = "within running batch jobs"};
+    text_list holders = {0};
+    for (int row = 0; row < ALLOCATED_ROWS; row++)
+        if (HOLDERS[row] && ledger.rows[row] > NOTABLE * installed_hours(writer))
+            text_note(writer->arena, &holders, "%s %s", share_of(writer, ledger.rows[row]).text,
+                      HOLDERS[row]);
+    if (holders.count)
+        answer_say(writer, NOW, "Held but idle%s: %s.",
+                   versus_partly_measured(writer->choice.baseline) ? ", at least" : "",
+                   choice_listed(writer->arena, &holders));
+}
+
+static void say_free(struct answer_writer *writer, struct ledger ledger)
+{
+    static const char *const BARRIERS[REASON_COUNT] = {
+        "it is behind a quota", "they need more than is free",
+        "it is in another partition or model", "it is fragmented", "of the order of the queue"};
+    double free = 0;
+    int largest = 0;
+    for (int reason = 0; reason < REASON_COUNT; reason++) {
+        free += ledger.rows[WAIT_CAUSES[reason].row];
+        if (ledger.rows[WAIT_CAUSES[reason].row] > ledger.rows[WAIT_CAUSES[largest].row])
+            largest = reason;
+    }
+    if (free > NOTABLE * installed_hours(writer))
+        answer_say(writer, NOW, "Another %s stands free while jobs wait, most often because %s.",
+                   share_of(writer, free).text, BARRIERS[largest]);
+}
+
+static void say_beyond(struct answer_writer *writer, struct ledger ledger)
+{
+    double within = ledger.rows[LEDGER_IDLE_DATA_WAIT] + ledger.rows[LEDGER_IDLE_OTHER];
+    double serving = ledger.rows[LEDGER_IDLE_SERVING];
+    if (within > NOTABLE * installed_hours(writer))
+        answer_say(writer, BEYOND,
+                   "No scheduler can win back the %s that batch jobs spend %s: that takes work on "
+                   "%s.",
+                   share_of(writer, within).text,
+                   ledger.rows[LEDGER_IDLE_DATA_WAIT] > 0 ? "in data stalls and other pauses"
+                                                          : "idle while they run",
+                   ledger.rows[LEDGER_IDLE_DATA_WAIT] > 0 ? "storage and code"
+                                                          : "the jobs themselves");
+    if (serving > NOTABLE * installed_hours(writer))
+        answer_say(writer, BEYOND, "Serving headroom (%s) is there by design, and is not waste.",
+                   share_of(writer, serving).text);
+}
+
+static const char *setting_of(const struct answer_writer *writer)
+{
+    const cJSON *results = writer->document;
+    double in_window = figure_number(writer->choice.baseline, "jobs.total");
+    return arena_format(
+        writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
+        quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
+        quantity_at(UNIT_COUNT, results, "cluster.gpus").text, writer->unit,
+        cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred from the trace)" : "",
+        in_window < figure_number(results, "trace.replayed_jobs")
+            ? arena_format(writer->arena, ". The figures cover the window, with %s of them,",
+                           quantity_text(UNIT_COUNT, in_window).text)
+            : ",",
+        answer_period(writer->arena, json_get(results, "window"),
+                      cJSON_IsTrue(figure_at(results, "window.unix_time"))));
+}
+
+struct answer answer_of_comparison(struct arena *arena, const cJSON *results)
+{
+    struct answer_writer writer = answer_begin(arena, results);
+    writer.choice = choice_make(arena, results);
+    struct ledger ledger = causes_read(writer.choice.baseline);
+    writer.answer.headline = answer_headline(&writer);
+    writer.answer.setting = setting_of(&writer);
+    if (installed_hours(&writer) > 0) {
+        say_use(&writer);
+        say_idle(&writer, ledger);
+        say_free(&writer, ledger);
+    }
+    answer_changes(&writer);
+    answer_doubts(&writer);
+    say_beyond(&writer, ledger);
+    return writer.answer;
+}

@@ -1,0 +1,76 @@
+#include "report/summary/writer.h"
+
+#include "report/labels.h"
+#include "study/results/figures.h"
+
+#include <string.h>
+
+/* A table has no place to say that a column was made up, but its name often does. */
+static void caution_by_name(struct answer_writer *writer, const char *path)
+{
+    static const char *const WORDS[] = {"modelled", "modeled", "synthetic"};
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+        if (strcasestr(name, WORDS[i]) && !writer->answer.cautions.count)
+            text_note(writer->arena, &writer->answer.cautions,
+                      "By its name, %s holds %s data. Do not read the figures that rest on it as "
+                      "measurements.",
+                      name, WORDS[i]);
+}
+
+struct answer_writer answer_begin(struct arena *arena, const cJSON *document)
+{
+    struct answer_writer writer = {arena, document, causes_unit(document)};
+    if (cJSON_IsTrue(figure_at(document, "trace.synthetic")))
+        text_note(arena, &writer.answer.cautions,
+                  "This trace is synthetic. Nothing here was measured on a real cluster.");
+    const cJSON *input;
+    cJSON_ArrayForEach (input, json_get(document, "inputs"))
+        caution_by_name(&writer, json_text(input, "path"));
+    return writer;
+}
+
+void answer_say(struct answer_writer *writer, const char *topic, const char *format, ...)
+{
+    struct answer *answer = &writer->answer;
+    size_t at = 0;
+    while (at < answer->parts.count && strcmp(answer->parts.items[at].topic, topic) != 0)
+        at++;
+    if (at == answer->parts.count)
+        PUSH(writer->arena, answer->parts, (struct answer_part){topic});
+    text_buffer *text = &answer->parts.items[at].text;
+    va_list arguments;
+    va_start(arguments, format);
+    text_append(writer->arena, text, "%s%s", text->count ? " " : "",
+                arena_vformat(writer->arena, format, arguments));
+    va_end(arguments);
+}
+
+const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates)
+{
+    double from = json_number(span, "from");
+    double to = json_number(span, "to");
+    if (has_dates && to - from >= time_in_seconds(2 * FSIM_DAY))
+        return arena_format(arena, "from %s to %s", quantity_text(UNIT_DATE, from).text,
+                            quantity_text(UNIT_DATE, to).text);
+    if (to - from >= time_in_seconds(10 * FSIM_DAY))
+        return arena_format(arena, "over %.0f days", (to - from) / time_in_seconds(FSIM_DAY));
+    return arena_format(arena, "over %s", quantity_text(UNIT_DURATION, to - from).text);
+}
+
+const char *answer_label(struct arena *arena, const cJSON *policy)
+{
+    return arena_format(arena, "“%s”", json_text(policy, "label"));
+}
+
+void answer_coverage(struct answer_writer *writer, const char *topic)
+{
+    const cJSON *trace = json_get(writer->document, "trace");
+    double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
+    if (!(coverage > 0))
+        return;
+    bool is_util = strcmp(json_text(trace, "signal"), "sm_active") != 0;
+    answer_say(writer, topic, "“Busy” is %s, known for %s of the GPU-hours%s.",
+               is_util ? "GPU-Util" : "SM activity", quantity_text(UNIT_SHARE, coverage).text,
+               is_util ? "; it counts any running kernel as full use" : "");
+}

@@ -1,0 +1,45 @@
+/* What the parts of an answer share. */
+#ifndef REPORT_SUMMARY_WRITER_H
+#define REPORT_SUMMARY_WRITER_H
+
+#include "report/summary/summary.h"
+#include "report/format.h"
+
+/* A smaller share of the installed time is not worth a sentence. */
+#define NOTABLE 0.005
+
+struct answer_writer {
+    struct arena *arena;
+    const cJSON *document;
+    const char *unit;
+    struct choice choice; /* of a comparison */
+    struct answer answer;
+};
+
+/* With the cautions that the inputs call for. */
+struct answer_writer answer_begin(struct arena *arena, const cJSON *document);
+
+/* Adds a sentence under `topic`. */
+void answer_say(struct answer_writer *writer, const char *topic, const char *format, ...)
+    FSIM_PRINTF(3, 4);
+
+/* As "28.0 d", or as "2023-02-07 to 2023-06-01". `span` has `from` and `to`. */
+const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates);
+
+/* A policy's label in quotation marks, since it may be any word. */
+const char *answer_label(struct arena *arena, const cJSON *policy);
+
+/* Says how much of the trace the figures of use rest on. */
+void answer_coverage(struct answer_writer *writer, const char *topic);
+
+const char *answer_headline(const struct answer_writer *writer);
+
+/* Says what to change, what not to, and who pays. */
+void answer_changes(struct answer_writer *writer);
+
+/* Says what the policy's gain costs, and who bears it. */
+void answer_price(struct answer_writer *writer, const cJSON *policy);
+
+void answer_doubts(struct answer_writer *writer);
+
+#endif

@@ -1,0 +1,12 @@
+/* The verdict of check_run, for a terminal and for a CI server. */
+#ifndef REPORT_TEXT_CHECK_H
+#define REPORT_TEXT_CHECK_H
+
+#include "base/json.h"
+
+const char *check_text(struct arena *arena, const cJSON *verdict);
+
+/* JUnit's XML: a test case for each check, with its policy as the class. */
+const char *check_junit(struct arena *arena, const cJSON *verdict);
+
+#endif

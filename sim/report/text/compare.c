@@ -1,0 +1,285 @@
+#include "report/text/compare.h"
+
+#include "report/summary/summary.h"
+#include "report/labels.h"
+#include "report/text/notes.h"
+#include "report/text/capacity.h"
+#include "report/format.h"
+#include "report/text/table.h"
+#include "report/text/validate.h"
+#include "report/delta.h"
+#include "study/results/figures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_TEAMS_SHOWN = 12 };
+
+struct page {
+    struct arena *arena;
+    const cJSON *results, *policies;
+    text_buffer out;
+};
+
+#define EACH_POLICY(page, policy)                                                                  \
+    for (const cJSON *(policy) = (page)->policies->child; policy; (policy) = (policy)->next)
+
+static void new_section(struct page *page)
+{
+    text_append(page->arena, &page->out, "\n");
+}
+
+static const char *dropped_rows(const struct page *page)
+{
+    double dropped = 0;
+    const cJSON *cause;
+    cJSON_ArrayForEach (cause, figure_at(page->results, "trace.dropped"))
+        dropped += cause->valuedouble;
+    return dropped > 0
+               ? arena_format(page->arena, " (%s more row%s dropped: see 'fleetsim inspect')",
+                              number_grouped(dropped, 0).text, dropped == 1 ? "" : "s")
+               : "";
+}
+
+static void describe_inputs(struct page *page)
+{
+    const cJSON *results = page->results;
+    double in_window = figure_number(page->policies->child, "jobs.total");
+    double length = figure_number(results, "window.to") - figure_number(results, "window.from");
+    TEXT_SAY(page, "", "%s %sjobs%s on %s %ss%s%s %s.",
+             quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
+             cJSON_IsTrue(figure_at(results, "trace.synthetic")) ? "synthetic " : "",
+             dropped_rows(page), quantity_at(UNIT_COUNT, results, "cluster.gpus").text,
+             causes_unit(results),
+             cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred)" : "",
+             in_window < figure_number(results, "trace.replayed_jobs")
+                 ? arena_format(page->arena, "; %s of them in the window of",
+                                number_grouped(in_window, 0).text)
+                 : ", over",
+             duration_rounded(length).text);
+}
+
+static const char *other_signals(const struct page *page, const cJSON *trace)
+{
+    static const char *const NAMES[] = {"sm_active",     "gpu_util", "mem_bw",
+                                        "tensor_active", "mfu",      "gpu_mem_gb"};
+    text_list means = {0};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        double mean = json_number(json_get(json_get(trace, "signals"), NAMES[i]), "mean");
+        if (!isnan(mean))
+            PUSH(page->arena, means,
+                 arena_format(page->arena, "%s %.0f%s", NAMES[i], mean,
+                              text_ends_with(NAMES[i], "_gb") ? "" : "%"));
+    }
+    return means.count > 1 ? text_join(page->arena, &means, ", ") : NULL;
+}
+
+static void describe_signals(struct page *page)
+{
+    const cJSON *trace = json_get(page->results, "trace");
+    double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
+    if (coverage > 0)
+        TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.",
+                 json_text(trace, "signal"), floor(1000 * coverage + 1e-6) / 10);
+    else
+        TEXT_SAY(page, "", "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
+    const char *others = other_signals(page, trace);
+    if (others)
+        TEXT_SAY(page, "", "While allocated: %s.", others);
+}
+
+static void put_busy(struct text_table *table, const cJSON *policy)
+{
+    double busy = json_number(policy, "utilization");
+    if (versus_partly_measured(policy))
+        text_table_cell(table, ">%.1f%%", 100 * busy);
+    else
+        text_table_share(table, busy);
+}
+
+static const char *signed_duration(struct arena *arena, double seconds)
+{
+    if (fabs(seconds) < 0.05)
+        return "about 0";
+    return arena_format(arena, "%s%s", seconds < 0 ? "-" : "+",
+                        duration_rounded(fabs(seconds)).text);
+}
+
+static const char *change_in_wait(const struct page *page, const cJSON *group)
+{
+    const cJSON *versus = figure_at(group, "versus_baseline.wait.mean");
+    double difference = json_number(versus, "difference");
+    double margin = json_number(versus, "high") - difference;
+    if (!versus)
+        return "baseline";
+    if (!strcmp(json_text(versus, "verdict"), "incomplete"))
+        return "incomplete";
+    if (isnan(difference) || (difference == 0 && !(margin > 0)))
+        return difference == 0 ? "same" : "-";
+    if (isnan(margin))
+        return signed_duration(page->arena, difference);
+    if (!strcmp(json_text(versus, "verdict"), "unclear"))
+        return "unclear";
+    return arena_format(page->arena, "%s +/- %s", signed_duration(page->arena, difference),
+                        duration_rounded(margin).text);
+}
+
+static void show_headlines(struct page *page)
+{
+    bool unserved = versus_any_has(page->results, "jobs.never_started") ||
+                    versus_any_has(page->results, "jobs.killed");
+    bool weeks = false;
+    EACH_POLICY (page, policy)
+        weeks |= *versus_weeks(page->arena, policy) != 0;
+    struct text_table *table = text_table_create(
+        page->arena, arena_text_n(page->arena, "Lrrrrrrrr", 7U + weeks + unserved));
+    text_table_headings(table, "policy|allocated|busy|fragmented|mean wait|p95 wait|change");
+    if (weeks)
+        text_table_cell(table, "weeks");
+    if (unserved)
+        text_table_cell(table, "unserved");
+    EACH_POLICY (page, policy) {
+        text_table_cell(table, "%s", json_text(policy, "label"));
+        text_table_share(table, json_number(policy, "allocation"));
+        put_busy(table, policy);
+        text_table_share(table, json_number(policy, "fragmentation"));
+        text_table_duration(table, figure_number(policy, "wait.mean"));
+        text_table_duration(table, figure_number(policy, "wait.p95"));
+        text_table_cell(table, "%s", change_in_wait(page, policy));
+        if (weeks)
+            text_table_cell(table, "%s", versus_weeks(page->arena, policy));
+        if (unserved)
+            text_table_cell(
+                table, "%s GPU-h",
+                quantity_text(UNIT_AMOUNT, json_number(policy, "unserved_gpu_hours")).text);
+    }
+    text_table_print(table, 0, &page->out);
+}
+
+static const char *team_name(const char *name)
+{
+    return *name ? name : "(no team)";
+}
+
+static void put_worst_team(const struct page *page, struct text_table *table, const cJSON *policy)
+{
+    const cJSON *team = figure_at(policy, "costs.worst_team");
+    double difference = json_number(team, "difference");
+    if (difference > 0)
+        text_table_cell(table, "%s for %s", signed_duration(page->arena, difference),
+                        team_name(json_text(team, "name")));
+    else
+        text_table_cell(table, "%s", difference <= 0 ? "none" : "-");
+}
+
+static void show_prices(struct page *page)
+{
+    struct text_table *table = text_table_create(page->arena, "Lrrrrrl");
+    text_table_headings(table, "its price|evictions|lost GPU-h|interrupted|slowed jobs|longest "
+                               "wait|who loses most");
+    EACH_POLICY (page, policy) {
+        const cJSON *costs = json_get(policy, "costs");
+        text_table_cell(table, "%s", json_text(policy, "label"));
+        text_table_number(table, json_number(costs, "evictions"), 0);
+        text_table_cell(table, "%s", quantity_at(UNIT_AMOUNT, costs, "lost_gpu_hours").text);
+        text_table_number(table, json_number(costs, "interruptions"), 0);
+        text_table_number(table, json_number(costs, "slowed_jobs"), 0);
+        text_table_duration(table, json_number(costs, "longest_wait"));
+        put_worst_team(page, table, policy);
+    }
+    text_table_print(table, 0, &page->out);
+}
+
+static void describe_rent(struct page *page, const cJSON *policy)
+{
+    const cJSON *rent = figure_at(policy, "modules.burst");
+    if (!rent)
+        return;
+    double cost = json_number(rent, "cost");
+    TEXT_SAY(page, "", "%s rents %s GPU-hours in the window, outside the ledger, %s%s.",
+             json_text(policy, "label"), quantity_at(UNIT_COUNT, rent, "rented_gpu_hours").text,
+             isnan(cost) ? "at no stated price" : "for ",
+             isnan(cost) ? "" : number_grouped(cost, 0).text);
+}
+
+static int by_use(const void *first, const void *second)
+{
+    const cJSON *a = *(const cJSON *const *)first;
+    const cJSON *b = *(const cJSON *const *)second;
+    double more = json_number(b, "used_share") - json_number(a, "used_share");
+    return more > 0 ? 1 : more < 0 ? -1 : strcmp(a->string, b->string);
+}
+
+static void put_team(const struct page *page, struct text_table *table, const cJSON *policy,
+                     const cJSON *shares)
+{
+    const cJSON *team = json_get(json_get(policy, "by_team"), shares->string);
+    text_table_cell(table, "%s", team_name(shares->string));
+    text_table_share(table, json_number(shares, "entitled_share"));
+    text_table_share(table, json_number(shares, "used_share"));
+    text_table_duration(table, figure_number(team, "wait.mean"));
+    text_table_duration(table, figure_number(team, "wait.max"));
+    text_table_cell(table, "%s", change_in_wait(page, team));
+}
+
+/* Of the teams that have jobs of their own, the largest. */
+static void show_shares(struct page *page, const cJSON *policy)
+{
+    VECTOR(const cJSON *) teams = {0};
+    const cJSON *shares;
+    cJSON_ArrayForEach (shares, figure_at(policy, "modules.fairshare.by_team"))
+        if (json_get(json_get(policy, "by_team"), shares->string))
+            PUSH(page->arena, teams, shares);
+    if (teams.count < 2)
+        return;
+    qsort(teams.items, teams.count, sizeof *teams.items, by_use);
+    new_section(page);
+    TEXT_SAY(page, "", "Shares under %s:", json_text(policy, "label"));
+    struct text_table *table = text_table_create(page->arena, "lrrrrr");
+    text_table_headings(table, "team|entitled|used|mean wait|longest wait|change");
+    for (size_t i = 0; i < teams.count && i < MOST_TEAMS_SHOWN; i++)
+        put_team(page, table, policy, teams.items[i]);
+    text_table_print(table, 0, &page->out);
+    if (teams.count > MOST_TEAMS_SHOWN)
+        TEXT_SAY(page, "", "--json has all %zu teams.", teams.count);
+}
+
+static const cJSON *first_with_shares(const struct page *page)
+{
+    EACH_POLICY (page, policy)
+        if (figure_at(policy, "modules.fairshare.by_team"))
+            return policy;
+    return NULL;
+}
+
+static void state_answer(struct page *page)
+{
+    struct answer answer = answer_of_comparison(page->arena, page->results);
+    TEXT_SAY(page, "", "%s.", answer.headline);
+    for (size_t i = 0; i < answer.cautions.count; i++)
+        TEXT_SAY(page, "", "%s", answer.cautions.items[i]);
+    new_section(page);
+}
+
+const char *compare_text(struct arena *arena, const cJSON *results)
+{
+    struct page page = {arena, results, json_get(results, "policies")};
+    state_answer(&page);
+    describe_inputs(&page);
+    TEXT_SAY(&page, "", "The baseline is %s.",
+             choice_foldable(arena, json_text(page.policies->child, "brief_stack")));
+    describe_signals(&page);
+    new_section(&page);
+    show_headlines(&page);
+    if (json_get(results, "validation"))
+        text_paragraph(arena, &page.out, "", validate_line(arena, results));
+    new_section(&page);
+    show_prices(&page);
+    EACH_POLICY (&page, policy)
+        describe_rent(&page, policy);
+    show_shares(&page, first_with_shares(&page));
+    new_section(&page);
+    text_append(arena, &page.out, "%s", purchases_text(arena, results));
+    compare_notes(arena, results, &page.out);
+    return page.out.items;
+}

@@ -1,0 +1,131 @@
+#include "report/text/compare_markdown.h"
+
+#include "report/summary/summary.h"
+#include "report/labels.h"
+#include "report/delta.h"
+#include "study/results/figures.h"
+#include "study/results/results.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct markdown {
+    struct arena *arena;
+    const cJSON *results;
+    text_buffer out;
+};
+
+/* Mentions and bare addresses are linked after escapes are undone, so these need a break. */
+static bool would_link(const char *at)
+{
+    return *at == '@' || (*at == '#' && isdigit((unsigned char)at[1])) ||
+           (*at == ':' && at[1] == '/') || !strncasecmp(at, "www.", 4);
+}
+
+/* Never at the start of a line, where more would have a meaning. */
+static const char *escaped(struct arena *arena, const char *text)
+{
+    text_buffer out = {0};
+    for (const char *at = text_printable(arena, text); *at; at++) {
+        if (strchr("<>&", *at))
+            text_append(arena, &out, "%s", *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+        else
+            text_append(arena, &out, "%s%c%s", strchr("\\`*_[]|~$", *at) ? "\\" : "", *at,
+                        would_link(at) ? "&#8288;" : "");
+    }
+    return out.count ? out.items : "";
+}
+
+static void put(struct markdown *page, const char *before, const char *text, const char *after)
+{
+    text_append(page->arena, &page->out, "%s%s%s", before, escaped(page->arena, text), after);
+}
+
+static void put_answer(struct markdown *page, const char *note)
+{
+    struct answer answer = answer_of_comparison(page->arena, page->results);
+    put(page, "## ", answer.headline, "\n\n");
+    put(page, "", answer.setting, "\n\n");
+    if (note)
+        put(page, "> **Note:** ", note, "\n\n");
+    for (size_t i = 0; i < answer.cautions.count; i++)
+        put(page, "> **Note:** ", answer.cautions.items[i], "\n\n");
+    for (size_t i = 0; i < answer.parts.count; i++) {
+        put(page, "- **", answer.parts.items[i].topic, ":** ");
+        put(page, "", answer.parts.items[i].text.items, "\n");
+    }
+}
+
+static void put_figure(struct markdown *page, const cJSON *policy, enum unit unit, const char *path)
+{
+    put(page, " ", quantity_at(unit, policy, path).text, " |");
+}
+
+static const char *change_in_wait(const struct markdown *page, const cJSON *policy)
+{
+    struct versus_text versus = versus_text(page->arena, policy, "wait.mean", UNIT_DURATION);
+    bool judged = json_number(page->results, "replicas") > 0 && versus.difference != 0;
+    if (!json_get(policy, "versus_baseline"))
+        return "baseline";
+    if (cJSON_IsTrue(json_get(policy, "incomplete")))
+        return "incomplete";
+    const char *weeks = versus_weeks(page->arena, policy);
+    if (!judged || !*versus.text)
+        return versus.text;
+    return arena_format(page->arena, "%s (%s%s)", versus.text, versus.verdict,
+                        *weeks ? arena_format(page->arena, "; holds in %s weeks", weeks) : "");
+}
+
+static void put_policy(struct markdown *page, const cJSON *policy)
+{
+    put(page, "| ", json_text(policy, "label"), " |");
+    put_figure(page, policy, UNIT_SHARE, "allocation");
+    put(page, " ", versus_busy_text(page->arena, policy), " |");
+    put_figure(page, policy, UNIT_SHARE, "fragmentation");
+    put_figure(page, policy, UNIT_DURATION, "wait.mean");
+    put(page, " ", change_in_wait(page, policy), " |");
+    put_figure(page, policy, UNIT_DURATION, "wait.p95");
+    put_figure(page, policy, UNIT_DURATION, "wait.max");
+    put_figure(page, policy, UNIT_COUNT, "costs.evictions");
+    put_figure(page, policy, UNIT_COUNT, "costs.interruptions");
+    put_figure(page, policy, UNIT_AMOUNT, "unserved_gpu_hours");
+    put(page, "", "", "\n");
+}
+
+static void put_policies(struct markdown *page)
+{
+    put(page,
+        "\n| Policy | Allocated | Busy | Fragmented | Mean wait | Change | p95 wait | Longest wait "
+        "| Evictions | Interrupted | Unserved ",
+        causes_unit(page->results), "-hours |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    const cJSON *policy;
+    cJSON_ArrayForEach (policy, json_get(page->results, "policies"))
+        put_policy(page, policy);
+}
+
+static void put_notes(struct markdown *page)
+{
+    text_list warnings = results_notes(page->arena, page->results, "warnings");
+    text_list assumptions = results_notes(page->arena, page->results, "assumptions");
+    text_append(page->arena, &page->out,
+                "\n<details><summary>Warnings (%zu) and assumptions (%zu)</summary>\n\n",
+                warnings.count, assumptions.count);
+    for (size_t i = 0; i < warnings.count; i++)
+        put(page, "- **Warning:** ", warnings.items[i], "\n");
+    for (size_t i = 0; i < assumptions.count; i++)
+        put(page, "- Assumed: ", assumptions.items[i], "\n");
+    const cJSON *skipped;
+    cJSON_ArrayForEach (skipped, json_get(page->results, "skipped"))
+        put(page, "- Skipped ",
+            arena_format(page->arena, "%s: %s.", skipped->string, skipped->valuestring), "\n");
+    put(page, "", "", "\n</details>\n");
+}
+
+const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note)
+{
+    struct markdown page = {arena, results};
+    put_answer(&page, note);
+    put_policies(&page);
+    put_notes(&page);
+    return page.out.items;
+}

@@ -1,0 +1,10 @@
+/* A comparison's summary for a pull request or a CI job's page, in GitHub's Markdown. */
+#ifndef REPORT_TEXT_COMPARE_MARKDOWN_H
+#define REPORT_TEXT_COMPARE_MARKDOWN_H
+
+#include "base/json.h"
+
+/* `note` is the user's own caution, or NULL. */
+const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note);
+
+#endif

@@ -1,0 +1,105 @@
+#include "report/sweep.h"
+#include "report/text/table.h"
+#include "study/results/measure.h"
+
+#include <string.h>
+
+enum { MOST_FIGURES = 5 };
+
+const char *sweep_figure_name(const char *path)
+{
+    static const char *const NAMES[][2] = {
+        {"wait.mean", "mean wait"},
+        {"wait.p95", "p95 wait"},
+        {"jobs.interruptions", "interruptions"},
+        {"ledger.lost", "lost GPU-hours"},
+        {"owner_wait", "owners' wait"},
+        {"yearly_cost", "cost a year"},
+    };
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (!strcmp(NAMES[i][0], path))
+            return NAMES[i][1];
+    return path;
+}
+
+const char *sweep_rule(struct arena *arena, const struct front *front)
+{
+    const struct design *design = front->grid->design;
+    text_list names = {0};
+    for (size_t i = 0; i < design->watched.count; i++)
+        if (front->shown[i] && design->watched.items[i].direction != NEITHER_IS_BETTER)
+            PUSH(arena, names, sweep_figure_name(design->watched.items[i].path));
+    return arena_format(
+        arena,
+        "A setting is beaten if another is as good in all of these, and better in one: %s and "
+        "unserved work. A figure is the mean over the seeds, and over the replicas where they give "
+        "one. A narrow lead may be chance.",
+        text_join(arena, &names, ", "));
+}
+
+text_list sweep_cautions(struct arena *arena, const struct front *front,
+                         const struct scenario *scenario)
+{
+    text_list cautions = {0};
+    size_t incomplete = 0;
+    for (size_t i = 0; i < front->grid->variants.count; i++)
+        incomplete += scenario->standings[i].incomplete;
+    if (scenario_baseline(scenario)->caution)
+        PUSH(arena, cautions, scenario_baseline(scenario)->caution);
+    if (incomplete)
+        text_note(
+            arena, &cautions,
+            "%zu of the settings cannot be unbeaten, for leaving over 1%% of the GPU-hours "
+            "unserved, or more than the baseline. An objective on unserved_share admits them.",
+            incomplete);
+    return cautions;
+}
+
+static void show_scenario(struct arena *arena, const struct front *front,
+                          const struct scenario *scenario, text_buffer *out)
+{
+    const struct design *design = front->grid->design;
+    size_t columns[MOST_FIGURES];
+    size_t count = 0;
+    for (size_t i = 0; i < design->watched.count && count < MOST_FIGURES; i++)
+        if (front->shown[i])
+            columns[count++] = i;
+    struct text_table *table = text_table_create(arena, arena_text_n(arena, "lrrrrr", count + 1));
+    text_table_cell(table, "unbeaten%s%s", *scenario->name ? ": " : "", scenario->name);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = sweep_figure_name(design->watched.items[columns[i]].path);
+        text_table_cell(table, "%s", name);
+    }
+    for (const struct standing *standing = scenario->standings;
+         standing < scenario->standings + front->grid->variants.count; standing++) {
+        if (!standing_is_unbeaten(standing))
+            continue;
+        text_table_cell(table, "%s", standing->variant->name);
+        for (size_t i = 0; i < count; i++) {
+            double value = standing->figures[columns[i]].mean;
+            const char *path = design->watched.items[columns[i]].path;
+            text_table_cell(table, "%s", isnan(value) ? "-" : measure_format(path, value).text);
+        }
+    }
+    text_append(arena, out, "\n");
+    text_table_print(table, 0, out);
+    text_list cautions = sweep_cautions(arena, front, scenario);
+    for (size_t i = 0; i < cautions.count; i++)
+        text_paragraph(arena, out, "", cautions.items[i]);
+}
+
+const char *sweep_text(struct arena *arena, const struct front *front)
+{
+    const struct grid *grid = front->grid;
+    text_buffer out = {0};
+    text_append(arena, &out, "Cells: %zu. Settings: %zu. Scenarios: %zu. Seeds: %zu.%s\n",
+                grid->cells.count, grid->variants.count, front->scenarios.count,
+                grid->design->seeds.count, front->synthetic ? " Jobs are synthetic." : "");
+    for (size_t i = 0; i < front->scenarios.count; i++)
+        show_scenario(arena, front, &front->scenarios.items[i], &out);
+    text_append(arena, &out, "\nNotes:\n");
+    text_paragraph(arena, &out, "  - ", sweep_rule(arena, front));
+    for (size_t i = 0; i < front->assumptions.count; i++)
+        text_paragraph(arena, &out, "  - ", front->assumptions.items[i]);
+    return out.items;
+}

@@ -1,0 +1,135 @@
+#include "study/capacity/size.h"
+
+#include "base/error.h"
+#include "study/capacity/sizing.h"
+#include "study/results/results.h"
+#include "study/validate/validate.h"
+
+#include <string.h>
+
+/* The search leaps by an eighth of the group at first, and a large group has this many steps. */
+enum { LEAPS = 8, STEPS = 200, MOST_SIZES = 10000 };
+
+const struct option_spec SIZE_OPTIONS[] = {
+    {"target", 0, "FIGURE<=BOUND", "what must hold, as in 'wait.p95<=1h'; may be repeated"},
+    {"group", 0, "NODES", "what grows or shrinks: a host list, a GPU model or a partition"},
+    {"sizes", 0, "FROM..TO[:STEP]", "try all these sizes of the group (default: a search)"},
+    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
+    {0},
+};
+
+static bool parse_sizes(char *text, int64_t *from, int64_t *to, int64_t *step)
+{
+    char *dots = strstr(text, "..");
+    char *colon = dots ? strchr(dots, ':') : NULL;
+    if (!dots)
+        return false;
+    *dots = 0;
+    if (colon)
+        *colon = 0;
+    return integer_parse(text, from) && integer_parse(dots + strlen(".."), to) &&
+           (!colon || integer_parse(colon + 1, step));
+}
+
+static bool read_axis(struct sizing *sizing, const char *text, fsim_error *error)
+{
+    const struct elastic_group *group = &sizing->group;
+    int64_t from = group->least;
+    int64_t to = group->most;
+    int64_t step = text ? 1 : 1 + (group->size - 1) / STEPS;
+    if (text && (!parse_sizes(arena_text(sizing->arena, text), &from, &to, &step) ||
+                 from < group->least || to < from || to > group->most || step < 1 ||
+                 step > group->most || (to - from) / step >= MOST_SIZES)) {
+        error_input(error, "--sizes cannot be '%.200s'", text);
+        return error_remedy(error, "give FROM..TO or FROM..TO:STEP, within %d..%d, and %d at most",
+                            group->least, group->most, MOST_SIZES);
+    }
+    sizing->scan.axis = (struct scan_axis){
+        (int)from, (int)to, (int)step, group->size, 1 + group->size / LEAPS, text != NULL};
+    return true;
+}
+
+static bool read_options(struct sizing *sizing, const settings *given, fsim_error *error)
+{
+    const char *price = settings_text(given, "price");
+    if (price && (!number_parse(price, &sizing->price) || sizing->price < 0))
+        return error_input(error, "--price must be a number, for one GPU-hour, not '%.200s'",
+                           price);
+    if (!targets_read(sizing->arena, given, "target", &sizing->targets, error))
+        return false;
+    if (!sizing->targets.count) {
+        error_input(error, "size needs a target");
+        return error_remedy(error, "try --target 'wait.p95<=1h'");
+    }
+    return resize_choose_group(sizing->arena, sizing->scan.study->cluster,
+                               settings_text(given, "group"), &sizing->group, error) &&
+           read_axis(sizing, settings_text(given, "sizes"), error);
+}
+
+static bool vary_size(const void *group, struct arena *arena, int size, struct study *study,
+                      fsim_error *error)
+{
+    return (study->cluster = resize_cluster(arena, group, size, error));
+}
+
+static bool replay_today(struct sizing *sizing, fsim_error *error)
+{
+    const struct scan *scan = &sizing->scan;
+    const struct comparison *comparison =
+        compare_run(sizing->arena, scan->study, scan->lineup, NULL, NULL, error);
+    if (!comparison)
+        return false;
+    cJSON *results = results_document(sizing->arena, comparison);
+    sizing->today = results;
+    return validation_summarize(sizing->arena, comparison, results, error) &&
+           scan_check_targets(sizing->arena, &sizing->targets, sizing->today, error);
+}
+
+/* A job that the baseline serves neither today nor on the largest cluster is no matter of size. */
+static bool find_excused(struct sizing *sizing, fsim_error *error)
+{
+    const cJSON *baseline = json_get(sizing->today, "policies")->child;
+    struct scan scan = sizing->scan;
+    if (figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed") == 0)
+        return true;
+    scan.lineup = &(struct lineup){{scan.lineup->stacks.items, 1}};
+    scan.axis = (struct scan_axis){sizing->group.size, sizing->group.most,
+                                   (int)time_max(1, sizing->group.most - sizing->group.size),
+                                   .exhaustive = true};
+    scan.progress = NULL;
+    const curve *ends = scan_run(sizing->arena, &scan, error);
+    if (!ends)
+        return false;
+    const struct trial *largest = &ends->items[ends->count - 1];
+    sizing->excused.unserved_jobs = fmin(ends->items->unserved_jobs, largest->unserved_jobs);
+    sizing->excused.unserved_gpu_hours =
+        fmin(ends->items->unserved_gpu_hours, largest->unserved_gpu_hours);
+    return true;
+}
+
+const cJSON *size_run(struct arena *arena, const struct study *study, const struct lineup *lineup,
+                      const settings *given, const struct progress *progress, fsim_error *error)
+{
+    struct sizing sizing = {arena, .price = NAN};
+    sizing.scan = (struct scan){study,
+                                lineup,
+                                &sizing.targets,
+                                .context = &sizing.group,
+                                .vary = vary_size,
+                                .progress = progress};
+    if (!read_options(&sizing, given, error) || !replay_today(&sizing, error) ||
+        !find_excused(&sizing, error))
+        return NULL;
+    sizing.scan.allowance = &sizing.excused;
+    sizing.curves = scan_run(arena, &sizing.scan, error);
+    return sizing.curves ? sizing_document(&sizing) : NULL;
+}
+
+bool size_all_found(const cJSON *sizes)
+{
+    const cJSON *policy;
+    cJSON_ArrayForEach (policy, json_get(sizes, "policies"))
+        if (isnan(json_number(policy, "gpus")))
+            return false;
+    return true;
+}

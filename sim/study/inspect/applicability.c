@@ -1,0 +1,217 @@
+#include "study/inspect/inspect.h"
+
+#include <string.h>
+
+/* What the jobs give a policy to act on. Amounts are GPU-hours. */
+struct evidence {
+    struct arena *arena;
+    const struct cluster *cluster;
+    double all, measured, gpus_used_known, io_wait_known;
+    double interactive, interactive_with_spans;
+    double small, small_with_memory; /* not batch, and on one GPU at most */
+    size_t jobs, with_limit, with_start, with_team, on_several_gpus;
+    const struct job *first;
+    bool owners_differ, priorities_differ, from_slurm;
+};
+
+struct judgement {
+    const char *verdict, *reason;
+};
+
+static double if_known(const struct trace *trace, size_t job, enum figure figure, double hours)
+{
+    return isnan(trace_figure(trace, job, figure)) ? 0 : hours;
+}
+
+static void add_job(struct evidence *found, const struct inspection *subject, size_t index)
+{
+    const struct trace *trace = subject->trace;
+    const struct job *job = &trace->jobs.items[index];
+    if (!found->jobs++)
+        found->first = job;
+    const struct job *first = found->first;
+    double hours = trace_job_gpu_hours(trace, job);
+    found->all += hours;
+    found->measured += if_known(trace, index, subject->signal, hours);
+    found->gpus_used_known += if_known(trace, index, FIGURE_GPUS_USED, hours);
+    found->io_wait_known += if_known(trace, index, FIGURE_IO_WAIT, hours);
+    if (job->job_class == FSIM_INTERACTIVE) {
+        found->interactive += hours;
+        if (trace_idle(trace, index).spans || trace_figure(trace, index, subject->signal) == 0)
+            found->interactive_with_spans += hours;
+    }
+    if (job->job_class != FSIM_BATCH && job->gpus <= 1) {
+        found->small += hours;
+        found->small_with_memory += if_known(trace, index, FIGURE_GPU_MEM_GB, hours);
+    }
+    found->with_limit += job->time_limit != FSIM_NEVER;
+    found->with_start += job->start != TIME_UNKNOWN;
+    found->with_team += job->team != 0;
+    found->on_several_gpus += job->gpus > 1;
+    found->owners_differ |= job->user != first->user || job->team != first->team;
+    found->priorities_differ |= job->priority != first->priority;
+}
+
+/* `what` reads on from a percentage. */
+static struct judgement by_coverage(const struct evidence *found, double part, double whole,
+                                    const char *what, const char *remedy)
+{
+    double share = whole > 0 ? part / whole : 0;
+    const char *amount = share >= 1 ? "all" : arena_format(found->arena, "%.1f%%", 100 * share);
+    const char *fact = arena_format(found->arena, "%s of %s", share > 0 ? amount : "none", what);
+    if (share >= 0.5)
+        return (struct judgement){"yes", fact};
+    return (struct judgement){share > 0 ? "partly" : "no",
+                              arena_format(found->arena, "%s; %s", fact, remedy)};
+}
+
+static struct judgement judge_fairshare(const struct evidence *found)
+{
+    if (!found->owners_differ)
+        return (struct judgement){"no", "the jobs name no different users or teams"};
+    return (struct judgement){"yes", "the jobs name their users or teams"};
+}
+
+static struct judgement judge_backfill(const struct evidence *found)
+{
+    return by_coverage(found, (double)found->with_limit, (double)found->jobs,
+                       "the jobs have a time limit", "plans rest on the limits");
+}
+
+static bool states_slowdown(const struct cluster *cluster)
+{
+    bool stated = cluster->node_slowdown > 1;
+    for (size_t i = 0; i < cluster->levels.count; i++)
+        stated |= cluster->levels.items[i].slowdown > 1;
+    return stated;
+}
+
+static struct judgement judge_topology(const struct evidence *found)
+{
+    if (!found->on_several_gpus)
+        return (struct judgement){"no", "no job has more than one GPU"};
+    if (!found->cluster || !found->cluster->levels.count)
+        return (struct judgement){"no", "it needs a cluster file with 'levels', such as racks"};
+    if (!states_slowdown(found->cluster))
+        return (struct judgement){"partly", "spread costs nothing until the cluster file states a "
+                                            "'slowdown'"};
+    return (struct judgement){"yes", "the cluster file has levels and slowdowns"};
+}
+
+static bool has_mig_model(const struct cluster *cluster)
+{
+    for (size_t i = 0; cluster && i < cluster->models.count; i++)
+        if (cluster->models.items[i].profile_count)
+            return true;
+    return false;
+}
+
+static struct judgement judge_mig(const struct evidence *found)
+{
+    if (found->small == 0)
+        return (struct judgement){"no", "no interactive or serving job holds one GPU or less"};
+    if (found->small_with_memory > 0 && !has_mig_model(found->cluster))
+        return (struct judgement){"no", "it needs a cluster file with a GPU model that has MIG"};
+    return by_coverage(found, found->small_with_memory, found->small,
+                       "the GPU-hours of small interactive and serving jobs have a memory peak",
+                       "join telemetry with --usage");
+}
+
+static struct judgement judge_expiry(const struct evidence *found)
+{
+    if (found->interactive == 0)
+        return (struct judgement){"no", "no job is interactive; the cluster file's 'classes' can "
+                                        "say which are"};
+    if (found->interactive_with_spans == 0)
+        return (struct judgement){"partly", "a maximum age only; an idle timeout needs samples, "
+                                            "joined with --usage"};
+    return by_coverage(found, found->interactive_with_spans, found->interactive,
+                       "the interactive GPU-hours have known idle spans",
+                       "join samples with --usage");
+}
+
+static bool has_floors(const struct cluster *cluster)
+{
+    for (size_t i = 0; cluster && i < cluster->teams.count; i++)
+        for (size_t pool = 0; pool < (cluster->quota_by_model ? cluster->models.count : 1); pool++)
+            if (cluster->teams.items[i].quotas[pool]->floor > 0)
+                return true;
+    return false;
+}
+
+static struct judgement judge_floors(const struct evidence *found)
+{
+    if (!found->with_team)
+        return (struct judgement){"no", "no job names its team"};
+    if (!has_floors(found->cluster))
+        return (struct judgement){"no", "they need a cluster file whose teams have a 'floor'"};
+    return (struct judgement){"yes", "the cluster file gives teams their floors"};
+}
+
+static struct judgement judge_priority(const struct evidence *found)
+{
+    if (!found->priorities_differ)
+        return (struct judgement){"no", "all jobs have the same priority"};
+    if (found->from_slurm)
+        return (struct judgement){"partly", "Slurm's Priority is the one at a job's start, and may "
+                                            "hold its age and fair share"};
+    return (struct judgement){"yes", "the jobs differ in priority"};
+}
+
+static struct judgement judge_rightsize(const struct evidence *found)
+{
+    return by_coverage(found, found->gpus_used_known, found->all,
+                       "the GPU-hours say how many GPUs did any work",
+                       "join telemetry with --usage");
+}
+
+static struct judgement judge_storage(const struct evidence *found)
+{
+    return by_coverage(found, found->io_wait_known, found->all, "the GPU-hours have an io_wait",
+                       "join it with --usage");
+}
+
+static struct judgement judge_utilization(const struct evidence *found)
+{
+    return by_coverage(found, found->measured, found->all, "the GPU-hours have measured use",
+                       "join telemetry with --usage");
+}
+
+static struct judgement judge_validation(const struct evidence *found)
+{
+    return by_coverage(found, (double)found->with_start, (double)found->jobs,
+                       "the jobs have a recorded start", "validation needs them");
+}
+
+static const struct {
+    const char *name;
+    struct judgement (*judge)(const struct evidence *found);
+} QUESTIONS[] = {
+    {"fairshare", judge_fairshare},
+    {"backfill", judge_backfill},
+    {"topology", judge_topology},
+    {"mig", judge_mig},
+    {"expiry", judge_expiry},
+    {"quota, lend", judge_floors},
+    {"priority, preempt", judge_priority},
+    {"rightsize", judge_rightsize},
+    {"faststorage", judge_storage},
+    {"busy against idle", judge_utilization},
+    {"recorded waits", judge_validation},
+};
+
+void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array)
+{
+    struct evidence found = {arena, subject->cluster};
+    found.from_slurm = !strcmp(subject->trace->format, "sacct");
+    for (size_t i = 0; i < subject->trace->jobs.count; i++)
+        if (inspection_covers(subject, i))
+            add_job(&found, subject, i);
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) {
+        struct judgement judgement = QUESTIONS[i].judge(&found);
+        cJSON *entry = json_add_object(array, NULL);
+        json_add_text(entry, "question", QUESTIONS[i].name);
+        json_add_text(entry, "verdict", judgement.verdict);
+        json_add_text(entry, "reason", judgement.reason);
+    }
+}

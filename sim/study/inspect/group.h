@@ -1,0 +1,36 @@
+/* The figures of one group of jobs: a team's, a user's, or all. */
+#ifndef STUDY_INSPECT_GROUP_H
+#define STUDY_INSPECT_GROUP_H
+
+#include "study/inspect/jobs.h"
+
+enum { FIRST_MEASURED = FIGURE_GPU_UTIL, MEASURED_COUNT = FIGURE_IO_WAIT + 1 - FIRST_MEASURED };
+enum { WAIT_RANK_COUNT = 4 };
+
+/* Over the jobs that have the figure. */
+struct mean {
+    double sum, weight;
+    size_t jobs;
+};
+
+struct use_group {
+    const char *name;
+    size_t jobs;
+    double gpu_hours, unrequested_gpu_hours;
+    struct mean busy, gpus_used, gpu_memory, gpu_mem_gb, host_memory, time_limit, wait;
+    struct mean signals[MEASURED_COUNT];
+    double waits_ranked, wait_ranks[WAIT_RANK_COUNT];
+};
+
+/* In seconds, from eligibility; NAN if the job has no recorded start. */
+double inspect_recorded_wait(const struct job *job);
+
+void use_group_add_job(struct use_group *group, const struct trace *trace, size_t index,
+                       const struct job_use *use);
+
+/* Once all its jobs were added: takes each of their known waits, shortest first. */
+void use_group_rank_wait(struct use_group *group, double wait);
+
+void use_group_put(const struct use_group *group, double all_gpu_hours, cJSON *object);
+
+#endif

@@ -1,0 +1,25 @@
+/* Each job's request beside its measurements: what the parts of `inspect` add up. */
+#ifndef STUDY_INSPECT_JOBS_H
+#define STUDY_INSPECT_JOBS_H
+
+#include "study/inspect/inspect.h"
+
+/* NAN is unknown. */
+struct job_use {
+    double gpu_hours;
+    double busy;        /* the signal, 0 to 1 */
+    double gpus_used;   /* the share of its GPUs that did any work */
+    double gpu_memory;  /* the peak, as a share of one GPU's or slice's */
+    double host_memory; /* the peak, as a share of the request */
+    double idle_gpu_hours;
+};
+
+struct use_reader;
+
+struct use_reader *use_reader_create(struct arena *arena, const struct inspection *subject);
+struct job_use use_of_job(struct use_reader *reader, size_t job);
+
+/* Appends the jobs that held the most idle GPU-hours, each with the likely cause. */
+void inspect_idle_holders(struct use_reader *reader, cJSON *array);
+
+#endif

@@ -1,0 +1,291 @@
+#include "study/policy/deployment.h"
+
+#include "base/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CONF "slurm.conf"
+#define EDITS "slurm.conf edits"
+#define NOTES "other"
+
+/* Slurm reads only the last line for a key, so the modules' parts of these lists must share one. */
+static const char *const LIST_KEYS[] = {
+    "SchedulerParameters=", "PriorityFlags=", "AccountingStorageEnforce=", "AccountingStorageTRES=",
+    "GresTypes="};
+
+/* Limits, of which the replay applies all and Slurm can be given one. */
+static const char *const CAP_KEYS[] = {" set Grp", " set Max"};
+
+/* The lines of one target. */
+struct sheet {
+    const char *target;
+    text_list lines;
+    struct names *keys; /* numbered as the lines */
+};
+
+struct gathering {
+    struct arena *arena;
+    const struct stack *stack;
+    VECTOR(struct sheet *) sheets;
+};
+
+static struct sheet *sheet_for(struct gathering *all, const char *target)
+{
+    for (size_t i = 0; i < all->sheets.count; i++)
+        if (!strcmp(all->sheets.items[i]->target, target))
+            return all->sheets.items[i];
+    struct sheet *sheet = NEW_ARRAY(all->arena, struct sheet, 1);
+    *sheet = (struct sheet){target, .keys = names_create(all->arena)};
+    PUSH(all->arena, all->sheets, sheet);
+    return sheet;
+}
+
+static void note(struct gathering *all, const char *text)
+{
+    struct sheet *notes = sheet_for(all, NOTES);
+    if ((size_t)names_add(notes->keys, text) == notes->lines.count)
+        PUSH(all->arena, notes->lines, text);
+}
+
+static const char *list_key_of(const char *line)
+{
+    for (size_t i = 0; i < COUNT_OF(LIST_KEYS); i++)
+        if (text_starts_with(line, LIST_KEYS[i]))
+            return LIST_KEYS[i];
+    return NULL;
+}
+
+/* What a line sets: all of it but its value. sacctmgr ignores the case of names. */
+static const char *key_of(struct arena *arena, const char *target, const char *line)
+{
+    if (list_key_of(line))
+        return list_key_of(line);
+    char *key = arena_text(arena, line);
+    char *value = strrchr(key, '=');
+    if (value && value > key && value[-1] != '+')
+        value[1] = 0;
+    for (char *at = key; *at && !strcmp(target, "sacctmgr"); at++)
+        *at = (char)tolower((unsigned char)*at);
+    return key;
+}
+
+static const char *joined_lists(struct arena *arena, const char *key, const char *line,
+                                const char *more)
+{
+    text_list items = {0};
+    text_list all = text_split(
+        arena, arena_format(arena, "%s,%s", line + strlen(key), more + strlen(key)), ',');
+    for (size_t i = 0; i < all.count; i++)
+        text_note(arena, &items, "%s", all.items[i]);
+    return arena_format(arena, "%s%s", key, text_join(arena, &items, ","));
+}
+
+static double value_of(const char *line)
+{
+    return strtod(strrchr(line, '=') + 1, NULL);
+}
+
+/* The one line that stands for two with one key. */
+static const char *reconcile(struct gathering *all, const char *first, const char *second)
+{
+    if (list_key_of(first))
+        return joined_lists(all->arena, list_key_of(first), first, second);
+    if (!strcmp(first, second))
+        return first;
+    for (size_t i = 0; i < COUNT_OF(CAP_KEYS); i++)
+        if (strstr(first, CAP_KEYS[i]) && strchr(first, '='))
+            return value_of(second) < value_of(first) ? second : first;
+    note(all, arena_format(all->arena,
+                           "The replay also needs \"%s\", but Slurm holds one value there: the "
+                           "lines give \"%s\".",
+                           second, first));
+    return first;
+}
+
+static void add_setting(struct gathering *all, struct sheet *sheet, const char *line)
+{
+    size_t at = (size_t)names_add(sheet->keys, key_of(all->arena, sheet->target, line));
+    if (at == sheet->lines.count)
+        PUSH(all->arena, sheet->lines, line);
+    else
+        sheet->lines.items[at] = reconcile(all, sheet->lines.items[at], line);
+}
+
+/* In slurm.conf a comment gets a line of its own, so that the setting can be compared and joined.
+ */
+static void add_line(struct gathering *all, const char *target, char *line)
+{
+    struct sheet *sheet = sheet_for(all, target);
+    char *comment = strcmp(target, CONF) ? NULL : strstr(line, "  # ");
+    if (comment) {
+        add_setting(all, sheet, comment + strlen("  "));
+        *comment = 0;
+    }
+    if (!strcmp(target, NOTES))
+        note(all, line);
+    else if (!strcmp(target, CONF) || !strcmp(target, EDITS) || !strcmp(target, "sacctmgr"))
+        add_setting(all, sheet, line);
+    else
+        PUSH(all->arena, sheet->lines, line);
+}
+
+static size_t place_of(const struct stack *stack, const char *module)
+{
+    size_t at = 0;
+    while (at < stack->modules.count && strcmp(stack->modules.items[at].module->name, module) != 0)
+        at++;
+    return at;
+}
+
+/* Slurm's order is fixed: tiers, then the priority, then arrival. A module that the stack names
+ * after one of these only settled ties, so its lines would do far more than was replayed. */
+static const struct {
+    const char *module, *after[3], *lines_with;
+} TIE_BREAKERS[] = {
+    {"tiers", {"fifo", "priority", "fairshare"}, " set PriorityTier="},
+    {"priority", {"fifo", "fairshare"}, "PriorityWeightQOS=2000000000"},
+    {"fairshare", {"fifo"}, "PriorityWeight"},
+};
+
+static bool only_settles_ties(const struct stack *stack, size_t rule)
+{
+    size_t place = place_of(stack, TIE_BREAKERS[rule].module);
+    for (size_t i = 0; i < COUNT_OF(TIE_BREAKERS[rule].after) && TIE_BREAKERS[rule].after[i]; i++)
+        if (place < stack->modules.count && place_of(stack, TIE_BREAKERS[rule].after[i]) < place)
+            return true;
+    return false;
+}
+
+static bool is_set(const struct gathering *all, const char *module, const char *parameter,
+                   const char *value)
+{
+    return !strcmp(stack_parameter(all->arena, all->stack, module, parameter), value);
+}
+
+static bool differs(const struct gathering *all, const char *module, const char *parameter,
+                    const char *value)
+{
+    return stack_has(all->stack, module) && !is_set(all, module, parameter, value);
+}
+
+/* Whether the rest of the stack makes a module's line wrong. */
+static bool is_withheld(struct gathering *all, const char *line)
+{
+    for (size_t i = 0; i < COUNT_OF(TIE_BREAKERS); i++) {
+        if (!strstr(line, TIE_BREAKERS[i].lines_with) || !only_settles_ties(all->stack, i))
+            continue;
+        note(all, arena_format(all->arena,
+                               "%s only settled ties in this stack, which Slurm cannot be told. "
+                               "Name it before the other orders to replay what Slurm would do.",
+                               TIE_BREAKERS[i].module));
+        return strcmp(TIE_BREAKERS[i].module, "tiers") != 0 ||
+               !is_set(all, "preempt", "by", "partition");
+    }
+    return strstr(line, "queueingStrategy: BestEffortFIFO") &&
+           (is_set(all, "quota", "strict", "true") || is_set(all, "lend", "strict", "true"));
+}
+
+static bool has_line(struct gathering *all, const char *target, const char *start)
+{
+    const text_list *lines = &sheet_for(all, target)->lines;
+    for (size_t i = 0; i < lines->count; i++)
+        if (text_starts_with(lines->items[i], start))
+            return true;
+    return false;
+}
+
+static void add_default(struct gathering *all, const char *line)
+{
+    struct sheet *conf = sheet_for(all, CONF);
+    if (names_find(conf->keys, key_of(all->arena, CONF, line)) < 0)
+        add_setting(all, conf, line);
+}
+
+/* What no module speaks for, since it is what a stack does without one. */
+static void add_defaults(struct gathering *all)
+{
+    static const char *const WEIGHTS[] = {"Fairshare", "Age", "JobSize", "QOS", "Partition"};
+    bool is_strict = true;
+    for (size_t i = 0; i < all->stack->modules.count; i++)
+        is_strict &= !all->stack->modules.items[i].module->blocked;
+    if (is_strict)
+        add_default(all, "SchedulerType=sched/builtin");
+    add_default(all, "PriorityType=priority/basic");
+    bool is_weighed = has_line(all, CONF, "PriorityType=priority/multifactor");
+    for (size_t i = 0; is_weighed && i < COUNT_OF(WEIGHTS); i++)
+        add_default(all, arena_format(all->arena, "PriorityWeight%s=0", WEIGHTS[i]));
+    add_default(all, "PreemptType=preempt/none");
+    add_default(all, "PreemptMode=OFF");
+    if (has_line(all, "Kueue", "Cohort ") && !stack_has(all->stack, "skip"))
+        note(all, "Kueue neither reserves for a job that does not fit nor stops other queues for "
+                  "it; skip models that.");
+}
+
+static void note_rivals_for_the_qos(struct gathering *all)
+{
+    const struct {
+        const char *what;
+        bool needs_it;
+    } USES[] = {
+        {"the jobs' own priorities", has_line(all, "sacctmgr", "add qos priority")},
+        {"lend", has_line(all, "sacctmgr", "add qos floor-")},
+        {"expiry", has_line(all, "sacctmgr", "add qos expiring")},
+        {"limits", has_line(all, "sacctmgr", "modify account root set qos+=limits")},
+        {"the site's QOS",
+         is_set(all, "preempt", "by", "qos") || differs(all, "fairshare", "qos", "0")},
+    };
+    text_list rivals = {0};
+    for (size_t i = 0; i < COUNT_OF(USES); i++)
+        if (USES[i].needs_it)
+            PUSH(all->arena, rivals, USES[i].what);
+    if (rivals.count > 1)
+        note(all, arena_format(all->arena,
+                               "A job in Slurm has one QOS, so it cannot be under all of these at "
+                               "once: %s. Deploy one, or make a QOS for each combination.",
+                               text_join(all->arena, &rivals, "; ")));
+}
+
+/* A QOS must exist before a line names it, and PartitionName=DEFAULT binds only later lines. */
+static bool goes_last(const struct sheet *sheet, const char *line)
+{
+    if (!strcmp(sheet->target, "sacctmgr"))
+        return !text_starts_with(line, "add qos ");
+    return !strcmp(sheet->target, CONF) && text_starts_with(line, "PartitionName=") &&
+           !text_starts_with(line, "PartitionName=DEFAULT ");
+}
+
+static void write_sheet(struct arena *arena, const struct sheet *sheet, cJSON *deployment)
+{
+    text_list lines = {0};
+    for (int last = 0; last <= 1; last++)
+        for (size_t i = 0; i < sheet->lines.count; i++)
+            if (goes_last(sheet, sheet->lines.items[i]) == last)
+                PUSH(arena, lines, sheet->lines.items[i]);
+    if (lines.count)
+        json_add_texts(deployment, sheet->target, &lines);
+}
+
+void deployment_describe(struct arena *arena, const struct stack *stack,
+                         const struct findings *findings, cJSON *deployment)
+{
+    static const char *const FIRST[] = {CONF, EDITS, "topology.conf", "sacctmgr"};
+    struct gathering all = {arena, stack};
+    for (size_t i = 0; i < COUNT_OF(FIRST); i++)
+        sheet_for(&all, FIRST[i]);
+    for (size_t i = 0; i < findings->deployment.count; i++) {
+        const struct remark *remark = &findings->deployment.items[i];
+        char *rest = arena_text(arena, remark->text);
+        for (char *line; (line = strsep(&rest, "\n"));)
+            if (!is_withheld(&all, line))
+                add_line(&all, remark->subject, line);
+    }
+    add_defaults(&all);
+    note_rivals_for_the_qos(&all);
+    const struct sheet *notes = sheet_for(&all, NOTES);
+    for (size_t i = 0; i < all.sheets.count; i++)
+        if (all.sheets.items[i] != notes)
+            write_sheet(arena, all.sheets.items[i], deployment);
+    write_sheet(arena, notes, deployment);
+}

@@ -1,0 +1,219 @@
+#include "study/policy/selection.h"
+
+#include "base/error.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_LABEL = 100 };
+
+const struct option_spec LINEUP_OPTIONS[] = {
+    {"policy", 'p', "[LABEL=]STACK", "a stack to replay; the first is the baseline"},
+    {0},
+};
+
+static const char *const HEADLINE_POLICIES[] = {"backfill", "fairshare", "topology",
+                                                "mig",      "expiry",    "lend"};
+
+struct chooser {
+    struct arena *arena;
+    const struct study *study;
+    struct lineup *lineup;
+    const struct workload *workload;
+    fsim_error *error;
+};
+
+static bool is_taken(const struct lineup *lineup, const char *label)
+{
+    /* These stand beside the labels' folders. Some file systems ignore letter case. */
+    static const char *const FILES[] = {"results.json", "summary.csv", "report.html"};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++)
+        if (!strcasecmp(FILES[i], label))
+            return true;
+    for (size_t i = 0; i < lineup->stacks.count; i++)
+        if (!strcasecmp(lineup->stacks.items[i].label, label))
+            return true;
+    return false;
+}
+
+static bool suits_a_label(unsigned char letter, bool first)
+{
+    return isalnum(letter) || letter == '_' || (!first && letter && strchr("+-.", letter));
+}
+
+static const char *label_from(const struct chooser *chooser, const char *text)
+{
+    char *stem = arena_format(chooser->arena, "%.*s", LONGEST_LABEL - 10, text);
+    for (char *at = stem; *at; at++)
+        if (!suits_a_label((unsigned char)*at, at == stem))
+            *at = *at == '=' && at != stem ? '-' : '_';
+    const char *label = stem;
+    for (int number = 2; is_taken(chooser->lineup, label); number++)
+        label = arena_format(chooser->arena, "%s-%d", stem, number);
+    return label;
+}
+
+static bool check_label(const struct chooser *chooser, const char *label)
+{
+    bool safe = *label && strlen(label) <= LONGEST_LABEL &&
+                !strcmp(text_printable(chooser->arena, label), label);
+    for (const unsigned char *at = (const unsigned char *)label; *at; at++)
+        safe &= *at > 127 || suits_a_label(*at, at == (const unsigned char *)label);
+    if (safe && !is_taken(chooser->lineup, label))
+        return true;
+    if (safe)
+        return error_input(chooser->error, "the label '%s' is in use already", label);
+    error_input(chooser->error, "the label '%s' cannot name a folder", label);
+    return error_remedy(chooser->error,
+                        "use up to %d letters, digits, '_', '-' and '.', and begin "
+                        "with a letter or a digit",
+                        LONGEST_LABEL);
+}
+
+static bool parse(const struct chooser *chooser, const char *text, struct stack *stack)
+{
+    const struct study *study = chooser->study;
+    struct stack_scope scope = {study->registry, &study->cluster->policies,
+                                &chooser->lineup->stacks};
+    return stack_parse(chooser->arena, &scope, text, stack, chooser->error);
+}
+
+static bool add_stack(const struct chooser *chooser, const char *label, const char *text)
+{
+    struct stack stack;
+    if ((label && !check_label(chooser, label)) || !parse(chooser, text, &stack))
+        return false;
+    stack.label = label ? label : label_from(chooser, text);
+    PUSH(chooser->arena, chooser->lineup->stacks, stack);
+    return true;
+}
+
+/* A module's name goes before an earlier label, which matters where the two are not one stack. */
+static void warn_of_hidden_label(const struct chooser *chooser, const char *text)
+{
+    struct arena *arena = chooser->arena;
+    const char *first = text_trim(arena_text_n(arena, text, strcspn(text, "+")));
+    struct stack meant;
+    for (size_t i = 0; i + 1 < chooser->lineup->stacks.count; i++) {
+        const struct stack *labelled = &chooser->lineup->stacks.items[i];
+        if (!strcmp(labelled->label, first) && parse(chooser, first, &meant) &&
+            strcmp(stack_spell(arena, &meant), stack_spell(arena, labelled)) != 0)
+            text_note(arena, &chooser->lineup->warnings,
+                      "a stack that begins with '%s' does not build on the one with that label, "
+                      "since a module has the name too; give that one another label",
+                      first);
+    }
+}
+
+static void warn_of_hidden_order(const struct chooser *chooser)
+{
+    const struct stack *stack = &chooser->lineup->stacks.items[chooser->lineup->stacks.count - 1];
+    bool is_hidden = false;
+    for (size_t i = 0; i < stack->modules.count; i++) {
+        const fsim_module *module = stack->modules.items[i].module;
+        if (is_hidden && module->order)
+            text_note(
+                chooser->arena, &chooser->lineup->warnings,
+                "in %s, %s stands behind fairshare, and only settles its ties; name it first, "
+                "or add no-fairshare",
+                stack->label, module->name);
+        is_hidden |= !strcmp(module->name, "fairshare");
+    }
+}
+
+static bool add_given(const struct chooser *chooser, const char *text)
+{
+    size_t length = strcspn(text, "=:");
+    const char *label = NULL;
+    if (text[length] == '=') {
+        label = text_trim(arena_text_n(chooser->arena, text, length));
+        text += length + 1;
+    }
+    if (!add_stack(chooser, label, text))
+        return false;
+    warn_of_hidden_label(chooser, text);
+    warn_of_hidden_order(chooser);
+    return true;
+}
+
+static bool add_baseline(const struct chooser *chooser)
+{
+    struct lineup *lineup = chooser->lineup;
+    if (settings_text(&chooser->study->cluster->policies, "today"))
+        return add_stack(chooser, "today", "today");
+    if (!guess_baseline(chooser->arena, chooser->study, &lineup->guess, chooser->error))
+        return false;
+    text_note(
+        chooser->arena, &lineup->assumptions,
+        "%s Name the real one with -p today=STACK, or as \"today\" in the cluster's policies.",
+        lineup->guess.grounds);
+    return add_stack(chooser, "baseline", lineup->guess.stack);
+}
+
+/* As Kueue does by default. */
+static bool lends_without_reclaim(struct arena *arena, const struct stack *stack)
+{
+    return !strcmp(stack_parameter(arena, stack, "lend", "reclaim"), "never");
+}
+
+/* Adds the baseline plus one policy, if that can act. `module` becomes NULL otherwise. */
+static bool add_headline(const struct chooser *chooser, const char *policy, const char **module)
+{
+    struct lineup *lineup = chooser->lineup;
+    const struct stack baseline = lineup->stacks.items[0];
+    const char *reason = "the baseline has it already";
+    bool adds_reclaim = !strcmp(policy, "lend") && lends_without_reclaim(chooser->arena, &baseline);
+    *module = adds_reclaim ? "lend:reclaim=10m" : policy;
+    if ((adds_reclaim || !stack_has(&baseline, policy)) &&
+        !stack_why_powerless(chooser->arena, chooser->study->registry, chooser->workload, *module,
+                             &reason, chooser->error))
+        return false;
+    if (!reason)
+        return add_stack(chooser, policy,
+                         arena_format(chooser->arena, "%s+%s", baseline.label, *module));
+    *module = NULL;
+    PUSH(chooser->arena, lineup->skipped, (struct remark){policy, reason});
+    return true;
+}
+
+static bool add_defaults(struct chooser *chooser)
+{
+    const struct study *study = chooser->study;
+    chooser->workload = workload_create(chooser->arena, study->trace, study->cluster, study->signal,
+                                        study->cut_overruns);
+    if (!add_baseline(chooser))
+        return false;
+    text_list all = {0};
+    PUSH(chooser->arena, all, chooser->lineup->stacks.items[0].label);
+    for (size_t i = 0; i < COUNT_OF(HEADLINE_POLICIES); i++) {
+        const char *module;
+        if (!add_headline(chooser, HEADLINE_POLICIES[i], &module))
+            return false;
+        if (module)
+            PUSH(chooser->arena, all, module);
+    }
+    if (all.count == 1)
+        text_note(chooser->arena, &chooser->lineup->warnings,
+                  "only the baseline was replayed, since no default policy adds to it; name "
+                  "others, as in -p today -p today+bestfit ('fleetsim policies' lists them)");
+    return all.count <= 2 || add_stack(chooser, "all", text_join(chooser->arena, &all, "+"));
+}
+
+bool lineup_of_baseline(struct arena *arena, const struct study *study, struct lineup *lineup,
+                        fsim_error *error)
+{
+    *lineup = (struct lineup){0};
+    return add_baseline(&(struct chooser){arena, study, lineup, .error = error});
+}
+
+bool lineup_choose(struct arena *arena, const struct study *study, const text_list *texts,
+                   struct lineup *lineup, fsim_error *error)
+{
+    struct chooser chooser = {arena, study, lineup, .error = error};
+    *lineup = (struct lineup){0};
+    for (size_t i = 0; i < texts->count; i++)
+        if (!add_given(&chooser, texts->items[i]))
+            return error_prefix(error, "-p %.200s: ", texts->items[i]);
+    return texts->count || add_defaults(&chooser);
+}

@@ -1,0 +1,159 @@
+#include "study/results/paired_stats.h"
+
+#include "study/results/figures.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
+
+/* One figure, of all the jobs or of a group. */
+struct subject {
+    const struct comparison *comparison;
+    enum headline figure;
+    enum dimension by; /* DIMENSIONS for all the jobs */
+    size_t number;
+    double *samples; /* room for one from each replica */
+};
+
+static double value_of(const struct subject *subject, size_t stack, int64_t replica)
+{
+    const struct totals *totals = comparison_replay(subject->comparison, stack, replica)->totals;
+    if (subject->by == DIMENSIONS)
+        return figure_of_totals(totals, subject->comparison->window, subject->figure);
+    if (subject->number >= totals->groups[subject->by].count)
+        return NAN;
+    return figure_of_group(&totals->groups[subject->by].items[subject->number].group,
+                           subject->figure);
+}
+
+/* Sums taken in another order differ in their last digits, and that is no difference. */
+static double difference_of(double value, double baseline)
+{
+    return fabs(value - baseline) <= 1e-9 * fabs(baseline) ? 0 : value - baseline;
+}
+
+static double sample_of(const struct subject *subject, size_t stack, int64_t replica, bool paired)
+{
+    double value = value_of(subject, stack, replica);
+    return paired ? difference_of(value, value_of(subject, 0, replica)) : value;
+}
+
+struct estimate versus_estimate(const double *samples, size_t count)
+{
+    double mean = gsl_stats_mean(samples, 1, count);
+    double margin = gsl_cdf_tdist_Pinv(0.975, (double)count - 1) *
+                    gsl_stats_sd_m(samples, 1, count, mean) / sqrt((double)count);
+    return (struct estimate){mean, mean - margin, mean + margin};
+}
+
+/* The mean over the replicas and Student's 95% interval; with none, the unshaken value alone. */
+static struct estimate estimate_of(const struct subject *subject, size_t stack, bool paired)
+{
+    size_t count = (size_t)subject->comparison->study->replicas;
+    if (!count) {
+        double value = sample_of(subject, stack, 0, paired);
+        return (struct estimate){value, value, value};
+    }
+    for (size_t i = 0; i < count; i++)
+        subject->samples[i] = sample_of(subject, stack, (int64_t)i + 1, paired);
+    return versus_estimate(subject->samples, count);
+}
+
+static size_t jobs_unserved(const struct group *group)
+{
+    return group->counts[COUNT_NEVER_STARTED] + group->counts[COUNT_KILLED];
+}
+
+/* Jobs with no GPUs have no GPU-hours, so where those are equal the count of jobs decides. */
+static bool serves_less(const struct comparison *comparison, size_t stack)
+{
+    for (int64_t replica = 0; replica <= comparison->study->replicas; replica++) {
+        const struct group *own = &comparison_replay(comparison, stack, replica)->totals->all;
+        const struct group *baseline = &comparison_replay(comparison, 0, replica)->totals->all;
+        double more = difference_of(own->unserved_gpu_hours, baseline->unserved_gpu_hours);
+        if (more > 0 || (more == 0 && jobs_unserved(own) > jobs_unserved(baseline)))
+            return true;
+    }
+    return false;
+}
+
+static const char *verdict_of(const struct subject *subject, struct estimate difference)
+{
+    enum direction direction = HEADLINE_FIGURES[subject->figure].direction;
+    if (!subject->comparison->study->replicas || direction == NEITHER_IS_BETTER ||
+        !(difference.low > 0 || difference.high < 0))
+        return "unclear";
+    return difference.mean * (int)direction > 0 ? "better" : "worse";
+}
+
+static cJSON *add_estimate(cJSON *parent, const struct subject *subject, const char *key,
+                           struct estimate estimate)
+{
+    cJSON *object = json_add_object(parent, HEADLINE_FIGURES[subject->figure].path);
+    json_add_number(object, key, estimate.mean);
+    if (subject->comparison->study->replicas) {
+        json_add_number(object, "low", estimate.low);
+        json_add_number(object, "high", estimate.high);
+    }
+    return object;
+}
+
+static void describe(struct arena *arena, struct subject subject, enum headline end, size_t stack,
+                     cJSON *object)
+{
+    int64_t count = subject.comparison->study->replicas;
+    bool incomplete = serves_less(subject.comparison, stack);
+    cJSON *replicas = count ? json_add_object(object, "replicas") : NULL;
+    cJSON *versus = stack ? json_add_object(object, "versus_baseline") : NULL;
+    subject.samples = NEW_ARRAY(arena, double, count);
+    for (; subject.figure < end; subject.figure++) {
+        if (replicas)
+            add_estimate(replicas, &subject, "mean", estimate_of(&subject, stack, false));
+        if (!versus)
+            continue;
+        struct estimate difference = estimate_of(&subject, stack, true);
+        json_add_text(add_estimate(versus, &subject, "difference", difference), "verdict",
+                      incomplete ? "incomplete" : verdict_of(&subject, difference));
+    }
+}
+
+/* Summed over the replicas, or of the one replay. NAN if no job of that week started. */
+static double weekly_wait(const struct comparison *comparison, size_t stack, size_t week)
+{
+    double sum = 0;
+    int64_t replicas = comparison->study->replicas;
+    for (int64_t replica = replicas > 0; replica <= replicas; replica++)
+        sum += weeks_mean_wait(&comparison_replay(comparison, stack, replica)->weeks, week);
+    return sum;
+}
+
+/* Replicas all have the same jobs. Weeks show whether the change holds for other jobs too. */
+static void count_weeks(const struct comparison *comparison, size_t stack, cJSON *versus)
+{
+    double overall = json_number(versus, "difference");
+    double weeks = 0;
+    double held = 0;
+    for (size_t week = 0; week < comparison->replays->weeks.count; week++) {
+        double change =
+            difference_of(weekly_wait(comparison, stack, week), weekly_wait(comparison, 0, week));
+        weeks += !isnan(change);
+        held += change * overall > 0;
+    }
+    json_add_number(versus, "weeks", weeks);
+    json_add_number(versus, "weeks_held", held);
+}
+
+void versus_describe(struct arena *arena, const struct comparison *comparison, size_t stack,
+                     cJSON *policy)
+{
+    json_add_bool(policy, "incomplete", serves_less(comparison, stack));
+    describe(arena, (struct subject){comparison, .by = DIMENSIONS}, HEADLINES, stack, policy);
+    if (stack)
+        count_weeks(comparison, stack, json_get(json_get(policy, "versus_baseline"), "wait.mean"));
+}
+
+void versus_describe_group(struct arena *arena, const struct comparison *comparison, size_t stack,
+                           enum dimension by, size_t number, cJSON *group)
+{
+    describe(arena, (struct subject){comparison, HEADLINE_WAIT_MEAN, by, number},
+             HEADLINE_WAIT_MEAN + 1, stack, group);
+}

@@ -1,0 +1,23 @@
+/* What the replicas say of a policy, and how it stands against the baseline. */
+#ifndef STUDY_RESULTS_PAIRED_STATS_H
+#define STUDY_RESULTS_PAIRED_STATS_H
+
+#include "base/json.h"
+#include "study/run/compare.h"
+
+struct estimate {
+    double mean, low, high;
+};
+
+/* The mean of two samples or more, and Student's 95% interval. */
+struct estimate versus_estimate(const double *samples, size_t count);
+
+/* Adds `replicas`, `incomplete` and `versus_baseline` to the stack's part of the results. */
+void versus_describe(struct arena *arena, const struct comparison *comparison, size_t stack,
+                     cJSON *policy);
+
+/* The same for the mean wait of one of its groups. */
+void versus_describe_group(struct arena *arena, const struct comparison *comparison, size_t stack,
+                           enum dimension by, size_t number, cJSON *group);
+
+#endif

@@ -1,0 +1,180 @@
+#include "study/results/policy.h"
+
+#include "study/policy/deployment.h"
+#include "study/results/figures.h"
+#include "study/results/paired_stats.h"
+
+#include <string.h>
+
+struct describing {
+    struct arena *arena;
+    const struct comparison *comparison;
+    size_t stack;
+    const struct totals *totals;
+    const struct findings *findings;
+};
+
+static cJSON *object_at(cJSON *parent, const char *key)
+{
+    cJSON *found = json_get(parent, key);
+    return found ? found : json_add_object(parent, key);
+}
+
+static void add_ledger(cJSON *parent, const double *rows, int count)
+{
+    cJSON *ledger = json_add_object(parent, "ledger");
+    for (int row = 0; row < count; row++)
+        json_add_number(ledger, LEDGER_NAMES[row], rows[row]);
+}
+
+static void add_jobs_and_waits(cJSON *parent, const struct group *group)
+{
+    cJSON *wait = json_add_object(parent, "wait");
+    for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_UNSERVED; figure++) {
+        const char *path = HEADLINE_FIGURES[figure].path;
+        const char *dot = strchr(path, '.');
+        json_add_number(dot ? wait : parent, dot ? dot + 1 : path, figure_of_group(group, figure));
+    }
+    cJSON *reasons = json_add_object(parent, "wait_reasons");
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        json_add_number(reasons, REASON_NAMES[reason], group->waited[reason] / (double)FSIM_SECOND);
+    cJSON *jobs = json_add_object(parent, "jobs");
+    for (int i = 0; i < COUNTS; i++)
+        json_add_number(jobs, COUNT_NAMES[i], (double)group->counts[i]);
+}
+
+static void add_groups(const struct describing *subject, enum dimension by, cJSON *policy)
+{
+    const struct totals *totals = subject->totals;
+    cJSON *groups = json_add_object(policy, DIMENSION_NAMES[by]);
+    for (size_t i = 0; i < totals->groups[by].count; i++) {
+        const struct named_group *named = &totals->groups[by].items[i];
+        if (!named->name)
+            continue;
+        cJSON *group = json_add_object(groups, named->name);
+        json_add_number(group, "gpu_hours", ledger_allocated(named->group.ledger));
+        add_ledger(group, named->group.ledger, ALLOCATED_ROWS);
+        add_jobs_and_waits(group, &named->group);
+        versus_describe_group(subject->arena, subject->comparison, subject->stack, by, i, group);
+    }
+}
+
+/* The team whose mean wait rose the most; the baseline's is the one that waits longest. */
+static void add_worst_team(const cJSON *policy, cJSON *costs)
+{
+    const char *path =
+        json_get(policy, "versus_baseline") ? "versus_baseline.wait.mean.difference" : "wait.mean";
+    const cJSON *teams = json_get(policy, "by_team");
+    const cJSON *worst = NULL;
+    const cJSON *team;
+    cJSON_ArrayForEach (team, teams)
+        if (figure_number(team, path) > (worst ? figure_number(worst, path) : -(double)INFINITY))
+            worst = team;
+    if (!worst || cJSON_GetArraySize(teams) < 2) {
+        json_add_text(costs, "worst_team", NULL);
+        return;
+    }
+    cJSON *object = json_add_object(costs, "worst_team");
+    json_add_text(object, "name", worst->string);
+    json_add_number(object, "mean_wait", figure_number(worst, "wait.mean"));
+    json_add_number(object, "difference",
+                    figure_number(worst, "versus_baseline.wait.mean.difference"));
+}
+
+static void add_costs(const struct describing *subject, cJSON *policy)
+{
+    const struct group *all = &subject->totals->all;
+    cJSON *costs = json_add_object(policy, "costs");
+    json_add_number(costs, "evictions", (double)all->counts[COUNT_EVICTIONS]);
+    json_add_number(costs, "lost_gpu_hours", all->ledger[LEDGER_LOST]);
+    json_add_number(costs, "interruptions", (double)all->counts[COUNT_INTERRUPTIONS]);
+    json_add_number(costs, "interruption_wait", all->waited_again / (double)FSIM_SECOND);
+    json_add_number(costs, "slowed_jobs", (double)all->counts[COUNT_SLOWED]);
+    json_add_number(costs, "slipped_starts", (double)all->counts[COUNT_SLIPPED]);
+    json_add_number(costs, "longest_wait", figure_of_group(all, HEADLINE_WAIT_MAX));
+    add_worst_team(policy, costs);
+    cJSON *unserved = json_add_object(policy, "unserved");
+    for (size_t i = 0; i < subject->totals->unserved.count; i++) {
+        const struct unserved *entry = &subject->totals->unserved.items[i];
+        cJSON *cause = json_add_object(unserved, entry->cause);
+        json_add_number(cause, "jobs", (double)entry->jobs);
+        json_add_number(cause, "gpu_hours", entry->gpu_hours);
+    }
+}
+
+static void add_findings(const struct describing *subject, cJSON *policy)
+{
+    const struct findings *findings = subject->findings;
+    cJSON *modules = json_add_object(policy, "modules");
+    for (size_t i = 0; i < findings->figures.count; i++) {
+        const struct finding *figure = &findings->figures.items[i];
+        cJSON *parent = object_at(modules, figure->module);
+        if (figure->team != FSIM_EVERY_TEAM)
+            parent = object_at(object_at(parent, "by_team"),
+                               subject->comparison->workload->teams.items[figure->team]->name);
+        cJSON_DeleteItemFromObjectCaseSensitive(parent, figure->name);
+        json_add_number(parent, figure->name, figure->value);
+    }
+    cJSON *powerless = json_add_object(policy, "cannot_act");
+    for (size_t i = 0; i < findings->powerless.count; i++)
+        if (!json_get(powerless, findings->powerless.items[i].subject))
+            json_add_text(powerless, findings->powerless.items[i].subject,
+                          findings->powerless.items[i].text);
+}
+
+/* Where few idle spans are known, expiry might free anything up to all idle interactive time. */
+static void add_expiry_gain(const struct describing *subject, cJSON *policy)
+{
+    cJSON *expiry = json_get(json_get(policy, "modules"), "expiry");
+    double known = json_number(expiry, "idle_known_share");
+    if (isnan(known) || !subject->stack)
+        return;
+    const double *baseline = comparison_replay(subject->comparison, 0, 0)->totals->ledger;
+    double idle = baseline[LEDGER_IDLE_INTERACTIVE];
+    double freed = idle - subject->totals->ledger[LEDGER_IDLE_INTERACTIVE];
+    cJSON *gain = json_add_object(expiry, "freed_gpu_hours");
+    json_add_number(gain, "low", freed);
+    json_add_number(gain, "high", known < 0.5 ? idle : freed);
+}
+
+/* The most in any replay. Where no job asks for a GPU, jobs stand in for the work. */
+static double unserved_share(const struct comparison *comparison, size_t stack)
+{
+    double most = 0;
+    for (int64_t replica = 0; replica <= comparison->study->replicas; replica++) {
+        const struct group *all = &comparison_replay(comparison, stack, replica)->totals->all;
+        double jobs = (double)(all->counts[COUNT_NEVER_STARTED] + all->counts[COUNT_KILLED]);
+        most =
+            fmax(most, comparison->gpu_hours > 0 ? all->unserved_gpu_hours / comparison->gpu_hours
+                                                 : jobs / (double)all->counts[COUNT_TOTAL]);
+    }
+    return fmin(most, 1);
+}
+
+void results_describe_policy(struct arena *arena, const struct comparison *comparison, size_t stack,
+                             cJSON *policy)
+{
+    const struct replayed *replayed = comparison_replay(comparison, stack, 0);
+    const struct totals *totals = replayed->totals;
+    struct describing subject = {arena, comparison, stack, totals, &replayed->findings};
+    json_add_text(policy, "label", comparison->lineup->stacks.items[stack].label);
+    json_add_text(policy, "stack", stack_spell(arena, &comparison->lineup->stacks.items[stack]));
+    json_add_text(policy, "brief_stack",
+                  stack_spell_briefly(arena, &comparison->lineup->stacks.items[stack]));
+    json_add_number(policy, "gpus", gpus_as_number(totals->installed));
+    json_add_number(policy, "installed_gpu_hours", installed_gpu_hours(totals, comparison->window));
+    for (enum headline figure = 0; figure < HEADLINE_WAIT_MEAN; figure++)
+        json_add_number(policy, HEADLINE_FIGURES[figure].path,
+                        figure_of_totals(totals, comparison->window, figure));
+    add_ledger(policy, totals->ledger, LEDGER_ROWS);
+    add_jobs_and_waits(policy, &totals->all);
+    json_add_number(policy, "unserved_share", unserved_share(comparison, stack));
+    versus_describe(arena, comparison, stack, policy);
+    for (enum dimension by = 0; by < DIMENSIONS; by++)
+        add_groups(&subject, by, policy);
+    add_costs(&subject, policy);
+    add_findings(&subject, policy);
+    add_expiry_gain(&subject, policy);
+    deployment_describe(arena, &comparison->lineup->stacks.items[stack], subject.findings,
+                        json_add_object(policy, "deployment"));
+}

@@ -1,0 +1,46 @@
+/* A bound on a figure of the results, such as wait.p95<=1h. */
+#ifndef STUDY_RESULTS_TARGET_H
+#define STUDY_RESULTS_TARGET_H
+
+#include "base/settings.h"
+#include "study/results/measure.h"
+
+struct target {
+    const char *text;  /* without the label */
+    const char *label; /* NULL for every policy */
+    const char *pattern;
+    bool allows_less, allows_equal, allows_more;
+    double bound;
+};
+
+typedef VECTOR(struct target) target_list;
+
+/* Each value of the option is "[LABEL:]FIGURE<=BOUND", or with <, >=, > or ==. */
+bool targets_read(struct arena *arena, const settings *given, const char *option,
+                  target_list *targets, fsim_error *error);
+
+/* Waits are short where work is left out. So unless the user bounds unserved work, a policy misses
+ * every target if it leaves more than this share of the GPU-hours, or more than the baseline does.
+ */
+#define MOST_UNSERVED 0.01
+
+/* Whether the targets for that policy put an upper bound on all that it leaves unserved. */
+bool targets_bound_unserved(const target_list *targets, const cJSON *policy);
+
+/* Why the policy misses them all by that rule, or NULL. */
+const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
+                                   const cJSON *policy, double share, bool serves_less);
+
+bool target_applies(const struct target *target, const char *label);
+
+struct attainment {
+    const char *path; /* of the group that is furthest from the target */
+    double value;     /* NAN if it is unknown, and then the target is missed */
+    bool met;
+    bool is_mean; /* of the replicas */
+};
+
+struct attainment target_test(struct arena *arena, const struct target *target,
+                              const cJSON *policy);
+
+#endif

@@ -1,0 +1,50 @@
+/* What a finished sweep comes to: each setting's figures, and which settings nothing beats. */
+#ifndef STUDY_SWEEP_PARETO_H
+#define STUDY_SWEEP_PARETO_H
+
+#include "study/sweep/grid.h"
+
+/* The mean over the seeds, with their range; or with one seed, the replicas' 95% interval. */
+struct spread {
+    double mean, low, high;
+};
+
+/* A variant in a scenario. */
+struct standing {
+    const struct variant *variant;
+    struct spread *figures; /* by the design's `watched` */
+    double unserved_gpu_hours, unserved_jobs, unserved_share;
+    bool incomplete;                  /* it leaves too much unserved, by the rule of target.h */
+    const struct standing *beaten_by; /* an unbeaten one; or NULL */
+};
+
+/* A trace on a cluster at a load. */
+struct scenario {
+    const char *name;
+    const struct cell *cells;   /* by seed, then by variant */
+    struct standing *standings; /* by variant */
+};
+
+struct front {
+    const struct grid *grid;
+    VECTOR(struct scenario) scenarios;
+    bool *shown; /* by `watched`: the user named it, or it is somewhere other than 0 */
+    bool synthetic;
+    text_list assumptions, warnings;
+};
+
+/* Every cell must be done. NULL if the study names a figure that no cell has. */
+const struct front *front_find(struct arena *arena, const struct grid *grid, fsim_error *error);
+
+/* What its baseline's cell came to, with the first seed. */
+static inline const struct cell_figures *scenario_baseline(const struct scenario *scenario)
+{
+    return scenario->cells->first->figures;
+}
+
+static inline bool standing_is_unbeaten(const struct standing *standing)
+{
+    return !standing->incomplete && !standing->beaten_by;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* The engine must give the plain replay's schedule, wait reasons and ledger. */
+#include "reference/observe.h"
+#include "support/test.h"
+
+static const char *disagreement(struct arena *arena, const struct scenario *scenario)
+{
+    struct observed engine = observe(arena, scenario, (settings){0}, NULL);
+    if (engine.failure)
+        return engine.failure;
+    engine.inputs.rules =
+        rules_read(arena, stack_spell(arena, engine.comparison->lineup->stacks.items));
+    struct record plain = plain_replay(arena, &engine.inputs);
+    return record_difference(arena, &engine.record, &plain);
+}
+
+TEST(the_engine_agrees_with_the_plain_replay)
+{
+    scenarios_check(PLAIN_MODULES, 400, disagreement);
+}

@@ -1,0 +1,161 @@
+/* Setting up, and the clock. */
+#include "cluster/models.h"
+#include "reference/state.h"
+#include "support/test.h"
+
+static int team_named(struct plain *plain, const char *name)
+{
+    for (size_t i = 0; i < plain->teams.count; i++)
+        if (!strcmp(plain->teams.items[i].name, name))
+            return (int)i;
+    PUSH(plain->arena, plain->teams, (fsim_team){name, .parent = -1, .shares = 1});
+    return (int)plain->teams.count - 1;
+}
+
+/* With no spans, a job measured at exactly 0 is idle from its start. */
+static struct idle_spans idle_of(const struct plain *plain, const struct plain_job *job)
+{
+    static const fsim_span ALWAYS = {0, TIME_LIMIT};
+    struct idle_spans idle = trace_idle(plain->in->trace, job->index);
+    double most = fmax(plain_figure(plain, job, FIGURE_GPU_UTIL),
+                       plain_figure(plain, job, plain->in->signal));
+    return !idle.count && most == 0 ? (struct idle_spans){&ALWAYS, 1} : idle;
+}
+
+static void read_job(struct plain *plain, size_t index)
+{
+    const struct trace *trace = plain->in->trace;
+    const struct job *row = &trace->jobs.items[index];
+    const char *model = names_text(trace->gpu_models, row->gpu_model);
+    struct plain_job *job = &plain->jobs[index];
+    *job = (struct plain_job){index, row, &plain->record.stories[index]};
+    job->slice = profile_fraction(model) && row->gpus > 0 ? model : NULL;
+    job->gpus = job->slice ? (fsim_gpus)ceil(row->gpus) * profile_fraction(model)
+                           : llround(row->gpus * (double)FSIM_GPU);
+    job->cpus = plain_millionths(plain_figure(plain, job, FIGURE_CPUS), 0);
+    job->memory = plain_millionths(plain_figure(plain, job, FIGURE_MEM_GB), 0);
+    job->team = team_named(plain, names_text(trace->teams, row->team));
+    job->length =
+        plain->in->cut_overruns ? time_min(row->duration, row->time_limit) : row->duration;
+    job->limit = time_max(row->time_limit, job->length);
+    job->idle = idle_of(plain, job);
+    job->arrival = time_max(row->submit, row->eligible);
+    plain->first_submit = time_min(plain->first_submit, row->submit);
+}
+
+/* The pause is that after the recorded row, which may be only the last part of the previous job. */
+static void find_previous(struct plain *plain, struct plain_job *job)
+{
+    const struct trace *recorded = plain->in->recorded;
+    const char *id = trace_text(plain->in->trace, job->index, TEXT_PREVIOUS_ATTEMPT);
+    EACH_JOB (plain, other)
+        job->previous = strcmp(other->row->id, id) ? job->previous : other;
+    for (size_t i = 0; i < recorded->jobs.count; i++) {
+        const struct job *row = &recorded->jobs.items[i];
+        if (!strcmp(row->id, id) && row->start != TIME_UNKNOWN)
+            job->pause = time_max(job->arrival - row->start - row->duration, 0);
+    }
+}
+
+static struct plain *set_up(struct arena *arena, const struct plain_inputs *inputs)
+{
+    size_t jobs = inputs->trace->jobs.count;
+    const struct cluster *cluster = inputs->cluster;
+    struct plain *plain = NEW(arena, struct plain);
+    *plain = (struct plain){arena,
+                            inputs,
+                            &inputs->rules,
+                            cluster,
+                            (int)cluster->nodes.count,
+                            inputs->nodes,
+                            .first_submit = FSIM_NEVER};
+    plain->record = (struct record){NEW_ARRAY(arena, struct story, jobs), jobs};
+    plain->jobs = NEW_ARRAY(arena, struct plain_job, jobs);
+    plain->jobs_end = plain->jobs + jobs;
+    for (size_t i = 0; i < cluster->teams.count; i++)
+        PUSH(arena, plain->teams, cluster->teams.items[i]);
+    for (size_t i = 0; i < jobs; i++)
+        read_job(plain, i);
+    EACH_JOB (plain, job)
+        find_previous(plain, job);
+    if (plain->node_count > MOST_NODES || plain->teams.count > MOST_TEAMS)
+        ck_abort_msg("the cluster is too large for the plain replay");
+    plain_measure_jobs(plain);
+    plain_survey_reach(plain);
+    plain_open_calendar(plain);
+    return plain;
+}
+
+/* Of the timers that are due: the first end, or else the first that was set. */
+static bool fire_next_timer(struct plain *plain)
+{
+    struct timer *timers = plain->timers.items;
+    size_t next = SIZE_MAX;
+    for (size_t i = 0; i < plain->timers.count; i++)
+        if (timers[i].time == plain->now &&
+            (next == SIZE_MAX || (timers[i].kind <= GROWS_OLD && timers[next].kind > GROWS_OLD)))
+            next = i;
+    if (next == SIZE_MAX)
+        return false;
+    struct timer timer = timers[next];
+    memmove(timers + next, timers + next + 1, (--plain->timers.count - next) * sizeof timer);
+    plain_fire(plain, timer);
+    return true;
+}
+
+static void run_instant(struct plain *plain)
+{
+    while (fire_next_timer(plain))
+        continue;
+    EACH_JOB (plain, job)
+        if (job->state == UNBORN && job->arrival == plain->now)
+            plain_come_due(plain, job);
+    if (plain->pass_wanted)
+        plain_pass(plain);
+}
+
+static fsim_time next_event(const struct plain *plain)
+{
+    fsim_time next = FSIM_NEVER;
+    for (size_t i = 0; i < plain->timers.count; i++)
+        next = time_min(next, plain->timers.items[i].time);
+    EACH_JOB (plain, job)
+        next = job->state == UNBORN ? time_min(next, job->arrival) : next;
+    return next;
+}
+
+/* Each recomputing of fair shares causes a pass, which matters only while jobs wait. */
+static fsim_time next_recomputing(const struct plain *plain)
+{
+    fsim_time period = plain->rules->fair.period;
+    EACH_JOB (plain, job)
+        if (period && plain_waits(job))
+            return plain->now + period - (plain->now - plain->first_submit) % period;
+    return FSIM_NEVER;
+}
+
+/* Nodes go on failing for ever, which matters until the window ends. */
+static bool is_over(const struct plain *plain, fsim_time next)
+{
+    EACH_JOB (plain, job)
+        if (job->state != DONE)
+            return next == FSIM_NEVER;
+    return next >= plain->in->window.to;
+}
+
+struct record plain_replay(struct arena *arena, const struct plain_inputs *inputs)
+{
+    struct plain *plain = set_up(arena, inputs);
+    for (fsim_time next; !is_over(plain, next = next_event(plain)); run_instant(plain)) {
+        plain->pass_wanted = next_recomputing(plain) <= next;
+        next = time_min(next, next_recomputing(plain));
+        if (next > plain->now)
+            plain_book_interval(plain, next);
+        plain->now = next;
+    }
+    EACH_JOB (plain, job)
+        if (job->state != DONE)
+            job->story->ending = ENDED_FAILED; /* as no job may end: it shows as a difference */
+    plain_book_interval(plain, time_max(inputs->window.to, plain->now));
+    return plain->record;
+}

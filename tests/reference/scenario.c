@@ -1,0 +1,175 @@
+#include "reference/dice.h"
+
+#include <limits.h>
+
+const char SCENARIO_HEADER[] =
+    "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
+    "class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_used,"
+    "io_wait,cpu_util,job_id,start,state,previous_attempt,starts_with";
+
+static void choose_features(struct dice *dice)
+{
+    dice->tick = chance(dice, 60) ? 60 : 1;
+    dice->nodes = chance(dice, 2) ? between(dice, 65, 70) : between(dice, 1, 7);
+    dice->node_gpus = dice->nodes > 7 ? 1 : chance(dice, 5) ? 20 : 1 << between(dice, 1, 3);
+    dice->levels = between(dice, 0, 2);
+    dice->uneven = chance(dice, 35);
+    dice->models = chance(dice, 30);
+    dice->speeds = dice->models && chance(dice, 40);
+    dice->cpus = chance(dice, 35);
+    dice->partitions = chance(dice, 35);
+    dice->walls = dice->partitions && chance(dice, 50);
+    dice->carved = chance(dice, 15);
+    dice->shares = chance(dice, 35);
+    dice->gangs = chance(dice, 70);
+    dice->unlimited = chance(dice, 25);
+    dice->overfull = chance(dice, 10);
+    dice->attempts = chance(dice, 30);
+}
+
+/* gpus, nodes and gpu_model. */
+static void say_size(struct dice *dice)
+{
+    int most = dice->nodes > 7 ? 24 : dice->node_gpus * (dice->gangs ? 3 : 1);
+    int gpus = between(dice, 1, chance(dice, 50) ? 2 : most < 30 ? most : 30);
+    if (dice->carved && chance(dice, 20)) {
+        say_one(dice, ",", "1,|1,|1,|2,|3,|2,2");
+        say_one(dice, ",", "1g.5gb|2g.10gb|3g.20gb");
+        return;
+    }
+    if (dice->shares && chance(dice, 40))
+        say_one(dice, ",", "0.25,|0.5,|0.5,|0.3,|0.75,");
+    else if (dice->cpus && chance(dice, 10))
+        say_one(dice, ",", "0,|0,|0,2");
+    else if (dice->gangs && chance(dice, 25))
+        SAY(dice, ",%d,%d", gpus, between(dice, 1, gpus < 4 ? gpus : 4));
+    else
+        SAY(dice, ",%d,", chance(dice, 30) ? 1 : gpus);
+    say_cell(dice, dice->models ? 35 : 0, "A100-40|A30|V100|V100/A30");
+}
+
+/* Gives the idle share of the job, in percent and rounded up. */
+static int draw_idle(struct dice *dice, int duration, text_buffer *spans)
+{
+    int idle = 0;
+    text_append(dice->arena, spans, "%s", "");
+    for (int to = 0; chance(dice, 55);) {
+        int from = to + (to ? dice->tick : 0) + draw_time(dice, 8);
+        to = from + dice->tick + draw_time(dice, 15);
+        to = to < duration ? to : duration;
+        if (from >= to)
+            break;
+        text_append(dice->arena, spans, "%s%d-%d", spans->count ? ";" : "", from, to);
+        idle += to - from;
+    }
+    return idle ? (100 * idle + duration - 1) / duration : 0;
+}
+
+static void say_use(struct dice *dice, int duration, bool has_gpus)
+{
+    text_buffer spans = {0};
+    int idle = draw_idle(dice, duration, &spans);
+    int util = chance(dice, 10) ? 0 : between(dice, 0, dice->overfull ? 100 : 100 - idle);
+    if (chance(dice, 85))
+        SAY(dice, ",%d,%d", util, between(dice, 0, util));
+    else
+        SAY(dice, ",,");
+    say_cell(dice, 85, "2|4|4|8|15|30");
+    SAY(dice, ",%s", spans.items);
+    say_cell(dice, has_gpus ? 20 : 0, "0|1");
+    say_cell(dice, 30, "10|60");
+    say_cell(dice, 30, "20|90");
+}
+
+/* partition, user and team. */
+static void say_owner(struct dice *dice)
+{
+    const char *team = one_of(dice, "a|a|b|b|c|d");
+    if (dice->walls)
+        SAY(dice, ",%s", *team == 'a' || (*team == 'b' && chance(dice, 8)) ? "p" : "q");
+    else
+        say_cell(dice, dice->partitions ? 90 : 0, "p|q");
+    say_cell(dice, 100, "u|v|w");
+    SAY(dice, ",%s", team);
+}
+
+/* job_id, start, state and previous_attempt. A row may be the next attempt of any earlier one. */
+static void say_attempt(struct dice *dice, int submit, int arrival)
+{
+    int row = dice->rows++;
+    SAY(dice, ",j%d", row);
+    if (!dice->attempts) {
+        SAY(dice, ",,,");
+        return;
+    }
+    SAY(dice, ",%d", arrival + draw_time(dice, 3));
+    say_cell(dice, 100, "PREEMPTED|REQUEUED|NODE_FAIL|COMPLETED");
+    SAY(dice, ",");
+    int previous = between(dice, 0, row);
+    if (previous < row && dice->open_since[previous] < submit) {
+        SAY(dice, "j%d", previous);
+        dice->open_since[previous] = INT_MAX;
+    }
+    dice->open_since[row] = submit;
+}
+
+static const char *draw_row(struct dice *dice, int submit)
+{
+    int duration = chance(dice, 5) ? 0 : draw_time(dice, chance(dice, 30) ? 60 : 15);
+    int arrival = submit + (chance(dice, 8) ? draw_time(dice, 10) : 0);
+    SAY(dice, "%d,", submit);
+    if (arrival > submit)
+        SAY(dice, "%d", arrival);
+    SAY(dice, ",%d,", duration);
+    if (!dice->unlimited || chance(dice, 60))
+        SAY(dice, "%d",
+            (chance(dice, 5) ? 0 : duration) + dice->tick * !duration +
+                (chance(dice, 30) ? 0 : dice->tick + draw_time(dice, 30)));
+    size_t size_at = dice->text.count;
+    say_size(dice);
+    bool has_gpus = !text_starts_with(dice->text.items + size_at, ",0,");
+    say_cell(dice, dice->cpus ? 85 : 0, "1|2|4|6|12|20");
+    say_cell(dice, dice->cpus ? 40 : 0, "8|30|70");
+    say_owner(dice);
+    say_cell(dice, 100, "batch|batch|batch|interactive|interactive|serving");
+    say_cell(dice, 50, "-1|1|2");
+    say_cell(dice, 8, "false");
+    say_cell(dice, 40, "60|300");
+    say_cell(dice, dice->nodes > 3 ? 15 : 0, "n[0-1]|n[1-3]|n[2-3]");
+    say_use(dice, duration, has_gpus);
+    say_attempt(dice, submit, arrival);
+    SAY(dice, ",");
+    return take_text(dice);
+}
+
+/* Makes some neighbours the components of one job. */
+static void tie_rows(struct dice *dice, text_list *rows)
+{
+    for (size_t first = 0, size; first + 3 <= rows->count; first += size) {
+        size = chance(dice, 15) ? (size_t)between(dice, 2, 3) : 1;
+        for (size_t i = first; size > 1 && i < first + size; i++)
+            rows->items[i] = arena_format(dice->arena, "%sparty%zu", rows->items[i], first);
+    }
+}
+
+struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint64_t seed)
+{
+    struct dice dice = {arena, random_create(arena, seed, 0)};
+    choose_features(&dice);
+    struct scenario scenario = {dice_draw_cluster(&dice)};
+    int gap = between(&dice, 1, 5);
+    for (int jobs = between(&dice, 5, MOST_ROWS), submit = 600; jobs--;
+         submit += draw_time(&dice, gap)) {
+        const char *row = draw_row(&dice, submit - (chance(&dice, 5) ? 300 : 0));
+        PUSH(arena, scenario.rows, row);
+    }
+    scenario.modules = dice_draw_stack(&dice);
+    scenario.whole_window = chance(&dice, 60);
+    scenario.cut_overruns = chance(&dice, 20);
+    scenario.conserves_busy = !dice.speeds && !dice.overfull && !scenario.cut_overruns;
+    if (kind == ANY_MODULES)
+        dice_add_other_modules(&dice, &scenario);
+    if (kind == ANY_MODULES && chance(&dice, 15))
+        tie_rows(&dice, &scenario.rows);
+    return scenario;
+}

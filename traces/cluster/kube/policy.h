@@ -1,0 +1,11 @@
+/* The stack of modules that is nearest to a site's Kueue and kube-scheduler. */
+#ifndef TRACES_CLUSTER_KUBE_POLICY_H
+#define TRACES_CLUSTER_KUBE_POLICY_H
+
+#include "traces/cluster/kube/queues.h"
+
+/* Notes each setting that it leaves out. `overbooked` is what teams_import returned. */
+const char *stack_of_site(struct inventory *inventory, const struct queues *queues,
+                          bool overbooked);
+
+#endif

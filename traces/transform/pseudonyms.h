@@ -1,0 +1,32 @@
+/* Neutral names for a site's own, the same in its trace and in its cluster file. */
+#ifndef TRACES_TRANSFORM_PSEUDONYMS_H
+#define TRACES_TRANSFORM_PSEUDONYMS_H
+
+#include "base/names.h"
+#include "base/text.h"
+
+enum alias_kind {
+    ALIAS_USER,
+    ALIAS_TEAM,
+    ALIAS_PARTITION,
+    ALIAS_NODE,
+    ALIAS_DOMAIN,
+    ALIAS_RESERVATION,
+    ALIAS_QOS,
+    ALIAS_KIND_COUNT
+};
+
+struct aliases {
+    struct arena *arena;
+    struct names *originals[ALIAS_KIND_COUNT];
+};
+
+struct aliases *aliases_create(struct arena *arena);
+
+/* user1, user2 and so on, in the order of asking. An empty name stays empty. */
+const char *alias_of(struct aliases *aliases, enum alias_kind kind, const char *name);
+
+/* A host list of the aliases of a host list's names; empty if it cannot be read. */
+const char *alias_of_hosts(struct aliases *aliases, const char *list);
+
+#endif

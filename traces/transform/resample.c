@@ -1,0 +1,252 @@
+#include "traces/transform/resample.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/random.h"
+#include "traces/attempts.h"
+
+#include <stdlib.h>
+
+#define WEEK (7 * FSIM_DAY)
+
+/* Apart from the streams of a seed that the replicas take. */
+#define RESAMPLING_STREAM UINT64_MAX
+
+/* A job of the new trace. Round 0 is the recorded job, and any later round a copy. */
+struct pick {
+    fsim_time submit;
+    int round;
+    size_t job;
+};
+
+/* A job's place in the order in which its team's last, partial round takes jobs. */
+struct ticket {
+    int team;
+    uint64_t lot;
+    fsim_time submit;
+    size_t first, job; /* the submit and `first` are those of its first attempt */
+};
+
+struct sampler {
+    struct arena *scratch;
+    const struct trace *trace;
+    const struct resampling *terms;
+    fsim_time period;
+    const size_t *firsts; /* by job; may be NULL */
+    VECTOR(struct ticket) tickets;
+    VECTOR(struct pick) picks;
+};
+
+fsim_time resample_period(fsim_span span)
+{
+    fsim_time length = span.to - span.from;
+    if (length >= 2 * WEEK)
+        return WEEK;
+    return length >= 2 * FSIM_DAY ? FSIM_DAY : 0;
+}
+
+static bool is_resampled(const struct resampling *terms, const struct job *job)
+{
+    return fsim_submitted_in(terms->span, job->submit);
+}
+
+/* A job's attempts are drawn, and moved, with the first of them. */
+static const size_t *first_attempts(struct arena *arena, const struct trace *trace)
+{
+    const size_t *previous = attempts_previous(arena, trace);
+    if (!previous)
+        return NULL;
+    size_t *firsts = NEW_ARRAY(arena, size_t, trace->jobs.count);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        size_t at = i;
+        while (at >= i && previous[at] != NO_ATTEMPT)
+            at = previous[at];
+        firsts[i] = at < i ? firsts[at] : at;
+    }
+    return firsts;
+}
+
+static size_t first_of(const struct sampler *sampler, size_t job)
+{
+    return sampler->firsts ? sampler->firsts[job] : job;
+}
+
+static uint64_t team_lot(const struct sampler *sampler, int team, int round)
+{
+    uint64_t seed = random_branch(sampler->terms->seed, RESAMPLING_STREAM);
+    return random_branch(random_branch(seed, (uint64_t)round), (uint64_t)team);
+}
+
+/* The same for all the jobs of a user's week. Jobs with no user go by the hour, or a team's whole
+ * week would come and go as one. */
+static uint64_t lot_of(const struct sampler *sampler, const struct job *job, int round)
+{
+    fsim_time unit = job->user && sampler->period ? sampler->period : FSIM_HOUR;
+    uint64_t user = random_branch(team_lot(sampler, job->team, round), (uint64_t)job->user);
+    return random_branch(user, (uint64_t)((job->submit - sampler->terms->span.from) / unit));
+}
+
+/* A copy comes at the same time of another week, counting round from the last to the first. */
+static fsim_time submit_of(const struct sampler *sampler, const struct job *job, int round)
+{
+    fsim_span span = sampler->terms->span;
+    fsim_time period = sampler->period;
+    if (!round || !period)
+        return job->submit;
+    uint64_t others = (uint64_t)((span.to - span.from) / period - 1);
+    int64_t later = 1 + (int64_t)(random_branch(lot_of(sampler, job, round), 0) % others);
+    fsim_time first = span.from + (job->submit - span.from) % period;
+    int64_t places = (span.to - first) / period + 1;
+    return first + ((job->submit - first) / period + later) % places * period;
+}
+
+static void pick(struct sampler *sampler, size_t job, int round)
+{
+    const struct job *first = &sampler->trace->jobs.items[first_of(sampler, job)];
+    fsim_time shift = submit_of(sampler, first, round) - first->submit;
+    fsim_time submit = sampler->trace->jobs.items[job].submit + shift;
+    PUSH(sampler->scratch, sampler->picks, (struct pick){submit, round, job});
+}
+
+static void pick_whole_rounds(struct sampler *sampler)
+{
+    for (size_t i = 0; i < sampler->trace->jobs.count; i++) {
+        size_t first = first_of(sampler, i);
+        const struct job *job = &sampler->trace->jobs.items[first];
+        double factor = is_resampled(sampler->terms, job) ? sampler->terms->factors[job->team] : 1;
+        int rounds = (int)factor;
+        for (int round = 0; round < rounds; round++)
+            pick(sampler, i, round);
+        if (factor > rounds)
+            PUSH(sampler->scratch, sampler->tickets,
+                 (struct ticket){job->team, lot_of(sampler, job, rounds), job->submit, first, i});
+    }
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_tickets(const void *left, const void *right)
+{
+    const struct ticket *a = left;
+    const struct ticket *b = right;
+    if (a->team != b->team)
+        return ORDER(a->team, b->team);
+    if (a->lot != b->lot)
+        return ORDER(a->lot, b->lot);
+    if (a->submit != b->submit)
+        return ORDER(a->submit, b->submit);
+    return a->first != b->first ? ORDER(a->first, b->first) : ORDER(a->job, b->job);
+}
+
+static int compare_picks(const void *left, const void *right)
+{
+    const struct pick *a = left;
+    const struct pick *b = right;
+    if (a->submit != b->submit)
+        return ORDER(a->submit, b->submit);
+    return a->round != b->round ? ORDER(a->round, b->round) : ORDER(a->job, b->job);
+}
+
+static double hours_of(const struct sampler *sampler, const struct ticket *ticket)
+{
+    return trace_job_gpu_hours(sampler->trace, &sampler->trace->jobs.items[ticket->job]);
+}
+
+/* Takes one team's jobs until they make up the factor's fraction of its GPU-hours, or of its jobs
+ * if it has none. The job on the line is taken by chance, so that small teams grow too. */
+static void pick_part(struct sampler *sampler, const struct ticket *tickets, size_t count)
+{
+    double factor = sampler->terms->factors[tickets->team];
+    int round = (int)factor;
+    double chance = ldexp((double)(team_lot(sampler, tickets->team, round) >> 11), -53);
+    double hours = 0;
+    for (size_t i = 0; i < count; i++)
+        hours += hours_of(sampler, &tickets[i]);
+    double left = (factor - round) * (hours > 0 ? hours : (double)count);
+    for (size_t i = 0; i < count; i++) {
+        double weight = hours > 0 ? hours_of(sampler, &tickets[i]) : 1;
+        bool follows = i && (tickets[i].first == tickets[i - 1].first ||
+                             *trace_text(sampler->trace, tickets[i].job, TEXT_STARTS_WITH));
+        if (chance * weight >= left && !follows)
+            return;
+        pick(sampler, tickets[i].job, round);
+        left -= weight;
+    }
+}
+
+static void pick_partial_rounds(struct sampler *sampler)
+{
+    struct ticket *tickets = sampler->tickets.items;
+    size_t count = sampler->tickets.count;
+    if (count)
+        qsort(tickets, count, sizeof *tickets, compare_tickets);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && tickets[end].team == tickets[first].team)
+            end++;
+        pick_part(sampler, &tickets[first], end - first);
+    }
+}
+
+static const char *id_in_round(struct arena *arena, const char *id, int round)
+{
+    return round && *id ? arena_format(arena, "%s~%d", id, round) : id;
+}
+
+static void copy_columns(struct trace *trace, const struct trace *old, struct pick picked)
+{
+    size_t job = trace->jobs.count - 1;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        trace_set_figure(trace, job, figure, trace_figure(old, picked.job, figure));
+    for (int column = 0; column < (int)old->text_columns.count; column++) {
+        const char *text = trace_text(old, picked.job, column);
+        bool is_id =
+            column == TEXT_STARTS_WITH || column == TEXT_RAW_ID || column == TEXT_PREVIOUS_ATTEMPT;
+        trace_set_text(trace, job, column, id_in_round(trace->arena, text, is_id * picked.round));
+    }
+    if (old->idle.count)
+        PUSH(trace->arena, trace->idle, trace_idle(old, picked.job));
+}
+
+static void copy_job(struct trace *trace, const struct trace *old, struct pick picked)
+{
+    struct job job = old->jobs.items[picked.job];
+    if (job.eligible != TIME_UNKNOWN)
+        job.eligible += picked.submit - job.submit;
+    if (picked.round)
+        job.start = TIME_UNKNOWN;
+    job.submit = picked.submit;
+    job.id = id_in_round(trace->arena, job.id, picked.round);
+    PUSH(trace->arena, trace->jobs, job);
+    copy_columns(trace, old, picked);
+}
+
+static bool check_size(const struct trace *trace, const struct resampling *terms, fsim_error *error)
+{
+    double jobs = 0;
+    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
+         job++)
+        jobs += is_resampled(terms, job) ? ceil(terms->factors[job->team]) : 1;
+    if (jobs <= MAX_JOBS)
+        return true;
+    error_input(error, "that load passes the limit of %d jobs", MAX_JOBS);
+    return error_remedy(error, "give a lower factor, or a shorter --window");
+}
+
+struct trace *trace_resample(struct arena *arena, const struct trace *trace,
+                             const struct resampling *terms, fsim_error *error)
+{
+    if (!check_size(trace, terms, error))
+        return NULL;
+    struct trace *made = trace_without_jobs(arena, trace);
+    struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
+    sampler.firsts = first_attempts(sampler.scratch, trace);
+    pick_whole_rounds(&sampler);
+    pick_partial_rounds(&sampler);
+    if (sampler.picks.count)
+        qsort(sampler.picks.items, sampler.picks.count, sizeof(struct pick), compare_picks);
+    RESERVE(arena, made->jobs, sampler.picks.count);
+    for (size_t i = 0; i < sampler.picks.count; i++)
+        copy_job(made, trace, sampler.picks.items[i]);
+    arena_destroy(sampler.scratch);
+    return made;
+}
