@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/folder.h"
-#include "traces/transform/classify.h"
 #include "traces/formats/unsupported.h"
 #include "traces/reader.h"
-#include "traces/transform/selection.h"
 #include "traces/slices.h"
 #include "traces/telemetry/load.h"
+#include "traces/transform/classify.h"
+#include "traces/transform/selection.h"
 
 #include <string.h>
 

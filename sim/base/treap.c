@@ -3,7 +3,7 @@
 enum { LEFT, RIGHT };
 
 /* Whether the node's least length changed. */
-static bool refresh(struct tree_node *node)
+static bool refresh(struct treap_node *node)
 {
     fsim_time least = node->length;
     for (int side = LEFT; side <= RIGHT; side++)
@@ -14,25 +14,25 @@ static bool refresh(struct tree_node *node)
     return changed;
 }
 
-static void refresh_upwards(struct tree_node *node)
+static void refresh_upwards(struct treap_node *node)
 {
     while (node && refresh(node))
         node = node->parent;
 }
 
-static void replace(struct tree *tree, const struct tree_node *old, struct tree_node *node)
+static void replace(struct treap *treap, const struct treap_node *old, struct treap_node *node)
 {
-    struct tree_node *parent = old->parent;
-    *(parent ? &parent->child[parent->child[RIGHT] == old] : &tree->root) = node;
+    struct treap_node *parent = old->parent;
+    *(parent ? &parent->child[parent->child[RIGHT] == old] : &treap->root) = node;
     if (node)
         node->parent = parent;
 }
 
-static void rotate_up(struct tree *tree, struct tree_node *node)
+static void rotate_up(struct treap *treap, struct treap_node *node)
 {
-    struct tree_node *parent = node->parent;
+    struct treap_node *parent = node->parent;
     int side = parent->child[RIGHT] == node;
-    replace(tree, parent, node);
+    replace(treap, parent, node);
     parent->child[side] = node->child[!side];
     if (parent->child[side])
         parent->child[side]->parent = parent;
@@ -42,7 +42,7 @@ static void rotate_up(struct tree *tree, struct tree_node *node)
     refresh(parent);
 }
 
-static struct tree_node *neighbour(struct tree_node *node, int side)
+static struct treap_node *neighbour(struct treap_node *node, int side)
 {
     if (node->child[side]) {
         for (node = node->child[side]; node->child[!side];)
@@ -54,70 +54,71 @@ static struct tree_node *neighbour(struct tree_node *node, int side)
     return node->parent;
 }
 
-struct tree_node *tree_next(struct tree_node *node)
+struct treap_node *treap_next(struct treap_node *node)
 {
     return neighbour(node, RIGHT);
 }
 
-struct tree_node *tree_previous(struct tree_node *node)
+struct treap_node *treap_previous(struct treap_node *node)
 {
     return neighbour(node, LEFT);
 }
 
-static void attach(struct tree *tree, struct tree_node *node, tree_before *before, void *context)
+static void attach(struct treap *treap, struct treap_node *node, treap_before *before,
+                   void *context)
 {
     /* Most nodes come last, and take one comparison. */
-    struct tree_node *parent = tree->last;
+    struct treap_node *parent = treap->last;
     int side = RIGHT;
     if (before(context, node, parent)) {
-        for (struct tree_node *at = tree->root; at; at = at->child[side]) {
+        for (struct treap_node *at = treap->root; at; at = at->child[side]) {
             parent = at;
             side = !before(context, node, at);
         }
     }
     parent->child[side] = node;
     node->parent = parent;
-    if (parent == tree->last && side == RIGHT)
-        tree->last = node;
-    if (parent == tree->first && side == LEFT)
-        tree->first = node;
+    if (parent == treap->last && side == RIGHT)
+        treap->last = node;
+    if (parent == treap->first && side == LEFT)
+        treap->first = node;
 }
 
-void tree_insert(struct tree *tree, struct tree_node *node, tree_before *before, void *context)
+void treap_insert(struct treap *treap, struct treap_node *node, treap_before *before, void *context)
 {
-    tree->draws = tree->draws * 1664525U + 1013904223U;
+    treap->draws = treap->draws * 1664525U + 1013904223U;
     node->child[LEFT] = node->child[RIGHT] = node->parent = NULL;
     node->least_length = node->length;
-    node->rank = tree->draws;
-    if (!tree->root) {
-        tree->root = tree->first = tree->last = node;
+    node->rank = treap->draws;
+    if (!treap->root) {
+        treap->root = treap->first = treap->last = node;
         return;
     }
-    attach(tree, node, before, context);
+    attach(treap, node, before, context);
     refresh_upwards(node->parent);
     while (node->parent && node->rank < node->parent->rank)
-        rotate_up(tree, node);
+        rotate_up(treap, node);
 }
 
-void tree_remove(struct tree *tree, struct tree_node *node)
+void treap_remove(struct treap *treap, struct treap_node *node)
 {
-    if (tree->first == node)
-        tree->first = neighbour(node, RIGHT);
-    if (tree->last == node)
-        tree->last = neighbour(node, LEFT);
+    if (treap->first == node)
+        treap->first = neighbour(node, RIGHT);
+    if (treap->last == node)
+        treap->last = neighbour(node, LEFT);
     while (node->child[LEFT] && node->child[RIGHT])
-        rotate_up(tree, node->child[node->child[RIGHT]->rank < node->child[LEFT]->rank]);
-    replace(tree, node, node->child[!node->child[LEFT]]);
+        rotate_up(treap, node->child[node->child[RIGHT]->rank < node->child[LEFT]->rank]);
+    replace(treap, node, node->child[!node->child[LEFT]]);
     refresh_upwards(node->parent);
 }
 
-void tree_set_length(struct tree_node *node, fsim_time length)
+void treap_set_length(struct treap_node *node, fsim_time length)
 {
     node->length = length;
     refresh_upwards(node);
 }
 
-static struct tree_node *first_under(struct tree_node *node, fsim_time most)
+static struct treap_node *first_under(struct treap_node *node, fsim_time most)
 {
     if (!node || node->least_length > most)
         return NULL;
@@ -131,15 +132,16 @@ static struct tree_node *first_under(struct tree_node *node, fsim_time most)
     }
 }
 
-struct tree_node *tree_first_within(const struct tree *tree, fsim_time most)
+struct treap_node *treap_first_within(const struct treap *treap, fsim_time most)
 {
-    return tree->first && tree->first->length <= most ? tree->first : first_under(tree->root, most);
+    return treap->first && treap->first->length <= most ? treap->first
+                                                        : first_under(treap->root, most);
 }
 
-struct tree_node *tree_next_within(struct tree_node *node, fsim_time most)
+struct treap_node *treap_next_within(struct treap_node *node, fsim_time most)
 {
     for (;;) {
-        struct tree_node *found = first_under(node->child[RIGHT], most);
+        struct treap_node *found = first_under(node->child[RIGHT], most);
         if (found)
             return found;
         while (node->parent && node->parent->child[RIGHT] == node)
@@ -150,10 +152,10 @@ struct tree_node *tree_next_within(struct tree_node *node, fsim_time most)
     }
 }
 
-struct tree_node *tree_first_longer(const struct tree *tree, fsim_time length)
+struct treap_node *treap_first_longer(const struct treap *treap, fsim_time length)
 {
-    struct tree_node *first = NULL;
-    for (struct tree_node *node = tree->root; node; node = node->child[node->length <= length])
+    struct treap_node *first = NULL;
+    for (struct treap_node *node = treap->root; node; node = node->child[node->length <= length])
         first = node->length > length ? node : first;
     return first;
 }

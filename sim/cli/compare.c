@@ -1,15 +1,15 @@
+#include "report/text/compare.h"
 #include "base/error.h"
 #include "cli/progress.h"
 #include "cli/repeat.h"
-#include "report/text/compare_markdown.h"
-#include "report/text/compare.h"
-#include "report/text/deploy.h"
-#include "report/html/report.h"
 #include "report/files/mig_parted.h"
 #include "report/files/summary_csv.h"
-#include "study/run/load_scale.h"
+#include "report/html/report.h"
+#include "report/text/compare_markdown.h"
+#include "report/text/deploy.h"
 #include "study/capacity/headroom.h"
 #include "study/results/results.h"
+#include "study/run/load_scale.h"
 #include "study/validate/validate.h"
 #include "traces/load.h"
 #include "traces/summary.h"
@@ -52,7 +52,7 @@ static const cJSON *describe(struct invocation *invocation, const struct compari
 }
 
 static const cJSON *compare(struct invocation *invocation, const struct study *study,
-                            const struct lineup *lineup, fsim_error *error)
+                            const struct policy_set *policy_set, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     target_list targets;
@@ -63,11 +63,11 @@ static const cJSON *compare(struct invocation *invocation, const struct study *s
         path ? output_folder_open(arena, path, "results.json", error) : NULL;
     if (path && !folder)
         return NULL;
-    struct records *records = records_create(arena, folder, lineup->stacks.count);
+    struct records *records = records_create(arena, folder, policy_set->stacks.count);
     struct recorder recorder = records_recorder(records);
     const struct progress *progress = progress_begin(invocation, "Replaying");
     const struct comparison *comparison =
-        compare_run(arena, study, lineup, folder ? &recorder : NULL, progress, error);
+        compare_run(arena, study, policy_set, folder ? &recorder : NULL, progress, error);
     progress_end(progress);
     const cJSON *results = comparison ? describe(invocation, comparison, &targets, error) : NULL;
     if (!results || !folder)
@@ -100,15 +100,15 @@ static bool run(struct invocation *invocation, fsim_error *error)
     const settings *given = &invocation->given;
     text_list stacks = settings_all(arena, given, "policy");
     struct study study;
-    struct lineup lineup;
+    struct policy_set policy_set;
     if (settings_switch(given, "json") && settings_switch(given, "markdown"))
         return error_input(error, "--json and --markdown both print the results: choose one");
     if (settings_switch(given, "deploy") && settings_switch(given, "markdown"))
         return error_input(error, "--deploy adds to the table, which --markdown replaces");
     if (!study_load(arena, &invocation->operands, given, &study, error) ||
-        !lineup_choose(arena, &study, &stacks, &lineup, error))
+        !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return false;
-    const cJSON *results = compare(invocation, &study, &lineup, error);
+    const cJSON *results = compare(invocation, &study, &policy_set, error);
     if (!results)
         return false;
     command_warn_of(invocation, results);
@@ -126,7 +126,7 @@ const struct command compare_command = {
                 "  fleetsim compare jobs.csv -c cluster.json -o results\n"
                 "  fleetsim compare jobs.csv -c cluster.json -p today=fairshare+backfill+quota \\\n"
                 "      -p plan=today+expiry:idle=1h+lend:reclaim=10m\n",
-    .options = {LINEUP_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+    .options = {POLICY_SET_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
                 REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

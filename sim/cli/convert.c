@@ -1,9 +1,9 @@
 #include "base/error.h"
 #include "cli/command.h"
-#include "traces/transform/anonymize.h"
+#include "traces/formats/csv/write.h"
 #include "traces/load.h"
 #include "traces/nodelist.h"
-#include "traces/formats/csv/write.h"
+#include "traces/transform/anonymize.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "cli/command.h"
 #include "report/explain/explain.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 
@@ -14,11 +14,11 @@ static bool run(struct invocation *invocation, fsim_error *error)
     struct arena *arena = invocation->arena;
     const char *const *operands = invocation->operands.items;
     text_list labels = settings_all(arena, &invocation->given, "policy");
-    const cJSON *story = story_read(arena, operands[0], operands[1], &labels, error);
+    const cJSON *story = explain_read(arena, operands[0], operands[1], &labels, error);
     if (story && settings_switch(&invocation->given, "json"))
         puts(json_print(arena, story));
     else if (story)
-        fputs(story_text(arena, story), stdout);
+        fputs(explain_text(arena, story), stdout);
     return story;
 }
 

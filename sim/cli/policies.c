@@ -1,9 +1,9 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "report/text/table.h"
-#include "study/results/envelope.h"
 #include "study/policy/parameters.h"
 #include "study/policy/registry.h"
+#include "study/results/envelope.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -19,12 +19,12 @@ static bool run(struct invocation *invocation, fsim_error *error)
     const settings *given = &invocation->given;
     text_list stacks = settings_all(arena, given, "policy");
     struct study study;
-    struct lineup lineup;
+    struct policy_set policy_set;
     if (!study_load(arena, &invocation->operands, given, &study, error) ||
-        !lineup_choose(arena, &study, &stacks, &lineup, error))
+        !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return false;
     const struct progress *progress = progress_begin(invocation, "Sizing");
-    const cJSON *sizes = size_run(arena, &study, &lineup, given, progress, error);
+    const cJSON *sizes = size_run(arena, &study, &policy_set, given, progress, error);
     progress_end(progress);
     if (!sizes)
         return false;
@@ -47,7 +47,7 @@ const struct command size_command = {
         "  fleetsim size jobs.csv -c cluster.json -p today -p today+lend --target 'wait.p95<=1h'\n"
         "  fleetsim size jobs.csv -c cluster.json -p today --load 1.3 --group H100-80 \\\n"
         "      --target 'by_team.*.wait.p95<=4h' --price 2.5\n",
-    .options = {LINEUP_OPTIONS, SIZE_OPTIONS, OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+    .options = {POLICY_SET_OPTIONS, SIZE_OPTIONS, OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
                 REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

@@ -1,8 +1,8 @@
+#include "report/sweep.h"
 #include "base/error.h"
 #include "base/output_folder.h"
 #include "cli/progress.h"
 #include "cli/sweep_slurm.h"
-#include "report/sweep.h"
 #include "study/run/parallel.h"
 #include "study/sweep/digest.h"
 
@@ -95,13 +95,13 @@ static bool run_cells(const struct sweep *sweep, fsim_error *error)
     return ran;
 }
 
-static bool write_files(struct arena *arena, const char *path, const struct front *front,
+static bool write_files(struct arena *arena, const char *path, const struct pareto *pareto,
                         const char *json, fsim_error *error)
 {
     struct output_folder *folder = output_folder_open(arena, path, "sweep.json", error);
     struct output *csv = folder ? output_folder_file(arena, folder, "sweep.csv", error) : NULL;
-    return csv && sweep_csv_write(arena, csv, front, error) &&
-           output_folder_save(arena, folder, "report.html", sweep_html(arena, front), error) &&
+    return csv && sweep_csv_write(arena, csv, pareto, error) &&
+           output_folder_save(arena, folder, "report.html", sweep_html(arena, pareto), error) &&
            output_folder_save(arena, folder, "sweep.json", json, error) &&
            output_folder_commit(folder, error);
 }
@@ -109,14 +109,15 @@ static bool write_files(struct arena *arena, const char *path, const struct fron
 static bool report(const struct sweep *sweep, fsim_error *error)
 {
     struct arena *arena = sweep->invocation->arena;
-    const struct front *front = front_find(arena, sweep->grid, error);
-    if (!front)
+    const struct pareto *pareto = pareto_find(arena, sweep->grid, error);
+    if (!pareto)
         return false;
-    const char *json = arena_format(arena, "%s\n", json_print(arena, sweep_document(arena, front)));
-    if (sweep->output && !write_files(arena, sweep->output, front, json, error))
+    const char *json =
+        arena_format(arena, "%s\n", json_print(arena, sweep_document(arena, pareto)));
+    if (sweep->output && !write_files(arena, sweep->output, pareto, json, error))
         return false;
-    command_warn(sweep->invocation, &front->warnings);
-    fputs(settings_switch(&sweep->invocation->given, "json") ? json : sweep_text(arena, front),
+    command_warn(sweep->invocation, &pareto->warnings);
+    fputs(settings_switch(&sweep->invocation->given, "json") ? json : sweep_text(arena, pareto),
           stdout);
     return true;
 }

@@ -1,6 +1,6 @@
+#include "report/text/validate.h"
 #include "base/error.h"
 #include "cli/progress.h"
-#include "report/text/validate.h"
 #include "study/validate/validate.h"
 #include "traces/load.h"
 #include "traces/summary.h"
@@ -15,25 +15,25 @@ static const struct option_spec OPTIONS[] = {
 };
 
 static bool choose_stack(struct invocation *invocation, const struct study *study,
-                         struct lineup *lineup, fsim_error *error)
+                         struct policy_set *policy_set, fsim_error *error)
 {
     text_list stacks = settings_all(invocation->arena, &invocation->given, "policy");
     if (!stacks.count)
-        return lineup_of_baseline(invocation->arena, study, lineup, error);
+        return policy_set_of_baseline(invocation->arena, study, policy_set, error);
     if (stacks.count == 1)
-        return lineup_choose(invocation->arena, study, &stacks, lineup, error);
+        return policy_set_choose(invocation->arena, study, &stacks, policy_set, error);
     error_input(error, "validate checks one stack, and several were given");
     return error_remedy(error, "give the site's policy with one -p, as in -p fairshare+backfill");
 }
 
 static const cJSON *validate(struct invocation *invocation, const struct study *study,
-                             const struct lineup *lineup, fsim_error *error)
+                             const struct policy_set *policy_set, fsim_error *error)
 {
     struct occupancy simulated;
     struct recorder recorder = occupancy_recorder(&simulated);
     const struct progress *progress = progress_begin(invocation, "Replaying");
     const struct comparison *comparison =
-        compare_run(invocation->arena, study, lineup, &recorder, progress, error);
+        compare_run(invocation->arena, study, policy_set, &recorder, progress, error);
     progress_end(progress);
     const cJSON *document =
         comparison ? validation_document(invocation->arena, comparison, &simulated, error) : NULL;
@@ -46,11 +46,11 @@ static bool run(struct invocation *invocation, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     struct study study;
-    struct lineup lineup;
+    struct policy_set policy_set;
     if (!study_load(arena, &invocation->operands, &invocation->given, &study, error) ||
-        !choose_stack(invocation, &study, &lineup, error))
+        !choose_stack(invocation, &study, &policy_set, error))
         return false;
-    const cJSON *document = validate(invocation, &study, &lineup, error);
+    const cJSON *document = validate(invocation, &study, &policy_set, error);
     if (!document)
         return false;
     command_warn_of(invocation, document);

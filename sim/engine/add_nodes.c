@@ -112,8 +112,8 @@ static bool settle_speed(const struct cluster *before, const fsim_purchase *purc
                         "the installed GPUs run at 1 unless stated");
 }
 
-const struct workload *purchase_apply(struct arena *arena, const struct workload *workload,
-                                      const fsim_purchase *purchase, fsim_error *error)
+const struct workload *add_nodes_apply(struct arena *arena, const struct workload *workload,
+                                       const fsim_purchase *purchase, fsim_error *error)
 {
     const struct cluster *before = workload->cluster;
     if (before->is_pool && !suits_pool(before, purchase)) {

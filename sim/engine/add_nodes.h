@@ -5,7 +5,7 @@
 #include "engine/workload.h"
 
 /* The workload on the larger cluster, in which the new nodes come last. */
-const struct workload *purchase_apply(struct arena *arena, const struct workload *workload,
-                                      const fsim_purchase *purchase, fsim_error *error);
+const struct workload *add_nodes_apply(struct arena *arena, const struct workload *workload,
+                                       const fsim_purchase *purchase, fsim_error *error);
 
 #endif

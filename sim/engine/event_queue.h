@@ -6,7 +6,7 @@
 #include "base/arena.h"
 
 enum event_kind {
-    /* These three lapse when the job begins another leg, too. */
+    /* These three lapse when the job begins another segment, too. */
     EVENT_END,
     EVENT_IDLE,     /* an idle span has lasted as long as a module watches for */
     EVENT_DEADLINE, /* it must be released */

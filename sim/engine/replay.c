@@ -1,11 +1,11 @@
 #include "base/prefetch.h"
-#include "engine/state.h"
-#include "engine/resource/fragmentation.h"
 #include "engine/job/lifecycle.h"
-#include "engine/resource/outages.h"
-#include "engine/queue/pending_reason.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
+#include "engine/queue/pending_reason.h"
+#include "engine/resource/fragmentation.h"
+#include "engine/resource/outages.h"
+#include "engine/state.h"
 
 enum {
     PROGRESS_STEP = 4096,
@@ -38,23 +38,23 @@ const struct site *replay_site(const struct replay *replay)
 
 static void prepare(struct replay *replay)
 {
-    replay->real = placing_add_view(replay);
-    replay->empty = placing_add_view(replay);
-    replay->open = replay->modules.victims.count ? placing_add_view(replay) : replay->real;
+    replay->real = select_add_view(replay);
+    replay->empty = select_add_view(replay);
+    replay->open = replay->modules.victims.count ? select_add_view(replay) : replay->real;
     replay->empty->pristine = true;
-    exposure_init(replay);
+    preemptible_init(replay);
     replay->arrived_mix = mix_create(replay->arena, replay->workload->largest_node);
     replay->partitions =
         NEW_ARRAY(replay->arena, struct partition_walk, replay->modules.census.partitions);
     replay->users = NEW_ARRAY(replay->arena, struct user_walk, replay->modules.census.users);
     devices_init(replay);
-    gauge_init(replay);
+    fragmentation_init(replay);
     shapes_init(replay);
-    placing_init(replay);
+    select_init(replay);
     queue_init(replay);
     plan_init(replay);
-    parties_init(replay);
-    links_init(replay);
+    hetjobs_init(replay);
+    dependencies_init(replay);
     if (replay->modules.rate.count)
         residents_keep(replay);
     calendar_init(replay);
@@ -79,7 +79,8 @@ static bool has_lapsed(const struct event *event)
 {
     const struct task *task = event->task;
     return task &&
-           ((event->kind <= EVENT_DEADLINE ? task_leg_number(task) : task->phase) != event->phase ||
+           ((event->kind <= EVENT_DEADLINE ? task_segment_number(task) : task->phase) !=
+                event->phase ||
             (event->kind == EVENT_RECLAIM && (!task->claimant || task->leaves_at != event->time)));
 }
 
@@ -112,20 +113,20 @@ static void handle(struct replay *replay, struct event event)
         running_outlive_estimate(replay, event.task);
         break;
     case EVENT_RETURN:
-        life_return(replay, event.task);
+        lifecycle_return(replay, event.task);
         break;
     case EVENT_RECLAIM:
         stopping_evict(replay, event.task);
         break;
     case EVENT_REQUEUE:
-        life_enqueue(replay, event.task);
+        lifecycle_enqueue(replay, event.task);
         break;
     case EVENT_PASS:
         replay->pass_wanted = true;
         break;
     case EVENT_ARRIVE:
         replay->coming--;
-        life_arrive(replay, event.phase);
+        lifecycle_arrive(replay, event.phase);
         break;
     case EVENT_OUTAGE:
     case EVENT_RESTORE:
@@ -169,13 +170,13 @@ static void run_instant(struct replay *replay)
     while (next_event_time(replay) == replay->now)
         handle(replay, take_event(replay));
     for (struct arrival next; (next = next_arrival(replay)).time == replay->now;) {
-        if (!replay->tethers || !links_hold(replay, next.job))
-            life_arrive(replay, next.job);
+        if (!replay->tethers || !dependencies_hold(replay, next.job))
+            lifecycle_arrive(replay, next.job);
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)
             atomic_fetch_add(replay->terms.progress, PROGRESS_STEP);
     }
     if (replay->pass_wanted)
-        pass_run(replay);
+        cycle_run(replay);
 }
 
 static struct track *track_without_room(struct replay *replay, bool past_the_gates)
@@ -183,8 +184,8 @@ static struct track *track_without_room(struct replay *replay, bool past_the_gat
     for (size_t i = 0; i < replay->queue.tracks.count; i++) {
         struct track *track = replay->queue.tracks.items[i];
         if ((track->allowed || !past_the_gates) &&
-            !placing_fits_any(replay, replay->real, track_sample(track), track->shape,
-                              track->allowed))
+            !select_fits_any(replay, replay->real, track_sample(track), track->shape,
+                             track->allowed))
             return track;
     }
     return NULL;
@@ -193,15 +194,15 @@ static struct track *track_without_room(struct replay *replay, bool past_the_gat
 /* Nothing more will happen. Jobs that have no room go first, since others may wait behind them. */
 static void break_deadlock(struct replay *replay)
 {
-    bool any_left = parties_give_up(replay);
+    bool any_left = hetjobs_give_up(replay);
     for (const struct track *track; (track = track_without_room(replay, false)); any_left = true)
-        life_abandon(replay, track_sample(track),
-                     track->allowed ? "its nodes never came back"
-                                    : "the policy never let it start");
+        lifecycle_abandon(replay, track_sample(track),
+                          track->allowed ? "its nodes never came back"
+                                         : "the policy never let it start");
     while (!any_left && replay->queue.count)
-        life_abandon(replay, track_sample(replay->queue.tracks.items[0]),
-                     "the policy never let it start");
-    pass_run(replay);
+        lifecycle_abandon(replay, track_sample(replay->queue.tracks.items[0]),
+                          "the policy never let it start");
+    cycle_run(replay);
 }
 
 static bool may_bring_room(const struct event *event)
@@ -219,9 +220,9 @@ static bool abandon_the_hopeless(struct replay *replay)
             return false;
     bool any = false;
     for (const struct track *track; (track = track_without_room(replay, true)); any = true)
-        life_abandon(replay, track_sample(track), "its nodes never came back");
+        lifecycle_abandon(replay, track_sample(track), "its nodes never came back");
     if (any)
-        pass_run(replay);
+        cycle_run(replay);
     return any;
 }
 
@@ -237,7 +238,7 @@ static void move_to(struct replay *replay, fsim_time time)
 {
     if (time == replay->now)
         return;
-    reasons_assign(replay);
+    pending_reasons_assign(replay);
     OBSERVE(replay, interval, (fsim_span){replay->now, time}, &replay->fleet);
     replay->now = time;
 }

@@ -3,18 +3,18 @@
 #define ENGINE_STATE_H
 
 #include "base/guard.h"
-#include "engine/planner/advance_reservation.h"
-#include "engine/resource/gpu_index.h"
 #include "engine/event_queue.h"
-#include "engine/preempt/bound.h"
-#include "engine/plugin/hooks.h"
 #include "engine/job/hetjob.h"
+#include "engine/planner/advance_reservation.h"
+#include "engine/planner/planner.h"
+#include "engine/plugin/hooks.h"
+#include "engine/preempt/bound.h"
+#include "engine/preempt/dry_run.h"
+#include "engine/queue/queue.h"
+#include "engine/resource/gpu_index.h"
+#include "engine/resource/node_jobs.h"
 #include "engine/sched/cycle.h"
 #include "engine/select/select.h"
-#include "engine/planner/planner.h"
-#include "engine/queue/queue.h"
-#include "engine/resource/node_jobs.h"
-#include "engine/preempt/dry_run.h"
 
 struct replay {
     struct arena *arena;
@@ -47,9 +47,9 @@ struct replay {
     struct task *latest_started;
     VECTOR(struct task *) claims; /* oldest first */
     struct trial *trial;          /* the eviction that is being tried, or NULL */
-    struct vacancies vacancies;
-    struct exposure exposure;
-    struct party *parties;  /* by the workload's numbers, or NULL */
+    struct dry_run dry_run;
+    struct preemptible preemptible;
+    struct hetjob *hetjobs; /* by the workload's numbers, or NULL */
     struct tether *tethers; /* by job, or NULL */
     VECTOR(fsim_portion) portions;
     VECTOR(struct task *) spare_tasks;
@@ -62,7 +62,7 @@ struct replay {
     uint64_t passes, walks;
     struct partition_walk *partitions;
     struct user_walk *users;
-    VECTOR(struct track *) contenders, hopefuls; /* tracks with jobs to visit, and to start */
+    VECTOR(struct track *) candidates, startable; /* tracks with jobs to visit, and to start */
 };
 
 /* Makes one of the observers' calls. */
@@ -86,7 +86,7 @@ static inline void replay_schedule_for_site(struct replay *replay, fsim_time tim
                 (struct event){.time = time, .phase = (uint32_t)subject, .kind = (uint16_t)kind});
 }
 
-/* placing_fits_any, outside a trial. A pass asks it of each track again and again. */
+/* select_fits_any, outside a trial. A pass asks it of each track again and again. */
 static inline bool queue_track_fits(struct replay *replay, const struct view *view,
                                     struct track *track, option_mask options)
 {
@@ -96,7 +96,7 @@ static inline bool queue_track_fits(struct replay *replay, const struct view *vi
         track->last_asked.changes = view->changes;
         track->last_asked.options = options;
         track->last_asked.fits =
-            placing_fits_any(replay, view, track_sample(track), track->shape, options);
+            select_fits_any(replay, view, track_sample(track), track->shape, options);
     }
     return track->last_asked.fits;
 }

@@ -116,27 +116,27 @@ static void note_overruns(struct arena *arena, struct workload *workload, size_t
                   number_grouped((double)jobs, 0).text);
 }
 
-/* A party is the jobs that name one leader in starts_with, and the leader. */
-static void find_parties(struct arena *arena, struct workload *workload)
+/* A heterogeneous job is the jobs that name one leader in starts_with, and the leader. */
+static void find_hetjobs(struct arena *arena, struct workload *workload)
 {
     const struct trace *trace = workload->trace;
     const struct text_column *leaders = &trace->text_columns.items[TEXT_STARTS_WITH];
     if (!leaders->values.count)
         return;
     int *by_text = NEW_ARRAY(arena, int, names_count(trace->texts));
-    workload->party_of = NEW_ARRAY(arena, int, trace->jobs.count);
+    workload->hetjob_of = NEW_ARRAY(arena, int, trace->jobs.count);
     for (size_t i = 0; i < leaders->values.count; i++) {
         int leader = leaders->values.items[i];
         if (leader && !by_text[leader])
-            by_text[leader] = ++workload->party_count;
-        workload->party_of[i] = by_text[leader];
+            by_text[leader] = ++workload->hetjob_count;
+        workload->hetjob_of[i] = by_text[leader];
     }
     for (size_t i = 0; i < trace->jobs.count; i++) {
-        int text = workload->party_of[i] ? -1 : names_find(trace->texts, trace->jobs.items[i].id);
+        int text = workload->hetjob_of[i] ? -1 : names_find(trace->texts, trace->jobs.items[i].id);
         if (text > 0)
-            workload->party_of[i] = by_text[text];
+            workload->hetjob_of[i] = by_text[text];
     }
-    if (workload->party_count)
+    if (workload->hetjob_count)
         text_note(arena, &workload->assumptions,
                   "The components of a job (starts_with) start together, but no room is held for "
                   "one that fits while another does not.");
@@ -163,7 +163,7 @@ static void survey_jobs(struct arena *arena, struct workload *workload)
     }
     workload->submits = trace->jobs.count ? submits : (fsim_span){0, 0};
     note_overruns(arena, workload, overruns, overrun_hours);
-    find_parties(arena, workload);
+    find_hetjobs(arena, workload);
     bind_teams(arena, workload, teams_used);
 }
 
@@ -186,7 +186,7 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
     *workload =
         (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
-    workload->links = links_find(arena, workload->trace);
+    workload->links = dependencies_find(arena, workload->trace);
     if (workload->links)
         text_note(
             arena, &workload->assumptions,

@@ -3,8 +3,8 @@
 #define ENGINE_WORKLOAD_H
 
 #include "cluster/cluster.h"
-#include "engine/job/progress.h"
 #include "engine/job/dependency.h"
+#include "engine/job/progress.h"
 #include "engine/resource/stranded.h"
 #include "fleetsim/policy.h"
 
@@ -26,8 +26,8 @@ struct workload {
     VECTOR(const fsim_team *) teams; /* the cluster's, then those that only the trace names */
     int *team_of;                    /* by the trace's number for a team */
     struct wish *wishes;             /* by the trace's number for a gpu_model */
-    int *party_of;                   /* by job, from 1; 0 for a job on its own. May be NULL */
-    int party_count;
+    int *hetjob_of;                  /* by job, from 1; 0 for a job on its own. May be NULL */
+    int hetjob_count;
     const struct links *links; /* or NULL */
     int largest_node;          /* in GPUs */
     struct mix mix;

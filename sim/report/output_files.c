@@ -73,9 +73,9 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
     const struct records *records = context;
     const struct workload *workload = comparison->workload;
     struct recording *recording = NEW(passing, struct recording);
-    *recording =
-        (struct recording){passing, records->folder, comparison->lineup->stacks.items[stack].label,
-                           &records->by_stack[stack]};
+    *recording = (struct recording){passing, records->folder,
+                                    comparison->policy_set->stacks.items[stack].label,
+                                    &records->by_stack[stack]};
     *recording->record = record_create(lasting, comparison, site);
     struct csv_writer *jobs = open_file(recording, "jobs.csv", error);
     struct csv_writer *runs = jobs ? open_file(recording, "runs.csv", error) : NULL;

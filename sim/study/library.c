@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 #include "base/guard.h"
-#include "study/run/load_scale.h"
-#include "study/results/figures.h"
 #include "study/capacity/headroom.h"
+#include "study/results/figures.h"
 #include "study/results/results.h"
+#include "study/run/load_scale.h"
 #include "study/validate/validate.h"
 #include "traces/load.h"
 #include "traces/summary.h"
@@ -26,8 +26,8 @@ struct fsim_result {
 };
 
 static const struct option_spec *const OPTION_TABLES[] = {
-    LINEUP_OPTIONS,   HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
-    REGISTRY_OPTIONS, SIGNAL_OPTIONS,   TRACE_OPTIONS};
+    POLICY_SET_OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
+    REGISTRY_OPTIONS,   SIGNAL_OPTIONS,   TRACE_OPTIONS};
 
 const char *fsim_version(void)
 {
@@ -132,14 +132,15 @@ struct comparing {
 static const cJSON *answer(struct arena *arena, const fsim_request *request, fsim_error *error)
 {
     struct study study;
-    struct lineup lineup;
+    struct policy_set policy_set;
     target_list targets;
     text_list stacks = settings_all(arena, &request->given, "policy");
     if (!targets_read(arena, &request->given, "target", &targets, error) ||
         !study_load(arena, &request->paths, &request->given, &study, error) ||
-        !lineup_choose(arena, &study, &stacks, &lineup, error))
+        !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return NULL;
-    const struct comparison *comparison = compare_run(arena, &study, &lineup, NULL, NULL, error);
+    const struct comparison *comparison =
+        compare_run(arena, &study, &policy_set, NULL, NULL, error);
     cJSON *results = comparison ? results_document(arena, comparison) : NULL;
     bool described = results && validation_summarize(arena, comparison, results, error) &&
                      headroom_add(arena, comparison, &targets, NULL, results, error);

@@ -8,8 +8,8 @@
 #include "traces/cluster/infer/infer.h"
 #include "traces/load.h"
 #include "traces/period.h"
-#include "traces/transform/selection.h"
 #include "traces/summary.h"
+#include "traces/transform/selection.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@ static const char *disagreement(struct arena *arena, const struct scenario *scen
     if (engine.failure)
         return engine.failure;
     engine.inputs.rules =
-        rules_read(arena, stack_spell(arena, engine.comparison->lineup->stacks.items));
+        rules_read(arena, stack_spell(arena, engine.comparison->policy_set->stacks.items));
     struct record plain = plain_replay(arena, &engine.inputs);
     return record_difference(arena, &engine.record, &plain);
 }

@@ -52,11 +52,11 @@ void fuzz_replay(const struct fuzz_input *input)
     PUSH(arena, stacks, fuzz_part(input, 0));
     fsim_error error = {0};
     struct study study;
-    struct lineup lineup;
+    struct policy_set policy_set;
     const struct comparison *comparison = NULL;
     ENSURE(study_load(arena, &paths, &given, &study, &error));
-    if (lineup_choose(arena, &study, &stacks, &lineup, &error))
-        comparison = compare_run(arena, &study, &lineup, NULL, NULL, &error);
+    if (policy_set_choose(arena, &study, &stacks, &policy_set, &error))
+        comparison = compare_run(arena, &study, &policy_set, NULL, NULL, &error);
     if (comparison)
         check_ledger(json_get(results_document(arena, comparison), "policies")->child);
     else

@@ -2,9 +2,9 @@
  */
 #include "base/guard.h"
 #include "fuzz/targets.h"
-#include "traces/table/cell.h"
-#include "traces/load.h"
 #include "traces/formats/csv/write.h"
+#include "traces/load.h"
+#include "traces/table/cell.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -117,15 +117,15 @@ struct observed observe(struct arena *arena, const struct scenario *scenario, se
     text_list paths = text_split(arena, "trace.csv", ' ');
     text_list stacks = settings_all(arena, &given, "policy");
     struct study *study = NEW(arena, struct study);
-    struct lineup *lineup = NEW(arena, struct lineup);
+    struct policy_set *policy_set = NEW(arena, struct policy_set);
     struct observed observed = {0};
     fsim_error error = {0};
     if (!study_load(arena, &paths, &given, study, &error) ||
-        !lineup_choose(arena, study, &stacks, lineup, &error))
+        !policy_set_choose(arena, study, &stacks, policy_set, &error))
         return (struct observed){arena_format(arena, "refused: %s", error.cause)};
     if (spy)
-        PUSH(arena, lineup->stacks.items[0].modules, *spy);
-    observed.comparison = compare_run(arena, study, lineup,
+        PUSH(arena, policy_set->stacks.items[0].modules, *spy);
+    observed.comparison = compare_run(arena, study, policy_set,
                                       &(struct recorder){&observed, begin, finish}, NULL, &error);
     if (!observed.comparison)
         return (struct observed){arena_format(arena, "the replay failed: %s", error.cause)};

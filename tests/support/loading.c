@@ -1,8 +1,8 @@
 #include "support/loading.h"
 
 #include "support/test.h"
-#include "traces/load.h"
 #include "traces/formats/csv/write.h"
+#include "traces/load.h"
 
 static const struct trace *try_load(const char *paths, const char *options, fsim_error *error)
 {

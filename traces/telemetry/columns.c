@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "traces/formats/csv/fields.h"
-#include "traces/telemetry/series.h"
 #include "traces/telemetry/nvidia_smi.h"
+#include "traces/telemetry/series.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "traces/nodelist.h"
-#include "traces/telemetry/prometheus.h"
 #include "traces/telemetry/job_table.h"
 #include "traces/telemetry/join.h"
+#include "traces/telemetry/prometheus.h"
 #include "traces/telemetry/sample_table.h"
 #include "traces/telemetry/series.h"
 

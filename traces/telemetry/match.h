@@ -3,8 +3,8 @@
 #ifndef TRACES_TELEMETRY_MATCH_H
 #define TRACES_TELEMETRY_MATCH_H
 
-#include "traces/telemetry/telemetry.h"
 #include "traces/telemetry/intervals.h"
+#include "traces/telemetry/telemetry.h"
 
 struct matcher;
 

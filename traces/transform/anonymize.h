@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 #include "cluster/cluster.h"
-#include "traces/transform/pseudonyms.h"
 #include "traces/trace.h"
+#include "traces/transform/pseudonyms.h"
 
 /* Replaces ids and names, and removes the text that no replay reads. `cluster` may be NULL.
  * The trace must have passed node_lists_check. */

@@ -1,8 +1,8 @@
 #include "engine/job/alternatives.h"
 
 #include "cluster/models.h"
-#include "engine/state.h"
 #include "engine/select/locality.h"
+#include "engine/state.h"
 
 struct builder {
     struct replay *replay;
@@ -27,7 +27,7 @@ static const struct node_group *nodes_of_model(struct replay *replay,
     for (int node = 0; node < replay->site.node_count; node++)
         if (bitmap_has(usable->nodes, node) && replay->site.nodes.items[node].model == model)
             bitmap_add(nodes, node);
-    const struct node_group *set = placing_node_set(replay, nodes);
+    const struct node_group *set = select_node_set(replay, nodes);
     arena_destroy(scratch);
     PUSH(replay->arena, shapes->by_model, set);
     return set;
@@ -100,7 +100,7 @@ static void keep_if_it_fits(struct builder *builder, struct option *option)
     struct replay *replay = builder->replay;
     if (option->large.part && !devices_can_split(replay))
         return;
-    if (!placing_fits(replay, replay->empty, builder->task, option))
+    if (!select_fits(replay, replay->empty, builder->task, option))
         return;
     span_measure_option(replay, builder->task, option, builder->request->insists);
     replay->shapes.placer_may_decline |= !option->counting_decides;

@@ -22,7 +22,7 @@ static fsim_time recorded_pause(const struct trace *trace, size_t job, size_t su
     return time_max(job_arrival(&trace->jobs.items[successor]) - work_recorded_end(trace, job), 0);
 }
 
-const struct links *links_find(struct arena *arena, const struct trace *trace)
+const struct links *dependencies_find(struct arena *arena, const struct trace *trace)
 {
     const size_t *previous = attempts_previous(arena, trace);
     if (!previous)
@@ -36,7 +36,7 @@ const struct links *links_find(struct arena *arena, const struct trace *trace)
     return links->count ? links : NULL;
 }
 
-void links_init(struct replay *replay)
+void dependencies_init(struct replay *replay)
 {
     if (replay->workload->links)
         replay->tethers =
@@ -49,7 +49,7 @@ static void send_for(struct replay *replay, size_t job)
     replay_schedule_for_site(replay, replay->tethers[job].not_before, EVENT_ARRIVE, job);
 }
 
-bool links_hold(struct replay *replay, size_t job)
+bool dependencies_hold(struct replay *replay, size_t job)
 {
     struct tether *tether = &replay->tethers[job];
     int awaited = replay->workload->links->awaited[job];
@@ -62,7 +62,7 @@ bool links_hold(struct replay *replay, size_t job)
     return true;
 }
 
-void links_note_end(struct replay *replay, size_t job)
+void dependencies_note_end(struct replay *replay, size_t job)
 {
     const struct links *links = replay->workload->links;
     for (const struct link *link = links->from[job]; link; link = link->next) {

@@ -22,7 +22,7 @@ struct links {
 };
 
 /* Links each attempt to the one before it. NULL if there are none. */
-const struct links *links_find(struct arena *arena, const struct trace *trace);
+const struct links *dependencies_find(struct arena *arena, const struct trace *trace);
 
 /* How one job stands in one replay. */
 struct tether {
@@ -31,11 +31,11 @@ struct tether {
     bool due;  /* its own time has come */
 };
 
-void links_init(struct replay *replay);
+void dependencies_init(struct replay *replay);
 
 /* At a job's own time. If this gives true, an EVENT_ARRIVE brings the job later. */
-bool links_hold(struct replay *replay, size_t job);
+bool dependencies_hold(struct replay *replay, size_t job);
 
-void links_note_end(struct replay *replay, size_t job);
+void dependencies_note_end(struct replay *replay, size_t job);
 
 #endif

@@ -1,48 +1,48 @@
 #include "engine/job/hetjob.h"
 
 #include "engine/job/lifecycle.h"
-#include "engine/sched/backfill.h"
 #include "engine/job/start.h"
+#include "engine/sched/backfill.h"
 
 #define ANOTHER_CANNOT_START "another component of its job cannot start"
 
-void parties_init(struct replay *replay)
+void hetjobs_init(struct replay *replay)
 {
     const struct workload *workload = replay->workload;
-    if (!workload->party_of)
+    if (!workload->hetjob_of)
         return;
-    replay->parties = NEW_ARRAY(replay->arena, struct party, workload->party_count + 1);
+    replay->hetjobs = NEW_ARRAY(replay->arena, struct hetjob, workload->hetjob_count + 1);
     for (size_t i = 0; i < workload->trace->jobs.count; i++)
-        replay->parties[workload->party_of[i]].size++;
+        replay->hetjobs[workload->hetjob_of[i]].size++;
 }
 
-static void refuse(struct replay *replay, struct party *party, const char *cause)
+static void refuse(struct replay *replay, struct hetjob *hetjob, const char *cause)
 {
-    party->refusal = cause;
-    while (party->waiting.count) {
-        struct task *task = party->waiting.items[--party->waiting.count];
-        task->party = NULL;
-        life_abandon(replay, task, cause);
+    hetjob->refusal = cause;
+    while (hetjob->waiting.count) {
+        struct task *task = hetjob->waiting.items[--hetjob->waiting.count];
+        task->hetjob = NULL;
+        lifecycle_abandon(replay, task, cause);
     }
 }
 
-void parties_leave(struct replay *replay, struct task *task)
+void hetjobs_leave(struct replay *replay, struct task *task)
 {
-    struct party *party = task->party;
+    struct hetjob *hetjob = task->hetjob;
     size_t at = 0;
-    while (party->waiting.items[at] != task)
+    while (hetjob->waiting.items[at] != task)
         at++;
-    party->waiting.items[at] = party->waiting.items[--party->waiting.count];
-    task->party = NULL;
-    refuse(replay, party, ANOTHER_CANNOT_START);
+    hetjob->waiting.items[at] = hetjob->waiting.items[--hetjob->waiting.count];
+    task->hetjob = NULL;
+    refuse(replay, hetjob, ANOTHER_CANNOT_START);
 }
 
-bool parties_give_up(struct replay *replay)
+bool hetjobs_give_up(struct replay *replay)
 {
-    for (int i = 1; replay->parties && i <= replay->workload->party_count; i++) {
-        struct party *party = &replay->parties[i];
-        if (party->waiting.count && party->arrived < party->size) {
-            refuse(replay, party, ANOTHER_CANNOT_START);
+    for (int i = 1; replay->hetjobs && i <= replay->workload->hetjob_count; i++) {
+        struct hetjob *hetjob = &replay->hetjobs[i];
+        if (hetjob->waiting.count && hetjob->arrived < hetjob->size) {
+            refuse(replay, hetjob, ANOTHER_CANNOT_START);
             return true;
         }
     }
@@ -50,32 +50,32 @@ bool parties_give_up(struct replay *replay)
 }
 
 /* Keeps the chosen placement as the member's, and takes its room from the view. */
-static void seat(struct replay *replay, struct party *party, size_t member, struct view *view)
+static void seat(struct replay *replay, struct hetjob *hetjob, size_t member, struct view *view)
 {
-    struct placement *placement = &party->placements[member];
+    struct placement *placement = &hetjob->placements[member];
     struct placement unused = *placement;
     *placement = replay->chosen;
     replay->chosen = unused;
     view_take(view, placement->pieces.items, placement->pieces.count);
 }
 
-static void unseat(const struct party *party, size_t count, struct view *view)
+static void unseat(const struct hetjob *hetjob, size_t count, struct view *view)
 {
     for (size_t i = 0; i < count; i++)
-        view_give(view, party->placements[i].pieces.items, party->placements[i].pieces.count);
+        view_give(view, hetjob->placements[i].pieces.items, hetjob->placements[i].pieces.count);
 }
 
-static bool fits_the_empty_cluster(struct replay *replay, struct party *party)
+static bool fits_the_empty_cluster(struct replay *replay, struct hetjob *hetjob)
 {
     size_t seated = 0;
-    for (; seated < party->size; seated++) {
-        const struct task *task = party->waiting.items[seated];
-        if (!placing_best(replay, replay->empty, task, task->lane->admitted))
+    for (; seated < hetjob->size; seated++) {
+        const struct task *task = hetjob->waiting.items[seated];
+        if (!select_best(replay, replay->empty, task, task->lane->admitted))
             break;
-        seat(replay, party, seated, replay->empty);
+        seat(replay, hetjob, seated, replay->empty);
     }
-    unseat(party, seated, replay->empty);
-    return seated == party->size;
+    unseat(hetjob, seated, replay->empty);
+    return seated == hetjob->size;
 }
 
 /* Members are placed one by one, so one that could go anywhere must not take another's only node.
@@ -88,10 +88,10 @@ static bool is_choosier(const struct task *task, const struct task *other)
                                                 : a->ask > b->ask;
 }
 
-static void put_choosiest_first(struct party *party)
+static void put_choosiest_first(struct hetjob *hetjob)
 {
-    struct task **members = party->waiting.items;
-    for (size_t i = 1; i < party->size; i++) {
+    struct task **members = hetjob->waiting.items;
+    for (size_t i = 1; i < hetjob->size; i++) {
         struct task *task = members[i];
         size_t at = i;
         for (; at && is_choosier(task, members[at - 1]); at--)
@@ -100,23 +100,23 @@ static void put_choosiest_first(struct party *party)
     }
 }
 
-void parties_arrive(struct replay *replay, struct task *task, size_t index)
+void hetjobs_arrive(struct replay *replay, struct task *task, size_t index)
 {
-    int number = replay->workload->party_of[index];
-    struct party *party = &replay->parties[number];
-    if (!number || party->size < 2)
+    int number = replay->workload->hetjob_of[index];
+    struct hetjob *hetjob = &replay->hetjobs[number];
+    if (!number || hetjob->size < 2)
         return;
     if (task->state == TASK_WAITING) {
-        task->party = party;
-        PUSH(replay->arena, party->waiting, task);
+        task->hetjob = hetjob;
+        PUSH(replay->arena, hetjob->waiting, task);
     }
-    if (task->state != TASK_WAITING || party->refusal) {
-        refuse(replay, party, ANOTHER_CANNOT_START);
-    } else if (++party->arrived == party->size) {
-        put_choosiest_first(party);
-        party->placements = NEW_ARRAY(replay->arena, struct placement, party->size);
-        if (!fits_the_empty_cluster(replay, party))
-            refuse(replay, party, "its job's components do not fit the cluster together");
+    if (task->state != TASK_WAITING || hetjob->refusal) {
+        refuse(replay, hetjob, ANOTHER_CANNOT_START);
+    } else if (++hetjob->arrived == hetjob->size) {
+        put_choosiest_first(hetjob);
+        hetjob->placements = NEW_ARRAY(replay->arena, struct placement, hetjob->size);
+        if (!fits_the_empty_cluster(replay, hetjob))
+            refuse(replay, hetjob, "its job's components do not fit the cluster together");
     }
 }
 
@@ -127,41 +127,41 @@ static void cover(struct replay *replay, const struct placement *placement, int 
         holds_cover(&replay->plan.holds, &placement->pieces.items[i], span, step);
 }
 
-static bool all_fit_now(struct replay *replay, struct party *party)
+static bool all_fit_now(struct replay *replay, struct hetjob *hetjob)
 {
     size_t seated = 0;
-    for (; seated < party->size; seated++) {
-        const struct task *task = party->waiting.items[seated];
+    for (; seated < hetjob->size; seated++) {
+        const struct task *task = hetjob->waiting.items[seated];
         if (task->blocked_in == replay->passes ||
             !plan_find(replay, task, task->lane->track->allowed, replay->now))
             break;
-        seat(replay, party, seated, replay->open);
-        cover(replay, &party->placements[seated], 1);
+        seat(replay, hetjob, seated, replay->open);
+        cover(replay, &hetjob->placements[seated], 1);
     }
     for (size_t i = 0; i < seated; i++)
-        cover(replay, &party->placements[i], -1);
-    unseat(party, seated, replay->open);
-    return seated == party->size;
+        cover(replay, &hetjob->placements[i], -1);
+    unseat(hetjob, seated, replay->open);
+    return seated == hetjob->size;
 }
 
-bool parties_start(struct walk *walk, struct party *party)
+bool hetjobs_start(struct walk *walk, struct hetjob *hetjob)
 {
     struct replay *replay = walk->replay;
-    if (party->arrived < party->size)
+    if (hetjob->arrived < hetjob->size)
         return false;
-    reserving_pay_all(walk);
-    for (size_t i = 0; i < party->size; i++) {
-        struct task *task = party->waiting.items[i];
+    backfill_pay_all(walk);
+    for (size_t i = 0; i < hetjob->size; i++) {
+        struct task *task = hetjob->waiting.items[i];
         if (task->hold && task->blocked_in != replay->passes) {
             holds_remove(&replay->plan.holds, task->hold);
             replay->walks++;
         }
     }
-    if (!all_fit_now(replay, party))
+    if (!all_fit_now(replay, hetjob))
         return false;
-    for (size_t i = 0; i < party->size; i++) {
-        party->waiting.items[i]->party = NULL;
-        running_start(replay, party->waiting.items[i], &party->placements[i]);
+    for (size_t i = 0; i < hetjob->size; i++) {
+        hetjob->waiting.items[i]->hetjob = NULL;
+        running_start(replay, hetjob->waiting.items[i], &hetjob->placements[i]);
     }
     return true;
 }

@@ -7,25 +7,25 @@
 
 struct walk;
 
-struct party {
+struct hetjob {
     size_t size, arrived;
     VECTOR(struct task *) waiting;
     struct placement *placements; /* by member */
     const char *refusal;          /* why none of them can start */
 };
 
-void parties_init(struct replay *replay);
+void hetjobs_init(struct replay *replay);
 
 /* For a job that has just arrived, whether or not it has joined the queue. */
-void parties_arrive(struct replay *replay, struct task *task, size_t index);
+void hetjobs_arrive(struct replay *replay, struct task *task, size_t index);
 
 /* A member has ended without starting, and the others cannot start without it. */
-void parties_leave(struct replay *replay, struct task *task);
+void hetjobs_leave(struct replay *replay, struct task *task);
 
 /* Starts every member, if all can start now. */
-bool parties_start(struct walk *walk, struct party *party);
+bool hetjobs_start(struct walk *walk, struct hetjob *hetjob);
 
 /* When nothing more will happen: ends components whose fellow is still held. False if none is. */
-bool parties_give_up(struct replay *replay);
+bool hetjobs_give_up(struct replay *replay);
 
 #endif

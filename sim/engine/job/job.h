@@ -2,8 +2,8 @@
 #ifndef ENGINE_JOB_JOB_H
 #define ENGINE_JOB_JOB_H
 
-#include "engine/replay.h"
 #include "base/treap.h"
+#include "engine/replay.h"
 
 enum task_state {
     TASK_AWAY, /* in no queue: new, released or ended */
@@ -23,7 +23,7 @@ struct standing {
 typedef VECTOR(struct piece) piece_list;
 
 /* Part of a stretch: see segment.h. */
-struct leg {
+struct segment {
     fsim_time start;
     double from; /* a position */
     struct pace pace;
@@ -46,7 +46,7 @@ struct task {
     fsim_job job;
     /* In its lane while it waits, with its planned length; among the planned ends while it holds
      * room, with its planned end. A claimant does both. */
-    struct tree_node in_lane, in_plan;
+    struct treap_node in_lane, in_plan;
     size_t unfiled_slot; /* in the plan, plus one; or 0 */
     struct lane *lane;
     struct strict_queue *strict; /* that of its last lane but the claimants', or NULL */
@@ -54,8 +54,8 @@ struct task {
     uint64_t keys_epoch;
     enum task_state state;
     uint32_t phase; /* changes at each start and stop, which lapses its events */
-    uint32_t changes_of_leg;
-    struct party *party; /* until it first starts */
+    uint32_t changes_of_segment;
+    struct hetjob *hetjob; /* until it first starts */
 
     struct course course;
     fsim_time limit, estimate, deadline, restart;
@@ -71,7 +71,7 @@ struct task {
     const struct option *option;
     double spread;
     struct pace pace;
-    struct leg leg;
+    struct segment segment;
     double saved; /* the position from which its next stretch begins */
     fsim_time work_start;
     fsim_time limit_end; /* the planned end once it has outlived its estimate */
@@ -96,7 +96,7 @@ struct task {
     VECTOR(int) devices;
     VECTOR(double) stretches; /* by offer */
     VECTOR(struct task *) victims;
-    VECTOR(struct leg) past_legs;
+    VECTOR(struct segment) past_segments;
     VECTOR(struct idle_watch) watches;
 };
 
@@ -107,9 +107,9 @@ static inline struct task *task_of(const fsim_job *job)
 }
 
 /* Stands for the phase in the events that depend on its pace. */
-static inline uint32_t task_leg_number(const struct task *task)
+static inline uint32_t task_segment_number(const struct task *task)
 {
-    return task->phase + task->changes_of_leg;
+    return task->phase + task->changes_of_segment;
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "engine/job/lifecycle.h"
 
-#include "engine/state.h"
 #include "engine/queue/priority.h"
+#include "engine/state.h"
 
 #include <string.h>
 
@@ -39,7 +39,7 @@ static struct lane *find_lane(struct replay *replay, struct task *task, const ch
 
 static void end_unserved(struct replay *replay, struct task *task, const char *cause)
 {
-    life_end(replay, task, task->job.starts ? ENDED_KILLED : ENDED_NEVER_STARTED, cause);
+    lifecycle_end(replay, task, task->job.starts ? ENDED_KILLED : ENDED_NEVER_STARTED, cause);
 }
 
 static bool join(struct replay *replay, struct task *task)
@@ -62,7 +62,7 @@ static bool join(struct replay *replay, struct task *task)
     return true;
 }
 
-void life_enqueue(struct replay *replay, struct task *task)
+void lifecycle_enqueue(struct replay *replay, struct task *task)
 {
     task->job.queued_at = replay->now;
     task->promised = FSIM_NEVER;
@@ -70,14 +70,14 @@ void life_enqueue(struct replay *replay, struct task *task)
         modules_notify(replay, FSIM_QUEUED, task);
 }
 
-void life_return(struct replay *replay, struct task *task)
+void lifecycle_return(struct replay *replay, struct task *task)
 {
     task->job.arrival = replay->now;
     task->standing.ticket = replay->queue.tickets++;
-    life_enqueue(replay, task);
+    lifecycle_enqueue(replay, task);
 }
 
-void life_arrive(struct replay *replay, size_t index)
+void lifecycle_arrive(struct replay *replay, size_t index)
 {
     struct task *task = fresh_task(replay);
     workload_describe(replay->workload, index, &task->job);
@@ -85,19 +85,19 @@ void life_arrive(struct replay *replay, size_t index)
     task->result = (struct job_result){.job = &task->job, .first_start = TIME_UNKNOWN};
     task->lane = NULL;
     task->saved = 0;
-    task->party = NULL;
+    task->hetjob = NULL;
     task->state = TASK_AWAY;
     task->fruitless = 0;
     task->was_released = false;
     replay->active++;
     if (replay->modules.flags & FSIM_USES_STRANDED)
         mix_add(&replay->arrived_mix, task->job.gpus, amount_of(task->job.cpus), task->job.nodes);
-    life_return(replay, task);
-    if (replay->parties)
-        parties_arrive(replay, task, index);
+    lifecycle_return(replay, task);
+    if (replay->hetjobs)
+        hetjobs_arrive(replay, task, index);
 }
 
-void life_withdraw(struct replay *replay, struct task *task)
+void lifecycle_withdraw(struct replay *replay, struct task *task)
 {
     if (task->hold)
         holds_remove(&replay->plan.holds, task->hold);
@@ -105,23 +105,23 @@ void life_withdraw(struct replay *replay, struct task *task)
     task->state = TASK_AWAY;
 }
 
-void life_reshape(struct replay *replay, struct task *task)
+void lifecycle_reshape(struct replay *replay, struct task *task)
 {
-    life_withdraw(replay, task);
+    lifecycle_withdraw(replay, task);
     join(replay, task);
 }
 
-void life_abandon(struct replay *replay, struct task *task, const char *cause)
+void lifecycle_abandon(struct replay *replay, struct task *task, const char *cause)
 {
-    life_withdraw(replay, task);
+    lifecycle_withdraw(replay, task);
     end_unserved(replay, task, cause);
 }
 
-void life_end(struct replay *replay, struct task *task, enum ending ending, const char *cause)
+void lifecycle_end(struct replay *replay, struct task *task, enum ending ending, const char *cause)
 {
     struct job_result *result = &task->result;
-    if (task->party)
-        parties_leave(replay, task);
+    if (task->hetjob)
+        hetjobs_leave(replay, task);
     result->ending = ending;
     result->cause = cause;
     result->end = ending == ENDED_NEVER_STARTED ? TIME_UNKNOWN : replay->now;
@@ -130,7 +130,7 @@ void life_end(struct replay *replay, struct task *task, enum ending ending, cons
     if (task->lane)
         modules_notify(replay, FSIM_ENDED, task);
     if (replay->tethers)
-        links_note_end(replay, task->job.index);
+        dependencies_note_end(replay, task->job.index);
     task->phase++;
     replay->active--;
     PUSH(replay->arena, replay->spare_tasks, task);

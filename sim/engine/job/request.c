@@ -1,6 +1,6 @@
 #include "cluster/models.h"
-#include "engine/state.h"
 #include "engine/job/alternatives.h"
+#include "engine/state.h"
 
 void shapes_init(struct replay *replay)
 {
@@ -87,7 +87,7 @@ static const struct node_group *find_usable(struct replay *replay, const fsim_jo
     for (int node = 0; node < replay->site.node_count; node++)
         if (shape_may_use(replay, job, node) && passes_filters(replay, job, node))
             bitmap_add(nodes, node);
-    const struct node_group *set = placing_node_set(replay, nodes);
+    const struct node_group *set = select_node_set(replay, nodes);
     arena_destroy(scratch);
     return set;
 }

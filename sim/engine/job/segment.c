@@ -2,96 +2,97 @@
 
 #include "engine/state.h"
 
-static fsim_time work_start_of(const struct task *task, const struct leg *leg)
+static fsim_time work_start_of(const struct task *task, const struct segment *segment)
 {
-    return time_max(task->work_start, leg->start);
+    return time_max(task->work_start, segment->start);
 }
 
-fsim_time legs_time_at(const struct task *task, double position)
+fsim_time segments_time_at(const struct task *task, double position)
 {
-    const struct leg *leg = &task->leg;
-    double wall_time = course_wall_time(&task->course, leg->pace, leg->from, position);
-    if (!((double)work_start_of(task, leg) + wall_time < (double)SOMEDAY / 2))
+    const struct segment *segment = &task->segment;
+    double wall_time = course_wall_time(&task->course, segment->pace, segment->from, position);
+    if (!((double)work_start_of(task, segment) + wall_time < (double)SOMEDAY / 2))
         guard_refuse("the replay runs past the end of its clock",
                      "check the unit of the durations, and the cluster's speeds and slowdowns");
-    return work_start_of(task, leg) + (fsim_time)(wall_time + 0.5);
+    return work_start_of(task, segment) + (fsim_time)(wall_time + 0.5);
 }
 
-double legs_position(const struct replay *replay, const struct task *task)
+double segments_position(const struct replay *replay, const struct task *task)
 {
-    const struct leg *leg = &task->leg;
-    double worked = (double)time_max(replay->now - work_start_of(task, leg), 0);
-    return course_advance(&task->course, leg->pace, leg->from, worked);
+    const struct segment *segment = &task->segment;
+    double worked = (double)time_max(replay->now - work_start_of(task, segment), 0);
+    return course_advance(&task->course, segment->pace, segment->from, worked);
 }
 
 static void schedule(struct replay *replay, struct task *task, fsim_time time, enum event_kind kind,
                      int module)
 {
-    events_push(&replay->events, (struct event){time, 0, task, task_leg_number(task),
+    events_push(&replay->events, (struct event){time, 0, task, task_segment_number(task),
                                                 (uint16_t)kind, (uint16_t)module});
 }
 
 static void schedule_end(struct replay *replay, struct task *task)
 {
-    fsim_time end = legs_time_at(task, (double)task->course.length);
+    fsim_time end = segments_time_at(task, (double)task->course.length);
     fsim_time deadline = fsim_after(task->work_start, task->deadline);
     schedule(replay, task, time_min(end, deadline), deadline < end ? EVENT_DEADLINE : EVENT_END, 0);
 }
 
-void legs_begin(struct replay *replay, struct task *task)
+void segments_begin(struct replay *replay, struct task *task)
 {
-    task->leg = (struct leg){replay->now, task->saved, task->pace, task->job.held_gpus};
-    task->past_legs.count = task->watches.count = 0;
+    task->segment = (struct segment){replay->now, task->saved, task->pace, task->job.held_gpus};
+    task->past_segments.count = task->watches.count = 0;
     task->result.slowed |= task->pace.active > task->checkpointing * (1 + 1e-9);
-    replay->fleet.allocated += task->leg.gpus;
+    replay->fleet.allocated += task->segment.gpus;
     schedule_end(replay, task);
 }
 
-/* A span may have begun in an earlier leg: idle time goes at the same pace in all. */
+/* A span may have begun in an earlier segment: idle time goes at the same pace in all. */
 static fsim_time idle_since(const struct task *task, const fsim_span *span)
 {
     double from = fmax((double)span->from, task->saved);
-    if (from >= task->leg.from)
-        return legs_time_at(task, from);
-    return work_start_of(task, &task->leg) - llround((task->leg.from - from) * task->pace.idle);
+    if (from >= task->segment.from)
+        return segments_time_at(task, from);
+    return work_start_of(task, &task->segment) -
+           llround((task->segment.from - from) * task->pace.idle);
 }
 
 static void schedule_idle(struct replay *replay, struct task *task, struct idle_watch watch)
 {
     const struct course *course = &task->course;
-    for (size_t i = course_span_after(course, task->leg.from); i < course->idle.count; i++) {
+    for (size_t i = course_span_after(course, task->segment.from); i < course->idle.count; i++) {
         const fsim_span *span = &course->idle.spans[i];
         if (span->from >= course->length)
             return;
         fsim_time due = fsim_after(idle_since(task, span), watch.length);
         if (due >= replay->now &&
-            due < legs_time_at(task, (double)time_min(span->to, course->length))) {
+            due < segments_time_at(task, (double)time_min(span->to, course->length))) {
             schedule(replay, task, due, EVENT_IDLE, watch.module);
             return;
         }
     }
 }
 
-void legs_watch_idle(struct replay *replay, struct task *task, struct idle_watch watch)
+void segments_watch_idle(struct replay *replay, struct task *task, struct idle_watch watch)
 {
     if (replay->modules.rate.count)
         PUSH(replay->arena, task->watches, watch);
     schedule_idle(replay, task, watch);
 }
 
-static void begin_next_leg(struct replay *replay, struct task *task, fsim_portion portion)
+static void begin_next_segment(struct replay *replay, struct task *task, fsim_portion portion)
 {
-    struct leg next = {replay->now,
-                       legs_position(replay, task),
-                       {task->pace.idle, task->pace.active * portion.stretch},
-                       portion.gpus};
-    if (next.gpus == task->leg.gpus && next.pace.active == task->leg.pace.active)
+    struct segment next = {replay->now,
+                           segments_position(replay, task),
+                           {task->pace.idle, task->pace.active * portion.stretch},
+                           portion.gpus};
+    if (next.gpus == task->segment.gpus && next.pace.active == task->segment.pace.active)
         return;
-    if (task->leg.start < replay->now)
-        PUSH(replay->arena, task->past_legs, task->leg);
-    replay->fleet.allocated += next.gpus - task->leg.gpus;
-    task->leg = next;
-    task->changes_of_leg++;
+    if (task->segment.start < replay->now)
+        PUSH(replay->arena, task->past_segments, task->segment);
+    replay->fleet.allocated += next.gpus - task->segment.gpus;
+    task->segment = next;
+    task->changes_of_segment++;
     task->result.slowed |= portion.stretch > 1 + 1e-9;
     schedule_end(replay, task);
     for (size_t i = 0; i < task->watches.count; i++)
@@ -123,7 +124,7 @@ static bool are_legal(const fsim_portion *portions, size_t count)
     return true;
 }
 
-void legs_divide_gpu(struct replay *replay, const struct task *task)
+void segments_divide_gpu(struct replay *replay, const struct task *task)
 {
     const struct piece *share = task->pieces.items;
     if (!share->part || share->profile)
@@ -138,24 +139,24 @@ void legs_divide_gpu(struct replay *replay, const struct task *task)
             module_fault(module, "divided a GPU in an impossible way");
     }
     for (size_t i = 0; i < count; i++)
-        begin_next_leg(replay, task_of(portions[i].job), portions[i]);
+        begin_next_segment(replay, task_of(portions[i].job), portions[i]);
 }
 
-static void describe_leg(struct stretch *stretch, const struct task *task, const struct leg *leg,
-                         struct leg next, double kept)
+static void describe_segment(struct stretch *stretch, const struct task *task,
+                             const struct segment *segment, struct segment next, double kept)
 {
-    stretch->start = leg->start;
-    stretch->work_start = time_min(work_start_of(task, leg), next.start);
+    stretch->start = segment->start;
+    stretch->work_start = time_min(work_start_of(task, segment), next.start);
     stretch->end = next.start;
-    stretch->gpus = leg->gpus;
-    stretch->from = leg->from;
+    stretch->gpus = segment->gpus;
+    stretch->from = segment->from;
     stretch->to = next.from;
-    stretch->kept = kept < leg->from ? leg->from : kept < next.from ? kept : next.from;
-    stretch->pace = leg->pace;
+    stretch->kept = kept < segment->from ? segment->from : kept < next.from ? kept : next.from;
+    stretch->pace = segment->pace;
 }
 
-void legs_report(struct replay *replay, const struct task *task, enum ending ending, double reached,
-                 double kept)
+void segments_report(struct replay *replay, const struct task *task, enum ending ending,
+                     double reached, double kept)
 {
     struct stretch stretch = {
         .job = &task->job,
@@ -168,14 +169,14 @@ void legs_report(struct replay *replay, const struct task *task, enum ending end
         .kernel_scale = task->option ? task->option->kernel_scale : 1,
         .stall_saved = task->stall_saved,
     };
-    const struct leg *legs = task->past_legs.items;
+    const struct segment *segments = task->past_segments.items;
     stretch.continues = true;
-    for (size_t i = 0; i < task->past_legs.count; i++) {
-        describe_leg(&stretch, task, &legs[i],
-                     i + 1 < task->past_legs.count ? legs[i + 1] : task->leg, kept);
+    for (size_t i = 0; i < task->past_segments.count; i++) {
+        describe_segment(&stretch, task, &segments[i],
+                         i + 1 < task->past_segments.count ? segments[i + 1] : task->segment, kept);
         OBSERVE(replay, stretch, &stretch);
     }
     stretch.continues = false;
-    describe_leg(&stretch, task, &task->leg, (struct leg){replay->now, reached}, kept);
+    describe_segment(&stretch, task, &task->segment, (struct segment){replay->now, reached}, kept);
     OBSERVE(replay, stretch, &stretch);
 }

@@ -1,7 +1,7 @@
 #include "engine/job/slowdown.h"
 
-#include "engine/state.h"
 #include "engine/select/locality.h"
+#include "engine/state.h"
 
 /* A job that did nothing but wait for data still takes some time. */
 #define LEAST_PACE 1e-6

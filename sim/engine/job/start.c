@@ -1,11 +1,11 @@
 #include "engine/job/start.h"
 
-#include "engine/state.h"
-#include "engine/resource/fragmentation.h"
-#include "engine/job/segment.h"
 #include "engine/job/lifecycle.h"
-#include "engine/job/slowdown.h"
 #include "engine/job/running_list.h"
+#include "engine/job/segment.h"
+#include "engine/job/slowdown.h"
+#include "engine/resource/fragmentation.h"
+#include "engine/state.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ void running_grant(struct replay *replay, struct task *task, const struct placem
     task->option = placement->option;
     task->job.held_gpus = task->option->gpus;
     task->job.held_model = task->option->model;
-    exposure_touch(replay, task);
+    preemptible_touch(replay, task);
     modules_notify(replay, FSIM_GRANTED, task);
 }
 
@@ -48,19 +48,19 @@ static void begin(struct replay *replay, struct task *task)
     task->state = TASK_RUNNING;
     count_start(replay, task);
     starts_link(&replay->latest_started, task, AMONG_ALL, replay->modules.victims.count);
-    if (replay->exposure.module)
-        exposure_add(replay, task);
-    legs_begin(replay, task);
+    if (replay->preemptible.module)
+        preemptible_add(replay, task);
+    segments_begin(replay, task);
     if (task->estimate < task->limit && task->in_plan.length < task->limit_end)
         replay_schedule(replay, task->in_plan.length, EVENT_OUTLIVED, task);
     if (replay->modules.rate.count)
-        legs_divide_gpu(replay, task);
+        segments_divide_gpu(replay, task);
     modules_notify(replay, FSIM_STARTED, task);
 }
 
 void running_count_starting(struct replay *replay, const struct task *task, int step)
 {
-    exposure_hold(replay, task, step);
+    preemptible_hold(replay, task, step);
     replay->starting += (size_t)step;
     replay->starting_gpus += step * task->job.held_gpus;
     replay->fleet.down += step * FSIM_GPU * task->reconfiguring;
@@ -79,7 +79,7 @@ void running_occupy(struct replay *replay, struct task *task)
     view_take(replay->real, pieces->items, pieces->count);
     if (replay->open != replay->real)
         view_take(replay->open, pieces->items, pieces->count);
-    gauge_update(replay, pieces);
+    fragmentation_update(replay, pieces);
     replay->holding++;
     task->phase++;
     task->result.slipped |= replay->now > task->promised;
@@ -117,9 +117,9 @@ void running_outlive_estimate(struct replay *replay, struct task *task)
 fsim_time running_rent(struct replay *replay, struct task *task, fsim_time longest)
 {
     fsim_time length = task->restart + llround((double)task->course.length - task->saved);
-    if (task->state != TASK_WAITING || task->party || length > longest)
+    if (task->state != TASK_WAITING || task->hetjob || length > longest)
         return -1;
-    life_withdraw(replay, task);
+    lifecycle_withdraw(replay, task);
     replay->pass_wanted = true;
     task->state = TASK_RENTED;
     task->phase++;
@@ -129,6 +129,6 @@ fsim_time running_rent(struct replay *replay, struct task *task, fsim_time longe
     task->pace = (struct pace){1, 1};
     task->deadline = FSIM_NEVER;
     count_start(replay, task);
-    legs_begin(replay, task);
+    segments_begin(replay, task);
     return length;
 }

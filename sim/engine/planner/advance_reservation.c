@@ -102,7 +102,7 @@ void calendar_bar(struct replay *replay, const fsim_job *job, fsim_span span)
         return;
     EACH_LIVE_BOOKING (replay)
         if (booking->span.from < span.to && booking->span.to > span.from && !may_use(booking, job))
-            placing_bar(&replay->placing, booking->nodes.words);
+            select_bar(&replay->placing, booking->nodes.words);
 }
 
 static const struct booking *own_booking(const struct replay *replay, const fsim_job *job,
@@ -125,8 +125,8 @@ static bool place_within(struct replay *replay, const struct view *view, const s
     size_t words = bitmap_words(replay->site.nodes.count);
     for (size_t i = 0; i < words; i++)
         others[i] = ~booking->nodes.words[i] & ~placing->barred[i];
-    placing_bar(placing, others);
-    bool placed = placing_place(replay, view, task, option, &replay->candidate);
+    select_bar(placing, others);
+    bool placed = select_place(replay, view, task, option, &replay->candidate);
     for (size_t i = 0; i < words; i++)
         placing->barred[i] &= ~others[i];
     return placed;
@@ -138,8 +138,8 @@ bool calendar_place(struct replay *replay, const struct view *view, const struct
     const struct booking *own = own_booking(replay, &task->job, span.from);
     calendar_bar(replay, &task->job, span);
     bool placed = (own && place_within(replay, view, task, option, own)) ||
-                  placing_place(replay, view, task, option, &replay->candidate);
-    placing_lift_bars(&replay->placing);
+                  select_place(replay, view, task, option, &replay->candidate);
+    select_lift_bars(&replay->placing);
     return placed;
 }
 

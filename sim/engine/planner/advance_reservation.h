@@ -29,7 +29,7 @@ int calendar_entitlement(struct replay *replay, const fsim_job *job);
 /* Bars the nodes that the job may not use at some time in the span. */
 void calendar_bar(struct replay *replay, const fsim_job *job, fsim_span span);
 
-/* placing_place for that span, on the job's own reservation if it can. It lifts every bar. */
+/* select_place for that span, on the job's own reservation if it can. It lifts every bar. */
 bool calendar_place(struct replay *replay, const struct view *view, const struct task *task,
                     struct option *option, fsim_span span);
 

@@ -7,7 +7,7 @@ struct sweep {
     const struct holds *holds;
     struct sweep_memory *memory;
     fsim_time time, length;
-    struct tree_node *next_end;
+    struct treap_node *next_end;
     size_t begun, ended, in_reach; /* counts of holds */
     fsim_gpus withheld;            /* no less than what the view lacks of its GPUs at `time` */
     fsim_time horizon; /* holds that begin from here on are not heeded ahead of their time */
@@ -145,7 +145,7 @@ static bool advance(struct sweep *sweep, fsim_time latest)
     if (next == FSIM_NEVER || sweep->time > latest)
         return false;
     for (; sweep->next_end && sweep->next_end->length <= sweep->time;
-         sweep->next_end = tree_next(sweep->next_end)) {
+         sweep->next_end = treap_next(sweep->next_end)) {
         const struct task *task = OWNER_OF(sweep->next_end, struct task, in_plan);
         plan_imagine(sweep->view, task, -1);
         for (size_t i = 0; i < task->pieces.count; i++)

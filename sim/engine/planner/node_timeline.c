@@ -77,7 +77,7 @@ static void bar_reserved(struct replay *replay, size_t first, fsim_time end)
     const struct chart *chart = &replay->plan.chart;
     for (size_t at = first; at < chart->slots.count && chart->slots.items[at].from < end; at++)
         if (at)
-            placing_bar(&replay->placing, chart->words.items + chart->slots.items[at].words);
+            select_bar(&replay->placing, chart->words.items + chart->slots.items[at].words);
 }
 
 static fsim_time next_freeing(const struct chart *chart, size_t after)

@@ -1,6 +1,6 @@
+#include "engine/job/slowdown.h"
 #include "engine/preempt/preempt.h"
 #include "engine/state.h"
-#include "engine/job/slowdown.h"
 
 void plan_init(struct replay *replay)
 {
@@ -21,7 +21,7 @@ fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown)
     return time_max(fsim_after(time_min(limit, task->deadline), task->restart), 1);
 }
 
-static bool ends_before(void *context, struct tree_node *a, struct tree_node *b)
+static bool ends_before(void *context, struct treap_node *a, struct treap_node *b)
 {
     (void)context;
     return a->length < b->length;
@@ -52,7 +52,7 @@ void plan_file_ends(struct plan *plan)
     for (size_t i = 0; i < plan->unfiled.count; i++) {
         struct task *task = plan->unfiled.items[i];
         task->unfiled_slot = 0;
-        tree_insert(&plan->ends, &task->in_plan, ends_before, NULL);
+        treap_insert(&plan->ends, &task->in_plan, ends_before, NULL);
         foresight_add(&plan->foresight, task);
     }
     plan->unfiled.count = 0;
@@ -68,7 +68,7 @@ void plan_remove_end(struct replay *replay, struct task *task)
         task->unfiled_slot = 0;
     } else if (plan->kept_up) {
         foresight_remove(&plan->foresight, task);
-        tree_remove(&plan->ends, &task->in_plan);
+        treap_remove(&plan->ends, &task->in_plan);
     }
     if (replay->residents)
         residents_remove(replay, task);
@@ -111,7 +111,7 @@ static bool bar_if_held(struct replay *replay, const struct option *option, cons
         return true;
     if (!closes && fits_in(left, option_least_need(option)))
         return option->only_node >= 0;
-    placing_bar_node(&replay->placing, held->piece.node);
+    select_bar_node(&replay->placing, held->piece.node);
     return !replay->site.level_count || replay->modules.placer->hooks->flags & FSIM_IGNORES_DOMAINS;
 }
 
@@ -131,8 +131,8 @@ static bool place_beside_holds(struct replay *replay, const struct task *task,
     replay->candidate.at = span.from;
     if (bars_suffice)
         return calendar_place(replay, replay->open, task, option, span);
-    bool may_fit = placing_has_room(&replay->placing, replay->open, option);
-    placing_lift_bars(&replay->placing);
+    bool may_fit = select_has_room(&replay->placing, replay->open, option);
+    select_lift_bars(&replay->placing);
     return may_fit && sweep_earliest(replay, task, option, length, span.from);
 }
 
@@ -156,13 +156,13 @@ static bool place_earliest(struct replay *replay, const struct task *task, struc
     replay->candidate.at = replay->now;
     if (replay->calendar.bookings.count)
         return calendar_place(replay, replay->open, task, option, (fsim_span){replay->now, end});
-    return placing_place(replay, replay->open, task, option, &replay->candidate);
+    return select_place(replay, replay->open, task, option, &replay->candidate);
 }
 
 bool plan_placer_declines(struct replay *replay, const struct task *task,
                           const struct option *option)
 {
-    return !option->counting_decides && !placing_fits_now(replay, task, option);
+    return !option->counting_decides && !select_fits_now(replay, task, option);
 }
 
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
@@ -211,12 +211,12 @@ bool plan_find(struct replay *replay, const struct task *task, option_mask optio
         if (latest < replay->now)
             break;
         if (latest == replay->now && shape->options.count > 1 &&
-            !placing_fits_now(replay, task, option))
+            !select_fits_now(replay, task, option))
             continue;
         if (find_for_option(replay, task, option, latest) &&
             (!found || replay->candidate.at < chosen->at ||
-             placing_prefers(&replay->candidate, chosen))) {
-            placing_choose(replay);
+             select_prefers(&replay->candidate, chosen))) {
+            select_choose(replay);
             found = true;
         }
     }

@@ -3,13 +3,13 @@
 #ifndef ENGINE_PLANNER_PLANNER_H
 #define ENGINE_PLANNER_PLANNER_H
 
+#include "engine/planner/earliest_start.h"
 #include "engine/planner/node_timeline.h"
 #include "engine/planner/shadow_time.h"
-#include "engine/planner/earliest_start.h"
 
 struct plan {
     bool kept_up;                  /* only a stack that can reserve needs the planned ends */
-    struct tree ends;              /* of tasks, by `in_plan` */
+    struct treap ends;             /* of tasks, by `in_plan` */
     VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
     struct holds holds;
     fsim_pass terms; /* of the pass in progress */

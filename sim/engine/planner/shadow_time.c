@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static struct task *task_at(struct tree_node *end)
+static struct task *task_at(struct treap_node *end)
 {
     return OWNER_OF(end, struct task, in_plan);
 }
@@ -21,7 +21,7 @@ static void review_answer(struct foresight *foresight, const struct task *task)
 
 void foresight_add(struct foresight *foresight, struct task *task)
 {
-    struct tree_node *end = &task->in_plan;
+    struct treap_node *end = &task->in_plan;
     foresight->stage_count = 0;
     review_answer(foresight, task);
     for (uint64_t rest = foresight->in_use; rest; rest &= rest - 1) {
@@ -36,14 +36,14 @@ void foresight_add(struct foresight *foresight, struct task *task)
 
 void foresight_remove(struct foresight *foresight, struct task *task)
 {
-    struct tree_node *end = &task->in_plan;
+    struct treap_node *end = &task->in_plan;
     foresight->stage_count = 0;
     for (uint64_t rest = foresight->in_use; rest; rest &= rest - 1) {
         struct prospect *prospect = &foresight->prospects[lowest_bit(rest)];
         if (end->length > prospect->released)
             plan_imagine(prospect->view, task, -1);
         if (prospect->next == end)
-            prospect->next = tree_next(end);
+            prospect->next = treap_next(end);
     }
     review_answer(foresight, task);
 }
@@ -61,7 +61,7 @@ static struct prospect *prospect_at(struct replay *replay, int index)
     struct prospect *prospect = &replay->plan.foresight.prospects[index];
     if (prospect->view)
         return prospect;
-    *prospect = (struct prospect){placing_add_view(replay), NULL, SOMEDAY};
+    *prospect = (struct prospect){select_add_view(replay), NULL, SOMEDAY};
     for (int node = 0; node < replay->site.node_count; node++)
         if (replay->open->rooms[node].closed)
             view_close_node(prospect->view, node, replay->open->rooms[node].closed);
@@ -70,17 +70,17 @@ static struct prospect *prospect_at(struct replay *replay, int index)
     return prospect;
 }
 
-static struct tree_node *last_released(const struct plan *plan, const struct prospect *prospect)
+static struct treap_node *last_released(const struct plan *plan, const struct prospect *prospect)
 {
-    return prospect->next ? tree_previous(prospect->next) : plan->ends.last;
+    return prospect->next ? treap_previous(prospect->next) : plan->ends.last;
 }
 
 static void move_to(const struct plan *plan, struct prospect *prospect, fsim_time time)
 {
     for (; prospect->next && prospect->next->length <= time;
-         prospect->next = tree_next(prospect->next))
+         prospect->next = treap_next(prospect->next))
         plan_imagine(prospect->view, task_at(prospect->next), -1);
-    for (struct tree_node *end;
+    for (struct treap_node *end;
          time < prospect->released && (end = last_released(plan, prospect)) && end->length > time;
          prospect->next = end)
         plan_imagine(prospect->view, task_at(end), 1);
@@ -89,14 +89,14 @@ static void move_to(const struct plan *plan, struct prospect *prospect, fsim_tim
 
 static fsim_time first_end_after(const struct plan *plan, fsim_time time)
 {
-    const struct tree_node *end = tree_first_longer(&plan->ends, time);
+    const struct treap_node *end = treap_first_longer(&plan->ends, time);
     return end ? end->length : FSIM_NEVER;
 }
 
 static fsim_time last_end_by(const struct plan *plan, fsim_time time)
 {
     fsim_time last = TIME_UNKNOWN;
-    for (const struct tree_node *end = plan->ends.root; end; end = end->child[end->length <= time])
+    for (const struct treap_node *end = plan->ends.root; end; end = end->child[end->length <= time])
         last = end->length <= time ? end->length : last;
     return last;
 }
@@ -158,7 +158,7 @@ bool foresight_suffices(struct replay *replay, const struct task *task, struct o
 {
     return !replay->plan.holds.by_start.count && !replay->calendar.bookings.count &&
            option->counting_decides && !option->large.profile &&
-           !placing_fits_now(replay, task, option);
+           !select_fits_now(replay, task, option);
 }
 
 /* Moves to the earliest planned end at which the option fits. False if there is none. */
@@ -168,7 +168,7 @@ static bool settle(struct replay *replay, struct prospect *prospect, const struc
     const struct plan *plan = &replay->plan;
     fsim_time soonest = replay->now + 1;
     move_to(plan, prospect, time_max(prospect->released, soonest));
-    while (placing_fits(replay, prospect->view, task, option)) {
+    while (select_fits(replay, prospect->view, task, option)) {
         fsim_time last = last_released(plan, prospect)->length;
         move_to(plan, prospect, time_max(last - 1, soonest));
         if (last <= soonest)
@@ -176,7 +176,7 @@ static bool settle(struct replay *replay, struct prospect *prospect, const struc
     }
     while (prospect->next) {
         move_to(plan, prospect, prospect->next->length);
-        if (placing_fits(replay, prospect->view, task, option))
+        if (select_fits(replay, prospect->view, task, option))
             return true;
     }
     return false;
@@ -188,7 +188,7 @@ static bool find_answer(struct replay *replay, const struct task *task, struct o
     struct placement *answer = &replay->plan.foresight.answer;
     if (!settle(replay, prospect, task, option))
         return false;
-    placing_place(replay, prospect->view, task, option, answer);
+    select_place(replay, prospect->view, task, option, answer);
     answer->at = prospect->released;
     answer->leftovers.count = answer->pieces.count;
     RESERVE(replay->arena, answer->leftovers, answer->pieces.count);

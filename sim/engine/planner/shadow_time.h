@@ -11,8 +11,8 @@ enum { MAX_STAGES = 64 };
 
 struct prospect {
     struct view *view;
-    struct tree_node *next; /* the first planned end that it has not released, or NULL */
-    fsim_time released;     /* it has released all up to this */
+    struct treap_node *next; /* the first planned end that it has not released, or NULL */
+    fsim_time released;      /* it has released all up to this */
 };
 
 struct foresight {

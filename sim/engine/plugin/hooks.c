@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "engine/state.h"
 #include "engine/plugin/host.h"
+#include "engine/state.h"
 
 void module_fault(const struct module *module, const char *what)
 {

@@ -1,14 +1,14 @@
 /* Host calls by which a module acts. */
 #include "base/random.h"
 #include "cluster/models.h"
-#include "engine/preempt/preempt.h"
-#include "engine/state.h"
-#include "engine/plugin/host.h"
-#include "engine/job/segment.h"
-#include "engine/job/lifecycle.h"
 #include "engine/add_nodes.h"
+#include "engine/job/lifecycle.h"
+#include "engine/job/segment.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
+#include "engine/plugin/host.h"
+#include "engine/preempt/preempt.h"
+#include "engine/state.h"
 
 #include <string.h>
 
@@ -63,7 +63,7 @@ static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
                      purchase.partitions && purchase.speed >= 0,
                  "described the nodes to add wrongly");
     const struct workload *larger =
-        purchase_apply(replay->arena, replay->workload, &purchase, replay->error);
+        add_nodes_apply(replay->arena, replay->workload, &purchase, replay->error);
     if (!larger)
         return false;
     replay->workload = larger;
@@ -181,7 +181,7 @@ static void reshape(const fsim_host *host, const fsim_job *job)
 {
     host_require(host, is_told(host, job, FSIM_TIMER), "reshaped a job outside its timer");
     if (task_of(job)->state == TASK_WAITING)
-        life_reshape(replay_of(host), task_of(job));
+        lifecycle_reshape(replay_of(host), task_of(job));
 }
 
 static void offer(const fsim_host *host, const fsim_offer *given)
@@ -202,8 +202,8 @@ static void watch_idle(const fsim_host *host, const fsim_job *job, fsim_time len
 {
     host_require(host, is_told(host, job, FSIM_STARTED), "watched a job outside its FSIM_STARTED");
     host_require(host, length >= 0, "gave a negative length of time");
-    legs_watch_idle(replay_of(host), task_of(job),
-                    (struct idle_watch){length, position_in_stack(host)});
+    segments_watch_idle(replay_of(host), task_of(job),
+                        (struct idle_watch){length, position_in_stack(host)});
 }
 
 static void release(const fsim_host *host, const fsim_job *job)

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/hostlist.h"
 #include "cluster/models.h"
-#include "engine/state.h"
 #include "engine/plugin/host.h"
+#include "engine/state.h"
 
 fsim_host host_table(const fsim_census *census)
 {

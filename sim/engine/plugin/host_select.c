@@ -1,7 +1,7 @@
 /* Host calls by which a placer reads its view and answers. */
-#include "engine/state.h"
 #include "engine/plugin/host.h"
 #include "engine/select/locality.h"
+#include "engine/state.h"
 
 static const fsim_host *placer_of(const fsim_view *placing)
 {
@@ -41,7 +41,7 @@ static fsim_gpus gpus_left(const fsim_view *placing)
 static int find_node(const fsim_view *placing, fsim_pick pick, int domain)
 {
     require_domain(placing, domain);
-    struct search search = placing_search(placing, domain);
+    struct search search = select_search(placing, domain);
     struct last_pick *last = &placing->replay->placing.last_pick;
     bool goes_on = last->need == search.need && last->pick == pick && last->domain == domain;
     int node = search_pick(&search, pick, goes_on ? last->node : -1);
@@ -52,14 +52,14 @@ static int find_node(const fsim_view *placing, fsim_pick pick, int domain)
 static int next_node(const fsim_view *placing, int from)
 {
     host_require(placer_of(placing), from >= 0, "used an index that is out of range");
-    struct search search = placing_search(placing, FSIM_WHOLE_CLUSTER);
+    struct search search = select_search(placing, FSIM_WHOLE_CLUSTER);
     return from < placing->replay->site.node_count ? search_next(&search, from) : -1;
 }
 
 static const uint64_t *nodes_that_fit(fsim_view *placing)
 {
     placer_of(placing);
-    struct search search = placing_search(placing, FSIM_WHOLE_CLUSTER);
+    struct search search = select_search(placing, FSIM_WHOLE_CLUSTER);
     search_all(&search, placing->fitting);
     return placing->fitting;
 }
@@ -105,7 +105,7 @@ static bool list_if_distinct(void *context, int node)
 static int distinct_nodes(fsim_view *placing, const int **nodes)
 {
     placer_of(placing);
-    struct search search = placing_search(placing, FSIM_WHOLE_CLUSTER);
+    struct search search = select_search(placing, FSIM_WHOLE_CLUSTER);
     placing->distinct.count = 0;
     search_each(&search, true, list_if_distinct, placing);
     *nodes = placing->distinct.items;
@@ -115,7 +115,7 @@ static int distinct_nodes(fsim_view *placing, const int **nodes)
 static int pieces_held(const fsim_view *placing, int domain)
 {
     require_domain(placing, domain);
-    return placing_pieces_held(placing, domain);
+    return select_pieces_held(placing, domain);
 }
 
 static fsim_gpus node_free(const fsim_view *placing, int node)
@@ -153,7 +153,7 @@ static double least_stranded_by_device(const fsim_view *placing, struct piece *p
 static double stranded_rise(const fsim_view *placing, int node, int *device)
 {
     const struct mix *mix = &placing->replay->arrived_mix;
-    struct need need = *placing_search(placing, FSIM_WHOLE_CLUSTER).need;
+    struct need need = *select_search(placing, FSIM_WHOLE_CLUSTER).need;
     require_node(placing, node);
     host_require(placer_of(placing), mix->jobs > 0 && fit_node(placing->view, node, &need),
                  "asked for 'stranded_rise' without its flag, or on a node with no room");
@@ -173,13 +173,13 @@ static double stranded_rise(const fsim_view *placing, int node, int *device)
 static void assign(fsim_view *placing, int node, int device)
 {
     placer_of(placing);
-    placing_assign(placing, node, device);
+    select_assign(placing, node, device);
 }
 
 static void start_over(fsim_view *placing)
 {
     placer_of(placing);
-    placing_start_over(placing);
+    select_start_over(placing);
 }
 
 static bool tight_enough(const fsim_view *placing)

@@ -9,10 +9,10 @@
 
 #include "engine/job/request.h"
 
-struct exposure {
+struct preemptible {
     const struct module *module; /* NULL if the stack gives no bound */
     struct view *firm;           /* the empty cluster, less the jobs that cannot be taken */
-    struct team_exposure {
+    struct team_preemptible {
         struct task *latest_started;
         size_t loose; /* running jobs that the firm view lacks */
         bool stale;
@@ -20,19 +20,19 @@ struct exposure {
     VECTOR(int) stale;
 };
 
-void exposure_init(struct replay *replay);
+void preemptible_init(struct replay *replay);
 
 /* A task has begun to run, or has stopped. */
-void exposure_add(struct replay *replay, struct task *task);
-void exposure_remove(struct replay *replay, struct task *task);
+void preemptible_add(struct replay *replay, struct task *task);
+void preemptible_remove(struct replay *replay, struct task *task);
 
 /* The task has been granted room, chosen or let off, which may move its team's bound. */
-void exposure_touch(struct replay *replay, const struct task *task);
+void preemptible_touch(struct replay *replay, const struct task *task);
 
 /* A job that does not run yet holds its room, or with a `step` of -1 gives it up. */
-void exposure_hold(struct replay *replay, const struct task *task, int step);
+void preemptible_hold(struct replay *replay, const struct task *task, int step);
 
 /* False if no eviction could make room for any of the options. */
-bool exposure_may_suffice(struct replay *replay, const struct shape *shape, option_mask options);
+bool preemptible_may_suffice(struct replay *replay, const struct shape *shape, option_mask options);
 
 #endif

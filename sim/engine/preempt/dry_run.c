@@ -7,18 +7,18 @@ static fsim_gpus least_useful(const struct option *option)
     return option->counting_decides ? least->whole * FSIM_GPU + least->part : 0;
 }
 
-void vacancies_begin(struct replay *replay, const struct task *claimant, option_mask options)
+void dry_run_begin(struct replay *replay, const struct task *claimant, option_mask options)
 {
-    struct vacancies *vacancies = &replay->vacancies;
+    struct dry_run *dry_run = &replay->dry_run;
     const struct option *all = claimant->lane->shape->options.items;
-    if (!vacancies->on_node)
-        vacancies->on_node =
-            NEW_ARRAY(replay->arena, struct vacancies_on_node, replay->site.node_count);
-    vacancies->trial++;
-    vacancies->all.count = 0;
-    vacancies->enough = FSIM_UNLIMITED;
+    if (!dry_run->on_node)
+        dry_run->on_node =
+            NEW_ARRAY(replay->arena, struct dry_run_on_node, replay->site.node_count);
+    dry_run->trial++;
+    dry_run->all.count = 0;
+    dry_run->enough = FSIM_UNLIMITED;
     for (; options; options &= options - 1)
-        vacancies->enough = time_min(vacancies->enough, least_useful(&all[lowest_bit(options)]));
+        dry_run->enough = time_min(dry_run->enough, least_useful(&all[lowest_bit(options)]));
 }
 
 static void show(struct replay *replay, struct vacancy *vacancy)
@@ -30,33 +30,33 @@ static void show(struct replay *replay, struct vacancy *vacancy)
 
 static bool add_piece(struct replay *replay, const struct piece *piece)
 {
-    struct vacancies *vacancies = &replay->vacancies;
-    struct vacancies_on_node *node = &vacancies->on_node[piece->node];
-    if (node->trial != vacancies->trial)
-        *node = (struct vacancies_on_node){.trial = vacancies->trial};
-    PUSH(replay->arena, vacancies->all, (struct vacancy){piece, node->first});
-    node->first = vacancies->all.count;
+    struct dry_run *dry_run = &replay->dry_run;
+    struct dry_run_on_node *node = &dry_run->on_node[piece->node];
+    if (node->trial != dry_run->trial)
+        *node = (struct dry_run_on_node){.trial = dry_run->trial};
+    PUSH(replay->arena, dry_run->all, (struct vacancy){piece, node->first});
+    node->first = dry_run->all.count;
     node->gpus += piece_gpus(piece);
-    if (replay->open->rooms[piece->node].free + node->gpus < vacancies->enough)
+    if (replay->open->rooms[piece->node].free + node->gpus < dry_run->enough)
         return false;
-    for (; node->first; node->first = vacancies->all.items[node->first - 1].next_on_node)
-        show(replay, &vacancies->all.items[node->first - 1]);
+    for (; node->first; node->first = dry_run->all.items[node->first - 1].next_on_node)
+        show(replay, &dry_run->all.items[node->first - 1]);
     node->gpus = 0;
     return true;
 }
 
-bool vacancies_add(struct replay *replay, struct task *victim)
+bool dry_run_add(struct replay *replay, struct task *victim)
 {
     bool changed = false;
-    victim->first_vacancy = replay->vacancies.all.count;
+    victim->first_vacancy = replay->dry_run.all.count;
     for (size_t i = 0; i < victim->pieces.count; i++)
         changed |= add_piece(replay, &victim->pieces.items[i]);
     return changed;
 }
 
-bool vacancies_restore(struct replay *replay, const struct task *victim, int step)
+bool dry_run_restore(struct replay *replay, const struct task *victim, int step)
 {
-    const struct vacancy *vacancy = &replay->vacancies.all.items[victim->first_vacancy];
+    const struct vacancy *vacancy = &replay->dry_run.all.items[victim->first_vacancy];
     bool changed = false;
     for (size_t i = 0; i < victim->pieces.count; i++) {
         if (vacancy[i].in_view)
@@ -66,8 +66,8 @@ bool vacancies_restore(struct replay *replay, const struct task *victim, int ste
     return changed;
 }
 
-void vacancies_show(struct replay *replay, const struct task *victim)
+void dry_run_show(struct replay *replay, const struct task *victim)
 {
     for (size_t i = 0; i < victim->pieces.count; i++)
-        show(replay, &replay->vacancies.all.items[victim->first_vacancy + i]);
+        show(replay, &replay->dry_run.all.items[victim->first_vacancy + i]);
 }

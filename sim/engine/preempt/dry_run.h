@@ -7,14 +7,14 @@
 
 #include "engine/job/request.h"
 
-struct vacancies {
+struct dry_run {
     VECTOR(struct vacancy {
         const struct piece *piece;
         size_t next_on_node; /* plus one; 0 for none */
         bool in_view;
     })
     all;
-    struct vacancies_on_node {
+    struct dry_run_on_node {
         uint64_t trial;
         size_t first; /* plus one, of those that are not in the view */
         fsim_gpus gpus;
@@ -24,16 +24,16 @@ struct vacancies {
 };
 
 /* The open view must be on trial. */
-void vacancies_begin(struct replay *replay, const struct task *claimant, option_mask options);
+void dry_run_begin(struct replay *replay, const struct task *claimant, option_mask options);
 
 /* Gives whether the view changed. */
-bool vacancies_add(struct replay *replay, struct task *victim);
+bool dry_run_add(struct replay *replay, struct task *victim);
 
 /* Puts the victim back, or with a `step` of -1 takes it out again. Gives whether the view changed.
  */
-bool vacancies_restore(struct replay *replay, const struct task *victim, int step);
+bool dry_run_restore(struct replay *replay, const struct task *victim, int step);
 
 /* Brings all of a victim's room into the view. */
-void vacancies_show(struct replay *replay, const struct task *victim);
+void dry_run_show(struct replay *replay, const struct task *victim);
 
 #endif

@@ -1,9 +1,9 @@
 #include "engine/preempt/preempt.h"
 
-#include "engine/state.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/slowdown.h"
 #include "engine/job/start.h"
+#include "engine/state.h"
 
 #include <string.h>
 
@@ -25,8 +25,8 @@ void claims_close_devices(struct view *view, const struct task *victim, int step
 static bool claimant_fits(struct replay *replay)
 {
     const struct trial *trial = replay->trial;
-    return placing_fits_any(replay, replay->open, trial->claimant, trial->claimant->lane->shape,
-                            trial->options);
+    return select_fits_any(replay, replay->open, trial->claimant, trial->claimant->lane->shape,
+                           trial->options);
 }
 
 bool claims_take(struct replay *replay, struct task *victim, fsim_time delay)
@@ -39,7 +39,7 @@ bool claims_take(struct replay *replay, struct task *victim, fsim_time delay)
     victim->out_for = 0;
     PUSH(replay->arena, trial->claimant->victims, victim);
     modules_notify(replay, FSIM_CHOSEN, victim);
-    return trial->fits = vacancies_add(replay, victim) && claimant_fits(replay);
+    return trial->fits = dry_run_add(replay, victim) && claimant_fits(replay);
 }
 
 void claims_keep_out(struct replay *replay, struct task *victim, fsim_time length)
@@ -57,7 +57,7 @@ static void begin_trial(struct replay *replay, const struct task *task, fsim_tim
 
 static void undo_trial(struct replay *replay)
 {
-    placing_lift_bars(&replay->placing);
+    select_lift_bars(&replay->placing);
     view_undo_trial(replay->open);
 }
 
@@ -76,13 +76,13 @@ static void spare_the_unnecessary(struct replay *replay, struct task *claimant)
 {
     for (size_t i = claimant->victims.count - 1; i--;) {
         const struct task *victim = claimant->victims.items[i];
-        if (!vacancies_restore(replay, victim, 1) || claimant_fits(replay))
+        if (!dry_run_restore(replay, victim, 1) || claimant_fits(replay))
             strike_off(replay, claimant, i);
         else
-            vacancies_restore(replay, victim, -1);
+            dry_run_restore(replay, victim, -1);
     }
     for (size_t i = 0; i < claimant->victims.count; i++)
-        vacancies_show(replay, claimant->victims.items[i]);
+        dry_run_show(replay, claimant->victims.items[i]);
 }
 
 static fsim_time last_departure(const struct replay *replay, const struct task *claimant)
@@ -117,7 +117,7 @@ static void commit(struct replay *replay, struct task *task)
     for (size_t i = 0; i < task->victims.count; i++) {
         struct task *victim = task->victims.items[i];
         claims_close_devices(replay->open, victim, 1);
-        exposure_touch(replay, victim);
+        preemptible_touch(replay, victim);
         victim->unclaimed_end = victim->in_plan.length;
         plan_move_end(replay, victim, time_min(victim->in_plan.length, victim->leaves_at), true);
         replay_schedule(replay, victim->leaves_at, EVENT_RECLAIM, victim);
@@ -127,7 +127,7 @@ static void commit(struct replay *replay, struct task *task)
     task->state = TASK_CLAIMING;
     running_grant(replay, task, &replay->chosen);
     view_take(replay->open, task->pieces.items, task->pieces.count);
-    exposure_hold(replay, task, 1);
+    preemptible_hold(replay, task, 1);
     plan_add_end(replay, task, end);
     PUSH(replay->arena, replay->claims, task);
 }
@@ -140,14 +140,14 @@ static bool find_victims(struct replay *replay, struct task *task, option_mask o
     fsim_ask ask = {first->gpus, first->model};
     replay->trial = &trial;
     begin_trial(replay, task, until);
-    vacancies_begin(replay, task, options);
+    dry_run_begin(replay, task, options);
     for (size_t i = 0; i < replay->modules.victims.count && !trial.fits; i++) {
         const struct module *module = replay->modules.victims.each[i];
         module->hooks->victims(module->self, &task->job, &ask, owed);
     }
     if (trial.fits)
         spare_the_unnecessary(replay, task);
-    bool placed = trial.fits && placing_best(replay, replay->open, task, options);
+    bool placed = trial.fits && select_best(replay, replay->open, task, options);
     undo_trial(replay);
     replay->trial = NULL;
     return placed;
@@ -177,7 +177,7 @@ void claims_forget_victim(struct replay *replay, struct task *victim)
         index--;
     claims_close_devices(replay->open, victim, -1);
     plan_move_end(replay, victim, victim->unclaimed_end, false);
-    exposure_touch(replay, victim);
+    preemptible_touch(replay, victim);
     strike_off(replay, claimant, index);
 }
 
@@ -191,7 +191,7 @@ static bool fits_without_victims(struct replay *replay, struct task *task)
     do {
         begin_trial(replay, task, until);
         view_give(replay->open, task->pieces.items, task->pieces.count);
-        fits = placing_best(replay, replay->open, task, shape_option_bit(shape, task->option));
+        fits = select_best(replay, replay->open, task, shape_option_bit(shape, task->option));
         undo_trial(replay);
     } while (fits && overreaches(replay, task, replay->now, &until));
     return fits;
@@ -203,7 +203,7 @@ static void give_up(struct replay *replay, struct task *task)
     while (task->victims.count)
         claims_forget_victim(replay, task->victims.items[task->victims.count - 1]);
     plan_remove_end(replay, task);
-    exposure_hold(replay, task, -1);
+    preemptible_hold(replay, task, -1);
     view_give(replay->open, task->pieces.items, task->pieces.count);
 }
 
@@ -216,7 +216,7 @@ void claims_cancel(struct replay *replay, struct task *task)
     replay->claims.count = kept;
     give_up(replay, task);
     modules_notify(replay, FSIM_RETURNED, task);
-    life_reshape(replay, task);
+    lifecycle_reshape(replay, task);
 }
 
 static bool settle(struct replay *replay, struct task *task)

@@ -18,7 +18,7 @@ static enum reason reason_of(struct replay *replay, struct track *track)
                                                                  : REASON_FRAGMENTATION;
 }
 
-void reasons_assign(struct replay *replay)
+void pending_reasons_assign(struct replay *replay)
 {
     struct fleet *fleet = &replay->fleet;
     queue_refresh_verdicts(replay);

@@ -5,6 +5,6 @@
 struct replay;
 
 /* Sets each track's reason, and the fleet's demand by reason. */
-void reasons_assign(struct replay *replay);
+void pending_reasons_assign(struct replay *replay);
 
 #endif

@@ -1,11 +1,11 @@
 #include "engine/queue/priority.h"
 
-static struct task *task_at(struct tree_node *node)
+static struct task *task_at(struct treap_node *node)
 {
     return node ? OWNER_OF(node, struct task, in_lane) : NULL;
 }
 
-static struct lane *lane_at(struct tree_node *node)
+static struct lane *lane_at(struct treap_node *node)
 {
     return OWNER_OF(node, struct lane, in_track);
 }
@@ -42,13 +42,13 @@ bool order_by_keys(struct replay *replay, struct task *a, struct task *b)
                          replay->modules.order.count);
 }
 
-bool order_in_lane(void *context, struct tree_node *a, struct tree_node *b)
+bool order_in_lane(void *context, struct treap_node *a, struct treap_node *b)
 {
     const struct replay *replay = context;
     return stands_before(&task_at(a)->standing, &task_at(b)->standing, replay->modules.fixed_keys);
 }
 
-bool order_in_track(void *context, struct tree_node *a, struct tree_node *b)
+bool order_in_track(void *context, struct treap_node *a, struct treap_node *b)
 {
     struct replay *replay = context;
     /* A track whose keys are stale is sorted anew before it is searched. */
@@ -58,13 +58,13 @@ bool order_in_track(void *context, struct tree_node *a, struct tree_node *b)
 
 static void sort_lanes(struct replay *replay, struct track *track)
 {
-    struct tree stale = track->lanes;
-    track->lanes = (struct tree){0};
+    struct treap stale = track->lanes;
+    track->lanes = (struct treap){0};
     track->keys_epoch = replay->queue.keys_epoch;
     do {
-        struct tree_node *node = stale.first;
-        tree_remove(&stale, node);
-        tree_insert(&track->lanes, node, order_in_track, replay);
+        struct treap_node *node = stale.first;
+        treap_remove(&stale, node);
+        treap_insert(&track->lanes, node, order_in_track, replay);
     } while (stale.first);
 }
 
@@ -78,21 +78,21 @@ static struct task *first_in_lane(struct replay *replay, const struct lane *lane
                                   const struct standing *after, fsim_time longest)
 {
     if (is_after(replay, lane_head(lane), after))
-        return task_at(tree_first_within(&lane->jobs, longest));
-    struct tree_node *passed = lane->jobs.first;
-    for (struct tree_node *node = lane->jobs.root; node;) {
+        return task_at(treap_first_within(&lane->jobs, longest));
+    struct treap_node *passed = lane->jobs.first;
+    for (struct treap_node *node = lane->jobs.root; node;) {
         bool ahead = is_after(replay, task_at(node), after);
         passed = ahead ? passed : node;
         node = node->child[!ahead];
     }
-    return task_at(tree_next_within(passed, longest));
+    return task_at(treap_next_within(passed, longest));
 }
 
 /* Most often the walk has just visited `task`, and the next will do. */
 static struct task *next_in_lane(struct replay *replay, struct task *task,
                                  const struct standing *after, fsim_time longest)
 {
-    struct task *next = task_at(tree_next_within(&task->in_lane, longest));
+    struct task *next = task_at(treap_next_within(&task->in_lane, longest));
     return !next || is_after(replay, next, after)
                ? next
                : first_in_lane(replay, task->lane, after, longest);
@@ -178,7 +178,7 @@ static bool answers(struct replay *replay, struct task *task, const struct order
 static void open_lanes(struct replay *replay, struct track *track, const struct order_query *query)
 {
     fsim_time reach = query->evicting_in ? FSIM_NEVER : query->longest;
-    for (; track->unopened; track->unopened = tree_next_within(track->unopened, reach)) {
+    for (; track->unopened; track->unopened = treap_next_within(track->unopened, reach)) {
         const struct lane *lane = lane_at(track->unopened);
         if (track->heads.count && order_is_before(replay, track->heads.items[0], lane_head(lane)))
             return;

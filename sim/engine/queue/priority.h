@@ -16,8 +16,8 @@ static inline bool order_is_before(struct replay *replay, struct task *a, struct
                                        : a->standing.ticket < b->standing.ticket;
 }
 
-/* For tree_insert, with the replay as the context. */
-tree_before order_in_lane, order_in_track;
+/* For treap_insert, with the replay as the context. */
+treap_before order_in_lane, order_in_track;
 
 struct task *order_first(struct replay *replay, struct track *track);
 

@@ -1,5 +1,5 @@
-#include "engine/state.h"
 #include "engine/queue/priority.h"
+#include "engine/state.h"
 
 #include <string.h>
 
@@ -180,7 +180,7 @@ static void enter_track(struct replay *replay, struct lane *lane, struct track *
     queue->regroupings++;
     lane->track = track;
     lane->in_track.length = lane->jobs.root->least_length;
-    tree_insert(&track->lanes, &lane->in_track, order_in_track, replay);
+    treap_insert(&track->lanes, &lane->in_track, order_in_track, replay);
     track->count += lane->count;
     track->candidate_known = track->heads_known = false;
     add_clocks(lane->clock_offset, track, replay->now, -1);
@@ -191,7 +191,7 @@ static void leave_track(struct replay *replay, struct lane *lane)
     struct queue *queue = &replay->queue;
     struct track *track = lane->track;
     add_clocks(lane->clock_offset, track, replay->now, 1);
-    tree_remove(&track->lanes, &lane->in_track);
+    treap_remove(&track->lanes, &lane->in_track);
     track->count -= lane->count;
     track->candidate_known = track->heads_known = false;
     if (!track->lanes.root) {
@@ -234,17 +234,17 @@ static void refile_lane(struct replay *replay, struct lane *lane, bool head_chan
 {
     struct track *track = lane->track;
     track->candidate_known = track->heads_known = false;
-    tree_set_length(&lane->in_track, lane->jobs.root->least_length);
+    treap_set_length(&lane->in_track, lane->jobs.root->least_length);
     if (head_changed && track->lanes.first != track->lanes.last) {
-        tree_remove(&track->lanes, &lane->in_track);
-        tree_insert(&track->lanes, &lane->in_track, order_in_track, replay);
+        treap_remove(&track->lanes, &lane->in_track);
+        treap_insert(&track->lanes, &lane->in_track, order_in_track, replay);
     }
 }
 
 void queue_join(struct replay *replay, struct task *task, struct lane *lane)
 {
     task->lane = lane;
-    tree_insert(&lane->jobs, &task->in_lane, order_in_lane, replay);
+    treap_insert(&lane->jobs, &task->in_lane, order_in_lane, replay);
     if (lane->count++) {
         lane->track->count++;
         refile_lane(replay, lane, lane_head(lane) == task);
@@ -269,7 +269,7 @@ void queue_leave(struct replay *replay, struct task *task)
     if (task->strict)
         forget_head(&replay->queue, task->strict);
     replay->queue.head_is_promised = false;
-    tree_remove(&lane->jobs, &task->in_lane);
+    treap_remove(&lane->jobs, &task->in_lane);
     lane->track->count--;
     if (--lane->count)
         refile_lane(replay, lane, was_head);

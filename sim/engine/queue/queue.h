@@ -9,8 +9,8 @@
 #include "engine/job/request.h"
 
 struct lane {
-    struct tree_node in_track; /* with its shortest job's length */
-    struct tree jobs;
+    struct treap_node in_track; /* with its shortest job's length */
+    struct treap jobs;
     size_t count;
     struct shape *shape;
     struct track *track;
@@ -29,7 +29,7 @@ struct track {
     option_mask allowed, owed;
     bool claiming; /* its jobs hold claims, and no walk visits them */
     fsim_gpus ask; /* the shape's, at hand for the loops over all tracks */
-    struct tree lanes;
+    struct treap lanes;
     size_t count, slot;
     uint64_t keys_epoch;
     struct track *next_of_shape;
@@ -53,7 +53,7 @@ struct track {
     bool candidate_known, heads_known;
     bool beyond_help;            /* by any eviction */
     VECTOR(struct task *) heads; /* a heap of each opened lane's next job */
-    struct tree_node *unopened;
+    struct treap_node *unopened;
     struct task *candidate;
     fsim_time longest; /* no longer job can start; -1 if none can */
 };

@@ -30,7 +30,7 @@ static void publish(struct replay *replay)
     replay->fleet.stranded = replay->stranded > 0 ? replay->stranded * replay->stranded_unit : 0;
 }
 
-void gauge_init(struct replay *replay)
+void fragmentation_init(struct replay *replay)
 {
     replay->stranded_on_node = NEW_ARRAY(replay->arena, double, replay->site.node_count);
     replay->stranded_unit = 1 / (replay->workload->mix.jobs * (double)FSIM_GPU);
@@ -40,7 +40,7 @@ void gauge_init(struct replay *replay)
     publish(replay);
 }
 
-void gauge_update(struct replay *replay, const piece_list *pieces)
+void fragmentation_update(struct replay *replay, const piece_list *pieces)
 {
     for (size_t i = 0; i < pieces->count; i++)
         update_node(replay, pieces->items[i].node);

@@ -4,9 +4,9 @@
 
 #include "engine/job/job.h"
 
-void gauge_init(struct replay *replay);
+void fragmentation_init(struct replay *replay);
 
 /* After the real view has changed on the pieces' nodes. */
-void gauge_update(struct replay *replay, const piece_list *pieces);
+void fragmentation_update(struct replay *replay, const piece_list *pieces);
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef ENGINE_RESOURCE_INVENTORY_H
 #define ENGINE_RESOURCE_INVENTORY_H
 
-#include "cluster/cluster.h"
 #include "base/bitmap.h"
+#include "cluster/cluster.h"
 
 struct node_group {
     int number;

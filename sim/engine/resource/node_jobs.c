@@ -6,7 +6,7 @@ void residents_keep(struct replay *replay)
         return;
     replay->residents = NEW_ARRAY(replay->arena, resident_list, replay->site.node_count);
     plan_file_ends(&replay->plan);
-    for (struct tree_node *end = replay->plan.ends.first; end; end = tree_next(end))
+    for (struct treap_node *end = replay->plan.ends.first; end; end = treap_next(end))
         residents_add(replay, OWNER_OF(end, struct task, in_plan));
 }
 

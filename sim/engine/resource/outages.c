@@ -1,10 +1,10 @@
 #include "engine/resource/outages.h"
 
 #include "base/random.h"
-#include "engine/preempt/preempt.h"
-#include "engine/state.h"
-#include "engine/resource/fragmentation.h"
 #include "engine/job/stop.h"
+#include "engine/preempt/preempt.h"
+#include "engine/resource/fragmentation.h"
+#include "engine/state.h"
 
 #include <gsl/gsl_cdf.h>
 
@@ -69,7 +69,7 @@ static void switch_node(struct replay *replay, int node, int step, bool planned)
         view_close_node(replay->open, node, step);
     if (was_down != (replay->real->rooms[node].closed > 0))
         replay->fleet.down += step * FSIM_GPU * replay->site.nodes.items[node].gpus;
-    gauge_update(replay, &(piece_list){&(struct piece){.node = node}, 1});
+    fragmentation_update(replay, &(piece_list){&(struct piece){.node = node}, 1});
     if (!planned)
         foresight_close_node(&replay->plan.foresight, node, step);
     holds_clear(&replay->plan.holds);

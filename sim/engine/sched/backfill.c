@@ -41,7 +41,7 @@ static void drop_unconfirmed(struct walk *walk, int partition)
     }
 }
 
-bool reserving_overrules(struct walk *walk, const struct task *task, option_mask options)
+bool backfill_overrules(struct walk *walk, const struct task *task, option_mask options)
 {
     if (task->due_in == walk->replay->passes && walk_has_room(walk, task->lane->track, options))
         drop_unconfirmed(walk, EVERY_PARTITION);
@@ -58,7 +58,7 @@ static void stop_others(const struct walk *walk, int stopped)
                 (struct partition_walk){.round = replay->passes, .stopped = true};
 }
 
-void reserving_block(struct walk *walk, struct task *task, option_mask options)
+void backfill_block(struct walk *walk, struct task *task, option_mask options)
 {
     struct replay *replay = walk->replay;
     const struct module *blocker = walk->blocker;
@@ -97,12 +97,12 @@ static void pay_until_one_meets(struct walk *walk, fsim_time end)
     }
 }
 
-void reserving_pay_all(struct walk *walk)
+void backfill_pay_all(struct walk *walk)
 {
     pay_until_one_meets(walk, TIME_UNKNOWN);
 }
 
-bool reserving_allows_start(struct walk *walk, struct task *task, option_mask options)
+bool backfill_allows_start(struct walk *walk, struct task *task, option_mask options)
 {
     struct replay *replay = walk->replay;
     struct plan *plan = &replay->plan;
@@ -120,7 +120,7 @@ bool reserving_allows_start(struct walk *walk, struct task *task, option_mask op
     }
 }
 
-bool reserving_keeps(struct walk *walk, struct task *task)
+bool backfill_keeps(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
     struct hold *hold = task->hold;
@@ -140,7 +140,7 @@ bool reserving_keeps(struct walk *walk, struct task *task)
     return false;
 }
 
-void reserving_close(struct walk *walk)
+void backfill_close(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     struct plan *plan = &replay->plan;

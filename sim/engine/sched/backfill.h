@@ -8,21 +8,21 @@
 #include "engine/sched/queue_scan.h"
 
 /* Stops its partition, passes it over, or owes it a reservation. */
-void reserving_block(struct walk *walk, struct task *task, option_mask options);
+void backfill_block(struct walk *walk, struct task *task, option_mask options);
 
-void reserving_pay_all(struct walk *walk);
+void backfill_pay_all(struct walk *walk);
 
 /* Whether the job can start now and delay no reservation; if so, where, in `replay->chosen`. */
-bool reserving_allows_start(struct walk *walk, struct task *task, option_mask options);
+bool backfill_allows_start(struct walk *walk, struct task *task, option_mask options);
 
 /* Whether the job's reservation from an earlier pass stands as it is. */
-bool reserving_keeps(struct walk *walk, struct task *task);
+bool backfill_keeps(struct walk *walk, struct task *task);
 
 /* For a job that cannot start. If its kept reservation has come and it has room, it needs longer
  * than was planned, and later jobs lose theirs. Else they could put each other off for ever. */
-bool reserving_overrules(struct walk *walk, const struct task *task, option_mask options);
+bool backfill_overrules(struct walk *walk, const struct task *task, option_mask options);
 
 /* At the end of a pass. */
-void reserving_close(struct walk *walk);
+void backfill_close(struct walk *walk);
 
 #endif

@@ -8,10 +8,10 @@ static void list_tracks(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     const struct queue *queue = &replay->queue;
-    RESERVE(replay->arena, replay->contenders, queue->tracks.count);
-    RESERVE(replay->arena, replay->hopefuls, queue->tracks.count);
-    size_t contenders = 0;
-    size_t hopefuls = 0;
+    RESERVE(replay->arena, replay->candidates, queue->tracks.count);
+    RESERVE(replay->arena, replay->startable, queue->tracks.count);
+    size_t candidates = 0;
+    size_t startable = 0;
     for (size_t i = 0; i < queue->tracks.count; i++) {
         struct track *track = queue->tracks.items[i];
         if (track->walk != replay->walks) {
@@ -20,15 +20,15 @@ static void list_tracks(struct walk *walk)
             track->longest = FSIM_NEVER;
             track->candidate_known = track->heads_known = track->beyond_help = false;
         }
-        replay->contenders.items[contenders] = replay->hopefuls.items[hopefuls] = track;
-        contenders += walk_options(walk, track) != 0;
-        hopefuls += replay->open->free >= track->ask || walk->evicts;
+        replay->candidates.items[candidates] = replay->startable.items[startable] = track;
+        candidates += walk_options(walk, track) != 0;
+        startable += replay->open->free >= track->ask || walk->evicts;
     }
-    replay->contenders.count = contenders;
-    replay->hopefuls.count = hopefuls;
+    replay->candidates.count = candidates;
+    replay->startable.count = startable;
 }
 
-void contenders_refresh(struct walk *walk)
+void candidates_refresh(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     queue_refresh_verdicts(replay);
@@ -39,13 +39,13 @@ void contenders_refresh(struct walk *walk)
 }
 
 /* The bound takes work to keep up, so it is consulted only once a trial has failed. */
-bool contenders_may_claim(struct walk *walk, struct track *track)
+bool candidates_may_claim(struct walk *walk, struct track *track)
 {
     option_mask options = walk_evicting_options(walk, track);
     if (!options || track->beyond_help)
         return false;
     track->beyond_help =
-        track->last_trial_failed && !exposure_may_suffice(walk->replay, track->shape, options);
+        track->last_trial_failed && !preemptible_may_suffice(walk->replay, track->shape, options);
     walk->presumes |= track->beyond_help;
     return !track->beyond_help;
 }
@@ -55,19 +55,19 @@ static bool has_hope(struct walk *walk, struct track *track)
     if (!track->count || track->claiming || track->partition->stopped)
         return false;
     if (walk->evicts &&
-        (walk->terms->evict_for_all ? track->allowed : contenders_may_claim(walk, track)))
+        (walk->terms->evict_for_all ? track->allowed : candidates_may_claim(walk, track)))
         return true;
     return (walk->scope == WALK_OWED || track->longest >= track->lanes.root->least_length) &&
            walk_has_room(walk, track, track->allowed);
 }
 
-bool contenders_have_hope(struct walk *walk)
+bool candidates_have_hope(struct walk *walk)
 {
     struct replay *replay = walk->replay;
-    while (replay->hopefuls.count &&
-           !has_hope(walk, replay->hopefuls.items[replay->hopefuls.count - 1]))
-        replay->hopefuls.count--;
-    return replay->hopefuls.count;
+    while (replay->startable.count &&
+           !has_hope(walk, replay->startable.items[replay->startable.count - 1]))
+        replay->startable.count--;
+    return replay->startable.count;
 }
 
 static struct task *candidate_of(struct walk *walk, struct track *track)
@@ -80,7 +80,7 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
     if (partition->skipping && !walk->counts_tests) {
         if (!walk->evicts && replay->open->free < track->ask)
             return NULL;
-        query.evicting_in = walk->evicts && contenders_may_claim(walk, track) ? replay->walks : 0;
+        query.evicting_in = walk->evicts && candidates_may_claim(walk, track) ? replay->walks : 0;
         query.longest = walk_has_room(walk, track, walk_options(walk, track)) ? track->longest : -1;
         if (query.longest < track->lanes.root->least_length && !query.evicting_in)
             return NULL;
@@ -95,23 +95,23 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
 static struct task *first_of_all(struct replay *replay)
 {
     struct task *first = NULL;
-    for (size_t i = 0; i < replay->contenders.count; i++) {
-        struct track *track = replay->contenders.items[i];
+    for (size_t i = 0; i < replay->candidates.count; i++) {
+        struct track *track = replay->candidates.items[i];
         struct task *task = track->count ? order_first(replay, track) : first;
         first = !first || order_is_before(replay, task, first) ? task : first;
     }
     return first;
 }
 
-struct task *contenders_next(struct walk *walk)
+struct task *candidates_next(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     if (!walk->has_passed && !walk->any_blocked && !replay->queue.teams)
         return first_of_all(replay);
-    struct track **tracks = replay->contenders.items;
+    struct track **tracks = replay->candidates.items;
     struct task *first = NULL;
     size_t kept = 0;
-    for (size_t i = 0; i < replay->contenders.count; i++) {
+    for (size_t i = 0; i < replay->candidates.count; i++) {
         struct task *task = candidate_of(walk, tracks[i]);
         if (!task)
             continue;
@@ -119,6 +119,6 @@ struct task *contenders_next(struct walk *walk)
         if (!first || order_is_before(replay, task, first))
             first = task;
     }
-    replay->contenders.count = kept;
+    replay->candidates.count = kept;
     return first;
 }

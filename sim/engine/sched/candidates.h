@@ -6,15 +6,15 @@
 #include "engine/sched/queue_scan.h"
 
 /* Before each of the calls below. */
-void contenders_refresh(struct walk *walk);
+void candidates_refresh(struct walk *walk);
 
 /* Whether some job may yet start or claim, in this walk or the next of the pass. */
-bool contenders_have_hope(struct walk *walk);
+bool candidates_have_hope(struct walk *walk);
 
 /* NULL if none is left. */
-struct task *contenders_next(struct walk *walk);
+struct task *candidates_next(struct walk *walk);
 
 /* False if no eviction can help the track's jobs, as things stand. */
-bool contenders_may_claim(struct walk *walk, struct track *track);
+bool candidates_may_claim(struct walk *walk, struct track *track);
 
 #endif

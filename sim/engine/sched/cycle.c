@@ -1,8 +1,8 @@
 #include "engine/sched/cycle.h"
 
 #include "engine/preempt/preempt.h"
-#include "engine/sched/candidates.h"
 #include "engine/sched/backfill.h"
+#include "engine/sched/candidates.h"
 #include "engine/sched/try_job.h"
 
 /* The first job that does not fit is promised a time, by which a slipped start is known. */
@@ -18,11 +18,11 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
     walk->has_passed = false;
     replay->walks++;
     while (replay->queue.count && !walk->outdated && walk->tested < walk->terms->most_jobs) {
-        contenders_refresh(walk);
-        bool worthwhile = walk->terms->keep_reservations || contenders_have_hope(walk);
+        candidates_refresh(walk);
+        bool worthwhile = walk->terms->keep_reservations || candidates_have_hope(walk);
         if (!worthwhile && (walk->any_blocked || !walk->blocker))
             return;
-        struct task *task = contenders_next(walk);
+        struct task *task = candidates_next(walk);
         if (!task)
             return;
         if (!walk->has_passed && !replay->modules.order.count && !replay->queue.teams)
@@ -31,7 +31,7 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
             walk->any_blocked = true;
             return;
         }
-        visit_task(walk, task);
+        try_job(walk, task);
     }
 }
 
@@ -48,7 +48,7 @@ static void make_round(struct walk *walk, const struct module *blocker)
         if (walk->terms->owed_first)
             walk_queue(walk, WALK_REST);
     } while (walk->outdated);
-    reserving_close(walk);
+    backfill_close(walk);
 }
 
 static void ask_terms(struct replay *replay, fsim_pass *terms)
@@ -86,7 +86,7 @@ static bool is_needless(const struct replay *replay, const fsim_pass *terms)
     return true;
 }
 
-void pass_run(struct replay *replay)
+void cycle_run(struct replay *replay)
 {
     bool lifting = replay->job_stopped;
     replay->pass_wanted = replay->job_stopped = false;

@@ -19,6 +19,6 @@ struct user_walk {
     int64_t tested;
 };
 
-void pass_run(struct replay *replay);
+void cycle_run(struct replay *replay);
 
 #endif

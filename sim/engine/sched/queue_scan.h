@@ -16,7 +16,7 @@ struct walk {
     enum walk_scope scope;
     bool has_passed;        /* some waiting job may stand before the cursor */
     struct standing cursor; /* of the last job visited */
-    uint64_t listed_at;     /* see contenders_refresh */
+    uint64_t listed_at;     /* see candidates_refresh */
     int64_t tested;
     bool any_blocked, any_reserved;
     bool presumes; /* some jobs are passed over for a reason that holds only as things stand */

@@ -1,10 +1,10 @@
 #include "engine/sched/try_job.h"
 
+#include "engine/job/start.h"
 #include "engine/preempt/preempt.h"
-#include "engine/sched/candidates.h"
 #include "engine/queue/priority.h"
 #include "engine/sched/backfill.h"
-#include "engine/job/start.h"
+#include "engine/sched/candidates.h"
 
 /* The job would have ended before the first hold, had its placement not slowed it. Others of its
  * track would get the same placement, so only those that are short enough to be slowed can start.
@@ -54,8 +54,8 @@ static void learn_claim_is_futile(struct walk *walk, const struct task *task, fs
 static bool claim(struct walk *walk, struct task *task, struct track *track)
 {
     struct replay *replay = walk->replay;
-    if (!walk->evicts || task->party || task->lane->futile_in == replay->walks ||
-        !contenders_may_claim(walk, track))
+    if (!walk->evicts || task->hetjob || task->lane->futile_in == replay->walks ||
+        !candidates_may_claim(walk, track))
         return false;
     option_mask options = walk_evicting_options(walk, track);
     bool had_holds = replay->plan.holds.by_start.count || walk->any_reserved;
@@ -89,11 +89,11 @@ static bool may_test(struct walk *walk, const struct task *task)
 }
 
 /* A component that fits while its fellows do not stops a strict queue, and is otherwise passed. */
-static void start_party(struct walk *walk, struct task *task, option_mask options)
+static void start_hetjob(struct walk *walk, struct task *task, option_mask options)
 {
-    bool all_here = task->party->arrived == task->party->size;
-    if (!parties_start(walk, task->party) && all_here && !walk->blocker)
-        reserving_block(walk, task, options);
+    bool all_here = task->hetjob->arrived == task->hetjob->size;
+    if (!hetjobs_start(walk, task->hetjob) && all_here && !walk->blocker)
+        backfill_block(walk, task, options);
 }
 
 static void start(struct replay *replay, struct task *task)
@@ -115,18 +115,18 @@ static void take_turn(struct walk *walk, struct task *task)
     struct replay *replay = walk->replay;
     struct track *track = task->lane->track;
     option_mask options = walk_options(walk, track);
-    if (!may_test(walk, task) || (task->hold && reserving_keeps(walk, task)))
+    if (!may_test(walk, task) || (task->hold && backfill_keeps(walk, task)))
         return;
-    if (!reserving_allows_start(walk, task, options)) {
-        if (reserving_overrules(walk, task, options))
+    if (!backfill_allows_start(walk, task, options)) {
+        if (backfill_overrules(walk, task, options))
             return;
         learn_from_failure(walk, track, task);
         if (!claim(walk, task, track))
-            reserving_block(walk, task, options);
+            backfill_block(walk, task, options);
         return;
     }
-    if (task->party)
-        start_party(walk, task, options);
+    if (task->hetjob)
+        start_hetjob(walk, task, options);
     else
         start(replay, task);
     /* The next of a strict queue may be owed, and the turn of those is over. */
@@ -148,7 +148,7 @@ static void move_cursor(struct walk *walk, struct task *task)
         walk->cursor.keys[i] = INFINITY;
 }
 
-void visit_task(struct walk *walk, struct task *task)
+void try_job(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
     move_cursor(walk, task);

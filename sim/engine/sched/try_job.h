@@ -4,6 +4,6 @@
 
 #include "engine/sched/queue_scan.h"
 
-void visit_task(struct walk *walk, struct task *task);
+void try_job(struct walk *walk, struct task *task);
 
 #endif

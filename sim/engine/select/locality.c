@@ -109,7 +109,7 @@ void span_measure_option(struct replay *replay, const struct task *task, struct 
     for (int level = 0; level < replay->site.level_count; level++)
         option->fewest_domains[level] = pieces > 1 ? fewest_at(replay, option, level) : 1;
     if (!insists || pieces == 1 ||
-        !placing_place(replay, replay->empty, task, option, &replay->candidate))
+        !select_place(replay, replay->empty, task, option, &replay->candidate))
         return;
     option->insists = true;
     option->counting_decides = false;
@@ -128,7 +128,7 @@ static bool roomiest_suffice(fsim_view *placing, int level)
     int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
     for (int domain = 0; domain < (int)cluster->domains.count && !holding[wanted]; domain++)
         if (cluster->domains.items[domain].level == level)
-            holding[placing_pieces_held(placing, domain)]++;
+            holding[select_pieces_held(placing, domain)]++;
     int64_t held = 0;
     for (int pieces = wanted, left = placing->option->tightest_domains[level]; pieces && left;
          pieces--) {

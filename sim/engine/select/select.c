@@ -1,9 +1,9 @@
-#include "engine/state.h"
 #include "engine/select/locality.h"
+#include "engine/state.h"
 
 #include <string.h>
 
-void placing_init(struct replay *replay)
+void select_init(struct replay *replay)
 {
     const struct site *site = &replay->site;
     replay->placing = (fsim_view){
@@ -14,7 +14,7 @@ void placing_init(struct replay *replay)
     };
 }
 
-struct view *placing_add_view(struct replay *replay)
+struct view *select_add_view(struct replay *replay)
 {
     struct view *view = view_create(&replay->site);
     if (replay->real && replay->real->devices)
@@ -23,7 +23,7 @@ struct view *placing_add_view(struct replay *replay)
     return view;
 }
 
-const struct node_group *placing_node_set(struct replay *replay, struct bitmap nodes)
+const struct node_group *select_node_set(struct replay *replay, struct bitmap nodes)
 {
     const struct node_group *set = site_set(&replay->site, nodes.words);
     for (size_t i = 0; i < replay->views.count; i++)
@@ -31,7 +31,7 @@ const struct node_group *placing_node_set(struct replay *replay, struct bitmap n
     return set;
 }
 
-void placing_bar(fsim_view *placing, const uint64_t *nodes)
+void select_bar(fsim_view *placing, const uint64_t *nodes)
 {
     size_t words = bitmap_words(placing->replay->site.nodes.count);
     uint64_t *restrict barred = placing->barred;
@@ -40,7 +40,7 @@ void placing_bar(fsim_view *placing, const uint64_t *nodes)
     placing->bars = true;
 }
 
-void placing_lift_bars(fsim_view *placing)
+void select_lift_bars(fsim_view *placing)
 {
     if (placing->bars)
         memset(placing->barred, 0,
@@ -48,7 +48,7 @@ void placing_lift_bars(fsim_view *placing)
     placing->bars = false;
 }
 
-struct search placing_search(const fsim_view *placing, int domain)
+struct search select_search(const fsim_view *placing, int domain)
 {
     const struct option *option = placing->option;
     return (struct search){
@@ -84,14 +84,13 @@ static int pieces_held(struct search search, const struct option *option, int la
     return small ? (int)time_min(any, held + small) : held;
 }
 
-int placing_pieces_held(const fsim_view *placing, int domain)
+int select_pieces_held(const fsim_view *placing, int domain)
 {
-    return pieces_held(placing_search(placing, domain), placing->option, placing->large_left,
+    return pieces_held(select_search(placing, domain), placing->option, placing->large_left,
                        placing->small_left);
 }
 
-bool placing_has_room(const fsim_view *placing, const struct view *view,
-                      const struct option *option)
+bool select_has_room(const fsim_view *placing, const struct view *view, const struct option *option)
 {
     if (option->only_node >= 0)
         return !(placing->barred[option->only_node >> 6] & bit_at(option->only_node)) &&
@@ -120,9 +119,9 @@ static void check_assignment(const fsim_view *placing, int node, int device,
         module_fault(placer, "put a share on a GPU that cannot take it");
 }
 
-void placing_assign(fsim_view *placing, int node, int device)
+void select_assign(fsim_view *placing, int node, int device)
 {
-    struct need need = *placing_search(placing, FSIM_WHOLE_CLUSTER).need;
+    struct need need = *select_search(placing, FSIM_WHOLE_CLUSTER).need;
     check_assignment(placing, node, device, &need);
     int units = 1;
     if (placing->option->scatters) {
@@ -148,7 +147,7 @@ static void clear_taken(fsim_view *placing)
         placing->barred[pieces->items[i].node >> 6] &= ~bit_at(pieces->items[i].node);
 }
 
-void placing_start_over(fsim_view *placing)
+void select_start_over(fsim_view *placing)
 {
     clear_taken(placing);
     placing->placement->pieces.count = 0;
@@ -167,7 +166,7 @@ static bool ask_placer(struct replay *replay, const struct view *view, const str
     placing->placement = placement;
     placement->pieces.count = 0;
     placement->cost = (fsim_cost){0, 0};
-    placing_start_over(placing);
+    select_start_over(placing);
     bool placed = span_may_be_tight_enough(placing) &&
                   placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
     if (placed && placing->large_left + placing->small_left)
@@ -190,10 +189,10 @@ static void place_on_only_node(struct replay *replay, const struct view *view,
     placement->spread = 1;
 }
 
-bool placing_place(struct replay *replay, const struct view *view, const struct task *task,
-                   struct option *option, struct placement *placement)
+bool select_place(struct replay *replay, const struct view *view, const struct task *task,
+                  struct option *option, struct placement *placement)
 {
-    if (!placing_has_room(&replay->placing, view, option))
+    if (!select_has_room(&replay->placing, view, option))
         return false;
     if (option->only_node >= 0) {
         place_on_only_node(replay, view, option, placement);
@@ -205,10 +204,10 @@ bool placing_place(struct replay *replay, const struct view *view, const struct 
     return placed;
 }
 
-bool placing_fits(struct replay *replay, const struct view *view, const struct task *task,
-                  struct option *option)
+bool select_fits(struct replay *replay, const struct view *view, const struct task *task,
+                 struct option *option)
 {
-    return placing_has_room(&replay->placing, view, option) &&
+    return select_has_room(&replay->placing, view, option) &&
            (option->counting_decides || ask_placer(replay, view, task, option, &replay->candidate));
 }
 
@@ -234,31 +233,31 @@ static bool fits_by_memo(struct replay *replay, const struct view *view, const s
     if (memo->known && memo->changes == view->changes)
         return memo->fits;
     bool hopeless = memo->known && option->counting_decides && still_cannot_fit(view, option, memo);
-    bool fits = !hopeless && placing_fits(replay, view, task, option);
+    bool fits = !hopeless && select_fits(replay, view, task, option);
     *memo = (struct memo){true, fits, view->changes, view->growths};
     return fits;
 }
 
-bool placing_fits_any(struct replay *replay, const struct view *view, const struct task *task,
-                      struct shape *shape, option_mask options)
+bool select_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+                     struct shape *shape, option_mask options)
 {
     for (; options; options &= options - 1) {
         struct option *option = &shape->options.items[lowest_bit(options)];
         if (view->sets.items[option->set->number].free >= option->gpus &&
-            (view->on_trial || option->only_node >= 0 ? placing_fits(replay, view, task, option)
+            (view->on_trial || option->only_node >= 0 ? select_fits(replay, view, task, option)
                                                       : fits_by_memo(replay, view, task, option)))
             return true;
     }
     return false;
 }
 
-bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option)
+bool select_fits_now(struct replay *replay, const struct task *task, const struct option *option)
 {
     struct shape *shape = task->lane->shape;
-    return placing_fits_any(replay, replay->open, task, shape, shape_option_bit(shape, option));
+    return select_fits_any(replay, replay->open, task, shape, shape_option_bit(shape, option));
 }
 
-bool placing_prefers(const struct placement *first, const struct placement *second)
+bool select_prefers(const struct placement *first, const struct placement *second)
 {
     if (first->option->rank != second->option->rank)
         return first->option->rank < second->option->rank;
@@ -269,24 +268,24 @@ bool placing_prefers(const struct placement *first, const struct placement *seco
     return first->pieces.items[0].node < second->pieces.items[0].node;
 }
 
-void placing_choose(struct replay *replay)
+void select_choose(struct replay *replay)
 {
     struct placement unused = replay->chosen;
     replay->chosen = replay->candidate;
     replay->candidate = unused;
 }
 
-bool placing_best(struct replay *replay, const struct view *view, const struct task *task,
-                  option_mask options)
+bool select_best(struct replay *replay, const struct view *view, const struct task *task,
+                 option_mask options)
 {
     bool found = false;
     for (; options; options &= options - 1) {
         struct option *option = &task->lane->shape->options.items[lowest_bit(options)];
         if (found && option->rank > replay->chosen.option->rank)
             break;
-        if (placing_place(replay, view, task, option, &replay->candidate) &&
-            (!found || placing_prefers(&replay->candidate, &replay->chosen))) {
-            placing_choose(replay);
+        if (select_place(replay, view, task, option, &replay->candidate) &&
+            (!found || select_prefers(&replay->candidate, &replay->chosen))) {
+            select_choose(replay);
             found = true;
         }
     }

@@ -3,8 +3,8 @@
 #ifndef ENGINE_SELECT_SELECT_H
 #define ENGINE_SELECT_SELECT_H
 
-#include "engine/select/node_search.h"
 #include "engine/job/request.h"
+#include "engine/select/node_search.h"
 
 enum { COUNTED_DEVICES = 64 };
 
@@ -46,57 +46,57 @@ struct fsim_view {
     uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
 };
 
-void placing_init(struct replay *replay);
+void select_init(struct replay *replay);
 
 /* Of the empty cluster. */
-struct view *placing_add_view(struct replay *replay);
+struct view *select_add_view(struct replay *replay);
 
 /* The site's set of those nodes, counted in every view. */
-const struct node_group *placing_node_set(struct replay *replay, struct bitmap nodes);
+const struct node_group *select_node_set(struct replay *replay, struct bitmap nodes);
 
 /* Rules these nodes out too, for every question until the bars are lifted. Answers that
- * placing_fits_any remembers know nothing of bars. */
-void placing_bar(fsim_view *placing, const uint64_t *nodes);
-void placing_lift_bars(fsim_view *placing);
+ * select_fits_any remembers know nothing of bars. */
+void select_bar(fsim_view *placing, const uint64_t *nodes);
+void select_lift_bars(fsim_view *placing);
 
-static inline void placing_bar_node(fsim_view *placing, int node)
+static inline void select_bar_node(fsim_view *placing, int node)
 {
     placing->barred[node >> 6] |= bit_at(node);
     placing->bars = true;
 }
 
 /* Whether some placement is legal, which the placer may yet turn down. */
-bool placing_has_room(const fsim_view *placing, const struct view *view,
-                      const struct option *option);
+bool select_has_room(const fsim_view *placing, const struct view *view,
+                     const struct option *option);
 
-bool placing_place(struct replay *replay, const struct view *view, const struct task *task,
-                   struct option *option, struct placement *placement);
+bool select_place(struct replay *replay, const struct view *view, const struct task *task,
+                  struct option *option, struct placement *placement);
 
-/* Whether placing_place would succeed; cheaper, and it leaves `replay->candidate` undefined. */
-bool placing_fits(struct replay *replay, const struct view *view, const struct task *task,
-                  struct option *option);
+/* Whether select_place would succeed; cheaper, and it leaves `replay->candidate` undefined. */
+bool select_fits(struct replay *replay, const struct view *view, const struct task *task,
+                 struct option *option);
 
 /* The same for any of a shape's options. Outside a trial, answers are remembered. */
-bool placing_fits_any(struct replay *replay, const struct view *view, const struct task *task,
-                      struct shape *shape, option_mask options);
+bool select_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+                     struct shape *shape, option_mask options);
 
 /* The same for one of the task's options, in the open view. */
-bool placing_fits_now(struct replay *replay, const struct task *task, const struct option *option);
+bool select_fits_now(struct replay *replay, const struct task *task, const struct option *option);
 
 /* Of two placements at one time, whether the first is to be preferred. */
-bool placing_prefers(const struct placement *first, const struct placement *second);
+bool select_prefers(const struct placement *first, const struct placement *second);
 
 /* Keeps the candidate as the chosen placement. */
-void placing_choose(struct replay *replay);
+void select_choose(struct replay *replay);
 
 /* The best of the options in the view as it stands, whatever is reserved, into `replay->chosen`. */
-bool placing_best(struct replay *replay, const struct view *view, const struct task *task,
-                  option_mask options);
+bool select_best(struct replay *replay, const struct view *view, const struct task *task,
+                 option_mask options);
 
 /* The next piece's need, and where it fits. */
-struct search placing_search(const fsim_view *placing, int domain);
-int placing_pieces_held(const fsim_view *placing, int domain);
-void placing_assign(fsim_view *placing, int node, int device);
-void placing_start_over(fsim_view *placing);
+struct search select_search(const fsim_view *placing, int domain);
+int select_pieces_held(const fsim_view *placing, int domain);
+void select_assign(fsim_view *placing, int node, int device);
+void select_start_over(fsim_view *placing);
 
 #endif

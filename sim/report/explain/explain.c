@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/json_reader.h"
-#include "report/labels.h"
 #include "report/explain/job_rows.h"
+#include "report/labels.h"
 #include "study/results/envelope.h"
 #include "study/results/figures.h"
 #include "study/results/results.h"
@@ -152,8 +152,8 @@ static bool add_policy(struct source *source, const char *label, cJSON *policies
     return true;
 }
 
-const cJSON *story_read(struct arena *arena, const char *folder, const char *job,
-                        const text_list *labels, fsim_error *error)
+const cJSON *explain_read(struct arena *arena, const char *folder, const char *job,
+                          const text_list *labels, fsim_error *error)
 {
     struct source source = {arena, folder, job, error};
     text_list chosen = *labels;

@@ -5,10 +5,10 @@
 #include "base/json.h"
 
 /* For the policies in `labels`, or for all if it is empty. docs/explain.md lists the keys. */
-const cJSON *story_read(struct arena *arena, const char *folder, const char *job,
-                        const text_list *labels, fsim_error *error);
+const cJSON *explain_read(struct arena *arena, const char *folder, const char *job,
+                          const text_list *labels, fsim_error *error);
 
 /* For a terminal. */
-const char *story_text(struct arena *arena, const cJSON *story);
+const char *explain_text(struct arena *arena, const cJSON *story);
 
 #endif

@@ -1,7 +1,7 @@
 #include "base/hostlist.h"
-#include "report/labels.h"
-#include "report/format.h"
 #include "report/explain/explain.h"
+#include "report/format.h"
+#include "report/labels.h"
 #include "report/text/table.h"
 #include "study/validate/validate.h"
 
@@ -159,7 +159,7 @@ static void tell_policy(struct teller *teller, const cJSON *policy)
         tell_use(teller, job);
 }
 
-const char *story_text(struct arena *arena, const cJSON *story)
+const char *explain_text(struct arena *arena, const cJSON *story)
 {
     struct teller teller = {arena, story, json_text(story, "unit")};
     const cJSON *policies = json_get(story, "policies");

@@ -1,6 +1,6 @@
 /* sweep.csv and sweep.json. */
-#include "base/csv_writer.h"
 #include "report/sweep.h"
+#include "base/csv_writer.h"
 
 #include <string.h>
 
@@ -58,17 +58,17 @@ static void put_cell(const struct sheet *sheet, const struct cell *cell,
     csv_put_row(sheet->writer, (const char *const[]){cell->spelling, NULL});
 }
 
-bool sweep_csv_write(struct arena *arena, struct output *output, const struct front *front,
+bool sweep_csv_write(struct arena *arena, struct output *output, const struct pareto *pareto,
                      fsim_error *error)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     struct sheet sheet = {arena, grid, csv_writer_create(arena, output),
                           NEW_ARRAY(arena, bool, grid->columns.count)};
     put_headings(&sheet);
     for (size_t i = 0; i < grid->cells.count; i++) {
         const struct cell *cell = &grid->cells.items[i];
-        size_t scenario = i / (grid->cells.count / front->scenarios.count);
-        put_cell(&sheet, cell, &front->scenarios.items[scenario]);
+        size_t scenario = i / (grid->cells.count / pareto->scenarios.count);
+        put_cell(&sheet, cell, &pareto->scenarios.items[scenario]);
     }
     return csv_writer_close(sheet.writer, error);
 }
@@ -81,9 +81,10 @@ static void add_spread(cJSON *figures, const char *path, struct spread spread)
     json_add_number(object, "high", spread.high);
 }
 
-static void add_setting(const struct front *front, const struct standing *standing, cJSON *setting)
+static void add_setting(const struct pareto *pareto, const struct standing *standing,
+                        cJSON *setting)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     json_add_text(setting, "name", standing->variant->name);
     json_add_text(setting, "policy", standing->variant->label);
     cJSON *parameters = json_add_object(setting, "parameters");
@@ -100,10 +101,10 @@ static void add_setting(const struct front *front, const struct standing *standi
                   standing->beaten_by ? standing->beaten_by->variant->name : NULL);
 }
 
-static void add_scenario(struct arena *arena, const struct front *front,
+static void add_scenario(struct arena *arena, const struct pareto *pareto,
                          const struct scenario *scenario, cJSON *object)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     json_add_text(object, "trace", grid->design->traces.items[scenario->cells->trace].label);
     json_add_text(object, "cluster", grid->design->clusters.items[scenario->cells->cluster].label);
     json_add_text(object, "load", grid_load_name(arena, grid, scenario->cells));
@@ -113,16 +114,16 @@ static void add_scenario(struct arena *arena, const struct front *front,
     cJSON *list = json_add_array(object, "settings");
     for (size_t i = 0; i < grid->variants.count; i++) {
         cJSON *setting = json_add_object(list, NULL);
-        add_setting(front, &scenario->standings[i], setting);
+        add_setting(pareto, &scenario->standings[i], setting);
         cJSON *keys = json_add_array(setting, "cells");
         for (size_t seed = 0; seed < grid->design->seeds.count; seed++)
             json_add_text(keys, NULL, scenario->cells[seed * grid->variants.count + i].key);
     }
 }
 
-const cJSON *sweep_document(struct arena *arena, const struct front *front)
+const cJSON *sweep_document(struct arena *arena, const struct pareto *pareto)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     cJSON *document = json_document(arena);
     json_add_number(document, "format", SWEEP_FORMAT);
     json_add_text(document, "version", FSIM_VERSION);
@@ -133,9 +134,9 @@ const cJSON *sweep_document(struct arena *arena, const struct front *front)
             json_add_text(objectives, design->watched.items[i].path,
                           design->watched.items[i].direction == LOWER_IS_BETTER ? "min" : "max");
     cJSON *scenarios = json_add_array(document, "scenarios");
-    for (size_t i = 0; i < front->scenarios.count; i++)
-        add_scenario(arena, front, &front->scenarios.items[i], json_add_object(scenarios, NULL));
-    json_add_texts(document, "assumptions", &front->assumptions);
-    json_add_texts(document, "warnings", &front->warnings);
+    for (size_t i = 0; i < pareto->scenarios.count; i++)
+        add_scenario(arena, pareto, &pareto->scenarios.items[i], json_add_object(scenarios, NULL));
+    json_add_texts(document, "assumptions", &pareto->assumptions);
+    json_add_texts(document, "warnings", &pareto->warnings);
     return document;
 }

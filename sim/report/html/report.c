@@ -1,6 +1,6 @@
-#include "report/summary/summary.h"
-#include "report/html/sections/sections.h"
 #include "report/delta.h"
+#include "report/html/sections/sections.h"
+#include "report/summary/summary.h"
 #include "study/inspect/inspect.h"
 #include "traces/cluster_check.h"
 
@@ -36,7 +36,7 @@ static void put_waste_tile(const struct report *report, const struct shown_polic
 
 static void put_wait_tile(const struct report *report, const cJSON *baseline)
 {
-    const policy_list *leaders = &report->choice.leaders;
+    const policy_list *leaders = &report->ranking.leaders;
     struct number_text wait = quantity_at(UNIT_DURATION, baseline, "wait.mean");
     if (leaders->count != 1 ||
         !(figure_number(leaders->items[0], "wait.mean") < figure_number(baseline, "wait.mean"))) {
@@ -81,9 +81,9 @@ static const char *unbroken(struct arena *arena, const char *text)
     return out.items;
 }
 
-static bool is_deserted(const struct choice *choice)
+static bool is_deserted(const struct ranking *ranking)
 {
-    return choice_has_no_jobs(choice) && !(json_number(choice->baseline, "allocation") > 0);
+    return ranking_has_no_jobs(ranking) && !(json_number(ranking->baseline, "allocation") > 0);
 }
 
 static void put_answer(const struct report *report, const struct answer *answer)
@@ -99,7 +99,7 @@ static void put_answer(const struct report *report, const struct answer *answer)
         html_put(page, "<p class=\"banner\">%s</p>\n", report->origin.note);
     for (size_t i = 0; i < answer->cautions.count; i++)
         html_put(page, "<p class=\"banner\">%s</p>\n", answer->cautions.items[i]);
-    if (report->policies.count && !is_deserted(&report->choice))
+    if (report->policies.count && !is_deserted(&report->ranking))
         put_tiles(report);
     html_put(page, "<dl class=\"answer\">");
     for (size_t i = 0; i < answer->parts.count; i++)
@@ -123,7 +123,7 @@ static struct report report_begin(struct arena *arena, const cJSON *document,
 static void gather_policies(struct report *report, const struct records *records)
 {
     size_t stack = 0;
-    for (const cJSON *json = report->choice.baseline; json; json = json->next, stack++)
+    for (const cJSON *json = report->ranking.baseline; json; json = json->next, stack++)
         PUSH(report->arena, report->policies,
              (struct shown_policy){json, json_text(json, "label"), html_series_colour(stack),
                                    comparison_replay(report->comparison, stack, 0)->totals,
@@ -146,13 +146,13 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
     struct answer answer = answer_of_comparison(arena, results);
     struct report report = report_begin(arena, results, origin);
     report.comparison = comparison;
-    report.choice = choice_make(arena, results);
+    report.ranking = ranking_make(arena, results);
     report.use = recorded_use(arena, comparison->study);
     gather_policies(&report, records);
     put_answer(&report, &answer);
     section_policies(&report);
     section_ledger(&report);
-    bool has_jobs = !choice_has_no_jobs(&report.choice); /* else these would blame the trace */
+    bool has_jobs = !ranking_has_no_jobs(&report.ranking); /* else these would blame the trace */
     if (has_jobs) {
         section_outcomes(&report);
         section_waits(&report);

@@ -1,42 +1,42 @@
-#include "report/html/widgets/table.h"
-#include "report/html/sweep_charts.h"
 #include "report/sweep.h"
+#include "report/html/sweep_charts.h"
+#include "report/html/widgets/table.h"
 
 #include <string.h>
 
 /* Beyond these a page is too heavy to read, and sweep.csv has the rest. */
 enum { MOST_SCENARIOS = 48, MOST_BEATEN_ROWS = 200 };
 
-static size_t scenarios_shown(const struct front *front)
+static size_t scenarios_shown(const struct pareto *pareto)
 {
-    return front->scenarios.count < MOST_SCENARIOS ? front->scenarios.count : MOST_SCENARIOS;
+    return pareto->scenarios.count < MOST_SCENARIOS ? pareto->scenarios.count : MOST_SCENARIOS;
 }
 
-static void put_introduction(struct html *page, const struct front *front)
+static void put_introduction(struct html *page, const struct pareto *pareto)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     const char *description = json_text(grid->design->reader.root, "description");
     if (description)
         html_put(page, "<p>%s</p>\n", description);
-    if (front->synthetic)
+    if (pareto->synthetic)
         html_put(page, "<p class=\"banner\">Jobs are synthetic, and describe no real site.</p>\n");
     html_put(page,
              "<div class=\"tiles\"><div><b>%zu</b>settings</div><div><b>%zu</b>scenarios: a trace, "
              "a cluster and a load</div><div><b>%zu</b>seeds</div><div><b>%zu</b>cells, each a row "
              "of sweep.csv</div></div>\n",
-             grid->variants.count, front->scenarios.count, grid->design->seeds.count,
+             grid->variants.count, pareto->scenarios.count, grid->design->seeds.count,
              grid->cells.count);
-    if (scenarios_shown(front) < front->scenarios.count)
+    if (scenarios_shown(pareto) < pareto->scenarios.count)
         html_put(page, "<p class=\"banner\">This page shows the first %d scenarios.</p>\n",
                  MOST_SCENARIOS);
-    if (front->warnings.count)
+    if (pareto->warnings.count)
         html_put(page, "<p class=\"banner\">There are <a href=\"#notes\">warnings</a>.</p>\n");
 }
 
-static void put_standing(struct html *page, const struct front *front,
+static void put_standing(struct html *page, const struct pareto *pareto,
                          const struct standing *standing)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     html_table_row(page, NULL, standing->variant->name);
     if (standing->incomplete)
         html_table_text(page, "leaves work unserved");
@@ -45,7 +45,7 @@ static void put_standing(struct html *page, const struct front *front,
     for (size_t i = 0; i < design->watched.count; i++) {
         enum unit unit = sweep_unit(design->watched.items[i].path);
         struct spread spread = standing->figures[i];
-        if (!front->shown[i])
+        if (!pareto->shown[i])
             continue;
         html_table_cell(page, standing_is_unbeaten(standing) ? "better" : "", spread.mean,
                         quantity_text(unit, spread.mean).text);
@@ -56,80 +56,81 @@ static void put_standing(struct html *page, const struct front *front,
     html_table_figure(page, UNIT_AMOUNT, standing->unserved_gpu_hours);
 }
 
-static void put_standings(struct html *page, const struct front *front,
+static void put_standings(struct html *page, const struct pareto *pareto,
                           const struct scenario *scenario)
 {
-    const struct design *design = front->grid->design;
-    size_t count = front->grid->variants.count;
+    const struct design *design = pareto->grid->design;
+    size_t count = pareto->grid->variants.count;
     size_t beaten = 0;
-    text_list cautions = sweep_cautions(page->arena, front, scenario);
+    text_list cautions = sweep_cautions(page->arena, pareto, scenario);
     for (size_t i = 0; i < cautions.count; i++)
         html_put(page, "<p class=\"banner\">%s</p>\n", cautions.items[i]);
     html_table_begin(page, "Settings", "<Setting|<Beaten by");
     for (size_t i = 0; i < design->watched.count; i++)
-        if (front->shown[i])
+        if (pareto->shown[i])
             html_table_heading(page, NULL, sweep_figure_name(design->watched.items[i].path));
     html_table_heading(page, NULL, "unserved GPU-hours");
     for (size_t i = 0; i < count; i++)
         if (standing_is_unbeaten(&scenario->standings[i]))
-            put_standing(page, front, &scenario->standings[i]);
+            put_standing(page, pareto, &scenario->standings[i]);
     for (size_t i = 0; i < count; i++)
         if (!standing_is_unbeaten(&scenario->standings[i]) && beaten++ < MOST_BEATEN_ROWS)
-            put_standing(page, front, &scenario->standings[i]);
+            put_standing(page, pareto, &scenario->standings[i]);
     html_table_end(page);
     if (beaten > MOST_BEATEN_ROWS)
         html_put(page, "<p class=\"note\">%zu more are beaten.</p>\n", beaten - MOST_BEATEN_ROWS);
     html_put(page, "<div class=\"pair\">");
-    sweep_draw_trade_offs(page, front, scenario);
+    sweep_draw_trade_offs(page, pareto, scenario);
     html_put(page, "</div>\n");
 }
 
-static void put_curves(struct html *page, const struct front *front,
+static void put_curves(struct html *page, const struct pareto *pareto,
                        const struct scenario *scenario)
 {
-    if (!sweep_draw_curves(page, front, scenario))
+    if (!sweep_draw_curves(page, pareto, scenario))
         html_missing(page,
                      "No figure moves with a parameter that is a number or a duration. The "
                      "study's \"parameters\" say what to vary, and its \"figures\" what to draw.");
 }
 
-static void put_each_scenario(struct html *page, const struct front *front,
-                              void (*put)(struct html *, const struct front *,
+static void put_each_scenario(struct html *page, const struct pareto *pareto,
+                              void (*put)(struct html *, const struct pareto *,
                                           const struct scenario *))
 {
-    if (front->scenarios.count == 1) {
-        if (*front->scenarios.items->name)
-            html_put(page, "<h3>%s</h3>\n", front->scenarios.items->name);
-        put(page, front, front->scenarios.items);
+    if (pareto->scenarios.count == 1) {
+        if (*pareto->scenarios.items->name)
+            html_put(page, "<h3>%s</h3>\n", pareto->scenarios.items->name);
+        put(page, pareto, pareto->scenarios.items);
         return;
     }
     html_tabs_begin(page);
-    for (size_t i = 0; i < scenarios_shown(front); i++) {
-        html_tab_begin(page, front->scenarios.items[i].name, !i);
-        put(page, front, &front->scenarios.items[i]);
+    for (size_t i = 0; i < scenarios_shown(pareto); i++) {
+        html_tab_begin(page, pareto->scenarios.items[i].name, !i);
+        put(page, pareto, &pareto->scenarios.items[i]);
         html_tab_end(page);
     }
     html_tabs_end(page);
 }
 
-static void put_loads(struct html *page, const struct front *front)
+static void put_loads(struct html *page, const struct pareto *pareto)
 {
-    size_t loads = front->grid->design->loads.count;
+    size_t loads = pareto->grid->design->loads.count;
     size_t drawn = 0;
     html_section(page, "loads", "As demand grows", "Load");
-    for (size_t i = 0; i < scenarios_shown(front); i += loads)
-        drawn += sweep_draw_loads(page, front, &front->scenarios.items[i]);
+    for (size_t i = 0; i < scenarios_shown(pareto); i += loads)
+        drawn += sweep_draw_loads(page, pareto, &pareto->scenarios.items[i]);
     if (!drawn)
         html_missing(page, "This takes two loads that are plain factors, and a figure that moves.");
 }
 
-static void put_notes(struct html *page, const struct front *front)
+static void put_notes(struct html *page, const struct pareto *pareto)
 {
     html_section(page, "notes", "Warnings and assumptions", "Assumptions");
-    html_list(page, &front->warnings);
-    html_list(page, &front->assumptions);
+    html_list(page, &pareto->warnings);
+    html_list(page, &pareto->assumptions);
     html_put(page, "<details><summary>The study file</summary><pre>");
-    char *rest = arena_text(page->arena, json_print(page->arena, front->grid->design->reader.root));
+    char *rest =
+        arena_text(page->arena, json_print(page->arena, pareto->grid->design->reader.root));
     for (char *at = rest; (at = strchr(at, '\t'));)
         *at = ' ';
     while (rest)
@@ -137,22 +138,22 @@ static void put_notes(struct html *page, const struct front *front)
     html_put(page, "</pre></details>\n");
 }
 
-const char *sweep_html(struct arena *arena, const struct front *front)
+const char *sweep_html(struct arena *arena, const struct pareto *pareto)
 {
     struct html page = {arena};
-    put_introduction(&page, front);
+    put_introduction(&page, pareto);
     html_section(&page, "unbeaten", "The settings that nothing beats", "Settings");
-    html_put(&page, "<p class=\"note\">%s A range is %s.</p>\n", sweep_rule(arena, front),
-             front->grid->design->seeds.count > 1 ? "from the lowest seed to the highest"
-                                                  : "the replicas' 95% interval");
-    put_each_scenario(&page, front, put_standings);
+    html_put(&page, "<p class=\"note\">%s A range is %s.</p>\n", sweep_rule(arena, pareto),
+             pareto->grid->design->seeds.count > 1 ? "from the lowest seed to the highest"
+                                                   : "the replicas' 95% interval");
+    put_each_scenario(&page, pareto, put_standings);
     html_section(&page, "curves", "What each parameter trades", "Curves");
     html_put(&page,
              "<p class=\"note\">A value such as never has no place on an axis, and is only in "
              "the table above.</p>\n");
-    put_each_scenario(&page, front, put_curves);
-    if (front->grid->design->loads.count > 1)
-        put_loads(&page, front);
-    put_notes(&page, front);
+    put_each_scenario(&page, pareto, put_curves);
+    if (pareto->grid->design->loads.count > 1)
+        put_loads(&page, pareto);
+    put_notes(&page, pareto);
     return html_document(&page, "A sweep of scheduling policies");
 }

@@ -25,9 +25,9 @@ enum unit sweep_unit(const char *path)
     return unit == MEASURE_SHARE ? UNIT_SHARE : UNIT_AMOUNT;
 }
 
-static struct axis axis_of(const struct front *front, size_t watched)
+static struct axis axis_of(const struct pareto *pareto, size_t watched)
 {
-    const char *path = front->grid->design->watched.items[watched].path;
+    const char *path = pareto->grid->design->watched.items[watched].path;
     return (struct axis){sweep_figure_name(path), sweep_unit(path)};
 }
 
@@ -132,13 +132,13 @@ static const char *line_name(struct arena *arena, const struct design *design,
     return name.items;
 }
 
-static size_t draw_curve(struct html *page, const struct front *front,
+static size_t draw_curve(struct html *page, const struct pareto *pareto,
                          const struct scenario *scenario, size_t parameter, size_t watched)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     struct drawing drawing =
-        begin(page, parameter_axis(&design->parameters.items[parameter]), axis_of(front, watched));
-    for (size_t i = 0; i < front->grid->variants.count; i++) {
+        begin(page, parameter_axis(&design->parameters.items[parameter]), axis_of(pareto, watched));
+    for (size_t i = 0; i < pareto->grid->variants.count; i++) {
         const struct standing *standing = &scenario->standings[i];
         const char *value = standing->variant->values[parameter];
         if (value)
@@ -148,31 +148,31 @@ static size_t draw_curve(struct html *page, const struct front *front,
     return draw(&drawing, true);
 }
 
-size_t sweep_draw_curves(struct html *page, const struct front *front,
+size_t sweep_draw_curves(struct html *page, const struct pareto *pareto,
                          const struct scenario *scenario)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     size_t drawn = 0;
     for (size_t parameter = 0; parameter < design->parameters.count; parameter++) {
         html_put(page, "<div class=\"pair\">");
         for (size_t watched = 0; watched < design->watched.count; watched++)
-            drawn += draw_curve(page, front, scenario, parameter, watched);
+            drawn += draw_curve(page, pareto, scenario, parameter, watched);
         html_put(page, "</div>\n");
     }
     return drawn;
 }
 
-size_t sweep_draw_trade_offs(struct html *page, const struct front *front,
+size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
                              const struct scenario *scenario)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     size_t drawn = 0;
     for (size_t other = 1; other < design->watched.count; other++) {
         if (design->watched.items[other].direction == NEITHER_IS_BETTER)
             continue;
-        struct drawing drawing = begin(page, axis_of(front, other), axis_of(front, 0));
+        struct drawing drawing = begin(page, axis_of(pareto, other), axis_of(pareto, 0));
         drawing.by_policy = true;
-        for (size_t i = 0; i < front->grid->variants.count; i++) {
+        for (size_t i = 0; i < pareto->grid->variants.count; i++) {
             const struct standing *standing = &scenario->standings[i];
             plot(&drawing, standing->variant->label, standing->figures[other].mean,
                  standing->figures[0], standing);
@@ -182,10 +182,11 @@ size_t sweep_draw_trade_offs(struct html *page, const struct front *front,
     return drawn;
 }
 
-size_t sweep_draw_loads(struct html *page, const struct front *front, const struct scenario *first)
+size_t sweep_draw_loads(struct html *page, const struct pareto *pareto,
+                        const struct scenario *first)
 {
-    const struct grid *grid = front->grid;
-    struct drawing drawing = begin(page, (struct axis){"load", UNIT_AMOUNT}, axis_of(front, 0));
+    const struct grid *grid = pareto->grid;
+    struct drawing drawing = begin(page, (struct axis){"load", UNIT_AMOUNT}, axis_of(pareto, 0));
     for (const struct scenario *at = first; at < first + grid->design->loads.count; at++) {
         double load = position_of(grid_load_name(page->arena, grid, at->cells));
         for (size_t i = 0; i < grid->variants.count; i++)

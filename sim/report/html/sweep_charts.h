@@ -6,15 +6,16 @@
 #include "study/sweep/pareto.h"
 
 /* For each parameter of each policy, each figure that moves with it. */
-size_t sweep_draw_curves(struct html *page, const struct front *front,
+size_t sweep_draw_curves(struct html *page, const struct pareto *pareto,
                          const struct scenario *scenario);
 
 /* The first objective against each of the others, with a point for each setting. */
-size_t sweep_draw_trade_offs(struct html *page, const struct front *front,
+size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
                              const struct scenario *scenario);
 
 /* The first objective against the load, for the trace and cluster of `first`, at its first load. */
-size_t sweep_draw_loads(struct html *page, const struct front *front, const struct scenario *first);
+size_t sweep_draw_loads(struct html *page, const struct pareto *pareto,
+                        const struct scenario *first);
 
 enum unit sweep_unit(const char *path);
 

@@ -1,6 +1,6 @@
 /* How sure an answer is. */
-#include "report/summary/writer.h"
 #include "report/delta.h"
+#include "report/summary/writer.h"
 #include "study/results/target.h"
 #include "study/validate/validate.h"
 
@@ -22,10 +22,10 @@ const char *answer_validation_verdict(const cJSON *check)
 
 static void say_chance(struct answer_writer *writer)
 {
-    const struct choice *choice = &writer->choice;
+    const struct ranking *ranking = &writer->ranking;
     double replicas = json_number(writer->document, "replicas");
-    if (choice->leaders.count == 1 && choice_gains(choice->leaders.items[0])) {
-        const cJSON *versus = figure_at(choice->leaders.items[0], "versus_baseline.wait.mean");
+    if (ranking->leaders.count == 1 && ranking_gains(ranking->leaders.items[0])) {
+        const cJSON *versus = figure_at(ranking->leaders.items[0], "versus_baseline.wait.mean");
         double cut = -json_number(versus, "difference");
         answer_say(writer, SURE,
                    "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
@@ -33,7 +33,7 @@ static void say_chance(struct answer_writer *writer)
                    quantity_text(UNIT_DURATION, cut + json_number(versus, "high")).text);
         if (json_number(versus, "weeks") > 1)
             answer_say(writer, SURE, "It holds in %s weeks.",
-                       versus_weeks(writer->arena, choice->leaders.items[0]));
+                       versus_weeks(writer->arena, ranking->leaders.items[0]));
         else
             answer_say(writer, SURE,
                        "The trace is too short to show that it holds in other weeks.");
@@ -48,7 +48,7 @@ static void say_chance(struct answer_writer *writer)
 
 static void say_expiry_range(struct answer_writer *writer)
 {
-    for (const cJSON *policy = writer->choice.baseline; policy; policy = policy->next) {
+    for (const cJSON *policy = writer->ranking.baseline; policy; policy = policy->next) {
         const cJSON *freed = figure_at(policy, "modules.expiry.freed_gpu_hours");
         if (!(json_number(freed, "high") > json_number(freed, "low")))
             continue;
@@ -77,9 +77,9 @@ static void say_validation(struct answer_writer *writer)
         PUSH(writer->arena, writer->answer.cautions, validation_caution(writer->arena, check));
 }
 
-void answer_doubts(struct answer_writer *writer)
+void answer_caveats(struct answer_writer *writer)
 {
-    const cJSON *baseline = writer->choice.baseline;
+    const cJSON *baseline = writer->ranking.baseline;
     double unserved =
         figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed");
     say_chance(writer);

@@ -1,6 +1,6 @@
 /* The headline, and what to change. */
-#include "report/summary/writer.h"
 #include "report/labels.h"
+#include "report/summary/writer.h"
 #include "report/text/capacity.h"
 #include "study/results/measure.h"
 
@@ -15,7 +15,7 @@ static const char *labels_of(const struct answer_writer *writer, const policy_li
     text_list labels = {0};
     for (size_t i = 0; i < policies->count; i++)
         PUSH(writer->arena, labels, answer_label(writer->arena, policies->items[i]));
-    return choice_listed(writer->arena, &labels);
+    return ranking_listed(writer->arena, &labels);
 }
 
 /* Of the files' own replay, unless chance made it contradict the replicas. */
@@ -23,7 +23,7 @@ static const char *from_to(const struct answer_writer *writer, const cJSON *poli
                            const char *path)
 {
     struct arena *arena = writer->arena;
-    const cJSON *baseline = writer->choice.baseline;
+    const cJSON *baseline = writer->ranking.baseline;
     double change = figure_number(policy, path) - figure_number(baseline, path);
     double usual = json_number(json_get(json_get(policy, "versus_baseline"), path), "difference");
     bool contradicts = usual != 0 && !(change * usual > 0) && json_get(policy, "replicas");
@@ -36,8 +36,8 @@ static const char *from_to(const struct answer_writer *writer, const cJSON *poli
 /* Beyond what the baseline pays; "" if nothing. */
 static const char *price_of(const struct answer_writer *writer, const cJSON *policy)
 {
-    double more = measure_yearly_cost(policy) - measure_yearly_cost(writer->choice.baseline);
-    if (!choice_costs_more(policy, writer->choice.baseline))
+    double more = measure_yearly_cost(policy) - measure_yearly_cost(writer->ranking.baseline);
+    if (!ranking_costs_more(policy, writer->ranking.baseline))
         return "";
     return isnan(more) ? ", for GPUs that have no price"
                        : arena_format(writer->arena, ", for %s a year",
@@ -47,58 +47,59 @@ static const char *price_of(const struct answer_writer *writer, const cJSON *pol
 static const char *headline_of_leaders(const struct answer_writer *writer)
 {
     struct arena *arena = writer->arena;
-    const struct choice *choice = &writer->choice;
-    const cJSON *leader = choice->leaders.items[0];
-    bool by_target = choice->needs_change || !choice_gains(leader);
-    if (choice->leaders.count > 1)
+    const struct ranking *ranking = &writer->ranking;
+    const cJSON *leader = ranking->leaders.items[0];
+    bool by_target = ranking->needs_change || !ranking_gains(leader);
+    if (ranking->leaders.count > 1)
         return arena_format(
             arena, "%s %s%s, with no clear winner",
-            choice->leaders.count > MOST_PRICED
-                ? arena_format(arena, "%zu policies", choice->leaders.count)
-                : arena_format(arena, "Policies %s", labels_of(writer, &choice->leaders)),
+            ranking->leaders.count > MOST_PRICED
+                ? arena_format(arena, "%zu policies", ranking->leaders.count)
+                : arena_format(arena, "Policies %s", labels_of(writer, &ranking->leaders)),
             by_target ? "meet the target" : "cut the mean wait", price_of(writer, leader));
     const char *cut =
         arena_format(arena, "cuts the mean wait %s", from_to(writer, leader, "wait.mean"));
     return arena_format(arena, "Policy %s %s%s%s%s", answer_label(arena, leader),
                         by_target ? "meets the target" : "",
-                        by_target && choice_gains(leader) ? " and " : "",
-                        choice_gains(leader) ? cut : "", price_of(writer, leader));
+                        by_target && ranking_gains(leader) ? " and " : "",
+                        ranking_gains(leader) ? cut : "", price_of(writer, leader));
 }
 
 static const char *finding_of(const struct answer_writer *writer)
 {
     struct arena *arena = writer->arena;
-    const struct choice *choice = &writer->choice;
-    const char *baseline = answer_label(arena, choice->baseline);
-    const char *complete = choice->incomplete.count ? "that serves all the work " : "";
-    if (choice_has_no_jobs(choice))
+    const struct ranking *ranking = &writer->ranking;
+    const char *baseline = answer_label(arena, ranking->baseline);
+    const char *complete = ranking->incomplete.count ? "that serves all the work " : "";
+    if (ranking_has_no_jobs(ranking))
         return "No job was submitted in the window";
-    if (!(figure_number(choice->baseline, "jobs.started") > 0))
+    if (!(figure_number(ranking->baseline, "jobs.started") > 0))
         return arena_format(arena, "Under %s, no job of the window starts", baseline);
-    if (choice->leaders.count)
+    if (ranking->leaders.count)
         return headline_of_leaders(writer);
-    if (choice->needs_change)
+    if (ranking->needs_change)
         return arena_format(arena, "No %spolicy here %smeets the target",
-                            choice->others[DRAWBACK_ORACLE].count ? "real " : "", complete);
-    if (choice->has_target)
+                            ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete);
+    if (ranking->has_target)
         return arena_format(arena, "Policy %s meets the target already", baseline);
-    if (figure_number(choice->baseline, "wait.mean") == 0)
+    if (figure_number(ranking->baseline, "wait.mean") == 0)
         return arena_format(arena, "Under %s, no job waits", baseline);
-    if (!choice->baseline->next)
+    if (!ranking->baseline->next)
         return arena_format(arena, "Under %s, jobs wait %s on average", baseline,
-                            quantity_at(UNIT_DURATION, choice->baseline, "wait.mean").text);
+                            quantity_at(UNIT_DURATION, ranking->baseline, "wait.mean").text);
     if (json_number(writer->document, "replicas") == 0)
         return "One replay cannot rank these policies";
     return arena_format(arena, "No %spolicy here %sclearly shortens the wait of %s%s",
-                        choice->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
-                        choice->others[DRAWBACK_TAIL].count ? " without lengthening its tail" : "");
+                        ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
+                        ranking->others[DRAWBACK_TAIL].count ? " without lengthening its tail"
+                                                             : "");
 }
 
 /* A headline gets quoted alone, so it carries its own doubt. */
 const char *answer_headline(const struct answer_writer *writer)
 {
     const char *verdict = json_text(json_get(writer->document, "validation"), "verdict");
-    bool is_alone = writer->choice.has_target && json_number(writer->document, "replicas") == 0;
+    bool is_alone = writer->ranking.has_target && json_number(writer->document, "replicas") == 0;
     return arena_format(
         writer->arena, "%s%s%s", finding_of(writer), is_alone ? ", in one replay" : "",
         verdict && !strcmp(verdict, "untrusted") ? ", on an untrusted baseline" : "");
@@ -108,7 +109,7 @@ const char *answer_headline(const struct answer_writer *writer)
 static const char *introduced(const struct answer_writer *writer, const cJSON *policy)
 {
     struct arena *arena = writer->arena;
-    const char *change = choice_difference(arena, writer->choice.baseline, policy);
+    const char *change = ranking_difference(arena, writer->ranking.baseline, policy);
     if (!strcmp(change, arena_format(arena, "adds %s", json_text(policy, "label"))))
         return answer_label(arena, policy);
     return arena_format(arena, "%s (%s)", answer_label(arena, policy), change);
@@ -116,7 +117,7 @@ static const char *introduced(const struct answer_writer *writer, const cJSON *p
 
 static void say_leader(struct answer_writer *writer, const cJSON *policy)
 {
-    const cJSON *baseline = writer->choice.baseline;
+    const cJSON *baseline = writer->ranking.baseline;
     answer_say(writer, CHANGE, "%s takes the mean wait %s, and the 95th percentile %s.",
                introduced(writer, policy), from_to(writer, policy, "wait.mean"),
                from_to(writer, policy, "wait.p95"));
@@ -146,35 +147,35 @@ static void say_others(struct answer_writer *writer, enum drawback drawback)
         [DRAWBACK_TAIL] = "Not put forward, for lengthening the longest waits",
         [DRAWBACK_MISSES] = "Not put forward, for missing the target",
         [DRAWBACK_ORACLE] = "Not put forward, for reading true durations, which no scheduler can"};
-    const policy_list *others = &writer->choice.others[drawback];
+    const policy_list *others = &writer->ranking.others[drawback];
     text_list items = {0};
     for (size_t i = 0; i < others->count; i++)
         PUSH(writer->arena, items, with_figures(writer, others->items[i], drawback));
     if (items.count)
         answer_say(writer, CHANGE, "%s: %s.", LEADS[drawback],
-                   choice_listed(writer->arena, &items));
+                   ranking_listed(writer->arena, &items));
 }
 
 static void say_why_none(struct answer_writer *writer)
 {
-    const struct choice *choice = &writer->choice;
-    if (choice_has_no_jobs(choice))
+    const struct ranking *ranking = &writer->ranking;
+    if (ranking_has_no_jobs(ranking))
         answer_say(writer, CHANGE, "There are no waits to compare. Widen --window.");
-    else if (!choice->baseline->next)
+    else if (!ranking->baseline->next)
         answer_say(writer, CHANGE, "Only one policy was replayed. Name more with -p to compare.");
-    else if (!choice->needs_change)
+    else if (!ranking->needs_change)
         answer_say(writer, CHANGE, "None of the changes tried is a clear gain.");
 }
 
 void answer_changes(struct answer_writer *writer)
 {
-    const struct choice *choice = &writer->choice;
-    const policy_list *leaders = &choice->leaders;
-    if (choice->has_target)
+    const struct ranking *ranking = &writer->ranking;
+    const policy_list *leaders = &ranking->leaders;
+    if (ranking->has_target)
         answer_say(writer, CHANGE, "The target is %s, and %s %s it.",
                    targets_text(writer->arena, writer->document),
-                   answer_label(writer->arena, choice->baseline),
-                   choice->needs_change ? "misses" : "meets");
+                   answer_label(writer->arena, ranking->baseline),
+                   ranking->needs_change ? "misses" : "meets");
     if (!leaders->count)
         say_why_none(writer);
     if (leaders->count > 1)
@@ -186,8 +187,8 @@ void answer_changes(struct answer_writer *writer)
     }
     for (enum drawback drawback = 0; drawback < DRAWBACKS; drawback++)
         say_others(writer, drawback);
-    if (choice->incomplete.count)
+    if (ranking->incomplete.count)
         answer_say(
             writer, CHANGE, "%s %s not recommended, for serving less work than the baseline.",
-            labels_of(writer, &choice->incomplete), choice->incomplete.count > 1 ? "are" : "is");
+            labels_of(writer, &ranking->incomplete), ranking->incomplete.count > 1 ? "are" : "is");
 }

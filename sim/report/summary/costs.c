@@ -8,7 +8,7 @@ static const char TOPIC[] = "Who pays";
 
 static double rise_at(const struct answer_writer *writer, const cJSON *policy, const char *path)
 {
-    return figure_number(policy, path) - fmax(0, figure_number(writer->choice.baseline, path));
+    return figure_number(policy, path) - fmax(0, figure_number(writer->ranking.baseline, path));
 }
 
 static void list_counts(const struct answer_writer *writer, const cJSON *policy, text_list *prices)
@@ -28,7 +28,7 @@ static void list_counts(const struct answer_writer *writer, const cJSON *policy,
     };
     for (size_t i = 0; i < COUNT_OF(COSTS); i++) {
         double rise = rise_at(writer, policy, COSTS[i].path);
-        bool had_some = figure_number(writer->choice.baseline, COSTS[i].path) > 0;
+        bool had_some = figure_number(writer->ranking.baseline, COSTS[i].path) > 0;
         if (rise >= 0.5)
             text_note(writer->arena, prices, "%s %s%s", quantity_text(UNIT_COUNT, rise).text,
                       had_some ? "more " : "", COSTS[i].what);
@@ -38,7 +38,7 @@ static void list_counts(const struct answer_writer *writer, const cJSON *policy,
 static void list_longest_wait(const struct answer_writer *writer, const cJSON *policy,
                               text_list *prices)
 {
-    double before = figure_number(writer->choice.baseline, "wait.max");
+    double before = figure_number(writer->ranking.baseline, "wait.max");
     double after = figure_number(policy, "wait.max");
     if (after > 1.05 * before)
         text_note(writer->arena, prices, "a longest wait of %s instead of %s",
@@ -88,7 +88,7 @@ void answer_price(struct answer_writer *writer, const cJSON *policy)
     list_counts(writer, policy, &prices);
     list_longest_wait(writer, policy, &prices);
     answer_say(writer, TOPIC, "%s costs %s.", answer_label(writer->arena, policy),
-               prices.count ? choice_listed(writer->arena, &prices)
+               prices.count ? ranking_listed(writer->arena, &prices)
                             : "no added evictions, interruptions or slowed jobs");
     say_teams(writer, policy);
     int losers;

@@ -39,7 +39,7 @@ static void say_idle(struct answer_writer *writer)
                       quantity_at(UNIT_AMOUNT, group, "idle_gpu_hours").text, group->string);
     if (holders.count)
         answer_say(writer, "Use", "GPU-hours held but not busy: %s.",
-                   choice_listed(writer->arena, &holders));
+                   ranking_listed(writer->arena, &holders));
     if (figure_number(writer->document, "use.by_class.serving.idle_gpu_hours") > 0)
         answer_say(writer, "Use", "Serving headroom is there by design, and is not waste.");
     answer_coverage(writer, "Use");

@@ -13,7 +13,7 @@ static double change_of(const cJSON *policy, const char *key)
     return json_number(figure_at(policy, "versus_baseline.wait.mean"), key);
 }
 
-bool choice_gains(const cJSON *policy)
+bool ranking_gains(const cJSON *policy)
 {
     return change_of(policy, "high") < 0;
 }
@@ -23,11 +23,11 @@ static bool meets_target(const cJSON *policy)
     return cJSON_IsTrue(figure_at(policy, "headroom.met"));
 }
 
-static bool lengthens_tail(const struct choice *choice, const cJSON *policy)
+static bool lengthens_tail(const struct ranking *ranking, const cJSON *policy)
 {
     const cJSON *change = figure_at(policy, "versus_baseline.wait.p95");
-    double scale = fmax(figure_number(choice->baseline, "wait.p95"),
-                        figure_number(choice->baseline, "wait.mean"));
+    double scale = fmax(figure_number(ranking->baseline, "wait.p95"),
+                        figure_number(ranking->baseline, "wait.mean"));
     return json_number(change, "low") > 0 &&
            json_number(change, "difference") > TAIL_TOLERANCE * scale;
 }
@@ -38,7 +38,7 @@ static double cost_of(const cJSON *policy)
     return isnan(measure_yearly_cost(policy)) ? (double)INFINITY : measure_yearly_cost(policy);
 }
 
-bool choice_costs_more(const cJSON *policy, const cJSON *other)
+bool ranking_costs_more(const cJSON *policy, const cJSON *other)
 {
     if (isinf(cost_of(policy)) && isinf(cost_of(other)))
         return json_number(policy, "gpus") > json_number(other, "gpus");
@@ -55,84 +55,84 @@ static bool is_clearly_shorter(const cJSON *policy, const cJSON *other)
                figure_number(other, "replicas.wait.mean.low");
 }
 
-static bool is_of_use(const struct choice *choice, const cJSON *policy)
+static bool is_of_use(const struct ranking *ranking, const cJSON *policy)
 {
-    return choice_gains(policy) ||
+    return ranking_gains(policy) ||
            (meets_target(policy) &&
-            (choice->needs_change || choice_costs_more(choice->baseline, policy)));
+            (ranking->needs_change || ranking_costs_more(ranking->baseline, policy)));
 }
 
 /* What rules it out whatever the others do; DRAWBACKS if nothing does. */
-static enum drawback own_drawback(const struct choice *choice, const cJSON *policy)
+static enum drawback own_drawback(const struct ranking *ranking, const cJSON *policy)
 {
     if (strstr(json_text(policy, "stack"), "oracle=true"))
         return DRAWBACK_ORACLE;
-    if (choice->has_target && !meets_target(policy))
+    if (ranking->has_target && !meets_target(policy))
         return DRAWBACK_MISSES;
-    if (choice->needs_change)
+    if (ranking->needs_change)
         return DRAWBACKS;
-    if (choice->has_target && choice_costs_more(policy, choice->baseline))
+    if (ranking->has_target && ranking_costs_more(policy, ranking->baseline))
         return DRAWBACK_DEARER;
-    return choice_gains(policy) && lengthens_tail(choice, policy) ? DRAWBACK_TAIL : DRAWBACKS;
+    return ranking_gains(policy) && lengthens_tail(ranking, policy) ? DRAWBACK_TAIL : DRAWBACKS;
 }
 
 /* Cost decides first, then the tail, then the mean. */
-static bool goes_before(const struct choice *choice, const cJSON *policy, const cJSON *other)
+static bool goes_before(const struct ranking *ranking, const cJSON *policy, const cJSON *other)
 {
-    if (choice_costs_more(policy, other) || choice_costs_more(other, policy))
-        return choice_costs_more(other, policy);
-    if (lengthens_tail(choice, policy) != lengthens_tail(choice, other))
-        return lengthens_tail(choice, other);
+    if (ranking_costs_more(policy, other) || ranking_costs_more(other, policy))
+        return ranking_costs_more(other, policy);
+    if (lengthens_tail(ranking, policy) != lengthens_tail(ranking, other))
+        return lengthens_tail(ranking, other);
     return change_of(policy, "difference") < change_of(other, "difference");
 }
 
-static enum drawback drawback_beside(const struct choice *choice, const cJSON *policy,
+static enum drawback drawback_beside(const struct ranking *ranking, const cJSON *policy,
                                      const cJSON *best)
 {
-    if (choice_costs_more(policy, best))
+    if (ranking_costs_more(policy, best))
         return DRAWBACK_DEARER;
-    if (lengthens_tail(choice, policy) && !lengthens_tail(choice, best))
+    if (lengthens_tail(ranking, policy) && !lengthens_tail(ranking, best))
         return DRAWBACK_TAIL;
     return is_clearly_shorter(best, policy) ? DRAWBACK_SMALLER : DRAWBACKS;
 }
 
-static void file_policy(struct arena *arena, struct choice *choice, const cJSON *policy,
+static void file_policy(struct arena *arena, struct ranking *ranking, const cJSON *policy,
                         const cJSON *best)
 {
-    enum drawback drawback = own_drawback(choice, policy);
+    enum drawback drawback = own_drawback(ranking, policy);
     if (drawback == DRAWBACKS)
-        drawback = drawback_beside(choice, policy, best);
-    policy_list *list = drawback == DRAWBACKS ? &choice->leaders : &choice->others[drawback];
+        drawback = drawback_beside(ranking, policy, best);
+    policy_list *list = drawback == DRAWBACKS ? &ranking->leaders : &ranking->others[drawback];
     PUSH(arena, *list, policy);
 }
 
-struct choice choice_make(struct arena *arena, const cJSON *results)
+struct ranking ranking_make(struct arena *arena, const cJSON *results)
 {
-    struct choice choice = {json_get(results, "policies")->child, json_get(results, "targets")};
-    choice.needs_change = choice.has_target && !meets_target(choice.baseline);
+    struct ranking ranking = {json_get(results, "policies")->child, json_get(results, "targets")};
+    ranking.needs_change = ranking.has_target && !meets_target(ranking.baseline);
     policy_list useful = {0};
     const cJSON *best = NULL;
-    for (const cJSON *policy = choice.baseline->next; policy; policy = policy->next) {
+    for (const cJSON *policy = ranking.baseline->next; policy; policy = policy->next) {
         if (cJSON_IsTrue(json_get(policy, "incomplete"))) {
-            PUSH(arena, choice.incomplete, policy);
-        } else if (is_of_use(&choice, policy)) {
+            PUSH(arena, ranking.incomplete, policy);
+        } else if (is_of_use(&ranking, policy)) {
             PUSH(arena, useful, policy);
-            if (own_drawback(&choice, policy) == DRAWBACKS &&
-                (!best || goes_before(&choice, policy, best)))
+            if (own_drawback(&ranking, policy) == DRAWBACKS &&
+                (!best || goes_before(&ranking, policy, best)))
                 best = policy;
         }
     }
     for (size_t i = 0; i < useful.count; i++)
-        file_policy(arena, &choice, useful.items[i], best);
-    return choice;
+        file_policy(arena, &ranking, useful.items[i], best);
+    return ranking;
 }
 
-bool choice_has_no_jobs(const struct choice *choice)
+bool ranking_has_no_jobs(const struct ranking *ranking)
 {
-    return figure_number(choice->baseline, "jobs.total") == 0;
+    return figure_number(ranking->baseline, "jobs.total") == 0;
 }
 
-const char *choice_listed(struct arena *arena, const text_list *items)
+const char *ranking_listed(struct arena *arena, const text_list *items)
 {
     text_buffer text = {0};
     for (size_t i = 0; i < items->count; i++)
@@ -144,7 +144,7 @@ const char *choice_listed(struct arena *arena, const text_list *items)
     return text.count ? text.items : "";
 }
 
-const char *choice_foldable(struct arena *arena, const char *stack)
+const char *ranking_foldable(struct arena *arena, const char *stack)
 {
     if (strlen(stack) < TERMINAL_COLUMNS)
         return stack;
@@ -176,10 +176,10 @@ static void say_modules(struct arena *arena, const char *verb, const text_list *
             PUSH(arena, names, name);
     }
     if (names.count)
-        PUSH(arena, *clauses, arena_format(arena, "%s %s", verb, choice_listed(arena, &names)));
+        PUSH(arena, *clauses, arena_format(arena, "%s %s", verb, ranking_listed(arena, &names)));
 }
 
-const char *choice_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy)
+const char *ranking_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy)
 {
     text_list before = text_split(arena, json_text(baseline, "stack"), '+');
     text_list after = text_split(arena, json_text(policy, "stack"), '+');

@@ -16,8 +16,9 @@ enum drawback {
     DRAWBACKS
 };
 
-/* Each list is in the order of the lineup, and so ranks nothing. docs/report.md has the rules. */
-struct choice {
+/* Each list is in the order of the policy set, and so ranks nothing. docs/report.md has the rules.
+ */
+struct ranking {
     const cJSON *baseline;
     bool has_target, needs_change; /* the baseline misses that target */
     policy_list leaders;           /* the best, and any too close to it */
@@ -25,24 +26,24 @@ struct choice {
     policy_list incomplete; /* they serve less than the baseline, and are in no other list */
 };
 
-struct choice choice_make(struct arena *arena, const cJSON *results);
+struct ranking ranking_make(struct arena *arena, const cJSON *results);
 
 /* Whether no job was submitted in the window. Earlier ones may still run in it. */
-bool choice_has_no_jobs(const struct choice *choice);
+bool ranking_has_no_jobs(const struct ranking *ranking);
 
 /* Whether its mean wait is shorter than the baseline's by more than chance. */
-bool choice_gains(const cJSON *policy);
+bool ranking_gains(const cJSON *policy);
 
 /* Whether it buys or rents more than the other. */
-bool choice_costs_more(const cJSON *policy, const cJSON *other);
+bool ranking_costs_more(const cJSON *policy, const cJSON *other);
 
 /* As "adds backfill and mig, in place of skip". */
-const char *choice_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy);
+const char *ranking_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy);
 
 /* A stack that is too long for a line gets spaces to fold at. */
-const char *choice_foldable(struct arena *arena, const char *stack);
+const char *ranking_foldable(struct arena *arena, const char *stack);
 
 /* As "a, b and c". */
-const char *choice_listed(struct arena *arena, const text_list *items);
+const char *ranking_listed(struct arena *arena, const text_list *items);
 
 #endif

@@ -1,6 +1,6 @@
-#include "report/summary/writer.h"
-#include "report/labels.h"
 #include "report/delta.h"
+#include "report/labels.h"
+#include "report/summary/writer.h"
 #include "study/results/figures.h"
 
 static const char NOW[] = "As things stand";
@@ -8,7 +8,7 @@ static const char BEYOND[] = "Beyond scheduling";
 
 static double installed_hours(const struct answer_writer *writer)
 {
-    return json_number(writer->choice.baseline, "installed_gpu_hours");
+    return json_number(writer->ranking.baseline, "installed_gpu_hours");
 }
 
 static struct number_text share_of(const struct answer_writer *writer, double hours)
@@ -18,7 +18,7 @@ static struct number_text share_of(const struct answer_writer *writer, double ho
 
 static void say_use(struct answer_writer *writer)
 {
-    const cJSON *baseline = writer->choice.baseline;
+    const cJSON *baseline = writer->ranking.baseline;
     if (json_number(baseline, "allocation") == 0) {
         answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
         return;
@@ -47,8 +47,8 @@ static void say_idle(struct answer_writer *writer, struct ledger ledger)
                       HOLDERS[row]);
     if (holders.count)
         answer_say(writer, NOW, "Held but idle%s: %s.",
-                   versus_partly_measured(writer->choice.baseline) ? ", at least" : "",
-                   choice_listed(writer->arena, &holders));
+                   versus_partly_measured(writer->ranking.baseline) ? ", at least" : "",
+                   ranking_listed(writer->arena, &holders));
 }
 
 static void say_free(struct answer_writer *writer, struct ledger ledger)
@@ -89,7 +89,7 @@ static void say_beyond(struct answer_writer *writer, struct ledger ledger)
 static const char *setting_of(const struct answer_writer *writer)
 {
     const cJSON *results = writer->document;
-    double in_window = figure_number(writer->choice.baseline, "jobs.total");
+    double in_window = figure_number(writer->ranking.baseline, "jobs.total");
     return arena_format(
         writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
         quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
@@ -106,8 +106,8 @@ static const char *setting_of(const struct answer_writer *writer)
 struct answer answer_of_comparison(struct arena *arena, const cJSON *results)
 {
     struct answer_writer writer = answer_begin(arena, results);
-    writer.choice = choice_make(arena, results);
-    struct ledger ledger = causes_read(writer.choice.baseline);
+    writer.ranking = ranking_make(arena, results);
+    struct ledger ledger = causes_read(writer.ranking.baseline);
     writer.answer.headline = answer_headline(&writer);
     writer.answer.setting = setting_of(&writer);
     if (installed_hours(&writer) > 0) {
@@ -116,7 +116,7 @@ struct answer answer_of_comparison(struct arena *arena, const cJSON *results)
         say_free(&writer, ledger);
     }
     answer_changes(&writer);
-    answer_doubts(&writer);
+    answer_caveats(&writer);
     say_beyond(&writer, ledger);
     return writer.answer;
 }

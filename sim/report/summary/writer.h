@@ -2,8 +2,8 @@
 #ifndef REPORT_SUMMARY_WRITER_H
 #define REPORT_SUMMARY_WRITER_H
 
-#include "report/summary/summary.h"
 #include "report/format.h"
+#include "report/summary/summary.h"
 
 /* A smaller share of the installed time is not worth a sentence. */
 #define NOTABLE 0.005
@@ -12,7 +12,7 @@ struct answer_writer {
     struct arena *arena;
     const cJSON *document;
     const char *unit;
-    struct choice choice; /* of a comparison */
+    struct ranking ranking; /* of a comparison */
     struct answer answer;
 };
 
@@ -40,6 +40,6 @@ void answer_changes(struct answer_writer *writer);
 /* Says what the policy's gain costs, and who bears it. */
 void answer_price(struct answer_writer *writer, const cJSON *policy);
 
-void answer_doubts(struct answer_writer *writer);
+void answer_caveats(struct answer_writer *writer);
 
 #endif

@@ -1,13 +1,13 @@
 #include "report/text/compare.h"
 
-#include "report/summary/summary.h"
-#include "report/labels.h"
-#include "report/text/notes.h"
-#include "report/text/capacity.h"
+#include "report/delta.h"
 #include "report/format.h"
+#include "report/labels.h"
+#include "report/summary/summary.h"
+#include "report/text/capacity.h"
+#include "report/text/notes.h"
 #include "report/text/table.h"
 #include "report/text/validate.h"
-#include "report/delta.h"
 #include "study/results/figures.h"
 
 #include <stdlib.h>
@@ -267,7 +267,7 @@ const char *compare_text(struct arena *arena, const cJSON *results)
     state_answer(&page);
     describe_inputs(&page);
     TEXT_SAY(&page, "", "The baseline is %s.",
-             choice_foldable(arena, json_text(page.policies->child, "brief_stack")));
+             ranking_foldable(arena, json_text(page.policies->child, "brief_stack")));
     describe_signals(&page);
     new_section(&page);
     show_headlines(&page);

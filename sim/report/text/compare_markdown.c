@@ -1,8 +1,8 @@
 #include "report/text/compare_markdown.h"
 
-#include "report/summary/summary.h"
-#include "report/labels.h"
 #include "report/delta.h"
+#include "report/labels.h"
+#include "report/summary/summary.h"
 #include "study/results/figures.h"
 #include "study/results/results.h"
 

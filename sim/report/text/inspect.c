@@ -1,7 +1,7 @@
 #include "report/text/inspect.h"
 
-#include "report/text/inspect_page.h"
 #include "report/format.h"
+#include "report/text/inspect_page.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "report/text/notes.h"
 
-#include "report/labels.h"
 #include "report/files/mig_parted.h"
 #include "report/format.h"
+#include "report/labels.h"
 #include "report/text/table.h"
 #include "study/results/figures.h"
 

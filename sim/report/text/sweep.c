@@ -22,12 +22,12 @@ const char *sweep_figure_name(const char *path)
     return path;
 }
 
-const char *sweep_rule(struct arena *arena, const struct front *front)
+const char *sweep_rule(struct arena *arena, const struct pareto *pareto)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     text_list names = {0};
     for (size_t i = 0; i < design->watched.count; i++)
-        if (front->shown[i] && design->watched.items[i].direction != NEITHER_IS_BETTER)
+        if (pareto->shown[i] && design->watched.items[i].direction != NEITHER_IS_BETTER)
             PUSH(arena, names, sweep_figure_name(design->watched.items[i].path));
     return arena_format(
         arena,
@@ -37,12 +37,12 @@ const char *sweep_rule(struct arena *arena, const struct front *front)
         text_join(arena, &names, ", "));
 }
 
-text_list sweep_cautions(struct arena *arena, const struct front *front,
+text_list sweep_cautions(struct arena *arena, const struct pareto *pareto,
                          const struct scenario *scenario)
 {
     text_list cautions = {0};
     size_t incomplete = 0;
-    for (size_t i = 0; i < front->grid->variants.count; i++)
+    for (size_t i = 0; i < pareto->grid->variants.count; i++)
         incomplete += scenario->standings[i].incomplete;
     if (scenario_baseline(scenario)->caution)
         PUSH(arena, cautions, scenario_baseline(scenario)->caution);
@@ -55,14 +55,14 @@ text_list sweep_cautions(struct arena *arena, const struct front *front,
     return cautions;
 }
 
-static void show_scenario(struct arena *arena, const struct front *front,
+static void show_scenario(struct arena *arena, const struct pareto *pareto,
                           const struct scenario *scenario, text_buffer *out)
 {
-    const struct design *design = front->grid->design;
+    const struct design *design = pareto->grid->design;
     size_t columns[MOST_FIGURES];
     size_t count = 0;
     for (size_t i = 0; i < design->watched.count && count < MOST_FIGURES; i++)
-        if (front->shown[i])
+        if (pareto->shown[i])
             columns[count++] = i;
     struct text_table *table = text_table_create(arena, arena_text_n(arena, "lrrrrr", count + 1));
     text_table_cell(table, "unbeaten%s%s", *scenario->name ? ": " : "", scenario->name);
@@ -71,7 +71,7 @@ static void show_scenario(struct arena *arena, const struct front *front,
         text_table_cell(table, "%s", name);
     }
     for (const struct standing *standing = scenario->standings;
-         standing < scenario->standings + front->grid->variants.count; standing++) {
+         standing < scenario->standings + pareto->grid->variants.count; standing++) {
         if (!standing_is_unbeaten(standing))
             continue;
         text_table_cell(table, "%s", standing->variant->name);
@@ -83,23 +83,23 @@ static void show_scenario(struct arena *arena, const struct front *front,
     }
     text_append(arena, out, "\n");
     text_table_print(table, 0, out);
-    text_list cautions = sweep_cautions(arena, front, scenario);
+    text_list cautions = sweep_cautions(arena, pareto, scenario);
     for (size_t i = 0; i < cautions.count; i++)
         text_paragraph(arena, out, "", cautions.items[i]);
 }
 
-const char *sweep_text(struct arena *arena, const struct front *front)
+const char *sweep_text(struct arena *arena, const struct pareto *pareto)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     text_buffer out = {0};
     text_append(arena, &out, "Cells: %zu. Settings: %zu. Scenarios: %zu. Seeds: %zu.%s\n",
-                grid->cells.count, grid->variants.count, front->scenarios.count,
-                grid->design->seeds.count, front->synthetic ? " Jobs are synthetic." : "");
-    for (size_t i = 0; i < front->scenarios.count; i++)
-        show_scenario(arena, front, &front->scenarios.items[i], &out);
+                grid->cells.count, grid->variants.count, pareto->scenarios.count,
+                grid->design->seeds.count, pareto->synthetic ? " Jobs are synthetic." : "");
+    for (size_t i = 0; i < pareto->scenarios.count; i++)
+        show_scenario(arena, pareto, &pareto->scenarios.items[i], &out);
     text_append(arena, &out, "\nNotes:\n");
-    text_paragraph(arena, &out, "  - ", sweep_rule(arena, front));
-    for (size_t i = 0; i < front->assumptions.count; i++)
-        text_paragraph(arena, &out, "  - ", front->assumptions.items[i]);
+    text_paragraph(arena, &out, "  - ", sweep_rule(arena, pareto));
+    for (size_t i = 0; i < pareto->assumptions.count; i++)
+        text_paragraph(arena, &out, "  - ", pareto->assumptions.items[i]);
     return out.items;
 }

@@ -164,7 +164,7 @@ const char *validate_text(struct arena *arena, const cJSON *document)
         TEXT_SAY(&page, "", "No stack was given, so this is %s: %s",
                  json_get(document, "baseline_fit") ? "the usual one that fits these waits best"
                                                     : "a guess",
-                 choice_foldable(arena, json_text(document, "brief_stack")));
+                 ranking_foldable(arena, json_text(document, "brief_stack")));
     if (json_number(document, "replicas") > 0)
         TEXT_SAY(
             &page, "",

@@ -1,7 +1,7 @@
 #include "study/capacity/headroom.h"
 
-#include "study/run/load_scale.h"
 #include "study/capacity/search.h"
+#include "study/run/load_scale.h"
 
 /* Place -50 is the demand as it is, and each place below it is 2% more, up to eight times. */
 enum { PLACES_A_WHOLE = 50, MOST_GROWTH = 8, FIRST_LEAP = 8 };
@@ -83,7 +83,7 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
                   fsim_error *error)
 {
     struct scan_axis axis = {-MOST_GROWTH * PLACES_A_WHOLE, -1, 1, -PLACES_A_WHOLE, FIRST_LEAP};
-    struct scan scan = {comparison->study, comparison->lineup,  targets, axis,
+    struct scan scan = {comparison->study, comparison->policy_set, targets, axis,
                         .vary = vary_load, .progress = progress};
     if (!targets->count)
         return true;

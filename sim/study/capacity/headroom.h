@@ -2,8 +2,8 @@
 #ifndef STUDY_CAPACITY_HEADROOM_H
 #define STUDY_CAPACITY_HEADROOM_H
 
-#include "study/run/compare.h"
 #include "study/results/target.h"
+#include "study/run/compare.h"
 
 /* --target */
 extern const struct option_spec HEADROOM_OPTIONS[];

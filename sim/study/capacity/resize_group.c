@@ -3,8 +3,8 @@
 #include "base/hostlist.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "study/results/measure.h"
 #include "study/capacity/resize.h"
+#include "study/results/measure.h"
 
 #include <math.h>
 #include <string.h>

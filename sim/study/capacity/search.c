@@ -1,8 +1,8 @@
 #include "study/capacity/search.h"
 
 #include "base/error.h"
-#include "study/run/parallel.h"
 #include "study/results/policy.h"
+#include "study/run/parallel.h"
 
 /* About as many as a curve comes to, for the progress to count towards. */
 enum { USUAL_TRIALS = 3 * SCAN_MARGIN };
@@ -79,7 +79,8 @@ static bool run_attempt(void *context, size_t index, struct arena *arena, fsim_e
     const struct scan *scan = scanning->scan;
     struct trial *trial = &scanning->round.items[index].trial;
     struct arena *passing = arena_child(arena);
-    struct lineup alone = {{&scan->lineup->stacks.items[scanning->round.items[index].stack], 1}};
+    struct policy_set alone = {
+        {&scan->policy_set->stacks.items[scanning->round.items[index].stack], 1}};
     struct study study = *scan->study;
     study.threads = 1 + (study.threads - 1) / (int64_t)scanning->round.count;
     begin_trial(arena, scan->targets, trial);
@@ -102,7 +103,7 @@ static void show_progress(void *context)
     const struct scan *scan = scanning->scan;
     double expected =
         fmax((double)scanning->begun + 1,
-             scan->axis.exhaustive ? 0 : USUAL_TRIALS * (double)scan->lineup->stacks.count);
+             scan->axis.exhaustive ? 0 : USUAL_TRIALS * (double)scan->policy_set->stacks.count);
     scan->progress->show(scan->progress->context, (double)atomic_load(&scanning->done) / expected);
 }
 
@@ -110,7 +111,7 @@ static void plan_round(struct arena *arena, struct scanning *scanning, const cur
 {
     const struct scan *scan = scanning->scan;
     scanning->round.count = 0;
-    for (size_t stack = 0; stack < scan->lineup->stacks.count; stack++) {
+    for (size_t stack = 0; stack < scan->policy_set->stacks.count; stack++) {
         node_set places = scan_next(arena, &scan->axis, &curves[stack]);
         for (size_t i = 0; i < places.count; i++)
             PUSH(arena, scanning->round, (struct attempt){stack, {places.items[i]}});
@@ -129,7 +130,7 @@ static void add_trial(struct arena *arena, curve *tried, struct trial trial)
 
 curve *scan_run(struct arena *arena, const struct scan *scan, fsim_error *error)
 {
-    curve *curves = NEW_ARRAY(arena, curve, scan->lineup->stacks.count);
+    curve *curves = NEW_ARRAY(arena, curve, scan->policy_set->stacks.count);
     struct scanning scanning = {scan};
     for (plan_round(arena, &scanning, curves); scanning.round.count;
          plan_round(arena, &scanning, curves)) {

@@ -5,8 +5,8 @@
 #ifndef STUDY_CAPACITY_SEARCH_H
 #define STUDY_CAPACITY_SEARCH_H
 
-#include "study/run/compare.h"
 #include "study/results/target.h"
+#include "study/run/compare.h"
 
 enum { SCAN_MARGIN = 8 };
 
@@ -31,7 +31,7 @@ typedef VECTOR(struct trial) curve; /* by rising place */
 
 struct scan {
     const struct study *study;
-    const struct lineup *lineup;
+    const struct policy_set *policy_set;
     const target_list *targets;
     struct scan_axis axis;
     const void *context;

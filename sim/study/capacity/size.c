@@ -76,7 +76,7 @@ static bool replay_today(struct sizing *sizing, fsim_error *error)
 {
     const struct scan *scan = &sizing->scan;
     const struct comparison *comparison =
-        compare_run(sizing->arena, scan->study, scan->lineup, NULL, NULL, error);
+        compare_run(sizing->arena, scan->study, scan->policy_set, NULL, NULL, error);
     if (!comparison)
         return false;
     cJSON *results = results_document(sizing->arena, comparison);
@@ -92,7 +92,7 @@ static bool find_excused(struct sizing *sizing, fsim_error *error)
     struct scan scan = sizing->scan;
     if (figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed") == 0)
         return true;
-    scan.lineup = &(struct lineup){{scan.lineup->stacks.items, 1}};
+    scan.policy_set = &(struct policy_set){{scan.policy_set->stacks.items, 1}};
     scan.axis = (struct scan_axis){sizing->group.size, sizing->group.most,
                                    (int)time_max(1, sizing->group.most - sizing->group.size),
                                    .exhaustive = true};
@@ -107,12 +107,13 @@ static bool find_excused(struct sizing *sizing, fsim_error *error)
     return true;
 }
 
-const cJSON *size_run(struct arena *arena, const struct study *study, const struct lineup *lineup,
-                      const settings *given, const struct progress *progress, fsim_error *error)
+const cJSON *size_run(struct arena *arena, const struct study *study,
+                      const struct policy_set *policy_set, const settings *given,
+                      const struct progress *progress, fsim_error *error)
 {
     struct sizing sizing = {arena, .price = NAN};
     sizing.scan = (struct scan){study,
-                                lineup,
+                                policy_set,
                                 &sizing.targets,
                                 .context = &sizing.group,
                                 .vary = vary_size,

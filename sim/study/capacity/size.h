@@ -12,8 +12,9 @@ enum { SIZE_FORMAT = 1 };
 extern const struct option_spec SIZE_OPTIONS[];
 
 /* NULL on failure. `progress` may be NULL. */
-const cJSON *size_run(struct arena *arena, const struct study *study, const struct lineup *lineup,
-                      const settings *given, const struct progress *progress, fsim_error *error);
+const cJSON *size_run(struct arena *arena, const struct study *study,
+                      const struct policy_set *policy_set, const settings *given,
+                      const struct progress *progress, fsim_error *error);
 
 /* Whether every stack has a size. */
 bool size_all_found(const cJSON *sizes);

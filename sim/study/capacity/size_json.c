@@ -1,6 +1,6 @@
-#include "study/results/envelope.h"
 #include "study/capacity/size.h"
 #include "study/capacity/sizing.h"
+#include "study/results/envelope.h"
 #include "study/results/results.h"
 #include "study/validate/validate.h"
 

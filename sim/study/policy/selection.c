@@ -8,7 +8,7 @@
 
 enum { LONGEST_LABEL = 100 };
 
-const struct option_spec LINEUP_OPTIONS[] = {
+const struct option_spec POLICY_SET_OPTIONS[] = {
     {"policy", 'p', "[LABEL=]STACK", "a stack to replay; the first is the baseline"},
     {0},
 };
@@ -19,20 +19,20 @@ static const char *const HEADLINE_POLICIES[] = {"backfill", "fairshare", "topolo
 struct chooser {
     struct arena *arena;
     const struct study *study;
-    struct lineup *lineup;
+    struct policy_set *policy_set;
     const struct workload *workload;
     fsim_error *error;
 };
 
-static bool is_taken(const struct lineup *lineup, const char *label)
+static bool is_taken(const struct policy_set *policy_set, const char *label)
 {
     /* These stand beside the labels' folders. Some file systems ignore letter case. */
     static const char *const FILES[] = {"results.json", "summary.csv", "report.html"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         if (!strcasecmp(FILES[i], label))
             return true;
-    for (size_t i = 0; i < lineup->stacks.count; i++)
-        if (!strcasecmp(lineup->stacks.items[i].label, label))
+    for (size_t i = 0; i < policy_set->stacks.count; i++)
+        if (!strcasecmp(policy_set->stacks.items[i].label, label))
             return true;
     return false;
 }
@@ -49,7 +49,7 @@ static const char *label_from(const struct chooser *chooser, const char *text)
         if (!suits_a_label((unsigned char)*at, at == stem))
             *at = *at == '=' && at != stem ? '-' : '_';
     const char *label = stem;
-    for (int number = 2; is_taken(chooser->lineup, label); number++)
+    for (int number = 2; is_taken(chooser->policy_set, label); number++)
         label = arena_format(chooser->arena, "%s-%d", stem, number);
     return label;
 }
@@ -60,7 +60,7 @@ static bool check_label(const struct chooser *chooser, const char *label)
                 !strcmp(text_printable(chooser->arena, label), label);
     for (const unsigned char *at = (const unsigned char *)label; *at; at++)
         safe &= *at > 127 || suits_a_label(*at, at == (const unsigned char *)label);
-    if (safe && !is_taken(chooser->lineup, label))
+    if (safe && !is_taken(chooser->policy_set, label))
         return true;
     if (safe)
         return error_input(chooser->error, "the label '%s' is in use already", label);
@@ -75,7 +75,7 @@ static bool parse(const struct chooser *chooser, const char *text, struct stack 
 {
     const struct study *study = chooser->study;
     struct stack_scope scope = {study->registry, &study->cluster->policies,
-                                &chooser->lineup->stacks};
+                                &chooser->policy_set->stacks};
     return stack_parse(chooser->arena, &scope, text, stack, chooser->error);
 }
 
@@ -85,7 +85,7 @@ static bool add_stack(const struct chooser *chooser, const char *label, const ch
     if ((label && !check_label(chooser, label)) || !parse(chooser, text, &stack))
         return false;
     stack.label = label ? label : label_from(chooser, text);
-    PUSH(chooser->arena, chooser->lineup->stacks, stack);
+    PUSH(chooser->arena, chooser->policy_set->stacks, stack);
     return true;
 }
 
@@ -95,11 +95,11 @@ static void warn_of_hidden_label(const struct chooser *chooser, const char *text
     struct arena *arena = chooser->arena;
     const char *first = text_trim(arena_text_n(arena, text, strcspn(text, "+")));
     struct stack meant;
-    for (size_t i = 0; i + 1 < chooser->lineup->stacks.count; i++) {
-        const struct stack *labelled = &chooser->lineup->stacks.items[i];
+    for (size_t i = 0; i + 1 < chooser->policy_set->stacks.count; i++) {
+        const struct stack *labelled = &chooser->policy_set->stacks.items[i];
         if (!strcmp(labelled->label, first) && parse(chooser, first, &meant) &&
             strcmp(stack_spell(arena, &meant), stack_spell(arena, labelled)) != 0)
-            text_note(arena, &chooser->lineup->warnings,
+            text_note(arena, &chooser->policy_set->warnings,
                       "a stack that begins with '%s' does not build on the one with that label, "
                       "since a module has the name too; give that one another label",
                       first);
@@ -108,13 +108,14 @@ static void warn_of_hidden_label(const struct chooser *chooser, const char *text
 
 static void warn_of_hidden_order(const struct chooser *chooser)
 {
-    const struct stack *stack = &chooser->lineup->stacks.items[chooser->lineup->stacks.count - 1];
+    const struct stack *stack =
+        &chooser->policy_set->stacks.items[chooser->policy_set->stacks.count - 1];
     bool is_hidden = false;
     for (size_t i = 0; i < stack->modules.count; i++) {
         const fsim_module *module = stack->modules.items[i].module;
         if (is_hidden && module->order)
             text_note(
-                chooser->arena, &chooser->lineup->warnings,
+                chooser->arena, &chooser->policy_set->warnings,
                 "in %s, %s stands behind fairshare, and only settles its ties; name it first, "
                 "or add no-fairshare",
                 stack->label, module->name);
@@ -139,16 +140,16 @@ static bool add_given(const struct chooser *chooser, const char *text)
 
 static bool add_baseline(const struct chooser *chooser)
 {
-    struct lineup *lineup = chooser->lineup;
+    struct policy_set *policy_set = chooser->policy_set;
     if (settings_text(&chooser->study->cluster->policies, "today"))
         return add_stack(chooser, "today", "today");
-    if (!guess_baseline(chooser->arena, chooser->study, &lineup->guess, chooser->error))
+    if (!guess_baseline(chooser->arena, chooser->study, &policy_set->guess, chooser->error))
         return false;
     text_note(
-        chooser->arena, &lineup->assumptions,
+        chooser->arena, &policy_set->assumptions,
         "%s Name the real one with -p today=STACK, or as \"today\" in the cluster's policies.",
-        lineup->guess.grounds);
-    return add_stack(chooser, "baseline", lineup->guess.stack);
+        policy_set->guess.grounds);
+    return add_stack(chooser, "baseline", policy_set->guess.stack);
 }
 
 /* As Kueue does by default. */
@@ -160,8 +161,8 @@ static bool lends_without_reclaim(struct arena *arena, const struct stack *stack
 /* Adds the baseline plus one policy, if that can act. `module` becomes NULL otherwise. */
 static bool add_headline(const struct chooser *chooser, const char *policy, const char **module)
 {
-    struct lineup *lineup = chooser->lineup;
-    const struct stack baseline = lineup->stacks.items[0];
+    struct policy_set *policy_set = chooser->policy_set;
+    const struct stack baseline = policy_set->stacks.items[0];
     const char *reason = "the baseline has it already";
     bool adds_reclaim = !strcmp(policy, "lend") && lends_without_reclaim(chooser->arena, &baseline);
     *module = adds_reclaim ? "lend:reclaim=10m" : policy;
@@ -173,7 +174,7 @@ static bool add_headline(const struct chooser *chooser, const char *policy, cons
         return add_stack(chooser, policy,
                          arena_format(chooser->arena, "%s+%s", baseline.label, *module));
     *module = NULL;
-    PUSH(chooser->arena, lineup->skipped, (struct remark){policy, reason});
+    PUSH(chooser->arena, policy_set->skipped, (struct remark){policy, reason});
     return true;
 }
 
@@ -185,7 +186,7 @@ static bool add_defaults(struct chooser *chooser)
     if (!add_baseline(chooser))
         return false;
     text_list all = {0};
-    PUSH(chooser->arena, all, chooser->lineup->stacks.items[0].label);
+    PUSH(chooser->arena, all, chooser->policy_set->stacks.items[0].label);
     for (size_t i = 0; i < COUNT_OF(HEADLINE_POLICIES); i++) {
         const char *module;
         if (!add_headline(chooser, HEADLINE_POLICIES[i], &module))
@@ -194,24 +195,24 @@ static bool add_defaults(struct chooser *chooser)
             PUSH(chooser->arena, all, module);
     }
     if (all.count == 1)
-        text_note(chooser->arena, &chooser->lineup->warnings,
+        text_note(chooser->arena, &chooser->policy_set->warnings,
                   "only the baseline was replayed, since no default policy adds to it; name "
                   "others, as in -p today -p today+bestfit ('fleetsim policies' lists them)");
     return all.count <= 2 || add_stack(chooser, "all", text_join(chooser->arena, &all, "+"));
 }
 
-bool lineup_of_baseline(struct arena *arena, const struct study *study, struct lineup *lineup,
-                        fsim_error *error)
+bool policy_set_of_baseline(struct arena *arena, const struct study *study,
+                            struct policy_set *policy_set, fsim_error *error)
 {
-    *lineup = (struct lineup){0};
-    return add_baseline(&(struct chooser){arena, study, lineup, .error = error});
+    *policy_set = (struct policy_set){0};
+    return add_baseline(&(struct chooser){arena, study, policy_set, .error = error});
 }
 
-bool lineup_choose(struct arena *arena, const struct study *study, const text_list *texts,
-                   struct lineup *lineup, fsim_error *error)
+bool policy_set_choose(struct arena *arena, const struct study *study, const text_list *texts,
+                       struct policy_set *policy_set, fsim_error *error)
 {
-    struct chooser chooser = {arena, study, lineup, .error = error};
-    *lineup = (struct lineup){0};
+    struct chooser chooser = {arena, study, policy_set, .error = error};
+    *policy_set = (struct policy_set){0};
     for (size_t i = 0; i < texts->count; i++)
         if (!add_given(&chooser, texts->items[i]))
             return error_prefix(error, "-p %.200s: ", texts->items[i]);

@@ -2,13 +2,13 @@
 #ifndef STUDY_POLICY_SELECTION_H
 #define STUDY_POLICY_SELECTION_H
 
-#include "study/validate/baseline_fit.h"
 #include "study/policy/stack.h"
+#include "study/validate/baseline_fit.h"
 
 /* -p */
-extern const struct option_spec LINEUP_OPTIONS[];
+extern const struct option_spec POLICY_SET_OPTIONS[];
 
-struct lineup {
+struct policy_set {
     stack_list stacks; /* the first is the baseline; labels are safe as folders' names */
     VECTOR(struct remark) skipped; /* the policies that the default comparison left out, and why */
     struct guess guess; /* where nobody named the baseline, and the cluster has no `today` */
@@ -16,11 +16,11 @@ struct lineup {
 };
 
 /* Each text is "[LABEL=]STACK". With none, this is the default comparison. */
-bool lineup_choose(struct arena *arena, const struct study *study, const text_list *texts,
-                   struct lineup *lineup, fsim_error *error);
+bool policy_set_choose(struct arena *arena, const struct study *study, const text_list *texts,
+                       struct policy_set *policy_set, fsim_error *error);
 
 /* The baseline of the default comparison, alone. */
-bool lineup_of_baseline(struct arena *arena, const struct study *study, struct lineup *lineup,
-                        fsim_error *error);
+bool policy_set_of_baseline(struct arena *arena, const struct study *study,
+                            struct policy_set *policy_set, fsim_error *error);
 
 #endif

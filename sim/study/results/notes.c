@@ -11,7 +11,7 @@
 static void assume_restarts(struct arena *arena, const struct comparison *comparison,
                             text_list *notes)
 {
-    for (size_t i = 0; i < comparison->lineup->stacks.count; i++) {
+    for (size_t i = 0; i < comparison->policy_set->stacks.count; i++) {
         const size_t *counts = comparison_replay(comparison, i, 0)->totals->all.counts;
         if (counts[COUNT_EVICTIONS] + counts[COUNT_INTERRUPTIONS] &&
             !comparison->study->cluster->restart_cost)
@@ -62,7 +62,7 @@ static bool lacks_kube_priorities(struct arena *arena, const struct comparison *
                                   size_t stack, const struct remark *idle)
 {
     const char *by =
-        stack_parameter(arena, &comparison->lineup->stacks.items[stack], "preempt", "by");
+        stack_parameter(arena, &comparison->policy_set->stacks.items[stack], "preempt", "by");
     bool needs_them = !strcmp(idle->subject, "priority") ||
                       (!strcmp(idle->subject, "preempt") && !strcmp(by, "priority"));
     return needs_them && has_format(comparison, "kubernetes");
@@ -85,13 +85,13 @@ static void add_assumptions(struct arena *arena, const struct comparison *compar
     const struct study *study = comparison->study;
     text_list notes = {0};
     document_note_all(arena, &notes, &study->cluster->assumptions);
-    document_note_all(arena, &notes, &comparison->lineup->assumptions);
+    document_note_all(arena, &notes, &comparison->policy_set->assumptions);
     document_note_all(arena, &notes, &study->trace->assumptions);
     document_note_all(arena, &notes, &comparison->workload->assumptions);
     assume_restarts(arena, comparison, &notes);
     assume_period(arena, comparison, &notes);
     assume_warm_start(arena, study, &notes);
-    for (size_t i = 0; i < comparison->lineup->stacks.count; i++)
+    for (size_t i = 0; i < comparison->policy_set->stacks.count; i++)
         assume_of_policy(arena, comparison, i, &notes);
     text_note(arena, &notes, "Users submit the same jobs at the same times under every policy.");
     json_add_texts(results, "assumptions", &notes);
@@ -110,7 +110,7 @@ static void warn_of_policy(struct arena *arena, const struct comparison *compari
     const struct findings *findings = &comparison_replay(comparison, stack, 0)->findings;
     document_note_all(arena, notes, &findings->warnings);
     if (has_format(comparison, "sacct") &&
-        uses_priorities(arena, &comparison->lineup->stacks.items[stack]))
+        uses_priorities(arena, &comparison->policy_set->stacks.items[stack]))
         text_note(arena, notes,
                   "sacct's Priority is an outcome of the site's policy, with age and fair share in "
                   "it, and no input; import-slurm models what it came from");
@@ -156,11 +156,11 @@ static void add_warnings(struct arena *arena, const struct comparison *compariso
     text_list notes = {0};
     document_note_all(arena, &notes, &study->trace->warnings);
     document_note_all(arena, &notes, &study->cluster->warnings);
-    document_note_all(arena, &notes, &comparison->lineup->warnings);
+    document_note_all(arena, &notes, &comparison->policy_set->warnings);
     trace_check_fit(arena, study->trace, study->cluster, comparison->window, &notes);
     warn_of_wide_window(arena, comparison, &notes);
     warn_of_long_shake(arena, comparison, &notes);
-    for (size_t i = 0; i < comparison->lineup->stacks.count; i++)
+    for (size_t i = 0; i < comparison->policy_set->stacks.count; i++)
         warn_of_policy(arena, comparison, i, &notes);
     json_add_texts(results, "warnings", &notes);
 }

@@ -157,10 +157,11 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     const struct replayed *replayed = comparison_replay(comparison, stack, 0);
     const struct totals *totals = replayed->totals;
     struct describing subject = {arena, comparison, stack, totals, &replayed->findings};
-    json_add_text(policy, "label", comparison->lineup->stacks.items[stack].label);
-    json_add_text(policy, "stack", stack_spell(arena, &comparison->lineup->stacks.items[stack]));
+    json_add_text(policy, "label", comparison->policy_set->stacks.items[stack].label);
+    json_add_text(policy, "stack",
+                  stack_spell(arena, &comparison->policy_set->stacks.items[stack]));
     json_add_text(policy, "brief_stack",
-                  stack_spell_briefly(arena, &comparison->lineup->stacks.items[stack]));
+                  stack_spell_briefly(arena, &comparison->policy_set->stacks.items[stack]));
     json_add_number(policy, "gpus", gpus_as_number(totals->installed));
     json_add_number(policy, "installed_gpu_hours", installed_gpu_hours(totals, comparison->window));
     for (enum headline figure = 0; figure < HEADLINE_WAIT_MEAN; figure++)
@@ -175,6 +176,6 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     add_costs(&subject, policy);
     add_findings(&subject, policy);
     add_expiry_gain(&subject, policy);
-    deployment_describe(arena, &comparison->lineup->stacks.items[stack], subject.findings,
+    deployment_describe(arena, &comparison->policy_set->stacks.items[stack], subject.findings,
                         json_add_object(policy, "deployment"));
 }

@@ -58,7 +58,7 @@ static void add_guess(const struct guess *guess, cJSON *results)
 cJSON *results_document(struct arena *arena, const struct comparison *comparison)
 {
     const struct study *study = comparison->study;
-    const struct lineup *lineup = comparison->lineup;
+    const struct policy_set *policy_set = comparison->policy_set;
     cJSON *results = document_create(arena, RESULTS_FORMAT);
     add_terms(study, results);
     trace_summarize(arena, study->trace, study->signal, json_add_object(results, "trace"));
@@ -66,12 +66,13 @@ cJSON *results_document(struct arena *arena, const struct comparison *comparison
                     (double)comparison->workload->trace->jobs.count);
     add_setting(comparison, results);
     cJSON *policies = json_add_array(results, "policies");
-    for (size_t i = 0; i < lineup->stacks.count; i++)
+    for (size_t i = 0; i < policy_set->stacks.count; i++)
         results_describe_policy(arena, comparison, i, json_add_object(policies, NULL));
-    add_guess(&lineup->guess, results);
+    add_guess(&policy_set->guess, results);
     cJSON *skipped = json_add_object(results, "skipped");
-    for (size_t i = 0; i < lineup->skipped.count; i++)
-        json_add_text(skipped, lineup->skipped.items[i].subject, lineup->skipped.items[i].text);
+    for (size_t i = 0; i < policy_set->skipped.count; i++)
+        json_add_text(skipped, policy_set->skipped.items[i].subject,
+                      policy_set->skipped.items[i].text);
     results_add_notes(arena, comparison, results);
     return results;
 }

@@ -42,7 +42,7 @@ static const size_t *starting_order(struct arena *arena, const stack_list *stack
 /* Among the comparison's replays, of the one that has that turn to begin. */
 static size_t index_at(const struct campaign *campaign, size_t turn)
 {
-    size_t stacks = campaign->comparison->lineup->stacks.count;
+    size_t stacks = campaign->comparison->policy_set->stacks.count;
     return turn - turn % stacks + campaign->order[turn % stacks];
 }
 
@@ -50,7 +50,7 @@ static struct replay *set_up(struct campaign *campaign, size_t index, struct are
                              struct findings *findings, fsim_error *error)
 {
     const struct comparison *comparison = campaign->comparison;
-    const stack_list *stacks = &comparison->lineup->stacks;
+    const stack_list *stacks = &comparison->policy_set->stacks;
     const struct stack *stack = &stacks->items[index % stacks->count];
     int replica = (int)(index / stacks->count);
     struct module_use *uses = NEW_ARRAY(arena, struct module_use, MAX_MODULES);
@@ -94,7 +94,7 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
     size_t index = index_at(campaign, turn);
     const struct comparison *comparison = campaign->comparison;
     const struct recorder *recorder =
-        index < comparison->lineup->stacks.count ? campaign->recorder : NULL;
+        index < comparison->policy_set->stacks.count ? campaign->recorder : NULL;
     struct replayed *replayed = &comparison->replays[index];
     struct arena *passing = arena_child(arena);
     replayed->findings.arena = arena;
@@ -105,7 +105,7 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
     struct tallying *tally = tally_create(passing, comparison->workload, site, comparison->window);
     struct observer observers[3] = {tally_observer(tally)};
     size_t count = 1;
-    if (comparison->lineup->stacks.count > 1)
+    if (comparison->policy_set->stacks.count > 1)
         observers[count++] =
             weeks_observer(arena, span_overlap(comparison->workload->submits, comparison->window),
                            &replayed->weeks);
@@ -136,7 +136,7 @@ static struct parallel_work work_for(struct campaign *campaign, size_t count)
 static bool close_window(struct arena *arena, struct campaign *campaign, fsim_error *error)
 {
     struct comparison *comparison = campaign->comparison;
-    struct parallel_work work = work_for(campaign, comparison->lineup->stacks.count);
+    struct parallel_work work = work_for(campaign, comparison->policy_set->stacks.count);
     work.run = find_last_end;
     campaign->last_ends = NEW_ARRAY(arena, fsim_time, work.count);
     campaign->to_arrive += (double)work.count * (double)comparison->study->trace->jobs.count;
@@ -155,21 +155,23 @@ static fsim_span window_of(const struct study *study, fsim_span submits)
 }
 
 const struct comparison *compare_run(struct arena *arena, const struct study *study,
-                                     const struct lineup *lineup, const struct recorder *recorder,
+                                     const struct policy_set *policy_set,
+                                     const struct recorder *recorder,
                                      const struct progress *progress, fsim_error *error)
 {
-    size_t count = lineup->stacks.count * (size_t)(1 + study->replicas);
+    size_t count = policy_set->stacks.count * (size_t)(1 + study->replicas);
     const struct workload *workload =
         workload_create(arena, study->trace, study->cluster, study->signal, study->cut_overruns);
     struct comparison *comparison = NEW(arena, struct comparison);
-    *comparison = (struct comparison){study, lineup, workload, window_of(study, workload->submits),
-                                      NEW_ARRAY(arena, struct replayed, count)};
+    *comparison =
+        (struct comparison){study, policy_set, workload, window_of(study, workload->submits),
+                            NEW_ARRAY(arena, struct replayed, count)};
     comparison->gpu_hours = demand_within(study->trace, comparison->window).gpu_hours;
     struct campaign campaign = {comparison,
                                 recorder,
                                 progress,
                                 arrivals_of(arena, comparison, 0),
-                                starting_order(arena, &lineup->stacks),
+                                starting_order(arena, &policy_set->stacks),
                                 .to_arrive = (double)count * (double)study->trace->jobs.count};
     if (comparison->window.to == FSIM_NEVER && !close_window(arena, &campaign, error))
         return NULL;

@@ -1,4 +1,4 @@
-/* Replays every stack of a lineup, with its replicas, on the study's threads. */
+/* Replays every stack of a policy set, with its replicas, on the study's threads. */
 #ifndef STUDY_RUN_COMPARE_H
 #define STUDY_RUN_COMPARE_H
 
@@ -15,7 +15,7 @@ struct replayed {
 
 struct comparison {
     const struct study *study;
-    const struct lineup *lineup;
+    const struct policy_set *policy_set;
     const struct workload *workload;
     fsim_span window;
     struct replayed *replays; /* by replica, from the unshaken one, and then by stack */
@@ -39,15 +39,16 @@ struct progress {
     void (*show)(void *context, double share);
 };
 
-/* `recorder` and `progress` may be NULL. The study and the lineup must outlast the result. */
+/* `recorder` and `progress` may be NULL. The study and the policy set must outlast the result. */
 const struct comparison *compare_run(struct arena *arena, const struct study *study,
-                                     const struct lineup *lineup, const struct recorder *recorder,
+                                     const struct policy_set *policy_set,
+                                     const struct recorder *recorder,
                                      const struct progress *progress, fsim_error *error);
 
 static inline const struct replayed *comparison_replay(const struct comparison *comparison,
                                                        size_t stack, int64_t replica)
 {
-    return &comparison->replays[(size_t)replica * comparison->lineup->stacks.count + stack];
+    return &comparison->replays[(size_t)replica * comparison->policy_set->stacks.count + stack];
 }
 
 #endif

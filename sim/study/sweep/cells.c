@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/output_folder.h"
-#include "study/run/load_scale.h"
 #include "study/results/measure.h"
-#include "study/run/parallel.h"
-#include "study/results/results.h"
-#include "study/validate/validate.h"
 #include "study/results/paired_stats.h"
+#include "study/results/results.h"
+#include "study/run/load_scale.h"
+#include "study/run/parallel.h"
+#include "study/validate/validate.h"
 
 #include <string.h>
 
@@ -162,7 +162,7 @@ static const char *replay_cell(struct arena *arena, const struct batch *batch,
         leader++;
     struct study study = batch->studies[leader];
     struct stack stack = *cell->stack;
-    struct lineup alone = {{&stack, 1}};
+    struct policy_set alone = {{&stack, 1}};
     stack.label = "cell";
     study.seed = design->seeds.items[cell->seed];
     study.loads = design->loads.items[cell->load];

@@ -114,19 +114,19 @@ static struct scenario scenario_of(struct arena *arena, const struct grid *grid,
     return scenario;
 }
 
-static bool choose_shown(const struct front *front, size_t watched, fsim_error *error)
+static bool choose_shown(const struct pareto *pareto, size_t watched, fsim_error *error)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     const struct objective *objective = &grid->design->watched.items[watched];
     size_t column = 0;
     bool present = false;
     while (strcmp(grid->columns.items[column], objective->path) != 0)
         column++;
-    front->shown[watched] = objective->stated || !watched;
+    pareto->shown[watched] = objective->stated || !watched;
     for (size_t i = 0; i < grid->cells.count; i++) {
         const struct cell_figures *figures = grid->cells.items[i].first->figures;
         present |= figures->present[column];
-        front->shown[watched] |= fabs(figures->values[column]) > 0;
+        pareto->shown[watched] |= fabs(figures->values[column]) > 0;
     }
     if (present || !objective->stated)
         return true;
@@ -150,31 +150,31 @@ static void add_notes(struct arena *arena, struct names *seen, const char *scena
     arena_destroy(scratch);
 }
 
-static void gather_notes(struct arena *arena, struct front *front)
+static void gather_notes(struct arena *arena, struct pareto *pareto)
 {
-    const struct grid *grid = front->grid;
+    const struct grid *grid = pareto->grid;
     struct names *seen = names_create(arena);
-    add_notes(arena, seen, "", &grid->warnings, &front->warnings);
+    add_notes(arena, seen, "", &grid->warnings, &pareto->warnings);
     for (size_t i = 0; i < grid->cells.count; i++) {
         const struct cell_figures *figures = grid->cells.items[i].first->figures;
-        size_t scenario = i / (grid->cells.count / front->scenarios.count);
-        front->synthetic |= figures->synthetic;
-        add_notes(arena, seen, "", &figures->assumptions, &front->assumptions);
-        add_notes(arena, seen, front->scenarios.items[scenario].name, &figures->warnings,
-                  &front->warnings);
+        size_t scenario = i / (grid->cells.count / pareto->scenarios.count);
+        pareto->synthetic |= figures->synthetic;
+        add_notes(arena, seen, "", &figures->assumptions, &pareto->assumptions);
+        add_notes(arena, seen, pareto->scenarios.items[scenario].name, &figures->warnings,
+                  &pareto->warnings);
     }
 }
 
-const struct front *front_find(struct arena *arena, const struct grid *grid, fsim_error *error)
+const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, fsim_error *error)
 {
     const struct design *design = grid->design;
-    struct front *front = NEW(arena, struct front);
-    *front = (struct front){grid, .shown = NEW_ARRAY(arena, bool, design->watched.count)};
+    struct pareto *pareto = NEW(arena, struct pareto);
+    *pareto = (struct pareto){grid, .shown = NEW_ARRAY(arena, bool, design->watched.count)};
     for (size_t i = 0; i < design->watched.count; i++)
-        if (!choose_shown(front, i, error))
+        if (!choose_shown(pareto, i, error))
             return NULL;
     for (size_t i = 0; i < grid->cells.count; i += design->seeds.count * grid->variants.count)
-        PUSH(arena, front->scenarios, scenario_of(arena, grid, &grid->cells.items[i]));
-    gather_notes(arena, front);
-    return front;
+        PUSH(arena, pareto->scenarios, scenario_of(arena, grid, &grid->cells.items[i]));
+    gather_notes(arena, pareto);
+    return pareto;
 }

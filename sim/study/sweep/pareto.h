@@ -25,7 +25,7 @@ struct scenario {
     struct standing *standings; /* by variant */
 };
 
-struct front {
+struct pareto {
     const struct grid *grid;
     VECTOR(struct scenario) scenarios;
     bool *shown; /* by `watched`: the user named it, or it is somewhere other than 0 */
@@ -34,7 +34,7 @@ struct front {
 };
 
 /* Every cell must be done. NULL if the study names a figure that no cell has. */
-const struct front *front_find(struct arena *arena, const struct grid *grid, fsim_error *error);
+const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, fsim_error *error);
 
 /* What its baseline's cell came to, with the first seed. */
 static inline const struct cell_figures *scenario_baseline(const struct scenario *scenario)

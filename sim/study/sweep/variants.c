@@ -155,13 +155,13 @@ bool variant_stack(struct arena *arena, const struct design *design, const struc
                    const struct variant *variant, struct stack *stack, text_list *warnings)
 {
     text_list texts = {0};
-    struct lineup lineup;
+    struct policy_set policy_set;
     for (size_t policy = 0; policy <= variant->policy; policy++)
         PUSH(arena, texts, filled_in(arena, design, text_of(design, policy), variant));
-    if (!lineup_choose(arena, study, &texts, &lineup, design->reader.error))
+    if (!policy_set_choose(arena, study, &texts, &policy_set, design->reader.error))
         return json_blame(&design->reader, design->policies.items[variant->policy]);
-    for (size_t i = 0; i < lineup.warnings.count; i++)
-        text_note(arena, warnings, "%s", lineup.warnings.items[i]);
-    *stack = lineup.stacks.items[variant->policy];
+    for (size_t i = 0; i < policy_set.warnings.count; i++)
+        text_note(arena, warnings, "%s", policy_set.warnings.items[i]);
+    *stack = policy_set.stacks.items[variant->policy];
     return true;
 }

@@ -176,18 +176,19 @@ static void explain_fit(const struct guessing *guessing, const struct candidate 
 static bool fit(const struct guessing *guessing)
 {
     struct guess *guess = guessing->guess;
-    struct lineup lineup = {0};
+    struct policy_set policy_set = {0};
     const struct comparison *comparison =
-        list_candidates(guessing, &lineup.stacks)
-            ? compare_run(guessing->scratch, &guessing->study, &lineup, NULL, NULL, guessing->error)
+        list_candidates(guessing, &policy_set.stacks)
+            ? compare_run(guessing->scratch, &guessing->study, &policy_set, NULL, NULL,
+                          guessing->error)
             : NULL;
     if (!comparison)
         return false;
     size_t best = 0;
-    for (size_t i = 0; i < lineup.stacks.count; i++) {
+    for (size_t i = 0; i < policy_set.stacks.count; i++) {
         const cJSON *brief = brief_of(guessing, *comparison, i);
         PUSH(guessing->arena, guess->tried,
-             (struct candidate){lineup.stacks.items[i].label,
+             (struct candidate){policy_set.stacks.items[i].label,
                                 arena_text(guessing->arena, json_text(brief, "verdict")),
                                 figure_number(brief, "simulated.wait.mean"), misfit_of(brief)});
         if (guess->tried.items[i].misfit < guess->tried.items[best].misfit - MARGIN)

@@ -128,7 +128,7 @@ text_list validation_causes(struct arena *arena, const struct comparison *compar
     double real = figure_number(document, "recorded.wait.mean");
     double simulated = figure_number(document, "simulated.wait.mean");
     const char *verdict = json_text(document, "verdict");
-    struct inquiry inquiry = {arena, comparison->study, &comparison->lineup->stacks.items[0],
+    struct inquiry inquiry = {arena, comparison->study, &comparison->policy_set->stacks.items[0],
                               recorded, document};
     inquiry.too_short = simulated < (1 - MARGIN) * real;
     inquiry.too_long = simulated > (1 + MARGIN) * real;

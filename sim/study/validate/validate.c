@@ -152,7 +152,7 @@ static const char *verdict_of(const struct check *check, const cJSON *sides, dou
 
 static void add_brief(const struct check *check, cJSON *parent)
 {
-    json_add_text(parent, "label", check->comparison->lineup->stacks.items[check->stack].label);
+    json_add_text(parent, "label", check->comparison->policy_set->stacks.items[check->stack].label);
     json_add_number(parent, "jobs", (double)check->recorded.jobs);
     add_sides(check, parent);
     json_add_text(parent, "verdict", verdict_of(check, parent, add_group_errors(check, parent)));
@@ -185,7 +185,7 @@ bool validation_summarize(struct arena *arena, const struct comparison *comparis
                           fsim_error *error)
 {
     struct study study = study_as_recorded(comparison->study);
-    struct lineup alone = {{comparison->lineup->stacks.items, 1}};
+    struct policy_set alone = {{comparison->policy_set->stacks.items, 1}};
     if (!has_starts(study.trace))
         return true;
     if (comparison->study->trace != study.trace &&

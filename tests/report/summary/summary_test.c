@@ -87,6 +87,6 @@ TEST(a_difference_names_what_is_added_dropped_and_tuned)
 {
     const cJSON *before = parse_json("{\"stack\":\"fifo+skip+mig:nodes=a[1,2]+firstfit\"}");
     const cJSON *after = parse_json("{\"stack\":\"sjf+backfill:depth=1+mig:nodes=b+firstfit\"}");
-    ck_assert_str_eq(choice_difference(test_arena(), before, after),
+    ck_assert_str_eq(ranking_difference(test_arena(), before, after),
                      "adds sjf and backfill, in place of skip, and tunes mig");
 }

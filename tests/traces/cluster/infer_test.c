@@ -1,6 +1,6 @@
 #include "support/test.h"
-#include "traces/cluster_check.h"
 #include "traces/cluster/infer/infer.h"
+#include "traces/cluster_check.h"
 
 static fsim_error error;
 

@@ -1,8 +1,8 @@
 /* Nodes for a trace that records none: enough for its sustained use, or else for its load. */
 #include "base/limits.h"
-#include "traces/cluster/mig_layout.h"
 #include "traces/cluster/infer/draft.h"
 #include "traces/cluster/infer/holdings.h"
+#include "traces/cluster/mig_layout.h"
 #include "traces/period.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "traces/cluster/gpu_labels.h"
-#include "traces/cluster/mig_gpus.h"
 #include "traces/cluster/kube/devices.h"
+#include "traces/cluster/mig_gpus.h"
 #include "traces/formats/kube/resources.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef TRACES_CLUSTER_KUBE_ALLOCATABLE_H
 #define TRACES_CLUSTER_KUBE_ALLOCATABLE_H
 
-#include "traces/cluster/mig_layout.h"
 #include "traces/cluster/kube/inventory.h"
+#include "traces/cluster/mig_layout.h"
 
 struct offer {
     const char *model;

@@ -89,7 +89,7 @@ static bool read_shares(struct accounts *accounts)
 {
     struct slurm_site *site = accounts->site;
     record_list rows = {0};
-    if (!dossier_of_cluster(site->dossier, TOPIC_SHARE, &rows))
+    if (!config_of_cluster(site->config, TOPIC_SHARE, &rows))
         return false;
     const char *first = NULL;
     for (size_t i = 0; i < rows.count; i++) {
@@ -99,7 +99,7 @@ static bool read_shares(struct accounts *accounts)
             return false;
     }
     if (accounts->total_usage > 0)
-        text_note(site->arena, &site->dossier->warnings,
+        text_note(site->arena, &site->config->warnings,
                   "the usage in %s stands for the usage when the trace begins; a dump from that "
                   "time is best",
                   first);
@@ -110,7 +110,7 @@ static bool read_associations(struct accounts *accounts)
 {
     struct slurm_site *site = accounts->site;
     record_list rows = {0};
-    if (!dossier_of_cluster(site->dossier, TOPIC_ASSOCIATION, &rows))
+    if (!config_of_cluster(site->config, TOPIC_ASSOCIATION, &rows))
         return false;
     for (size_t i = 0; i < rows.count; i++) {
         const struct record *row = &rows.items[i];
@@ -122,8 +122,8 @@ static bool read_associations(struct accounts *accounts)
             record_add_all(site->arena, &association->record, row);
             continue;
         }
-        dossier_omit(
-            site->dossier, association->user,
+        config_omit(
+            site->config, association->user,
             "associations by partition: a user has one in an account, without their limits");
         if (shares && !record_field(&association->record, SHARES))
             PUSH(site->arena, association->record.fields, *shares);
@@ -179,8 +179,8 @@ static bool add_standing(const struct accounts *accounts, const struct associati
     if (!read_own_shares(accounts, association, &shares))
         return false;
     if (follows_parent(association) && !*association->user)
-        dossier_omit(accounts->site->dossier, association->account,
-                     "Fairshare=parent on an account: it gets its children's shares together");
+        config_omit(accounts->site->config, association->account,
+                    "Fairshare=parent on an account: it gets its children's shares together");
     if (follows_parent(association) && *association->user)
         json_add_text(association->item, "shares", "parent");
     else if (follows_parent(association) || is_root(association))
@@ -206,7 +206,7 @@ static bool add_limits(struct accounts *accounts, const struct association *asso
         if (!strncasecmp(field->key, "Max", 3))
             PUSH(site->arena, record.fields, *field);
         else if (!strncasecmp(field->key, "Grp", 3))
-            dossier_omit(site->dossier, ROOT, "%s", field->key);
+            config_omit(site->config, ROOT, "%s", field->key);
     }
     if (!is_root(association))
         record_add_all(site->arena, &record, &association->record);
@@ -224,9 +224,9 @@ static bool add_association(struct accounts *accounts, struct association *assoc
     if (!*association->user && !is_root(parent))
         json_add_text(association->item, "parent", parent->account);
     if (!*association->user && !is_root(association) && !association->parent)
-        dossier_omit(accounts->site->dossier, NULL,
-                     "the tree of accounts, since no file names their parents: add what "
-                     "'sacctmgr dump' or sshare prints");
+        config_omit(accounts->site->config, NULL,
+                    "the tree of accounts, since no file names their parents: add what "
+                    "'sacctmgr dump' or sshare prints");
     return add_standing(accounts, association) && add_limits(accounts, association);
 }
 

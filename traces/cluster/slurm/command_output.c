@@ -1,22 +1,22 @@
 /* What scontrol, sacctmgr and sshare print. */
 #include "base/delimited.h"
 #include "base/error.h"
-#include "traces/table/dialect.h"
 #include "traces/cluster/slurm/config.h"
+#include "traces/table/dialect.h"
 
 #include <ctype.h>
 #include <string.h>
 
 struct dump {
-    struct dossier *dossier;
+    struct config *config;
     struct input *input;
     const char *path;
 };
 
-static struct dump dump_open(struct dossier *dossier, struct input *input)
+static struct dump dump_open(struct config *config, struct input *input)
 {
-    struct dump dump = {dossier, input, arena_text(dossier->arena, input_name(input))};
-    PUSH(dossier->arena, dossier->read, dump.path);
+    struct dump dump = {config, input, arena_text(config->arena, input_name(input))};
+    PUSH(config->arena, config->read, dump.path);
     return dump;
 }
 
@@ -24,42 +24,42 @@ static struct dump dump_open(struct dossier *dossier, struct input *input)
 static char *next_line(const struct dump *dump)
 {
     const char *line = input_line(dump->input, NULL);
-    return line ? arena_text(dump->dossier->arena, line) : NULL;
+    return line ? arena_text(dump->config->arena, line) : NULL;
 }
 
 /* A fault of the file itself goes first. */
 static bool refuse(const struct dump *dump, const char *cause, const char *remedy)
 {
-    if (!input_finish(dump->input, dump->dossier->error))
+    if (!input_finish(dump->input, dump->config->error))
         return false;
-    error_input(dump->dossier->error, "%s", cause);
-    error_remedy(dump->dossier->error, "%s", remedy);
-    return input_locate(dump->input, dump->dossier->error);
+    error_input(dump->config->error, "%s", cause);
+    error_remedy(dump->config->error, "%s", remedy);
+    return input_locate(dump->input, dump->config->error);
 }
 
 static void add_field(const struct dump *dump, struct record *record, const char *key,
                       const char *value)
 {
-    PUSH(dump->dossier->arena, record->fields,
+    PUSH(dump->config->arena, record->fields,
          (struct field){key, value, dump->path, input_line_number(dump->input)});
 }
 
 static struct record *add_record(const struct dump *dump, enum topic topic)
 {
-    record_list *records = &dump->dossier->records[SOURCE_DUMP][topic];
-    PUSH(dump->dossier->arena, *records, (struct record){0});
+    record_list *records = &dump->config->records[SOURCE_DUMP][topic];
+    PUSH(dump->config->arena, *records, (struct record){0});
     return &records->items[records->count - 1];
 }
 
-bool dump_read_config(struct dossier *dossier, struct input *input)
+bool dump_read_config(struct config *config, struct input *input)
 {
-    struct dump dump = dump_open(dossier, input);
+    struct dump dump = dump_open(config, input);
     for (char *value; (value = next_line(&dump));) {
         const char *key = text_trim(strsep(&value, "="));
         if (value)
-            add_field(&dump, &dossier->settings[SOURCE_DUMP], key, text_trim(value));
+            add_field(&dump, &config->settings[SOURCE_DUMP], key, text_trim(value));
     }
-    return input_finish(input, dossier->error);
+    return input_finish(input, config->error);
 }
 
 /* Appends a later piece of its line to the value that ends at `end`. Returns its new end. */
@@ -88,14 +88,14 @@ static void add_words(const struct dump *dump, struct record *record, char *rest
     }
 }
 
-bool dump_read_records(struct dossier *dossier, struct input *input)
+bool dump_read_records(struct config *config, struct input *input)
 {
-    struct dump dump = dump_open(dossier, input);
+    struct dump dump = dump_open(config, input);
     struct record *record = NULL;
     enum topic current = TOPIC_COUNT;
     for (char *line; (line = next_line(&dump));) {
         char *text = text_trim(line);
-        const char *key = arena_text_n(dossier->arena, text, strcspn(text, "="));
+        const char *key = arena_text_n(config->arena, text, strcspn(text, "="));
         enum topic topic = topic_of_key(key);
         if (topic != TOPIC_COUNT && !strchr(text, '='))
             return refuse(&dump, "a record has no name",
@@ -106,7 +106,7 @@ bool dump_read_records(struct dossier *dossier, struct input *input)
         if (record)
             add_words(&dump, record, text);
     }
-    return input_finish(input, dossier->error);
+    return input_finish(input, config->error);
 }
 
 /* The next part between colons, without its quotes. */
@@ -172,9 +172,9 @@ static void add_association(const struct dump *dump, struct lineage *lineage, co
     add_options(dump, record, rest);
 }
 
-bool dump_read_accounts(struct dossier *dossier, struct input *input)
+bool dump_read_accounts(struct config *config, struct input *input)
 {
-    struct dump dump = dump_open(dossier, input);
+    struct dump dump = dump_open(config, input);
     struct lineage lineage = {"", "root"};
     for (char *rest; (rest = next_line(&dump));) {
         const char *kind = text_trim(strsep(&rest, "-"));
@@ -186,12 +186,12 @@ bool dump_read_accounts(struct dossier *dossier, struct input *input)
             add_field(&dump, record, "Name", take_option(&rest));
             add_options(&dump, record, rest);
         } else if (*kind && *kind != '#') {
-            error_input(dossier->error, "'%s' is not Cluster, Parent, Account or User", kind);
-            error_remedy(dossier->error, "use the file as 'sacctmgr dump' wrote it");
-            return input_locate(input, dossier->error);
+            error_input(config->error, "'%s' is not Cluster, Parent, Account or User", kind);
+            error_remedy(config->error, "use the file as 'sacctmgr dump' wrote it");
+            return input_locate(input, config->error);
         }
     }
-    return input_finish(input, dossier->error);
+    return input_finish(input, config->error);
 }
 
 const char *dump_column_name(struct arena *arena, const char *cell)
@@ -220,7 +220,7 @@ static bool refuse_table(const struct dump *dump, const char *cause)
 static void add_row(const struct dump *dump, enum topic topic, const text_list *columns,
                     const char *line, const struct delimited *row)
 {
-    struct arena *arena = dump->dossier->arena;
+    struct arena *arena = dump->config->arena;
     struct record *record = add_record(dump, topic);
     for (size_t i = 0; i < columns->count; i++) {
         const char *key = columns->items[i];
@@ -239,7 +239,7 @@ static void add_row(const struct dump *dump, enum topic topic, const text_list *
 static bool read_header(const struct dump *dump, long header, struct delimited **row,
                         text_list *columns)
 {
-    struct arena *arena = dump->dossier->arena;
+    struct arena *arena = dump->config->arena;
     const char *line = NULL;
     while (header--)
         line = input_line(dump->input, NULL);
@@ -262,7 +262,7 @@ static bool is_total(const struct delimited *row)
 /* A user's row follows the account's, and with no User column it would be taken for it. */
 static bool repeats_account(const struct dump *dump, enum topic topic, size_t first)
 {
-    const record_list *rows = &dump->dossier->records[SOURCE_DUMP][topic];
+    const record_list *rows = &dump->config->records[SOURCE_DUMP][topic];
     if (rows->count < first + 2)
         return false;
     const struct record *last = &rows->items[rows->count - 1];
@@ -270,20 +270,20 @@ static bool repeats_account(const struct dump *dump, enum topic topic, size_t fi
            !strcmp(record_text(last, "Account"), record_text(last - 1, "Account"));
 }
 
-bool dump_read_table(struct dossier *dossier, struct input *input, enum topic topic, long header)
+bool dump_read_table(struct config *config, struct input *input, enum topic topic, long header)
 {
-    struct dump dump = dump_open(dossier, input);
+    struct dump dump = dump_open(config, input);
     struct delimited *row = NULL;
     text_list columns = {0};
     if (!read_header(&dump, header, &row, &columns) || !row)
         return false;
-    size_t length, first = dossier->records[SOURCE_DUMP][topic].count;
+    size_t length, first = config->records[SOURCE_DUMP][topic].count;
     for (const char *line; (line = input_line(input, &length));) {
         if (!line[strspn(line, " \t|;,")])
             continue;
         delimited_split(row, line, length);
         if (is_total(row) ||
-            !strcmp(dump_column_name(dossier->arena, row->cells.items[0]), columns.items[0]))
+            !strcmp(dump_column_name(config->arena, row->cells.items[0]), columns.items[0]))
             continue;
         if (row->cells.count < columns.count)
             return refuse_table(&dump, "the row has fewer cells than the header");
@@ -294,5 +294,5 @@ bool dump_read_table(struct dossier *dossier, struct input *input, enum topic to
             return refuse(&dump, "an account has several rows, and no User column tells them apart",
                           "add User to the command's format");
     }
-    return input_finish(input, dossier->error);
+    return input_finish(input, config->error);
 }

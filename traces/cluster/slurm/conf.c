@@ -10,7 +10,7 @@
 enum { MOST_INCLUDES = 10000 };
 
 struct conf {
-    struct dossier *dossier;
+    struct config *config;
     bool is_gres;
     int depth;
     const char *folder; /* of the outermost file, which relative names start from */
@@ -24,7 +24,7 @@ static bool read_lines(struct conf *conf, struct input *input);
 
 static bool blame(const struct conf *conf)
 {
-    return error_locate(conf->dossier->error, conf->path, conf->line);
+    return error_locate(conf->config->error, conf->path, conf->line);
 }
 
 /* Joins lines that end in a backslash, and leaves comments out. NULL at the end. */
@@ -42,7 +42,7 @@ static char *next_line(struct conf *conf, struct input *input)
         while (length && strchr(BLANKS, line[length - 1]))
             length--;
         bool goes_on = length && line[length - 1] == '\\';
-        text_append_n(conf->dossier->arena, &whole, line, length - goes_on);
+        text_append_n(conf->config->arena, &whole, line, length - goes_on);
         if (!goes_on || whole.count > MAX_RECORD_BYTES)
             break;
     }
@@ -64,7 +64,7 @@ static const char *take_value(char **at)
 
 static bool split_fields(const struct conf *conf, char *at, struct record *record)
 {
-    fsim_error *error = conf->dossier->error;
+    fsim_error *error = conf->config->error;
     while (*(at += strspn(at, BLANKS))) {
         char *key = at;
         size_t length = strcspn(key, " \t=");
@@ -82,7 +82,7 @@ static bool split_fields(const struct conf *conf, char *at, struct record *recor
         const char *value = is_empty ? "" : take_value(&at);
         if (!value)
             return error_input(error, "%s: a quote is not closed", key) || blame(conf);
-        PUSH(conf->dossier->arena, record->fields,
+        PUSH(conf->config->arena, record->fields,
              (struct field){key, value, conf->path, conf->line});
     }
     return true;
@@ -90,22 +90,22 @@ static bool split_fields(const struct conf *conf, char *at, struct record *recor
 
 static void file_record(const struct conf *conf, struct record *line)
 {
-    struct dossier *dossier = conf->dossier;
+    struct config *config = conf->config;
     const struct field *first = &line->fields.items[0];
     enum topic topic = conf->is_gres ? TOPIC_GRES : topic_of_key(first->key);
     if (is_spelt(first->key, "DownNodes/FrontendName")) {
-        dossier_omit(dossier, first->value, "%s", first->key);
+        config_omit(config, first->value, "%s", first->key);
     } else if (topic == TOPIC_COUNT) {
-        record_add_all(dossier->arena, &dossier->settings[SOURCE_FILE], line);
+        record_add_all(config->arena, &config->settings[SOURCE_FILE], line);
     } else if (!strcasecmp(first->value, "DEFAULT")) {
         for (size_t i = 1; i < line->fields.count; i++)
-            PUSH(dossier->arena, dossier->defaults[topic].fields, line->fields.items[i]);
+            PUSH(config->arena, config->defaults[topic].fields, line->fields.items[i]);
     } else {
         struct record record = {0};
-        PUSH(dossier->arena, record.fields, *first);
-        record_add_all(dossier->arena, &record, &dossier->defaults[topic]);
-        record_add_all(dossier->arena, &record, line);
-        PUSH(dossier->arena, dossier->records[SOURCE_FILE][topic], record);
+        PUSH(config->arena, record.fields, *first);
+        record_add_all(config->arena, &record, &config->defaults[topic]);
+        record_add_all(config->arena, &record, line);
+        PUSH(config->arena, config->records[SOURCE_FILE][topic], record);
     }
 }
 
@@ -119,11 +119,11 @@ static const char *folder_of(struct arena *arena, const char *path)
 /* The folder may be a copy from another machine, so a full path is first sought within it. */
 static const char *find_included(const struct conf *conf, const char *name)
 {
-    struct arena *arena = conf->dossier->arena;
+    struct arena *arena = conf->config->arena;
     const char *mark = strstr(name, "%c");
     if (mark)
         name = arena_format(arena, "%.*s%s%s", (int)(mark - name), name,
-                            record_text(conf->dossier->config, "ClusterName"), mark + 2);
+                            record_text(conf->config->config, "ClusterName"), mark + 2);
     const char *folders[] = {conf->folder, folder_of(arena, conf->path)};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         for (const char *tail = name; tail; tail = strchr(tail + 1, '/')) {
@@ -136,28 +136,28 @@ static const char *find_included(const struct conf *conf, const char *name)
 
 static bool include(const struct conf *conf, const char *name)
 {
-    struct dossier *dossier = conf->dossier;
+    struct config *config = conf->config;
     if (strchr(name, '*')) {
-        text_note(dossier->arena, &dossier->warnings,
+        text_note(config->arena, &config->warnings,
                   "%s:%ld: Include %s is skipped, as Slurm skips any name with a star", conf->path,
                   conf->line, name);
         return true;
     }
     const char *path = find_included(conf, name);
     if (!path) {
-        error_input(dossier->error, "the included file '%s' is not there", name);
-        error_remedy(dossier->error, "copy it into the folder of this one");
+        error_input(config->error, "the included file '%s' is not there", name);
+        error_remedy(config->error, "copy it into the folder of this one");
         return blame(conf);
     }
-    if (conf->depth == MAX_NESTING || dossier->read.count > MOST_INCLUDES)
+    if (conf->depth == MAX_NESTING || config->read.count > MOST_INCLUDES)
         return error_input(
-                   dossier->error,
+                   config->error,
                    "'%s' is included without end, or past the limit of %d levels or %d files", name,
                    MAX_NESTING, MOST_INCLUDES) ||
                blame(conf);
-    struct conf inner = {dossier, conf->is_gres, conf->depth + 1, conf->folder};
-    struct arena *scratch = arena_child(dossier->arena);
-    struct input *input = input_open_encoded(scratch, path, dossier->encoding, dossier->error);
+    struct conf inner = {config, conf->is_gres, conf->depth + 1, conf->folder};
+    struct arena *scratch = arena_child(config->arena);
+    struct input *input = input_open_encoded(scratch, path, config->encoding, config->error);
     bool read = input && read_lines(&inner, input);
     arena_destroy(scratch);
     return read;
@@ -181,28 +181,28 @@ static bool read_line(const struct conf *conf, char *line)
 
 static bool read_lines(struct conf *conf, struct input *input)
 {
-    struct dossier *dossier = conf->dossier;
-    conf->path = arena_text(dossier->arena, input_name(input));
-    conf->folder = conf->depth ? conf->folder : folder_of(dossier->arena, conf->path);
-    PUSH(dossier->arena, dossier->read, conf->path);
+    struct config *config = conf->config;
+    conf->path = arena_text(config->arena, input_name(input));
+    conf->folder = conf->depth ? conf->folder : folder_of(config->arena, conf->path);
+    PUSH(config->arena, config->read, conf->path);
     for (char *line; (line = next_line(conf, input));) {
         if (strlen(line) > MAX_RECORD_BYTES)
-            return error_input(dossier->error,
+            return error_input(config->error,
                                "a continued line passes the limit of %d MiB a record",
                                MAX_RECORD_BYTES >> 20) ||
                    blame(conf);
         if (!read_line(conf, text_trim(line)))
             return false;
     }
-    return input_finish(input, dossier->error);
+    return input_finish(input, config->error);
 }
 
-bool conf_read(struct dossier *dossier, struct input *input)
+bool conf_read(struct config *config, struct input *input)
 {
-    return read_lines(&(struct conf){dossier, false}, input);
+    return read_lines(&(struct conf){config, false}, input);
 }
 
-bool conf_read_gres(struct dossier *dossier, struct input *input)
+bool conf_read_gres(struct config *config, struct input *input)
 {
-    return read_lines(&(struct conf){dossier, true}, input);
+    return read_lines(&(struct conf){config, true}, input);
 }

@@ -18,23 +18,23 @@ enum topic topic_of_key(const char *key)
     return TOPIC_COUNT;
 }
 
-void dossier_omit(struct dossier *dossier, const char *name, const char *format, ...)
+void config_omit(struct config *config, const char *name, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *what = arena_vformat(dossier->arena, format, arguments);
+    const char *what = arena_vformat(config->arena, format, arguments);
     va_end(arguments);
-    omissions_add(dossier->omissions, name, what);
+    omissions_add(config->omissions, name, what);
 }
 
-void dossier_compare(struct dossier *dossier, const struct record *record, const char *keys)
+void config_compare(struct config *config, const struct record *record, const char *keys)
 {
-    text_list each = text_split(dossier->arena, keys, '/');
+    text_list each = text_split(config->arena, keys, '/');
     for (size_t i = 0; record->under && i < each.count; i++) {
         const struct field *stated = record_field(record, each.items[i]);
         const struct field *running = record_field(record->under, each.items[i]);
         if (stated && running && strcasecmp(stated->value, running->value) != 0)
-            text_note(dossier->arena, &dossier->warnings,
+            text_note(config->arena, &config->warnings,
                       "%s:%ld has %s=%s, which is used; %s:%ld has %s", stated->path, stated->line,
                       stated->key, stated->value, running->path, running->line, running->value);
     }
@@ -48,10 +48,10 @@ static int release_of(const char *version)
     return (int)strtol(digits, NULL, 10);
 }
 
-int dossier_release(const struct dossier *dossier)
+int config_release(const struct config *config)
 {
-    const record_list *nodes = &dossier->records[SOURCE_DUMP][TOPIC_NODE];
-    int release = release_of(record_text(dossier->config, "SLURM_VERSION"));
+    const record_list *nodes = &config->records[SOURCE_DUMP][TOPIC_NODE];
+    int release = release_of(record_text(config->config, "SLURM_VERSION"));
     for (size_t i = 0; i < nodes->count; i++) {
         int own = release_of(record_text(&nodes->items[i], "Version"));
         release = own > release ? own : release;
@@ -59,10 +59,10 @@ int dossier_release(const struct dossier *dossier)
     return release;
 }
 
-bool dossier_of_cluster(const struct dossier *dossier, enum topic topic, record_list *records)
+bool config_of_cluster(const struct config *config, enum topic topic, record_list *records)
 {
-    const record_list *all = &dossier->records[SOURCE_DUMP][topic];
-    const char *stated = record_text(dossier->config, "ClusterName");
+    const record_list *all = &config->records[SOURCE_DUMP][topic];
+    const char *stated = record_text(config->config, "ClusterName");
     const char *name = stated;
     const struct field *other = NULL;
     for (size_t i = 0; i < all->count; i++) {
@@ -70,14 +70,14 @@ bool dossier_of_cluster(const struct dossier *dossier, enum topic topic, record_
         const struct field *cluster = record_field(record, "Cluster");
         name = !*name && cluster ? cluster->value : name;
         if (!cluster || !strcasecmp(cluster->value, name))
-            PUSH(dossier->arena, *records, *record);
+            PUSH(config->arena, *records, *record);
         else
             other = cluster;
     }
     if (!other || (*stated && records->count))
         return true;
-    error_input(dossier->error, "'%s' is not the cluster '%s'", other->value, name);
-    error_remedy(dossier->error, "run sacctmgr with cluster=NAME, or give that ClusterName in "
-                                 "slurm.conf");
-    return field_blame(other, dossier->error);
+    error_input(config->error, "'%s' is not the cluster '%s'", other->value, name);
+    error_remedy(config->error, "run sacctmgr with cluster=NAME, or give that ClusterName in "
+                                "slurm.conf");
+    return field_blame(other, config->error);
 }

@@ -42,7 +42,7 @@ struct topology {
 
 typedef VECTOR(struct topology) topology_list;
 
-struct dossier {
+struct config {
     struct arena *arena;
     fsim_error *error;
     const char *encoding; /* of --encoding, or NULL */
@@ -59,30 +59,30 @@ struct dossier {
 };
 
 /* Each path is a folder or a file. */
-struct dossier *dossier_load(struct arena *arena, const text_list *paths, const char *encoding,
-                             fsim_error *error);
+struct config *config_load(struct arena *arena, const text_list *paths, const char *encoding,
+                           fsim_error *error);
 
 /* Notes something that is not modelled, of the thing `name`; or of the whole site, for NULL. */
-void dossier_omit(struct dossier *dossier, const char *name, const char *format, ...)
+void config_omit(struct config *config, const char *name, const char *format, ...)
     FSIM_PRINTF(3, 4);
 
 /* Warns of each of `keys` on which the record and the dump under it differ. */
-void dossier_compare(struct dossier *dossier, const struct record *record, const char *keys);
+void config_compare(struct config *config, const struct record *record, const char *keys);
 
 /* Such as 2411 for 24.11: the newest that the controller or a node runs. 0 if no dump says. */
-int dossier_release(const struct dossier *dossier);
+int config_release(const struct config *config);
 
 /* The records of a topic that belong to this cluster, where a table holds several. */
-bool dossier_of_cluster(const struct dossier *dossier, enum topic topic, record_list *records);
+bool config_of_cluster(const struct config *config, enum topic topic, record_list *records);
 
 /* The readers of each kind of file. */
-bool conf_read(struct dossier *dossier, struct input *input);
-bool conf_read_gres(struct dossier *dossier, struct input *input);
-bool dump_read_config(struct dossier *dossier, struct input *input);
-bool dump_read_records(struct dossier *dossier, struct input *input);
-bool dump_read_accounts(struct dossier *dossier, struct input *input);
-bool dump_read_table(struct dossier *dossier, struct input *input, enum topic topic, long header);
-bool topologies_read(struct dossier *dossier, const struct json_reader *file, enum source source);
+bool conf_read(struct config *config, struct input *input);
+bool conf_read_gres(struct config *config, struct input *input);
+bool dump_read_config(struct config *config, struct input *input);
+bool dump_read_records(struct config *config, struct input *input);
+bool dump_read_accounts(struct config *config, struct input *input);
+bool dump_read_table(struct config *config, struct input *input, enum topic topic, long header);
+bool topologies_read(struct config *config, const struct json_reader *file, enum source source);
 
 /* A cell of a header as a key: without quotes, spaces and underscores. */
 const char *dump_column_name(struct arena *arena, const char *cell);

@@ -9,7 +9,7 @@
 
 static const struct {
     const char *mark, *other_mark;
-    bool (*read)(struct dossier *, struct input *);
+    bool (*read)(struct config *, struct input *);
 } DUMPS[] = {
     {"SchedulerType  ", "SelectType  ", dump_read_config},
     {"Configuration data as of", " = ", dump_read_config},
@@ -88,11 +88,11 @@ static bool is_named(const char *path, const char *names)
 }
 
 /* Slurm's own JSON and YAML have `meta`, which tells them from a cluster file. */
-static bool note_serialized(struct dossier *dossier, const struct json_reader *file)
+static bool note_serialized(struct config *config, const struct json_reader *file)
 {
     for (size_t i = 0; json_get(file->root, "meta") && i < COUNT_OF(SERIALIZED); i++)
         if (cJSON_GetObjectItem(file->root, SERIALIZED[i].key)) {
-            dossier->serialized[SERIALIZED[i].topic] = arena_text(dossier->arena, file->path);
+            config->serialized[SERIALIZED[i].topic] = arena_text(config->arena, file->path);
             return true;
         }
     return json_get(file->root, "not_modelled"); /* what an earlier import wrote */
@@ -107,7 +107,7 @@ static bool looks_serialized(const char *path, const char *head)
 }
 
 /* A folder may hold any other JSON or YAML, so only a topology has to be well-formed. */
-static bool read_serialized(struct dossier *dossier, struct arena *scratch, struct input *input,
+static bool read_serialized(struct config *config, struct arena *scratch, struct input *input,
                             bool *known)
 {
     const char *head = input_peek(input, INPUT_HEAD_BYTES);
@@ -118,22 +118,21 @@ static bool read_serialized(struct dossier *dossier, struct arena *scratch, stru
     *known = is_trace && !is_topology;
     if (*known)
         return true;
-    if (!yaml_or_json_read(scratch, input, &documents, dossier->error))
+    if (!yaml_or_json_read(scratch, input, &documents, config->error))
         return !is_topology;
     *known = is_topology && documents.count;
     if (*known)
-        PUSH(dossier->arena, dossier->read, arena_text(dossier->arena, input_name(input)));
+        PUSH(config->arena, config->read, arena_text(config->arena, input_name(input)));
     for (size_t i = 0; i < documents.count; i++)
         if (!is_topology)
-            *known |= note_serialized(dossier, &documents.items[i]);
-        else if (!topologies_read(dossier, &documents.items[i],
-                                  is_file ? SOURCE_FILE : SOURCE_DUMP))
+            *known |= note_serialized(config, &documents.items[i]);
+        else if (!topologies_read(config, &documents.items[i], is_file ? SOURCE_FILE : SOURCE_DUMP))
             return false;
     return true;
 }
 
 /* Leaves `known` false for a file that is none of Slurm's. */
-static bool read_dump(struct dossier *dossier, struct arena *scratch, struct input *input,
+static bool read_dump(struct config *config, struct arena *scratch, struct input *input,
                       bool *known)
 {
     const char *head = input_peek(input, INPUT_HEAD_BYTES);
@@ -141,118 +140,118 @@ static bool read_dump(struct dossier *dossier, struct arena *scratch, struct inp
     long header = find_header(scratch, head, &topic);
     *known = true;
     if (header)
-        return topic == TOPIC_COUNT || dump_read_table(dossier, input, topic, header);
+        return topic == TOPIC_COUNT || dump_read_table(config, input, topic, header);
     for (size_t i = 0; i < COUNT_OF(DUMPS); i++)
         if (strstr(head, DUMPS[i].mark) && strstr(head, DUMPS[i].other_mark))
-            return DUMPS[i].read(dossier, input);
+            return DUMPS[i].read(config, input);
     *known = false;
     return !looks_serialized(input_name(input), head) ||
-           read_serialized(dossier, scratch, input, known);
+           read_serialized(config, scratch, input, known);
 }
 
-static bool read_opened(struct dossier *dossier, struct arena *scratch, struct input *input,
+static bool read_opened(struct config *config, struct arena *scratch, struct input *input,
                         bool in_folder)
 {
     const char *path = input_name(input);
     bool known = true;
     if (is_named(path, "gres.conf"))
-        return conf_read_gres(dossier, input);
+        return conf_read_gres(config, input);
     if (text_ends_with(path, ".conf"))
-        return conf_read(dossier, input);
-    if (!(is_named(path, TOPOLOGY_YAML) ? read_serialized : read_dump)(dossier, scratch, input,
+        return conf_read(config, input);
+    if (!(is_named(path, TOPOLOGY_YAML) ? read_serialized : read_dump)(config, scratch, input,
                                                                        &known))
         return false;
     if (!known && in_folder)
-        PUSH(dossier->arena, dossier->passed_over, arena_text(dossier->arena, path));
+        PUSH(config->arena, config->passed_over, arena_text(config->arena, path));
     if (known || (in_folder && input_is_binary(input)))
         return true;
-    if (!input_finish(input, dossier->error))
+    if (!input_finish(input, config->error))
         return false;
     if (in_folder)
         return true;
-    error_input(dossier->error, "it is no .conf file, and no dump of scontrol, sacctmgr or sshare");
-    error_remedy(dossier->error, "'fleetsim import-slurm --help' shows the commands to run");
-    return error_locate(dossier->error, path, 0);
+    error_input(config->error, "it is no .conf file, and no dump of scontrol, sacctmgr or sshare");
+    error_remedy(config->error, "'fleetsim import-slurm --help' shows the commands to run");
+    return error_locate(config->error, path, 0);
 }
 
-static bool read_file(struct dossier *dossier, const char *path, bool in_folder)
+static bool read_file(struct config *config, const char *path, bool in_folder)
 {
     if (is_named(path, "job_submit.lua")) {
-        dossier_omit(dossier, NULL, "job_submit.lua: the trace holds the jobs as it left them");
+        config_omit(config, NULL, "job_submit.lua: the trace holds the jobs as it left them");
         return true;
     }
     bool is_own = !in_folder || is_named(path, "slurm.conf/gres.conf/topology.conf");
     if (!is_own && (text_ends_with(path, ".conf") || text_ends_with(path, ".key")))
         return true;
-    struct arena *scratch = arena_child(dossier->arena);
-    struct input *input = input_open_encoded(scratch, path, dossier->encoding, dossier->error);
-    bool read = input && read_opened(dossier, scratch, input, in_folder);
+    struct arena *scratch = arena_child(config->arena);
+    struct input *input = input_open_encoded(scratch, path, config->encoding, config->error);
+    bool read = input && read_opened(config, scratch, input, in_folder);
     arena_destroy(scratch);
     return read;
 }
 
 /* It does no harm where another file says the same. */
-static bool check_serialized(const struct dossier *dossier)
+static bool check_serialized(const struct config *config)
 {
     for (size_t i = 0; i < COUNT_OF(SERIALIZED); i++) {
         enum topic topic = SERIALIZED[i].topic;
-        if (!dossier->serialized[topic] || dossier->records[SOURCE_FILE][topic].count ||
-            dossier->records[SOURCE_DUMP][topic].count)
+        if (!config->serialized[topic] || config->records[SOURCE_FILE][topic].count ||
+            config->records[SOURCE_DUMP][topic].count)
             continue;
-        error_input(dossier->error, "a dump in JSON or YAML is not read");
-        error_remedy(dossier->error, "put in its place what '%s' prints without --json or --yaml",
+        error_input(config->error, "a dump in JSON or YAML is not read");
+        error_remedy(config->error, "put in its place what '%s' prints without --json or --yaml",
                      SERIALIZED[i].command);
-        return error_locate(dossier->error, dossier->serialized[topic], 0);
+        return error_locate(config->error, config->serialized[topic], 0);
     }
     return true;
 }
 
 /* One of them may have been included since. */
-static void warn_of_passed_over(struct dossier *dossier)
+static void warn_of_passed_over(struct config *config)
 {
     text_list unused = {0};
-    for (size_t i = 0; i < dossier->passed_over.count; i++) {
-        const char *path = dossier->passed_over.items[i];
+    for (size_t i = 0; i < config->passed_over.count; i++) {
+        const char *path = config->passed_over.items[i];
         size_t at = 0;
-        while (at < dossier->read.count && strcmp(dossier->read.items[at], path) != 0)
+        while (at < config->read.count && strcmp(config->read.items[at], path) != 0)
             at++;
-        if (at == dossier->read.count)
-            PUSH(dossier->arena, unused, path);
+        if (at == config->read.count)
+            PUSH(config->arena, unused, path);
     }
     if (unused.count)
-        text_note(dossier->arena, &dossier->warnings,
+        text_note(config->arena, &config->warnings,
                   "passed over, as empty or as no dump of scontrol, sacctmgr or sshare: %s",
-                  text_join(dossier->arena, &unused, ", "));
+                  text_join(config->arena, &unused, ", "));
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
-        if (dossier->serialized[topic])
-            text_note(dossier->arena, &dossier->warnings,
+        if (config->serialized[topic])
+            text_note(config->arena, &config->warnings,
                       "passed over, since dumps in JSON or YAML are not read: %s",
-                      dossier->serialized[topic]);
+                      config->serialized[topic]);
 }
 
-static bool read_path(struct dossier *dossier, const char *path)
+static bool read_path(struct config *config, const char *path)
 {
     text_list files = {0};
     if (!folder_exists(path))
-        return read_file(dossier, path, false);
-    if (!folder_list(dossier->arena, path, &files, dossier->error))
+        return read_file(config, path, false);
+    if (!folder_list(config->arena, path, &files, config->error))
         return false;
     for (size_t i = 0; i < files.count; i++)
-        if (!read_file(dossier, files.items[i], true))
+        if (!read_file(config, files.items[i], true))
             return false;
     return true;
 }
 
-struct dossier *dossier_load(struct arena *arena, const text_list *paths, const char *encoding,
-                             fsim_error *error)
+struct config *config_load(struct arena *arena, const text_list *paths, const char *encoding,
+                           fsim_error *error)
 {
-    struct dossier *dossier = NEW(arena, struct dossier);
-    *dossier = (struct dossier){arena, error, encoding, .omissions = omissions_create(arena)};
-    dossier->config = &dossier->settings[SOURCE_FILE];
-    dossier->settings[SOURCE_FILE].under = &dossier->settings[SOURCE_DUMP];
+    struct config *config = NEW(arena, struct config);
+    *config = (struct config){arena, error, encoding, .omissions = omissions_create(arena)};
+    config->config = &config->settings[SOURCE_FILE];
+    config->settings[SOURCE_FILE].under = &config->settings[SOURCE_DUMP];
     for (size_t i = 0; i < paths->count; i++)
-        if (!read_path(dossier, paths->items[i]))
+        if (!read_path(config, paths->items[i]))
             return NULL;
-    warn_of_passed_over(dossier);
-    return check_serialized(dossier) ? dossier : NULL;
+    warn_of_passed_over(config);
+    return check_serialized(config) ? config : NULL;
 }

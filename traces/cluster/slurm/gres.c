@@ -62,7 +62,7 @@ static bool read_entry(struct slurm_site *site, struct machine *machine, const s
     text_list words = text_split(site->arena, entry, ':');
     if (!words.count || strcasecmp(words.items[0], "gpu") != 0) {
         if (words.count && *words.items[0])
-            dossier_omit(site->dossier, machine->name, "the resource gres/%s", words.items[0]);
+            config_omit(site->config, machine->name, "the resource gres/%s", words.items[0]);
         return true;
     }
     const char *last = words.items[words.count - 1];
@@ -106,7 +106,7 @@ static void count_parent(struct slurm_site *site, const struct record *line, int
 /* What gres.conf says of each machine. */
 static bool read_described(struct slurm_site *site, stock_list *described)
 {
-    const record_list *lines = &site->dossier->records[SOURCE_FILE][TOPIC_GRES];
+    const record_list *lines = &site->config->records[SOURCE_FILE][TOPIC_GRES];
     struct names *parents = names_create(site->arena);
     for (size_t i = 0; i < lines->count; i++) {
         const struct record *line = &lines->items[i];

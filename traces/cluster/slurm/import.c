@@ -7,7 +7,7 @@ static bool check_machines(const struct slurm_site *site, const char *path)
 {
     if (site->machines.count)
         return true;
-    const text_list *unread = &site->dossier->passed_over;
+    const text_list *unread = &site->config->passed_over;
     error_input(site->error, "no file there describes a node%s%s",
                 unread->count ? "; these were passed over: " : "",
                 text_join(site->arena, unread, ", "));
@@ -25,7 +25,7 @@ static bool import_hardware(struct slurm_site *site, const char *path)
 
 static const struct cluster *build(const struct slurm_site *site, const char *path)
 {
-    text_list omissions = omissions_list(site->dossier->omissions);
+    text_list omissions = omissions_list(site->config->omissions);
     json_add_texts(site->document, "not_modelled", &omissions);
     struct cluster *cluster = cluster_build(site->arena, site->document, site->error);
     if (!cluster) {
@@ -33,8 +33,8 @@ static const struct cluster *build(const struct slurm_site *site, const char *pa
         error_locate(site->error, path, 0);
         return NULL;
     }
-    for (size_t i = 0; i < site->dossier->warnings.count; i++)
-        PUSH(site->arena, cluster->warnings, site->dossier->warnings.items[i]);
+    for (size_t i = 0; i < site->config->warnings.count; i++)
+        PUSH(site->arena, cluster->warnings, site->config->warnings.items[i]);
     if (!cluster_gpu_count(cluster))
         PUSH(site->arena, cluster->warnings, "no node has Gres=gpu, so the cluster has no GPUs");
     return cluster;
@@ -44,10 +44,10 @@ const struct cluster *slurm_import(struct arena *arena, const text_list *paths,
                                    const settings *given, text_list *read, fsim_error *error)
 {
     struct slurm_site site = {arena, error,
-                              dossier_load(arena, paths, settings_text(given, "encoding"), error),
+                              config_load(arena, paths, settings_text(given, "encoding"), error),
                               json_document(arena)};
     json_add_text(site.document, "description", "Imported from Slurm by fleetsim import-slurm");
-    if (!site.dossier ||
+    if (!site.config ||
         !cluster_adopt_models(arena, settings_text(given, "models"), &site.catalogue, site.document,
                               error) ||
         !import_hardware(&site, paths->items[0]) || !slurm_import_rules(&site) ||
@@ -55,7 +55,7 @@ const struct cluster *slurm_import(struct arena *arena, const text_list *paths,
         !slurm_import_stack(&site))
         return NULL;
     slurm_list_unmodelled(&site);
-    for (size_t i = 0; i < site.dossier->read.count; i++)
-        PUSH(arena, *read, site.dossier->read.items[i]);
+    for (size_t i = 0; i < site.config->read.count; i++)
+        PUSH(arena, *read, site.config->read.items[i]);
     return build(&site, paths->items[0]);
 }

@@ -142,11 +142,10 @@ static bool add_tres(struct slurm_site *site, const struct field *field, const c
         if (resource && !isnan(most))
             set_limit(site, owner, scope, resource, most);
         else
-            dossier_omit(site->dossier, json_text(owner, "name"), "%s of %s", field->key,
-                         part->key);
+            config_omit(site->config, json_text(owner, "name"), "%s of %s", field->key, part->key);
         if (is_spelt(part->key, "node") && strcmp(scope, "per_job") != 0)
-            dossier_omit(site->dossier, json_text(owner, "name"),
-                         "that jobs on one node count once towards a limit on nodes");
+            config_omit(site->config, json_text(owner, "name"),
+                        "that jobs on one node count once towards a limit on nodes");
     }
     return true;
 }
@@ -179,19 +178,19 @@ static void note_the_rest(struct slurm_site *site, const struct record *record, 
         const char *key = record->fields.items[i].key;
         if (!is_limit(key) || !record_field(record, key))
             continue;
-        if (!are_enforced(site->dossier->config))
-            text_note(site->arena, &site->dossier->warnings,
+        if (!are_enforced(site->config->config))
+            text_note(site->arena, &site->config->warnings,
                       "the limits of QOS and associations are left out, since "
                       "AccountingStorageEnforce does not have 'limits'");
         else if (!is_modelled(key))
-            dossier_omit(site->dossier, name, "%s", key);
+            config_omit(site->config, name, "%s", key);
     }
 }
 
 bool slurm_import_limits(struct slurm_site *site, const struct record *record, cJSON *owner)
 {
     note_the_rest(site, record, json_text(owner, "name"));
-    if (!are_enforced(site->dossier->config))
+    if (!are_enforced(site->config->config))
         return true;
     bool is_relative = record_has_word(record, "Flags", "Relative");
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {

@@ -48,7 +48,7 @@ static void name_model(struct slurm_site *site, struct setting *entry, text_list
     }
     const char *rival = rival_for(site, entry, entry->value);
     if (rival)
-        dossier_omit(site->dossier, NULL, "that jobs which ask for %s keep off %s", rival, type);
+        config_omit(site->config, NULL, "that jobs which ask for %s keep off %s", rival, type);
 }
 
 void slurm_name_models(struct slurm_site *site)
@@ -57,7 +57,7 @@ void slurm_name_models(struct slurm_site *site)
     for (size_t i = 0; i < site->models.count && i < MAX_MODELS; i++)
         name_model(site, &site->models.items[i], &plain);
     if (plain.count)
-        text_note(site->arena, &site->dossier->warnings,
+        text_note(site->arena, &site->config->warnings,
                   "these GPU types are taken as plain GPUs of unknown memory: %s. For mig, list "
                   "each among the \"products\" of its model, in a file for --models",
                   text_join(site->arena, &plain, ", "));

@@ -14,8 +14,8 @@ static bool add_machine(struct slurm_site *site, const char *name, const struct 
     if (number == MAX_NODES)
         return error_input(site->error, "passes the limit of %d nodes", MAX_NODES);
     if (number == site->machines.count) {
-        if (source == SOURCE_DUMP && site->dossier->records[SOURCE_FILE][TOPIC_NODE].count)
-            dossier_omit(site->dossier, name, "when the nodes that only scontrol lists were there");
+        if (source == SOURCE_DUMP && site->config->records[SOURCE_FILE][TOPIC_NODE].count)
+            config_omit(site->config, name, "when the nodes that only scontrol lists were there");
         PUSH(site->arena, site->machines, (struct machine){name, *record});
     } else if (source == SOURCE_DUMP) {
         site->machines.items[number].record.under = record;
@@ -28,7 +28,7 @@ static bool add_machine(struct slurm_site *site, const char *name, const struct 
 
 static bool add_machines(struct slurm_site *site, enum source source)
 {
-    const record_list *records = &site->dossier->records[source][TOPIC_NODE];
+    const record_list *records = &site->config->records[source][TOPIC_NODE];
     for (size_t i = 0; i < records->count; i++) {
         const struct field *field = &records->items[i].fields.items[0];
         text_list names = {0};
@@ -72,7 +72,7 @@ static void add_featured(const struct slurm_site *site, const char *feature, mac
 static bool add_named(const struct slurm_site *site, const struct field *field, const char *name,
                       bool must_exist, machine_list *found)
 {
-    const record_list *sets = &site->dossier->records[SOURCE_FILE][TOPIC_NODE_SET];
+    const record_list *sets = &site->config->records[SOURCE_FILE][TOPIC_NODE_SET];
     for (size_t i = 0; i < sets->count; i++) {
         const struct record *set = &sets->items[i];
         if (strcmp(record_text(set, "NodeSet"), name) != 0)
@@ -103,7 +103,7 @@ bool slurm_machines_of(const struct slurm_site *site, const struct field *field,
 /* A later line for a partition adds to the earlier, so that a change can be a file of its own. */
 static void add_partitions(struct slurm_site *site, struct names *names, enum source source)
 {
-    const record_list *records = &site->dossier->records[source][TOPIC_PARTITION];
+    const record_list *records = &site->config->records[source][TOPIC_PARTITION];
     for (size_t i = 0; i < records->count; i++) {
         const struct record *record = &records->items[i];
         size_t number = (size_t)names_add(names, record->fields.items[0].value);

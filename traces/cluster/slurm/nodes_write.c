@@ -29,7 +29,7 @@ struct grouping {
 static bool read_hardware(const struct slurm_site *site, struct hardware *hardware)
 {
     const struct record *record = &hardware->machine->record;
-    const char *selects = record_text(site->dossier->config, "SelectTypeParameters");
+    const char *selects = record_text(site->config->config, "SelectTypeParameters");
     double set_aside = 0;
     if (!slurm_usable_cpus(site, record, &hardware->cpus) ||
         !field_number(record_field(record, "Weight"), &hardware->weight, site->error) ||
@@ -72,14 +72,14 @@ static bool add_carved_parts(struct slurm_site *site, const struct machine *mach
 {
     struct sliced_node node = slices_of(site->arena, machine);
     struct sliced_gpus found;
-    if (!sliced_gpus_find(site->arena, &site->catalogue, &node, site->dossier->omissions, &found,
+    if (!sliced_gpus_find(site->arena, &site->catalogue, &node, site->config->omissions, &found,
                           site->error))
         return field_blame(record_field(&machine->record, "Gres"), site->error);
     for (size_t i = 0; i < found.carved.carvings.count; i++)
         PUSH(site->arena, *parts, (struct part){found.model->name, found.carved.carvings.items[i]});
     if (node.stated_gpus && node.stated_gpus != found.carved.gpus)
-        dossier_omit(site->dossier, machine->name,
-                     "which GPU holds which slice in gres.conf: they lie on the fewest GPUs");
+        config_omit(site->config, machine->name,
+                    "which GPU holds which slice in gres.conf: they lie on the fewest GPUs");
     return true;
 }
 
@@ -89,8 +89,8 @@ static void note_partitions(struct slurm_site *site, const struct machine *machi
 {
     const fsim_model *model = catalogue_product(&site->catalogue, stock->type, (double)NAN);
     if (model && model->slices && !model->profile_count && stock->count > MOST_PARTITIONABLE_GPUS)
-        dossier_omit(site->dossier, machine->name,
-                     "AMD's partitions: as in Slurm's own accounts, each counts as one GPU");
+        config_omit(site->config, machine->name,
+                    "AMD's partitions: as in Slurm's own accounts, each counts as one GPU");
 }
 
 static bool find_parts(struct slurm_site *site, const struct machine *machine, part_list *parts)
@@ -108,9 +108,9 @@ static bool find_parts(struct slurm_site *site, const struct machine *machine, p
     if (!parts->count)
         PUSH(site->arena, *parts, (struct part){0});
     if (parts->count > 1)
-        dossier_omit(site->dossier, machine->name,
-                     "nodes with several GPU types or MIG layouts: each is split into one node for "
-                     "each, with a share of its CPUs and memory");
+        config_omit(site->config, machine->name,
+                    "nodes with several GPU types or MIG layouts: each is split into one node for "
+                    "each, with a share of its CPUs and memory");
     return true;
 }
 
@@ -188,15 +188,15 @@ static bool takes_jobs(struct slurm_site *site, const struct machine *machine)
     const struct record *now = dump && record_field(dump, "State") ? dump : &machine->record;
     if (has_state(site->arena, now, "FUTURE") ||
         (site->partitions.count && !machine->partitions.count)) {
-        dossier_omit(site->dossier, machine->name, "FUTURE nodes, and those in no partition");
+        config_omit(site->config, machine->name, "FUTURE nodes, and those in no partition");
         return false;
     }
     if (has_state(site->arena, now, "CLOUD") || has_state(site->arena, &machine->record, "CLOUD"))
-        dossier_omit(site->dossier, machine->name, "cloud nodes' start-up: they count as up");
+        config_omit(site->config, machine->name, "cloud nodes' start-up: they count as up");
     else if (has_state(site->arena, now, "DOWN/DRAIN/DRAINED/DRAINING/FAIL/FAILING") &&
-             !site->dossier->records[SOURCE_DUMP][TOPIC_EVENT].count)
-        dossier_omit(site->dossier, machine->name,
-                     "nodes that are down or drained now: without node events they count as up");
+             !site->config->records[SOURCE_DUMP][TOPIC_EVENT].count)
+        config_omit(site->config, machine->name,
+                    "nodes that are down or drained now: without node events they count as up");
     return true;
 }
 
@@ -220,7 +220,7 @@ bool slurm_import_nodes(struct slurm_site *site)
     }
     qsort(all, count, sizeof *all, lighter_first);
     if (all[0].weight != all[count - 1].weight)
-        dossier_omit(site->dossier, NULL, "nodes' Weight, but that the lighter stand first");
+        config_omit(site->config, NULL, "nodes' Weight, but that the lighter stand first");
     struct grouping grouping = {site, json_add_array(site->document, "nodes")};
     for (size_t i = 0; i < count; i++)
         if (takes_jobs(site, all[i].machine) && !add_machine(&grouping, &all[i]))

@@ -40,8 +40,8 @@ static bool add_preemption(struct slurm_site *site, const struct record *record,
 const char *slurm_fate_of(struct slurm_site *site, const struct record *record, const char *name)
 {
     if (record_has_word(record, "PreemptMode", "SUSPEND")) {
-        dossier_omit(site->dossier, name,
-                     "PreemptMode=SUSPEND: it frees no GPUs, so such jobs are never preempted");
+        config_omit(site->config, name,
+                    "PreemptMode=SUSPEND: it frees no GPUs, so such jobs are never preempted");
         return "never";
     }
     if (record_has_word(record, "PreemptMode", "REQUEUE"))
@@ -61,12 +61,12 @@ static void add_victims(struct slurm_site *site, const struct record *record,
         if (names_find(known, name) >= 0 && strcmp(name, json_text(qos, "name")) != 0)
             PUSH(site->arena, victims, name);
         else if (*name)
-            dossier_omit(site->dossier, json_text(qos, "name"), "Preempt=%s", name);
+            config_omit(site->config, json_text(qos, "name"), "Preempt=%s", name);
     }
     if (victims.count)
         json_add_texts(qos, "preempts", &victims);
     if (record_has_word(record, "PreemptMode", "WITHIN"))
-        dossier_omit(site->dossier, json_text(qos, "name"), "PreemptMode=WITHIN");
+        config_omit(site->config, json_text(qos, "name"), "PreemptMode=WITHIN");
 }
 
 static void add_flags(struct slurm_site *site, const struct record *record, cJSON *qos)
@@ -75,12 +75,12 @@ static void add_flags(struct slurm_site *site, const struct record *record, cJSO
     struct record flags = field_parts(site->arena, record_field(record, "Flags"));
     for (size_t i = 0; i < flags.fields.count; i++)
         if (!is_spelt(flags.fields.items[i].key, "OverPartQOS/DenyOnLimit/Relative"))
-            dossier_omit(site->dossier, name, "the QOS flag %s", flags.fields.items[i].key);
+            config_omit(site->config, name, "the QOS flag %s", flags.fields.items[i].key);
     if (record_field(&flags, "OverPartQOS"))
         json_add_bool(qos, "over_partition", true);
     const struct field *other = record_field(record, "UsageThres/UsageThreshold/LimitFactor");
     if (other)
-        dossier_omit(site->dossier, name, "%s", other->key);
+        config_omit(site->config, name, "%s", other->key);
 }
 
 static bool add_qos(struct slurm_site *site, const struct record *record, const struct names *known,
@@ -97,7 +97,7 @@ static bool add_qos(struct slurm_site *site, const struct record *record, const 
 /* Two files may describe one QOS. */
 static bool import_qos(struct slurm_site *site, struct names *names)
 {
-    const record_list *rows = &site->dossier->records[SOURCE_DUMP][TOPIC_QOS];
+    const record_list *rows = &site->config->records[SOURCE_DUMP][TOPIC_QOS];
     struct record *merged = NEW_ARRAY(site->arena, struct record, rows->count);
     for (size_t i = 0; i < rows->count; i++)
         if (*record_text(&rows->items[i], "Name"))
@@ -160,11 +160,11 @@ static bool add_weight(struct slurm_site *site, const char *partition, const str
     double share = is_typed ? share_of_type(site, partition, part->key + strlen(TYPED_GPU)) : 1;
     double weight = 0;
     if (!is_typed && strcasecmp(part->key, "gres/gpu") != 0)
-        dossier_omit(site->dossier, partition, "the billing of %s", part->key);
+        config_omit(site->config, partition, "the billing of %s", part->key);
     else if (!field_number(part, &weight, site->error))
         return false;
     if (share > 0 && share < 1)
-        dossier_omit(site->dossier, partition, "billing by GPU type: each GPU bills the mean");
+        config_omit(site->config, partition, "billing by GPU type: each GPU bills the mean");
     billing->gpu += weight * share;
     return true;
 }
@@ -196,7 +196,7 @@ static bool add_partition_limits(struct slurm_site *site, const struct record *r
     if (qos && names_find(known, qos->value) >= 0)
         json_add_text(partition, "qos", qos->value);
     else if (qos)
-        dossier_omit(site->dossier, qos->value, "a partition's QOS that no dump describes");
+        config_omit(site->config, qos->value, "a partition's QOS that no dump describes");
     return slurm_import_wall(site, record_field(record, "MaxTime"), partition) &&
            (!nodes ||
             add_number(site, nodes, slurm_limits_at(site, partition, "per_job"), "nodes", -1));
@@ -206,8 +206,8 @@ static bool add_partition(struct slurm_site *site, const struct record *record,
                           const struct names *known, cJSON *partition)
 {
     json_add_text(partition, "name", record->fields.items[0].value);
-    dossier_compare(site->dossier, record, "PriorityTier/PriorityJobFactor/QOS/GraceTime");
-    bool preempts = strcasestr(record_text(site->dossier->config, "PreemptType"), "partition");
+    config_compare(site->config, record, "PriorityTier/PriorityJobFactor/QOS/GraceTime");
+    bool preempts = strcasestr(record_text(site->config->config, "PreemptType"), "partition");
     /* scontrol shows the cluster's mode on a partition that has none of its own. */
     struct record own = {record->fields};
     return add_number(site, record_field(record, "PriorityTier/Priority"), partition, "tier", 1) &&

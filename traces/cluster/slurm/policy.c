@@ -88,7 +88,7 @@ static const struct field *as_slurm_reads(const struct stacking *stack,
                                           const struct field *field)
 {
     struct arena *arena = stack->site->arena;
-    text_list *warnings = &stack->site->dossier->warnings;
+    text_list *warnings = &stack->site->config->warnings;
     char *rest;
     long number = strtol(field->value, &rest, 10);
     if (rest == field->value)
@@ -141,18 +141,18 @@ static bool has_weight(const struct stacking *stack, const char *key)
 
 static bool is_before(const struct stacking *stack, int release)
 {
-    int own = dossier_release(stack->site->dossier);
+    int own = config_release(stack->site->config);
     return own && own < release;
 }
 
 static bool is_multifactor(const struct stacking *stack)
 {
-    struct dossier *dossier = stack->site->dossier;
+    struct config *config = stack->site->config;
     if (record_field(&stack->settings, "PriorityType"))
         return !is_set(stack, "PriorityType", "basic");
     bool is_basic = is_before(stack, MULTIFACTOR_BY_DEFAULT);
-    if (is_basic || !dossier_release(dossier))
-        text_note(dossier->arena, &dossier->warnings,
+    if (is_basic || !config_release(config))
+        text_note(config->arena, &config->warnings,
                   "no PriorityType is stated, so it is taken as %s; 'scontrol show config' would "
                   "settle it",
                   is_basic ? "basic, the default before Slurm 23.11, and the weights do not count"
@@ -172,7 +172,7 @@ static bool weighs_anything(const struct stacking *stack)
 static void require(const struct stacking *stack, bool needed, const char *key, const char *what)
 {
     if (needed && !json_get(stack->site->document, key))
-        dossier_omit(stack->site->dossier, NULL, "%s", what);
+        config_omit(stack->site->config, NULL, "%s", what);
 }
 
 static void add_billing(struct stacking *stack)
@@ -223,7 +223,7 @@ static bool add_passes(struct stacking *stack)
         add_parameter(stack, "release", "30s");
     }
     if (!strcmp(record_text(&stack->settings, "sched_interval"), "-1"))
-        dossier_omit(stack->site->dossier, NULL, "sched_interval=-1: the main pass still runs");
+        config_omit(stack->site->config, NULL, "sched_interval=-1: the main pass still runs");
     add_module(stack, "mainpass");
     return translate(stack, MAIN_PASS);
 }
@@ -238,7 +238,7 @@ static bool takes_least_loaded(const struct stacking *stack)
         if (record_has_word(&partitions->items[i], "LLN", "YES"))
             PUSH(stack->site->arena, spreading, partitions->items[i].fields.items[0].value);
     for (size_t i = 0; spreading.count < partitions->count && i < spreading.count; i++)
-        dossier_omit(stack->site->dossier, spreading.items[i], "LLN=YES");
+        config_omit(stack->site->config, spreading.items[i], "LLN=YES");
     return spreading.count && spreading.count == partitions->count;
 }
 
@@ -248,13 +248,12 @@ static void add_placer(struct stacking *stack)
     const struct slurm_site *site = stack->site;
     if (!site->has_blocks && takes_least_loaded(stack)) {
         add_module(stack, "spread");
-        dossier_omit(site->dossier, NULL, "that LLN counts free CPUs: spread counts free GPUs");
+        config_omit(site->config, NULL, "that LLN counts free CPUs: spread counts free GPUs");
     } else if (site->has_blocks || site->has_switches) {
         add_module(stack, "topology");
         if (site->has_blocks)
             add_parameter(stack, "wait", "never");
-        dossier_omit(site->dossier, NULL, "jobs' %s",
-                     site->has_blocks ? "--segment" : "--switches");
+        config_omit(site->config, NULL, "jobs' %s", site->has_blocks ? "--segment" : "--switches");
     } else {
         add_module(stack, "adjacent");
     }
@@ -276,7 +275,7 @@ static bool add_preemption(struct stacking *stack)
     require(stack, by_qos, "qos",
             "which QOS preempts which: add what 'sacctmgr -P show qos' prints");
     if (by_qos && !has_weight(stack, "PriorityWeightQOS"))
-        dossier_omit(stack->site->dossier, NULL, "that a job which can preempt is tried first");
+        config_omit(stack->site->config, NULL, "that a job which can preempt is tried first");
     bool has_delay =
         record_field(&stack->settings, "requeue_delay") && !is_before(stack, HAS_REQUEUE_DELAY);
     return translate(stack, PREEMPT) && translate(stack, has_delay ? REQUEUE_DELAY : CREDENTIALS);
@@ -285,7 +284,7 @@ static bool add_preemption(struct stacking *stack)
 bool slurm_import_stack(struct slurm_site *site)
 {
     static const char *const LISTS[] = {"AuthInfo", "SchedulerParameters", "PreemptParameters"};
-    const struct record *config = site->dossier->config;
+    const struct record *config = site->config->config;
     struct stacking stack = {site, {.under = config}};
     if (is_before(&stack, TESTS_500_JOBS))
         PUSH(site->arena, stack.settings.fields, (struct field){"bf_max_job_test", "100"});

@@ -92,8 +92,8 @@ static bool add_event(struct slurm_site *site, struct calendar *calendar,
     cJSON *outage = add_entry(site, "outages", &entry);
     if (is_drained && !is_down) {
         json_add_bool(outage, "planned", true);
-        dossier_omit(site->dossier, NULL,
-                     "that a draining node lets its jobs finish: it is emptied beforehand");
+        config_omit(site->config, NULL,
+                    "that a draining node lets its jobs finish: it is emptied beforehand");
     }
     if (*record_text(event, "Reason"))
         json_add_text(outage, "description", record_text(event, "Reason"));
@@ -129,14 +129,14 @@ static bool add_reservation(struct slurm_site *site, struct calendar *calendar,
     if (!read_entry(site, calendar, record, "Nodes", &entry))
         return false;
     if (!entry.nodes.count || !is_plain(record)) {
-        dossier_omit(
-            site->dossier, name,
+        config_omit(
+            site->config, name,
             "reservations that float, are not of whole nodes, or name groups, QOS, partitions or "
             "exclusions");
         return true;
     }
     if (strstr(flags, "LY") || strstr(flags, "WEEK"))
-        dossier_omit(site->dossier, name, "a reservation's repeats");
+        config_omit(site->config, name, "a reservation's repeats");
     if (record_has_word(record, "Flags", "MAINT")) {
         json_add_bool(add_entry(site, "outages", &entry), "planned", true);
         return true;
@@ -150,11 +150,11 @@ static bool add_reservation(struct slurm_site *site, struct calendar *calendar,
 
 bool slurm_import_calendar(struct slurm_site *site, const settings *given)
 {
-    const record_list *reservations = &site->dossier->records[SOURCE_DUMP][TOPIC_RESERVATION];
+    const record_list *reservations = &site->config->records[SOURCE_DUMP][TOPIC_RESERVATION];
     struct calendar calendar = {0};
     record_list events = {0};
     if (!calendar_setup(site->arena, given, &calendar, site->error) ||
-        !dossier_of_cluster(site->dossier, TOPIC_EVENT, &events))
+        !config_of_cluster(site->config, TOPIC_EVENT, &events))
         return false;
     for (size_t i = 0; i < events.count; i++)
         if (!add_event(site, &calendar, &events.items[i]))
@@ -162,6 +162,6 @@ bool slurm_import_calendar(struct slurm_site *site, const settings *given)
     for (size_t i = 0; i < reservations->count; i++)
         if (!add_reservation(site, &calendar, &reservations->items[i]))
             return false;
-    calendar_report(site->arena, &calendar, &site->dossier->warnings);
+    calendar_report(site->arena, &calendar, &site->config->warnings);
     return true;
 }

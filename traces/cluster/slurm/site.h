@@ -26,7 +26,7 @@ struct billing {
 struct slurm_site {
     struct arena *arena;
     fsim_error *error;
-    struct dossier *dossier;
+    struct config *config;
     cJSON *document;
     struct catalogue catalogue;
 

@@ -9,7 +9,7 @@ enum { FIRST_WITH_YAML = 2505 };
 /* scontrol gives each block's size, and the larger ones only as those of aggregated blocks. */
 static const struct field *sizes_in_dump(const struct slurm_site *site)
 {
-    const record_list *dumped = site->dossier->records[SOURCE_DUMP];
+    const record_list *dumped = site->config->records[SOURCE_DUMP];
     const record_list *larger = &dumped[TOPIC_AGGREGATED_BLOCK];
     const struct field *base = record_field(dumped[TOPIC_BLOCK].items, "BlockSize");
     if (!base)
@@ -30,7 +30,7 @@ static const struct field *sizes_in_dump(const struct slurm_site *site)
 static struct topology topology_in(const struct slurm_site *site, enum source source,
                                    const char *plugin)
 {
-    const record_list *records = site->dossier->records[source];
+    const record_list *records = site->config->records[source];
     const record_list *switches = &records[TOPIC_SWITCH];
     const record_list *blocks = &records[TOPIC_BLOCK];
     const char *name = source == SOURCE_FILE ? "default" : NULL;
@@ -38,7 +38,7 @@ static struct topology topology_in(const struct slurm_site *site, enum source so
         return (struct topology){name, TOPOLOGY_BLOCK, *blocks,
                                  source == SOURCE_DUMP
                                      ? sizes_in_dump(site)
-                                     : record_field(site->dossier->config, "BlockSizes")};
+                                     : record_field(site->config->config, "BlockSizes")};
     if (switches->count)
         return (struct topology){name, TOPOLOGY_TREE, *switches};
     bool is_other = records[TOPIC_RING].count || records[TOPIC_TORUS].count;
@@ -49,7 +49,7 @@ static struct topology topology_in(const struct slurm_site *site, enum source so
  * since a topology.yaml overrides that setting. */
 static struct topology choose_without_yaml(struct slurm_site *site, bool *is_used)
 {
-    const char *plugin = record_text(site->dossier->config, "TopologyPlugin");
+    const char *plugin = record_text(site->config->config, "TopologyPlugin");
     enum topology_kind wanted = strcasestr(plugin, "tree")    ? TOPOLOGY_TREE
                                 : strcasestr(plugin, "block") ? TOPOLOGY_BLOCK
                                                               : TOPOLOGY_FLAT;
@@ -58,13 +58,13 @@ static struct topology choose_without_yaml(struct slurm_site *site, bool *is_use
     bool is_stated = stated.units.count && stated.kind == wanted;
     *is_used = is_stated || shown.units.count;
     if (shown.kind == TOPOLOGY_OTHER)
-        dossier_omit(site->dossier, NULL, "ring and torus topologies");
+        config_omit(site->config, NULL, "ring and torus topologies");
     else if (!*is_used && wanted != TOPOLOGY_FLAT)
-        dossier_omit(site->dossier, NULL, "the topology: add topology.conf");
+        config_omit(site->config, NULL, "the topology: add topology.conf");
     for (size_t i = 0; i < site->partitions.count; i++)
         if (record_field(&site->partitions.items[i], "Topology"))
-            dossier_omit(site->dossier, site->partitions.items[i].fields.items[0].value,
-                         "partitions' own topologies: add topology.yaml");
+            config_omit(site->config, site->partitions.items[i].fields.items[0].value,
+                        "partitions' own topologies: add topology.yaml");
     return is_stated || !shown.units.count ? stated : shown;
 }
 
@@ -133,12 +133,12 @@ static bool choose_from_yaml(struct slurm_site *site, const topology_list *all,
     *chosen = all->items[widest];
     *is_used = chosen->units.count;
     if (chosen->kind == TOPOLOGY_OTHER)
-        dossier_omit(site->dossier, chosen->name, "ring and torus topologies");
+        config_omit(site->config, chosen->name, "ring and torus topologies");
     for (size_t i = 0; i < site->partitions.count; i++)
         if (own[i] != widest && (all->items[own[i]].kind != TOPOLOGY_FLAT || *is_used))
-            dossier_omit(site->dossier, site->partitions.items[i].fields.items[0].value,
-                         "the topology %s: its partitions are placed as under %s",
-                         all->items[own[i]].name, chosen->name);
+            config_omit(site->config, site->partitions.items[i].fields.items[0].value,
+                        "the topology %s: its partitions are placed as under %s",
+                        all->items[own[i]].name, chosen->name);
     for (size_t i = 0; !chosen->units.count && i < all->count; i++)
         *chosen = all->items[i];
     return true;
@@ -146,13 +146,13 @@ static bool choose_from_yaml(struct slurm_site *site, const topology_list *all,
 
 bool slurm_choose_topology(struct slurm_site *site, struct topology *chosen, bool *is_used)
 {
-    const topology_list *all = &site->dossier->topologies[SOURCE_FILE];
-    all = all->count ? all : &site->dossier->topologies[SOURCE_DUMP];
-    int release = dossier_release(site->dossier);
+    const topology_list *all = &site->config->topologies[SOURCE_FILE];
+    all = all->count ? all : &site->config->topologies[SOURCE_DUMP];
+    int release = config_release(site->config);
     if (all->count && (!release || release >= FIRST_WITH_YAML))
         return choose_from_yaml(site, all, chosen, is_used);
     if (all->count)
-        text_note(site->arena, &site->dossier->warnings,
+        text_note(site->arena, &site->config->warnings,
                   "topology.yaml is passed over, as it is by a Slurm before 25.05");
     *chosen = choose_without_yaml(site, is_used);
     return true;

@@ -37,7 +37,7 @@ static bool adopt_children(struct slurm_site *site, const struct tree *tree, int
         if (tree->parents.items[child] < 0)
             tree->parents.items[child] = parent;
         else
-            dossier_omit(site->dossier, NULL, "a switch's further parents: it keeps its first");
+            config_omit(site->config, NULL, "a switch's further parents: it keeps its first");
     }
     return true;
 }
@@ -72,7 +72,7 @@ static bool locate_members(struct slurm_site *site, const struct topology *topol
         if (own_place(topology, machine))
             continue;
         if (machine->location.count)
-            dossier_omit(site->dossier, machine->name, "a node's further switches");
+            config_omit(site->config, machine->name, "a node's further switches");
         else
             machine->location = *path;
     }
@@ -260,15 +260,15 @@ static bool write_levels(struct slurm_site *site, const char *const *level_names
     while (top + 1 < depth && is_undivided(site, top))
         top++;
     if (site->has_switches && !top && !is_undivided(site, top))
-        dossier_omit(site->dossier, NULL, "that no job spans switches without a common parent");
+        config_omit(site->config, NULL, "that no job spans switches without a common parent");
     cJSON *levels = json_add_array(site->document, "levels");
     for (size_t at = top; at < depth; at++)
         json_add_text(levels, NULL, level_names[depth - 1 - at]);
     for (size_t i = 0; i < site->machines.count; i++) {
         text_list path = site->machines.items[i].location;
         if (!path.count && site->machines.items[i].gpus.count)
-            dossier_omit(site->dossier, site->machines.items[i].name,
-                         "the place of nodes in no switch or block: they share one");
+            config_omit(site->config, site->machines.items[i].name,
+                        "the place of nodes in no switch or block: they share one");
         site->machines.items[i].location = (text_list){0};
         for (size_t at = top; at < depth; at++)
             PUSH(site->arena, site->machines.items[i].location, name_at(&path, at));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 struct reading {
-    struct dossier *dossier;
+    struct config *config;
     const struct json_reader *file;
     const char *path; /* a copy that lasts */
     size_t place;     /* of the last value whose line was sought */
@@ -46,7 +46,7 @@ static void warn_of_other_keys(const struct reading *reading, const cJSON *paren
 {
     for (const cJSON *item = parent->child; item; item = item->next)
         if (item->string && !is_spelt(item->string, keys))
-            text_note(reading->dossier->arena, &reading->dossier->warnings,
+            text_note(reading->config->arena, &reading->config->warnings,
                       "%s: the key '%.100s' is unknown where it stands, and is passed over",
                       reading->path, item->string);
 }
@@ -55,7 +55,7 @@ static void warn_of_other_keys(const struct reading *reading, const cJSON *paren
 static bool add_field(const struct reading *reading, const cJSON *item, const char *key, long line,
                       struct record *record)
 {
-    struct arena *arena = reading->dossier->arena;
+    struct arena *arena = reading->config->arena;
     text_list values = {0};
     if (cJSON_IsString(item) && !*item->valuestring)
         return true;
@@ -82,7 +82,7 @@ static bool add_unit(struct reading *reading, const struct type *type, const cJS
     if (!add_field(reading, member(item, "children"), "children", line, &record) ||
         !add_field(reading, member(item, "nodes"), "nodes", line, &record))
         return false;
-    PUSH(reading->dossier->arena, topology->units, record);
+    PUSH(reading->config->arena, topology->units, record);
     return true;
 }
 
@@ -132,7 +132,7 @@ static bool find_type(const struct reading *reading, const cJSON *item, const st
 
 static bool add_topology(struct reading *reading, const cJSON *item, enum source source)
 {
-    struct dossier *dossier = reading->dossier;
+    struct config *config = reading->config;
     struct topology topology = {0};
     const struct type *type = NULL;
     if (!json_read_text(reading->file, member(item, "topology"), &topology.name) ||
@@ -145,20 +145,20 @@ static bool add_topology(struct reading *reading, const cJSON *item, enum source
         return source == SOURCE_DUMP ||
                json_refuse(reading->file, item, "has no tree, block, ring, torus3d or flat: true");
     warn_of_other_keys(reading, item, "topology/cluster_default/tree/block/flat/ring/torus3d");
-    topology.name = arena_text(dossier->arena, topology.name);
+    topology.name = arena_text(config->arena, topology.name);
     topology.kind = type->kind;
     if (type->list && !add_units(reading, type, member(item, type->key), &topology))
         return false;
-    PUSH(dossier->arena, dossier->topologies[source], topology);
+    PUSH(config->arena, config->topologies[source], topology);
     return true;
 }
 
-bool topologies_read(struct dossier *dossier, const struct json_reader *file, enum source source)
+bool topologies_read(struct config *config, const struct json_reader *file, enum source source)
 {
-    struct reading reading = {dossier, file, arena_text(dossier->arena, file->path)};
+    struct reading reading = {config, file, arena_text(config->arena, file->path)};
     if (!cJSON_IsArray(file->root)) {
         json_refuse(file, file->root, "is no list of topologies");
-        return error_remedy(dossier->error, "begin each with '- topology: NAME'");
+        return error_remedy(config->error, "begin each with '- topology: NAME'");
     }
     for (const cJSON *item = file->root->child; item; item = item->next)
         if (!add_topology(&reading, item, source))

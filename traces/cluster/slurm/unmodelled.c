@@ -68,19 +68,19 @@ static void list_settings(struct slurm_site *site, const struct record *record, 
     for (; table->key; table++) {
         const struct field *field = record_field(record, table->key);
         if (field && !is_spelt(field->value, table->harmless))
-            dossier_omit(site->dossier, name, "%s=%s", table->key, field->value);
+            config_omit(site->config, name, "%s=%s", table->key, field->value);
     }
 }
 
 static void list_parts(struct slurm_site *site, const struct unmodelled *list)
 {
-    struct record parts = field_parts(site->arena, record_field(site->dossier->config, list->key));
+    struct record parts = field_parts(site->arena, record_field(site->config->config, list->key));
     for (size_t i = 0; i < parts.fields.count; i++) {
         const struct field *part = &parts.fields.items[i];
         bool is_flag = !strcmp(part->value, "yes");
         if (!is_spelt(part->key, list->harmless))
-            dossier_omit(site->dossier, NULL, "%s=%s%s%s", list->key, part->key, is_flag ? "" : "=",
-                         is_flag ? "" : part->value);
+            config_omit(site->config, NULL, "%s=%s%s%s", list->key, part->key, is_flag ? "" : "=",
+                        is_flag ? "" : part->value);
     }
 }
 
@@ -95,29 +95,29 @@ static void list_unknown(struct slurm_site *site)
         "PriorityWeightQOS/PriorityWeightTRES/PrioritySiteFactorPlugin/PreemptType/PreemptMode/"
         "PreemptParameters/PreemptExemptTime/SchedulerType/SchedulerParameters/SchedulerTimeSlice/"
         "SelectType/SelectTypeParameters/TopologyPlugin/TopologyParam";
-    const struct record *config = site->dossier->config;
+    const struct record *config = site->config->config;
     for (size_t i = 0; i < config->fields.count; i++) {
         const struct field *field = &config->fields.items[i];
         for (size_t at = 0; at < COUNT_OF(FAMILIES); at++)
             if (!strncasecmp(field->key, FAMILIES[at], strlen(FAMILIES[at])) &&
                 !is_spelt(field->key, KNOWN))
-                dossier_omit(site->dossier, NULL, "%s=%s", field->key, field->value);
+                config_omit(site->config, NULL, "%s=%s", field->key, field->value);
     }
 }
 
 void slurm_list_unmodelled(struct slurm_site *site)
 {
-    const struct record *config = site->dossier->config;
-    dossier_compare(site->dossier, config,
-                    "SchedulerType/SchedulerParameters/PriorityType/PriorityWeightFairshare/"
-                    "PriorityWeightAge/PriorityWeightJobSize/PriorityWeightPartition/"
-                    "PriorityWeightQOS/PreemptType");
+    const struct record *config = site->config->config;
+    config_compare(site->config, config,
+                   "SchedulerType/SchedulerParameters/PriorityType/PriorityWeightFairshare/"
+                   "PriorityWeightAge/PriorityWeightJobSize/PriorityWeightPartition/"
+                   "PriorityWeightQOS/PreemptType");
     if (!(config->fields.count + config->under->fields.count))
-        dossier_omit(site->dossier, NULL,
-                     "the site's settings: with no slurm.conf, Slurm's defaults are assumed");
-    int release = dossier_release(site->dossier);
+        config_omit(site->config, NULL,
+                    "the site's settings: with no slurm.conf, Slurm's defaults are assumed");
+    int release = config_release(site->config);
     if (release && release < 2311 && config->fields.count && !record_field(config, "SelectType"))
-        dossier_omit(site->dossier, NULL, "SelectType=select/linear, the default before 23.11");
+        config_omit(site->config, NULL, "SelectType=select/linear, the default before 23.11");
     list_settings(site, config, NULL, OF_CLUSTER);
     for (const struct unmodelled *list = LISTS; list->key; list++)
         list_parts(site, list);
@@ -128,5 +128,5 @@ void slurm_list_unmodelled(struct slurm_site *site)
     }
     for (size_t i = 0; i < site->machines.count; i++)
         if (record_field(&site->machines.items[i].record, "Feature/Features/AvailableFeatures"))
-            dossier_omit(site->dossier, NULL, "jobs' --constraint on the nodes' features");
+            config_omit(site->config, NULL, "jobs' --constraint on the nodes' features");
 }

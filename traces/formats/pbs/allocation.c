@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/hostlist.h"
 #include "base/limits.h"
-#include "traces/table/cell.h"
 #include "traces/formats/pbs/pbs.h"
+#include "traces/table/cell.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef TRACES_FORMATS_SACCT_SACCT_H
 #define TRACES_FORMATS_SACCT_SACCT_H
 
-#include "traces/reader.h"
 #include "traces/formats/sacct/columns.h"
+#include "traces/reader.h"
 #include "traces/telemetry/jobstats.h"
 
 /* It, and the number after it, stand for a number that is not set or is infinite. */

@@ -1,8 +1,8 @@
 #include "traces/formats/sacct/split.h"
 
 #include "base/delimited.h"
-#include "traces/table/cell.h"
 #include "traces/formats/sacct/column_syntax.h"
+#include "traces/table/cell.h"
 
 #include <ctype.h>
 #include <string.h>

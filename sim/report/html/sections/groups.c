@@ -1,5 +1,5 @@
-#include "report/html/sections/sections.h"
 #include "report/delta.h"
+#include "report/html/sections/sections.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +55,7 @@ static void add_loser(const struct report *report, const cJSON *groups, group_li
         if (!strcmp(shown->items[i]->string, loser->string))
             return;
     const cJSON *before =
-        loser ? json_get(json_get(report->choice.baseline, groups->string), loser->string) : NULL;
+        loser ? json_get(json_get(report->ranking.baseline, groups->string), loser->string) : NULL;
     if (before)
         PUSH(report->arena, *shown, before);
 }
@@ -102,7 +102,7 @@ static void explain_table(const struct report *report, const cJSON *groups, size
                  "where it may be chance.");
     else if (report->policies.count > 1)
         html_put(report->page, " Under it is the change from the baseline, in one replay.");
-    if (report->choice.incomplete.count)
+    if (report->ranking.incomplete.count)
         html_put(report->page, " Italics mark a policy that serves less work than the baseline.");
     if ((size_t)cJSON_GetArraySize(groups) > shown)
         html_put(report->page,
@@ -114,7 +114,7 @@ static void explain_table(const struct report *report, const cJSON *groups, size
 
 void groups_put_waits(const struct report *report, struct grouping grouping)
 {
-    const cJSON *groups = json_get(report->choice.baseline, grouping.key);
+    const cJSON *groups = json_get(report->ranking.baseline, grouping.key);
     html_tab_begin(report->page, grouping.name, grouping.first && groups_named(groups));
     if (groups_named(groups)) {
         group_list shown = groups_largest(report->arena, groups);
@@ -132,7 +132,7 @@ void groups_put_waits(const struct report *report, struct grouping grouping)
 
 void section_groups(const struct report *report)
 {
-    bool has_teams = groups_named(json_get(report->choice.baseline, "by_team"));
+    bool has_teams = groups_named(json_get(report->ranking.baseline, "by_team"));
     html_section(report->page, "people", "Who gains and who loses", "Who gains");
     html_put(report->page, "<h3>The mean wait of each group</h3>");
     html_tabs_begin(report->page);

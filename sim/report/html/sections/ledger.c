@@ -1,5 +1,5 @@
-#include "report/html/widgets/bars.h"
 #include "report/html/sections/sections.h"
+#include "report/html/widgets/bars.h"
 
 static const double *money_of(const struct report *report, const struct shown_policy *policy)
 {
@@ -139,7 +139,7 @@ void section_ledger(const struct report *report)
 {
     html_section(report->page, "ledger",
                  arena_format(report->arena, "Where every %s-hour went", report->unit), "Hours");
-    if (json_number(report->choice.baseline, "installed_gpu_hours") > 0) {
+    if (json_number(report->ranking.baseline, "installed_gpu_hours") > 0) {
         put_views(report);
         put_remedies(report);
     } else {

@@ -1,5 +1,5 @@
-#include "report/html/sections/sections.h"
 #include "report/delta.h"
+#include "report/html/sections/sections.h"
 
 #include <string.h>
 
@@ -68,7 +68,7 @@ static void put_policy(const struct report *report, const struct shown_policy *p
     html_put(report->page, "<small>%s</small>",
              policy == report->policies.items
                  ? "the baseline"
-                 : choice_difference(report->arena, report->choice.baseline, policy->json));
+                 : ranking_difference(report->arena, report->ranking.baseline, policy->json));
     put_headline(report, policy->json, (struct column){.path = "wait.mean", UNIT_DURATION});
     if (report->policies.count > 1)
         put_verdict(report, policy->json);
@@ -139,7 +139,7 @@ static void put_costs(const struct report *report)
     for (size_t i = 0; i < columns.count; i++)
         html_table_heading(report->page, NULL, columns.items[i].heading);
     bool has_losers =
-        report->policies.count > 1 && groups_named(json_get(report->choice.baseline, "by_team"));
+        report->policies.count > 1 && groups_named(json_get(report->ranking.baseline, "by_team"));
     if (has_losers)
         html_put(report->page, "<th class=\"text\">Team that loses most");
     EACH_SHOWN (report, policy) {
@@ -206,7 +206,7 @@ static void put_notes(const struct report *report)
 
 static void put_glossary(const struct report *report)
 {
-    const stack_list *stacks = &report->comparison->lineup->stacks;
+    const stack_list *stacks = &report->comparison->policy_set->stacks;
     text_list lines = {0};
     for (size_t i = 0; i < stacks->count; i++)
         for (size_t j = 0; j < stacks->items[i].modules.count; j++) {

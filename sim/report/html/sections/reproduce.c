@@ -41,7 +41,7 @@ static void put_deployment(const struct report *report, const struct shown_polic
 void section_repeat(const struct report *report)
 {
     struct html *page = report->page;
-    const policy_list *leaders = &report->choice.leaders;
+    const policy_list *leaders = &report->ranking.leaders;
     html_section(page, "repeat",
                  report->comparison ? "How to repeat and deploy it" : "How to repeat it", "Repeat");
     html_put(page,
@@ -56,7 +56,7 @@ void section_repeat(const struct report *report)
     EACH_SHOWN (report, policy) {
         html_tab_begin(page, policy->label,
                        policy->json ==
-                           (leaders->count == 1 ? leaders->items[0] : report->choice.baseline));
+                           (leaders->count == 1 ? leaders->items[0] : report->ranking.baseline));
         put_deployment(report, policy);
         html_tab_end(page);
     }

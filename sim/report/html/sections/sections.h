@@ -2,10 +2,10 @@
 #ifndef REPORT_HTML_SECTIONS_SECTIONS_H
 #define REPORT_HTML_SECTIONS_SECTIONS_H
 
-#include "report/labels.h"
-#include "report/summary/ranking.h"
 #include "report/html/report.h"
 #include "report/html/widgets/table.h"
+#include "report/labels.h"
+#include "report/summary/ranking.h"
 #include "study/results/figures.h"
 
 struct shown_policy {
@@ -27,7 +27,7 @@ struct report {
     /* An inspection has no policies. The first is the baseline. */
     const struct comparison *comparison;
     VECTOR(struct shown_policy) policies;
-    struct choice choice;
+    struct ranking ranking;
 };
 
 #define EACH_SHOWN(report, policy)                                                                 \

@@ -1,8 +1,8 @@
 /* The plots over time. Their x is the timeline's step, so zoom.js need only move the viewBox. */
+#include "report/delta.h"
+#include "report/html/sections/sections.h"
 #include "report/html/widgets/axis.h"
 #include "report/html/widgets/png.h"
-#include "report/html/sections/sections.h"
-#include "report/delta.h"
 
 enum node_state { NODE_EMPTY, NODE_MOSTLY_FREE, NODE_MOSTLY_HELD, NODE_FULL, NODE_STATES };
 
@@ -215,7 +215,7 @@ void section_time(const struct report *report)
     struct html *page = report->page;
     const struct record *first = report->policies.items->record;
     html_section(page, "time", "Over time", "Over time");
-    if (!(json_number(report->choice.baseline, "installed_gpu_hours") > 0)) {
+    if (!(json_number(report->ranking.baseline, "installed_gpu_hours") > 0)) {
         html_missing(page, "The window holds no GPU time. Supply jobs and nodes with GPUs.");
         return;
     }

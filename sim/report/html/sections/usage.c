@@ -1,6 +1,6 @@
 /* Requested against measured, from the trace as it was recorded. */
-#include "report/html/widgets/bars.h"
 #include "report/html/sections/sections.h"
+#include "report/html/widgets/bars.h"
 
 enum { MOST_HOLDERS = 15 };
 

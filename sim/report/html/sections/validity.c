@@ -1,5 +1,5 @@
-#include "report/summary/summary.h"
 #include "report/html/sections/sections.h"
+#include "report/summary/summary.h"
 #include "study/results/results.h"
 
 static void put_fate(const struct report *report, const cJSON *trace, const char *fate)

@@ -1,6 +1,6 @@
+#include "report/html/sections/sections.h"
 #include "report/html/widgets/bars.h"
 #include "report/html/widgets/chart.h"
-#include "report/html/sections/sections.h"
 
 static void put_reasons(const struct report *report)
 {

@@ -3,8 +3,8 @@
 #ifndef REPORT_HTML_WIDGETS_AXIS_H
 #define REPORT_HTML_WIDGETS_AXIS_H
 
-#include "report/html/widgets/page.h"
 #include "report/format.h"
+#include "report/html/widgets/page.h"
 
 struct axis {
     const char *title;

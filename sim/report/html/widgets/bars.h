@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_WIDGETS_BARS_H
 #define REPORT_HTML_WIDGETS_BARS_H
 
-#include "report/html/widgets/page.h"
 #include "report/format.h"
+#include "report/html/widgets/page.h"
 
 struct bar_part {
     const char *name, *colour;

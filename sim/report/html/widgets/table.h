@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_WIDGETS_TABLE_H
 #define REPORT_HTML_WIDGETS_TABLE_H
 
-#include "report/html/widgets/page.h"
 #include "report/format.h"
+#include "report/html/widgets/page.h"
 
 /* `headings` stand between bars, and '<' marks a column of text: "<Team|Jobs|GPU-hours". */
 void html_table_begin(struct html *page, const char *name, const char *headings);

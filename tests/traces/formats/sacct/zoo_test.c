@@ -11,8 +11,8 @@
 
 static struct outcome run_in_zoo(const char *command, const char *arguments)
 {
-    return run_shell("cd '%s' && fleetsim %s %s", source_path("tests/traces/formats/sacct/zoo"), command,
-                     arguments);
+    return run_shell("cd '%s' && fleetsim %s %s", source_path("tests/traces/formats/sacct/zoo"),
+                     command, arguments);
 }
 
 static struct csv_file ended_jobs(const char *arguments)
