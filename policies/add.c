@@ -34,6 +34,13 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
+static const fsim_figure FIGURES[] = {
+    {sizeof(fsim_figure), "nodes", FSIM_UNIT_COUNT, FSIM_NEITHER_IS_BETTER, "Nodes added"},
+    {sizeof(fsim_figure), "gpus", FSIM_UNIT_COUNT, FSIM_NEITHER_IS_BETTER, "GPUs added", ""},
+    {sizeof(fsim_figure), "yearly_cost", FSIM_UNIT_MONEY_A_YEAR, FSIM_LOWER_IS_BETTER,
+     "Their yearly cost", "a year for hardware"},
+};
+
 static const fsim_node *last_gpu_node(const fsim_host *host)
 {
     int index = host->census->nodes - 1;
@@ -91,6 +98,8 @@ static bool setup(void *self, const fsim_host *host)
     const struct add *add = self;
     int last = host->census->nodes - 1;
     const fsim_model *model = host->model(host, host->node(host, last)->model);
+    for (size_t i = 0; i < sizeof FIGURES / sizeof *FIGURES; i++)
+        host->describe(host, &FIGURES[i]);
     host->figure(host, "nodes", (double)add->nodes);
     host->figure(host, "gpus", (double)(add->nodes * add->gpus));
     host->figure(host, "yearly_cost", yearly_cost(add, model));

@@ -23,6 +23,14 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
+static const fsim_figure FIGURES[] = {
+    {sizeof(fsim_figure), "rented_jobs", FSIM_UNIT_COUNT, FSIM_NEITHER_IS_BETTER,
+     "Jobs on rented GPUs"},
+    {sizeof(fsim_figure), "rented_gpu_hours", FSIM_UNIT_GPU_HOURS, FSIM_NEITHER_IS_BETTER,
+     "Rented GPU-hours", "rented GPU-hours"},
+    {sizeof(fsim_figure), "cost", FSIM_UNIT_MONEY, FSIM_LOWER_IS_BETTER, "Rent", "in rent"},
+};
+
 static bool may_go(const void *self, const fsim_job *job)
 {
     const struct burst *burst = self;
@@ -80,6 +88,8 @@ static void report(void *self)
 {
     const struct burst *burst = self;
     const fsim_host *host = burst->host;
+    for (size_t i = 0; i < sizeof FIGURES / sizeof *FIGURES; i++)
+        host->describe(host, &FIGURES[i]);
     host->figure(host, "rented_jobs", burst->jobs);
     host->figure(host, "rented_gpu_hours", burst->gpu_hours);
     host->figure(host, "cost",

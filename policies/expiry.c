@@ -50,6 +50,8 @@ static void describe_evidence(const struct expiry *expiry, const fsim_host *host
                                "\"classes\" rules in the cluster file");
         return;
     }
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "idle_known_share", FSIM_UNIT_SHARE,
+                                        FSIM_NEITHER_IS_BETTER, "Idle time known"});
     host->figure(host, "idle_known_share", evidence.known / evidence.all);
     if (evidence.known == 0 && expiry->max_age == FSIM_NEVER)
         host->cannot_act(host, "nothing says when a GPU was idle; supply samples with --usage, or "

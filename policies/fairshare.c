@@ -239,6 +239,10 @@ static void report(void *self)
                          "in the trace, or set fairshare:bill_gpu=1");
     for (int i = fair->usage.shares.count; --i > 0;)
         fair->billed[all[i].parent - all] += fair->billed[i];
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "entitled_share", FSIM_UNIT_SHARE,
+                                        FSIM_NEITHER_IS_BETTER, "Entitled"});
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "used_share", FSIM_UNIT_SHARE,
+                                        FSIM_NEITHER_IS_BETTER, "Used"});
     for (int team = 0; team < host->census->teams; team++) {
         host->team_figure(host, team, "entitled_share", all[1 + team].entitled);
         host->team_figure(host, team, "used_share", fair->billed[1 + team] / fair->billed[0]);

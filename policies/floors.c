@@ -262,12 +262,18 @@ static void notify_lend(void *self, fsim_event event, const fsim_job *job)
         host->request_pass(host);
 }
 
+static const fsim_figure SLO_BREACHES = {sizeof(fsim_figure), "slo_breaches",
+                                         FSIM_UNIT_COUNT,     FSIM_LOWER_IS_BETTER,
+                                         "SLO breaches",      "breaches of the serving SLO"};
+
 static void report(void *self)
 {
     const struct floors *floors = self;
     owners_report(floors->owners);
-    if (floors->serving)
-        floors->host->figure(floors->host, "slo_breaches", (double)floors->breaches);
+    if (!floors->serving)
+        return;
+    floors->host->describe(floors->host, &SLO_BREACHES);
+    floors->host->figure(floors->host, SLO_BREACHES.name, (double)floors->breaches);
 }
 
 #define FLOORS                                                                                     \

@@ -96,7 +96,12 @@ static bool survey_jobs(const struct mig *mig, const fsim_host *host)
             batch_hours += (double)job->gpus / (double)FSIM_GPU * (double)host->oracle(host, job) /
                            (double)FSIM_HOUR;
     }
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "suited_jobs", FSIM_UNIT_COUNT,
+                                        FSIM_NEITHER_IS_BETTER, "Jobs that a slice suits"});
     host->figure(host, "suited_jobs", (double)takers);
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "suited_batch_gpu_hours",
+                                        FSIM_UNIT_GPU_HOURS, FSIM_NEITHER_IS_BETTER,
+                                        "Batch GPU-hours that a slice suits"});
     host->figure(host, "suited_batch_gpu_hours", batch_hours);
     if (!mig->menu_count)
         host->cannot_act(host, "no node has GPUs that MIG can carve; supply each node's \"model\", "
@@ -146,6 +151,8 @@ static bool carve_by_demand(const struct mig *mig, const fsim_host *host, bool w
     bool any_slices = false;
     for (int i = 0; i < host->census->nodes; i++)
         any_slices |= host->node(host, i)->mig != NULL;
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "carved_nodes", FSIM_UNIT_COUNT,
+                                        FSIM_NEITHER_IS_BETTER, "Nodes carved"});
     host->figure(host, "carved_nodes", carved);
     if (carved)
         host->assume(host,

@@ -46,6 +46,8 @@ static void count_resized(const struct rightsize *rightsize, const fsim_host *ho
         const fsim_job *job = host->survey(host, i);
         resized += gpus_needed(host, job) < job->gpus;
     }
+    host->describe(host, &(fsim_figure){sizeof(fsim_figure), "resized_jobs", FSIM_UNIT_COUNT,
+                                        FSIM_NEITHER_IS_BETTER, "Jobs resized"});
     host->figure(host, "resized_jobs", (double)resized);
     if (resized)
         host->assume(host, "Under rightsize, each job asks for only the GPUs that it was measured "

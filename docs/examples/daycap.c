@@ -86,10 +86,20 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
     }
 }
 
+static const fsim_figure EVENINGS = {
+    .size = sizeof(fsim_figure),
+    .name = "evenings_with_a_queue",
+    .unit = FSIM_UNIT_COUNT,
+    .better = FSIM_LOWER_IS_BETTER,
+    .label = "Evenings with a queue",
+    .cost = "evenings with a queue",
+};
+
 static void report(void *self)
 {
     const struct daycap *cap = self;
-    cap->host->figure(cap->host, "evenings_with_a_queue", cap->evenings);
+    cap->host->describe(cap->host, &EVENINGS);
+    cap->host->figure(cap->host, EVENINGS.name, cap->evenings);
 }
 
 static const fsim_module DAYCAP = {

@@ -178,6 +178,36 @@ enum {
     FSIM_NO_QUEUE = -1
 };
 
+/* ---- Figures ---- */
+
+typedef enum {
+    FSIM_UNIT_NUMBER,
+    FSIM_UNIT_COUNT,
+    FSIM_UNIT_SHARE, /* 0 to 1 */
+    FSIM_UNIT_SECONDS,
+    FSIM_UNIT_GPU_HOURS,
+    FSIM_UNIT_MONEY, /* spent over the window, in the currency of the prices given */
+    FSIM_UNIT_MONEY_A_YEAR
+} fsim_unit;
+
+typedef enum {
+    FSIM_LOWER_IS_BETTER = -1,
+    FSIM_NEITHER_IS_BETTER,
+    FSIM_HIGHER_IS_BETTER
+} fsim_direction;
+
+/* What one of a module's figures means. */
+typedef struct {
+    size_t size;
+    const char *name; /* as given to `figure` or `team_figure` */
+    fsim_unit unit;
+    fsim_direction better;
+    const char *label; /* its heading in a table; NULL for its name */
+    /* NULL unless it is a cost. Then the words after the amount under "Who pays", as in "12 missed
+     * deadlines"; "" shows it in tables only. A cost in money is part of the yearly cost. */
+    const char *cost;
+} fsim_figure;
+
 /* ---- The host ---- */
 
 typedef struct {
@@ -316,6 +346,9 @@ struct fsim_host {
     /* For hours and weekdays: an instant of the trace's clock, counted from 1970. It is in the
      * site's zone for an SWF log that names one, and otherwise in UTC. */
     fsim_time (*calendar_time)(const fsim_host *, fsim_time);
+
+    /* Once for a figure, from any hook. It is copied. */
+    void (*describe)(const fsim_host *, const fsim_figure *);
 };
 
 /* ---- Modules ---- */

@@ -63,6 +63,9 @@ void owners_notify(struct owners *owners, fsim_event event, const fsim_job *job)
 
 void owners_report(const struct owners *owners)
 {
+    owners->host->describe(owners->host,
+                           &(fsim_figure){sizeof(fsim_figure), "owner_wait", FSIM_UNIT_SECONDS,
+                                          FSIM_LOWER_IS_BETTER, "Owners' mean wait"});
     if (owners->starts > 0)
         owners->host->figure(owners->host, "owner_wait",
                              owners->waited / owners->starts / (double)FSIM_SECOND);

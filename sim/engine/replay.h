@@ -90,6 +90,11 @@ struct finding {
     double value;
 };
 
+struct described_figure {
+    const char *module;
+    fsim_figure figure;
+};
+
 struct remark {
     const char *subject, *text;
 };
@@ -98,6 +103,7 @@ struct remark {
 struct findings {
     struct arena *arena;
     VECTOR(struct finding) figures;
+    VECTOR(struct described_figure) described;
     VECTOR(struct remark) deployment; /* by target */
     VECTOR(struct remark) powerless;  /* by module */
     text_list assumptions, warnings;

@@ -57,6 +57,15 @@ bool versus_any_has(const cJSON *results, const char *path)
     return false;
 }
 
+void versus_add_columns(struct arena *arena, const cJSON *results, const figure_list *figures,
+                        figure_list *columns)
+{
+    for (size_t i = 0; i < figures->count; i++)
+        if (figures->items[i].cost && figures->items[i].label &&
+            versus_any_has(results, figures->items[i].path))
+            PUSH(arena, *columns, figures->items[i]);
+}
+
 bool versus_partly_measured(const cJSON *policy)
 {
     return json_number(policy, "utilization_max") - json_number(policy, "utilization") >=

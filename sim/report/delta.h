@@ -22,6 +22,10 @@ const char *versus_weeks(struct arena *arena, const cJSON *policy);
 /* Whether the figure at `path` is above 0 under some policy, and so worth a column. */
 bool versus_any_has(const cJSON *results, const char *path);
 
+/* Adds the costs among `figures` that have a label, and are worth a column. */
+void versus_add_columns(struct arena *arena, const cJSON *results, const figure_list *figures,
+                        figure_list *columns);
+
 /* Whether enough was held with no measurement to show beside the busy share. */
 bool versus_partly_measured(const cJSON *policy);
 

@@ -4,16 +4,10 @@
 
 #include "base/json.h"
 #include "base/number.h"
+#include "study/results/figure_table.h"
 
-enum unit {
-    UNIT_AMOUNT, /* with decimals only where it is small */
-    UNIT_COUNT,
-    UNIT_SHARE,    /* 0 to 1 */
-    UNIT_DURATION, /* seconds */
-    UNIT_DATE,     /* Unix seconds, shown in UTC */
-};
-
-/* What is not 0 is never shown as 0, nor a share below 1 as 100%. */
+/* What is not 0 is never shown as 0, nor a share below 1 as 100%. An amount has decimals only
+ * where it is small, and a date is in UTC. */
 struct number_text quantity_text(enum unit unit, double value);
 
 enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };

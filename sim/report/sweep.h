@@ -22,7 +22,7 @@ const char *sweep_html(struct arena *arena, const struct pareto *pareto);
 const char *sweep_rule(struct arena *arena, const struct pareto *pareto);
 
 /* In words, for the usual figures; else the path itself. */
-const char *sweep_figure_name(const char *path);
+const char *sweep_figure_name(struct arena *arena, const struct figure_row *figure);
 
 /* What must be read beside a scenario's settings. */
 text_list sweep_cautions(struct arena *arena, const struct pareto *pareto,

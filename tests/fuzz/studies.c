@@ -133,7 +133,7 @@ void fuzz_require(const struct fuzz_input *input)
         return;
     }
     for (size_t i = 0; i < gate.requirements.count; i++)
-        ENSURE(!isnan(gate.requirements.items[i].bound));
+        ENSURE(gate.requirements.items[i].bound);
     const cJSON *verdict = try_gate(arena, &gate);
     /* No requirement may pass by going unchecked. */
     ENSURE(!verdict ||

@@ -48,6 +48,24 @@ static void team_figure(const fsim_host *host, int team, const char *name, doubl
     add_figure(host, team, name, value);
 }
 
+static void describe(const fsim_host *host, const fsim_figure *given)
+{
+    struct findings *findings = findings_of(host);
+    host_require(host, given && given->size == sizeof *given && given->name,
+                 "described a figure without its size or its name");
+    host_require(host,
+                 (unsigned)given->unit <= FSIM_UNIT_MONEY_A_YEAR &&
+                     given->better >= FSIM_LOWER_IS_BETTER &&
+                     given->better <= FSIM_HIGHER_IS_BETTER,
+                 "gave a figure an unknown unit or direction");
+    fsim_figure copy = *given;
+    copy.name = arena_text(findings->arena, given->name);
+    copy.label = given->label ? arena_text(findings->arena, given->label) : copy.name;
+    copy.cost = given->cost ? arena_text(findings->arena, given->cost) : NULL;
+    PUSH(findings->arena, findings->described,
+         (struct described_figure){module_of(host)->hooks->name, copy});
+}
+
 FSIM_PRINTF(2, 3) static void assume(const fsim_host *host, const char *format, ...)
 {
     FORMAT_TEXT(host, format);
@@ -85,6 +103,7 @@ void host_add_reporting(fsim_host *host)
     host->cannot_act = cannot_act;
     host->figure = figure;
     host->team_figure = team_figure;
+    host->describe = describe;
     host->assume = assume;
     host->warn = warn;
     host->deploy = deploy;

@@ -1,6 +1,6 @@
 #include "report/files/summary_csv.h"
 
-#include "study/results/figures.h"
+#include "study/results/figure_table.h"
 
 static void add_paths(struct arena *arena, text_list *paths, const char *parent,
                       const char *const *names, int count)
@@ -17,7 +17,7 @@ text_list summary_paths(struct arena *arena)
     PUSH(arena, paths, "gpus");
     PUSH(arena, paths, "installed_gpu_hours");
     for (int figure = 0; figure <= HEADLINE_UNSERVED; figure++)
-        PUSH(arena, paths, HEADLINE_FIGURES[figure].path);
+        PUSH(arena, paths, FIGURES[figure].path);
     add_paths(arena, &paths, "versus_baseline.wait.mean", VERSUS, COUNT_OF(VERSUS));
     add_paths(arena, &paths, "jobs", COUNT_NAMES, COUNTS);
     add_paths(arena, &paths, "ledger", LEDGER_NAMES, LEDGER_ROWS);

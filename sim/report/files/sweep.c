@@ -130,9 +130,9 @@ const cJSON *sweep_document(struct arena *arena, const struct pareto *pareto)
     json_add_copy(document, "study", design->reader.root);
     cJSON *objectives = json_add_object(document, "objectives");
     for (size_t i = 0; i < design->watched.count; i++)
-        if (design->watched.items[i].direction != NEITHER_IS_BETTER)
+        if (pareto->watched[i].direction != NEITHER_IS_BETTER)
             json_add_text(objectives, design->watched.items[i].path,
-                          design->watched.items[i].direction == LOWER_IS_BETTER ? "min" : "max");
+                          pareto->watched[i].direction == LOWER_IS_BETTER ? "min" : "max");
     cJSON *scenarios = json_add_array(document, "scenarios");
     for (size_t i = 0; i < pareto->scenarios.count; i++)
         add_scenario(arena, pareto, &pareto->scenarios.items[i], json_add_object(scenarios, NULL));

@@ -43,7 +43,7 @@ static void put_standing(struct html *page, const struct pareto *pareto,
     else
         html_table_text(page, standing->beaten_by ? standing->beaten_by->variant->name : "nothing");
     for (size_t i = 0; i < design->watched.count; i++) {
-        enum unit unit = sweep_unit(design->watched.items[i].path);
+        enum unit unit = sweep_unit(&pareto->watched[i]);
         struct spread spread = standing->figures[i];
         if (!pareto->shown[i])
             continue;
@@ -68,7 +68,7 @@ static void put_standings(struct html *page, const struct pareto *pareto,
     html_table_begin(page, "Settings", "<Setting|<Beaten by");
     for (size_t i = 0; i < design->watched.count; i++)
         if (pareto->shown[i])
-            html_table_heading(page, NULL, sweep_figure_name(design->watched.items[i].path));
+            html_table_heading(page, NULL, sweep_figure_name(page->arena, &pareto->watched[i]));
     html_table_heading(page, NULL, "unserved GPU-hours");
     for (size_t i = 0; i < count; i++)
         if (standing_is_unbeaten(&scenario->standings[i]))

@@ -1,7 +1,6 @@
 #include "report/html/sweep_charts.h"
 
 #include "report/sweep.h"
-#include "study/results/measure.h"
 
 #include <stdlib.h>
 
@@ -17,18 +16,15 @@ struct drawing {
     bool by_policy;     /* its series are policies, which keep their colours from chart to chart */
 };
 
-enum unit sweep_unit(const char *path)
+enum unit sweep_unit(const struct figure_row *figure)
 {
-    enum measure_unit unit = measure_unit(path);
-    if (unit == MEASURE_SECONDS)
-        return UNIT_DURATION;
-    return unit == MEASURE_SHARE ? UNIT_SHARE : UNIT_AMOUNT;
+    return figure->unit == UNIT_COUNT ? UNIT_AMOUNT : figure->unit;
 }
 
-static struct axis axis_of(const struct pareto *pareto, size_t watched)
+static struct axis axis_of(struct html *page, const struct pareto *pareto, size_t watched)
 {
-    const char *path = pareto->grid->design->watched.items[watched].path;
-    return (struct axis){sweep_figure_name(path), sweep_unit(path)};
+    const struct figure_row *figure = &pareto->watched[watched];
+    return (struct axis){sweep_figure_name(page->arena, figure), sweep_unit(figure)};
 }
 
 static struct drawing begin(struct html *page, struct axis x, struct axis y)
@@ -136,8 +132,8 @@ static size_t draw_curve(struct html *page, const struct pareto *pareto,
                          const struct scenario *scenario, size_t parameter, size_t watched)
 {
     const struct design *design = pareto->grid->design;
-    struct drawing drawing =
-        begin(page, parameter_axis(&design->parameters.items[parameter]), axis_of(pareto, watched));
+    struct drawing drawing = begin(page, parameter_axis(&design->parameters.items[parameter]),
+                                   axis_of(page, pareto, watched));
     for (size_t i = 0; i < pareto->grid->variants.count; i++) {
         const struct standing *standing = &scenario->standings[i];
         const char *value = standing->variant->values[parameter];
@@ -168,9 +164,10 @@ size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
     const struct design *design = pareto->grid->design;
     size_t drawn = 0;
     for (size_t other = 1; other < design->watched.count; other++) {
-        if (design->watched.items[other].direction == NEITHER_IS_BETTER)
+        if (pareto->watched[other].direction == NEITHER_IS_BETTER)
             continue;
-        struct drawing drawing = begin(page, axis_of(pareto, other), axis_of(pareto, 0));
+        struct drawing drawing =
+            begin(page, axis_of(page, pareto, other), axis_of(page, pareto, 0));
         drawing.by_policy = true;
         for (size_t i = 0; i < pareto->grid->variants.count; i++) {
             const struct standing *standing = &scenario->standings[i];
@@ -186,7 +183,8 @@ size_t sweep_draw_loads(struct html *page, const struct pareto *pareto,
                         const struct scenario *first)
 {
     const struct grid *grid = pareto->grid;
-    struct drawing drawing = begin(page, (struct axis){"load", UNIT_AMOUNT}, axis_of(pareto, 0));
+    struct drawing drawing =
+        begin(page, (struct axis){"load", UNIT_AMOUNT}, axis_of(page, pareto, 0));
     for (const struct scenario *at = first; at < first + grid->design->loads.count; at++) {
         double load = position_of(grid_load_name(page->arena, grid, at->cells));
         for (size_t i = 0; i < grid->variants.count; i++)

@@ -17,6 +17,7 @@ size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
 size_t sweep_draw_loads(struct html *page, const struct pareto *pareto,
                         const struct scenario *first);
 
-enum unit sweep_unit(const char *path);
+/* A mean of counts has decimals. */
+enum unit sweep_unit(const struct figure_row *figure);
 
 #endif

@@ -1,38 +1,39 @@
 /* What a policy's gain costs, and who bears it. */
 #include "report/summary/writer.h"
-#include "study/results/figures.h"
+#include "study/results/module_figures.h"
 
 #include <string.h>
 
 static const char TOPIC[] = "Who pays";
 
-static double rise_at(const struct answer_writer *writer, const cJSON *policy, const char *path)
+/* NULL if it is too small to speak of. Counts, GPU-hours and money are rounded to whole ones. */
+static const char *rise_text(struct arena *arena, enum unit unit, double amount)
 {
-    return figure_number(policy, path) - fmax(0, figure_number(writer->ranking.baseline, path));
+    bool whole = unit != UNIT_AMOUNT && unit != UNIT_SHARE && unit != UNIT_DURATION;
+    return amount >= (whole ? 0.5 : 1e-9)
+               ? arena_text(arena, quantity_text(whole ? UNIT_COUNT : unit, amount).text)
+               : NULL;
 }
 
-static void list_counts(const struct answer_writer *writer, const cJSON *policy, text_list *prices)
+text_list answer_costs(struct arena *arena, const figure_list *figures, const cJSON *policy,
+                       const cJSON *baseline)
 {
-    static const struct {
-        const char *path, *what;
-    } COSTS[] = {
-        {"gpus", "GPUs"},
-        {"modules.add.yearly_cost", "a year for hardware"},
-        {"modules.burst.rented_gpu_hours", "rented GPU-hours"},
-        {"modules.burst.cost", "in rent"},
-        {"costs.evictions", "evictions"},
-        {"costs.lost_gpu_hours", "GPU-hours of lost work"},
-        {"costs.interruptions", "interrupted sessions"},
-        {"costs.slowed_jobs", "jobs that run slower"},
-        {"modules.lend.slo_breaches", "breaches of the serving SLO"},
-    };
-    for (size_t i = 0; i < COUNT_OF(COSTS); i++) {
-        double rise = rise_at(writer, policy, COSTS[i].path);
-        bool had_some = figure_number(writer->ranking.baseline, COSTS[i].path) > 0;
-        if (rise >= 0.5)
-            text_note(writer->arena, prices, "%s %s%s", quantity_text(UNIT_COUNT, rise).text,
-                      had_some ? "more " : "", COSTS[i].what);
+    text_list costs = {0};
+    for (size_t i = 0; i < figures->count; i++) {
+        const struct figure_row *figure = &figures->items[i];
+        if (!figure->cost || !*figure->cost)
+            continue;
+        double before = fmax(0, figure_number(baseline, figure->path));
+        const char *rise =
+            rise_text(arena, figure->unit, figure_number(policy, figure->path) - before);
+        bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
+        if (rise)
+            text_note(arena, &costs, "%s %s%s", rise, before > 0 ? "more " : "", figure->cost);
+        else if (is_money && cJSON_IsNull(figure_at(policy, figure->path)) &&
+                 !cJSON_IsNull(figure_at(baseline, figure->path)))
+            text_note(arena, &costs, "an unstated sum %s", figure->cost);
     }
+    return costs;
 }
 
 static void list_longest_wait(const struct answer_writer *writer, const cJSON *policy,
@@ -84,8 +85,9 @@ static void say_teams(struct answer_writer *writer, const cJSON *policy)
 
 void answer_price(struct answer_writer *writer, const cJSON *policy)
 {
-    text_list prices = {0};
-    list_counts(writer, policy, &prices);
+    figure_list modules = module_figures_of(writer->arena, writer->document);
+    figure_list costs = figure_costs(writer->arena, &modules);
+    text_list prices = answer_costs(writer->arena, &costs, policy, writer->ranking.baseline);
     list_longest_wait(writer, policy, &prices);
     answer_say(writer, TOPIC, "%s costs %s.", answer_label(writer->arena, policy),
                prices.count ? ranking_listed(writer->arena, &prices)

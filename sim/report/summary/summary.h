@@ -3,6 +3,7 @@
 #define REPORT_SUMMARY_SUMMARY_H
 
 #include "report/summary/ranking.h"
+#include "study/results/figure_table.h"
 
 struct answer_part {
     const char *topic;
@@ -19,6 +20,11 @@ struct answer {
 /* From results.json, and from the document of `inspect`. */
 struct answer answer_of_comparison(struct arena *arena, const cJSON *results);
 struct answer answer_of_inspection(struct arena *arena, const cJSON *document);
+
+/* As "3 more evictions": each cost among `figures` that the policy has beyond the baseline, or at
+ * all if that is NULL. */
+text_list answer_costs(struct arena *arena, const figure_list *figures, const cJSON *policy,
+                       const cJSON *baseline);
 
 /* A sentence on the `validation` of results.json. */
 const char *answer_validation_verdict(const cJSON *check);

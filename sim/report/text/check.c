@@ -16,6 +16,11 @@ static const char *subject_of(const cJSON *check)
     return json_text(check, "policy") ? json_text(check, "policy") : "cluster";
 }
 
+static struct number_text formatted(const cJSON *check, double value)
+{
+    return measure_format(unit_named(json_text(check, "unit")), value);
+}
+
 /* Against the baseline's value, where that is not 0. */
 static void put_relative(struct text_table *table, const cJSON *check, const char *sign,
                          double amount)
@@ -24,19 +29,18 @@ static void put_relative(struct text_table *table, const cJSON *check, const cha
     if (isfinite(share))
         text_table_cell(table, "%s%.1f%%", sign, 100 * share);
     else
-        text_table_cell(table, "%s%s", sign, measure_format(json_text(check, "name"), amount).text);
+        text_table_cell(table, "%s%s", sign, formatted(check, amount).text);
 }
 
 static void put_movement(struct text_table *table, const cJSON *check)
 {
-    const char *path = json_text(check, "name");
     double before = json_number(check, "baseline");
     double after = json_number(check, "value");
     double allowed = json_number(check, "tolerance");
     text_table_cell(table, "%s", subject_of(check));
-    text_table_cell(table, "%s", path);
-    text_table_cell(table, "%s", measure_format(path, before).text);
-    text_table_cell(table, "%s", measure_format(path, after).text);
+    text_table_cell(table, "%s", json_text(check, "name"));
+    text_table_cell(table, "%s", formatted(check, before).text);
+    text_table_cell(table, "%s", formatted(check, after).text);
     put_relative(table, check, after > before ? "+" : "", after - before);
     if (isnan(allowed) || !json_text(check, "better"))
         text_table_cell(table, "any");

@@ -8,7 +8,7 @@
 #include "report/text/notes.h"
 #include "report/text/table.h"
 #include "report/text/validate.h"
-#include "study/results/figures.h"
+#include "study/results/module_figures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -190,16 +190,20 @@ static void show_prices(struct page *page)
     text_table_print(table, 0, &page->out);
 }
 
-static void describe_rent(struct page *page, const cJSON *policy)
+/* The table has no room for what the modules call costs. */
+static void show_module_costs(struct page *page)
 {
-    const cJSON *rent = figure_at(policy, "modules.burst");
-    if (!rent)
-        return;
-    double cost = json_number(rent, "cost");
-    TEXT_SAY(page, "", "%s rents %s GPU-hours in the window, outside the ledger, %s%s.",
-             json_text(policy, "label"), quantity_at(UNIT_COUNT, rent, "rented_gpu_hours").text,
-             isnan(cost) ? "at no stated price" : "for ",
-             isnan(cost) ? "" : number_grouped(cost, 0).text);
+    figure_list modules = module_figures_of(page->arena, page->results);
+    int shown = 0;
+    EACH_POLICY (page, policy) {
+        text_list costs = answer_costs(page->arena, &modules, policy, NULL);
+        if (!costs.count)
+            continue;
+        if (!shown++)
+            text_append(page->arena, &page->out, "\nWho pays, beyond that table:\n");
+        TEXT_SAY(page, "  - ", "%s costs %s.", json_text(policy, "label"),
+                 ranking_listed(page->arena, &costs));
+    }
 }
 
 static int by_use(const void *first, const void *second)
@@ -275,8 +279,7 @@ const char *compare_text(struct arena *arena, const cJSON *results)
         text_paragraph(arena, &page.out, "", validate_line(arena, results));
     new_section(&page);
     show_prices(&page);
-    EACH_POLICY (&page, policy)
-        describe_rent(&page, policy);
+    show_module_costs(&page);
     show_shares(&page, first_with_shares(&page));
     new_section(&page);
     text_append(arena, &page.out, "%s", purchases_text(arena, results));

@@ -3,7 +3,7 @@
 #include "report/delta.h"
 #include "report/labels.h"
 #include "report/summary/summary.h"
-#include "study/results/figures.h"
+#include "study/results/module_figures.h"
 #include "study/results/results.h"
 
 #include <ctype.h>
@@ -12,6 +12,7 @@
 struct markdown {
     struct arena *arena;
     const cJSON *results;
+    figure_list costs; /* of the modules, which follow the usual columns */
     text_buffer out;
 };
 
@@ -89,6 +90,8 @@ static void put_policy(struct markdown *page, const cJSON *policy)
     put_figure(page, policy, UNIT_COUNT, "costs.evictions");
     put_figure(page, policy, UNIT_COUNT, "costs.interruptions");
     put_figure(page, policy, UNIT_AMOUNT, "unserved_gpu_hours");
+    for (size_t i = 0; i < page->costs.count; i++)
+        put_figure(page, policy, page->costs.items[i].unit, page->costs.items[i].path);
     put(page, "", "", "\n");
 }
 
@@ -97,7 +100,13 @@ static void put_policies(struct markdown *page)
     put(page,
         "\n| Policy | Allocated | Busy | Fragmented | Mean wait | Change | p95 wait | Longest wait "
         "| Evictions | Interrupted | Unserved ",
-        causes_unit(page->results), "-hours |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+        causes_unit(page->results), "-hours |");
+    for (size_t i = 0; i < page->costs.count; i++)
+        put(page, " ", page->costs.items[i].label, " |");
+    put(page, "\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|", "", "");
+    for (size_t i = 0; i < page->costs.count; i++)
+        put(page, "--:|", "", "");
+    put(page, "", "", "\n");
     const cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(page->results, "policies"))
         put_policy(page, policy);
@@ -123,7 +132,9 @@ static void put_notes(struct markdown *page)
 
 const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note)
 {
+    figure_list modules = module_figures_of(arena, results);
     struct markdown page = {arena, results};
+    versus_add_columns(arena, results, &modules, &page.costs);
     put_answer(&page, note);
     put_policies(&page);
     put_notes(&page);

@@ -60,9 +60,6 @@ static void explain_policy(struct notes *notes, const cJSON *policy)
         NOTE(notes, "%s frees from %s to %s idle interactive GPU-hours; samples would settle it.",
              label, quantity_at(UNIT_COUNT, freed, "low").text,
              quantity_at(UNIT_COUNT, freed, "high").text);
-    if (figure_number(policy, "modules.lend.slo_breaches") > 0)
-        NOTE(notes, "%s breaches the serving SLO %s times.", label,
-             quantity_at(UNIT_COUNT, policy, "modules.lend.slo_breaches").text);
     if (figure_number(policy, "modules.mig.suited_batch_gpu_hours") >= 1)
         NOTE(notes,
              "A MIG slice would suit %s GPU-hours of one-GPU batch jobs; mig:classes says who gets "

@@ -64,16 +64,16 @@ static void explain_policy(struct page *page, const cJSON *policy)
                  ranges_of(page->arena, relapses), page->unit);
 }
 
-static void put_point(struct text_table *table, const cJSON *point, const char *path, int target)
+static void put_point(struct text_table *table, const cJSON *point, enum unit unit, int target)
 {
     const cJSON *value = cJSON_GetArrayItem(json_get(point, "values"), target);
     const char *mark = json_text(point, "fault") ? "!" : "x";
-    text_table_cell(table, "%s %s", measure_format(path, cJSON_GetNumberValue(value)).text,
+    text_table_cell(table, "%s %s", measure_format(unit, cJSON_GetNumberValue(value)).text,
                     cJSON_IsTrue(json_get(point, "met")) ? " " : mark);
 }
 
 /* Takes the smallest size off the curves, as a row. False once they are all used up. */
-static bool put_row(struct text_table *table, const cJSON **points, int count, const char *path,
+static bool put_row(struct text_table *table, const cJSON **points, int count, enum unit unit,
                     int target)
 {
     double size = INFINITY;
@@ -87,14 +87,14 @@ static bool put_row(struct text_table *table, const cJSON **points, int count, c
             text_table_cell(table, "%s", "");
             continue;
         }
-        put_point(table, points[i], path, target);
+        put_point(table, points[i], unit, target);
         points[i] = points[i]->next;
     }
     return true;
 }
 
 /* Gives the first policy that it had no room for. */
-static const cJSON *show_curves(struct page *page, const cJSON *policy, const char *path,
+static const cJSON *show_curves(struct page *page, const cJSON *policy, const cJSON *about,
                                 int target)
 {
     const cJSON *points[POLICIES_ABREAST];
@@ -106,10 +106,10 @@ static const cJSON *show_curves(struct page *page, const cJSON *policy, const ch
     text_table_cell(table, "%s", page->unit);
     for (int i = 0; i < count; i++, policy = policy->next)
         text_table_cell(table, "%.20s  ", json_text(policy, "label"));
-    while (put_row(table, points, count, path, target))
+    while (put_row(table, points, count, unit_named(json_text(about, "unit")), target))
         continue;
     text_append(page->arena, &page->out, "\n");
-    TEXT_SAY(page, "", "%s at each size tried:", path);
+    TEXT_SAY(page, "", "%s at each size tried:", json_text(about, "figure"));
     text_table_print(table, 2, &page->out);
     return policy;
 }
@@ -159,7 +159,7 @@ const char *size_text(struct arena *arena, const cJSON *sizes)
     int target = 0;
     cJSON_ArrayForEach (item, json_get(sizes, "targets")) {
         for (const cJSON *policy = page.policies->child; policy;)
-            policy = show_curves(&page, policy, json_text(item, "figure"), target);
+            policy = show_curves(&page, policy, item, target);
         target++;
     }
     show_notes(&page);

@@ -2,24 +2,16 @@
 #include "report/text/table.h"
 #include "study/results/measure.h"
 
-#include <string.h>
+#include <ctype.h>
 
 enum { MOST_FIGURES = 5 };
 
-const char *sweep_figure_name(const char *path)
+const char *sweep_figure_name(struct arena *arena, const struct figure_row *figure)
 {
-    static const char *const NAMES[][2] = {
-        {"wait.mean", "mean wait"},
-        {"wait.p95", "p95 wait"},
-        {"jobs.interruptions", "interruptions"},
-        {"ledger.lost", "lost GPU-hours"},
-        {"owner_wait", "owners' wait"},
-        {"yearly_cost", "cost a year"},
-    };
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        if (!strcmp(NAMES[i][0], path))
-            return NAMES[i][1];
-    return path;
+    const char *label = figure->label;
+    if (!label || !islower((unsigned char)label[1]))
+        return label ? label : figure->path;
+    return arena_format(arena, "%c%s", tolower((unsigned char)*label), label + 1);
 }
 
 const char *sweep_rule(struct arena *arena, const struct pareto *pareto)
@@ -27,8 +19,8 @@ const char *sweep_rule(struct arena *arena, const struct pareto *pareto)
     const struct design *design = pareto->grid->design;
     text_list names = {0};
     for (size_t i = 0; i < design->watched.count; i++)
-        if (pareto->shown[i] && design->watched.items[i].direction != NEITHER_IS_BETTER)
-            PUSH(arena, names, sweep_figure_name(design->watched.items[i].path));
+        if (pareto->shown[i] && pareto->watched[i].direction != NEITHER_IS_BETTER)
+            PUSH(arena, names, sweep_figure_name(arena, &pareto->watched[i]));
     return arena_format(
         arena,
         "A setting is beaten if another is as good in all of these, and better in one: %s and "
@@ -67,7 +59,7 @@ static void show_scenario(struct arena *arena, const struct pareto *pareto,
     struct text_table *table = text_table_create(arena, arena_text_n(arena, "lrrrrr", count + 1));
     text_table_cell(table, "unbeaten%s%s", *scenario->name ? ": " : "", scenario->name);
     for (size_t i = 0; i < count; i++) {
-        const char *name = sweep_figure_name(design->watched.items[columns[i]].path);
+        const char *name = sweep_figure_name(arena, &pareto->watched[columns[i]]);
         text_table_cell(table, "%s", name);
     }
     for (const struct standing *standing = scenario->standings;
@@ -77,8 +69,8 @@ static void show_scenario(struct arena *arena, const struct pareto *pareto,
         text_table_cell(table, "%s", standing->variant->name);
         for (size_t i = 0; i < count; i++) {
             double value = standing->figures[columns[i]].mean;
-            const char *path = design->watched.items[columns[i]].path;
-            text_table_cell(table, "%s", isnan(value) ? "-" : measure_format(path, value).text);
+            enum unit unit = pareto->watched[columns[i]].unit;
+            text_table_cell(table, "%s", isnan(value) ? "-" : measure_format(unit, value).text);
         }
     }
     text_append(arena, out, "\n");

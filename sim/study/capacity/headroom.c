@@ -97,7 +97,8 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
         if (has_headroom(targets, policy))
             add_headroom(&kept, targets, policy);
     }
-    scan_describe_targets(targets, results);
+    figure_list modules = module_figures_of(arena, results);
+    scan_describe_targets(targets, &modules, results);
     add_assumption(arena, comparison->study, results);
     return true;
 }

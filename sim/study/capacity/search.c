@@ -161,8 +161,10 @@ static bool check_target(struct arena *arena, const struct target *target, const
 bool scan_check_targets(struct arena *arena, const target_list *targets, const cJSON *results,
                         fsim_error *error)
 {
+    figure_list modules = module_figures_of(arena, results);
     for (size_t i = 0; i < targets->count; i++)
-        if (!check_target(arena, &targets->items[i], json_get(results, "policies"), error))
+        if (!check_target(arena, &targets->items[i], json_get(results, "policies"), error) ||
+            !target_check_bound(&targets->items[i], &modules, error))
             return error_prefix(error, "--target %.200s: ", targets->items[i].text);
     return true;
 }
@@ -176,12 +178,14 @@ void trial_describe(const struct trial *trial, const target_list *targets, cJSON
     json_add_text(object, "fault", trial->fault);
 }
 
-void scan_describe_targets(const target_list *targets, cJSON *object)
+void scan_describe_targets(const target_list *targets, const figure_list *modules, cJSON *object)
 {
     cJSON *list = json_add_array(object, "targets");
     for (size_t i = 0; i < targets->count; i++) {
         cJSON *target = json_add_object(list, NULL);
         json_add_text(target, "text", targets->items[i].text);
         json_add_text(target, "figure", targets->items[i].pattern);
+        json_add_text(target, "unit",
+                      UNIT_NAMES[figure_find(modules, targets->items[i].pattern)->unit]);
     }
 }

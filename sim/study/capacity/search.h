@@ -61,6 +61,6 @@ const struct trial *curve_steady_pass(const curve *tried);
 void trial_describe(const struct trial *trial, const target_list *targets, cJSON *object);
 
 /* Adds `targets`: the text and the figure of each. */
-void scan_describe_targets(const target_list *targets, cJSON *object);
+void scan_describe_targets(const target_list *targets, const figure_list *modules, cJSON *object);
 
 #endif

@@ -81,6 +81,7 @@ static bool replay_today(struct sizing *sizing, fsim_error *error)
         return false;
     cJSON *results = results_document(sizing->arena, comparison);
     sizing->today = results;
+    sizing->modules = module_figures_of(sizing->arena, results);
     return validation_summarize(sizing->arena, comparison, results, error) &&
            scan_check_targets(sizing->arena, &sizing->targets, sizing->today, error);
 }

@@ -43,8 +43,10 @@ static const char *reason_for_none(const struct sizing *sizing, const curve *tri
     for (size_t i = 0; i < sizing->targets.count; i++) {
         const char *path = sizing->targets.items[i].pattern;
         PUSH(sizing->arena, figures,
-             arena_format(sizing->arena, "%s is %s", path,
-                          measure_format(path, largest->values[i]).text));
+             arena_format(
+                 sizing->arena, "%s is %s", path,
+                 measure_format(figure_find(&sizing->modules, path)->unit, largest->values[i])
+                     .text));
     }
     return arena_format(sizing->arena, "even at size %d, the largest tried, %s%s%s", largest->at,
                         text_join(sizing->arena, &figures, " and "),
@@ -146,7 +148,7 @@ static void add_terms(const struct sizing *sizing, cJSON *document)
         "baseline_fit", "skipped",  "validation", NULL};
     const struct cluster *cluster = sizing->group.cluster;
     document_copy_keys(sizing->today, KEPT, document);
-    scan_describe_targets(&sizing->targets, document);
+    scan_describe_targets(&sizing->targets, &sizing->modules, document);
     json_add_text(document, "group", sizing->group.names);
     json_add_text(document, "unit", cluster->is_pool ? "units" : "nodes");
     struct trial installed = {sizing->group.size, .gpus = (double)cluster_gpu_count(cluster),

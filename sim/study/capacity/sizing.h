@@ -12,6 +12,7 @@ struct sizing {
     struct elastic_group group;
     double price;         /* of a GPU-hour; NAN for the models' own */
     const cJSON *today;   /* the results of every stack on the cluster as it is */
+    figure_list modules;  /* the rows of those results */
     struct trial excused; /* what the baseline leaves unserved at any size */
     const curve *curves;
 };

@@ -28,12 +28,13 @@ static const struct {
 static bool check_figures(const struct json_reader *reader, const cJSON *policy)
 {
     for (enum headline figure = 0; figure < HEADLINES; figure++) {
-        const cJSON *item = figure_at(policy, HEADLINE_FIGURES[figure].path);
+        const cJSON *item = figure_at(policy, FIGURES[figure].path);
         if (item && !cJSON_IsNumber(item) && !cJSON_IsNull(item))
             return json_refuse(reader, item, "this is not a number");
     }
-    return cJSON_IsObject(json_get(policy, "wait")) ||
-           json_refuse(reader, policy, "this policy has no waits");
+    if (!cJSON_IsObject(json_get(policy, "wait")))
+        return json_refuse(reader, policy, "this policy has no waits");
+    return module_figures_check(reader, policy);
 }
 
 static bool check_policies(const struct json_reader *reader)
@@ -172,8 +173,8 @@ static void copy_path(const cJSON *from, const char *path, cJSON *to)
 static void copy_policy(struct arena *arena, const cJSON *policy, const text_list *figures,
                         cJSON *copy)
 {
-    static const char *const KEPT[] = {"label",      "stack",          "gpus",
-                                       "incomplete", "unserved_share", "wait"};
+    static const char *const KEPT[] = {
+        "label", "stack", "gpus", "incomplete", "unserved_share", "wait", MODULE_FIGURES_KEY};
     for (size_t i = 0; i < COUNT_OF(KEPT); i++)
         copy_path(policy, KEPT[i], copy);
     for (size_t i = 0; i < figures->count; i++) {

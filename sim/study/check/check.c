@@ -13,11 +13,13 @@ struct checking {
     const struct gate *gate;
     cJSON *checks;
     text_list notes;
+    figure_list modules; /* the rows of the results, and then of the baseline */
 };
 
 /* One figure of one policy, in the baseline and in the results. */
 struct movement {
     const char *label, *path;
+    const struct figure_row *figure;
     struct reading_of_figure before, after;
     double allowed, chance;
 };
@@ -39,7 +41,7 @@ static double chance_of(const struct gate *gate, const struct movement *movement
 {
     double before = movement->before.margin;
     double after = movement->after.margin;
-    if (measure_is_unserved(movement->path) || (isnan(before) && isnan(after)))
+    if (figure_is_unserved(movement->path) || (isnan(before) && isnan(after)))
         return 0;
     if (isnan(before))
         return after * sqrt(1 + json_number(gate->results, "replicas"));
@@ -51,7 +53,7 @@ static double chance_of(const struct gate *gate, const struct movement *movement
 static const char *verdict_of(const struct movement *movement)
 {
     double change = movement->after.value - movement->before.value;
-    double loss = -change * measure_direction(movement->path);
+    double loss = -change * movement->figure->direction;
     double rounding = 1e-9 * fabs(movement->before.value);
     if (isnan(change))
         return isinf(movement->allowed) ? "tolerated" : "failed";
@@ -68,23 +70,24 @@ static const char *verdict_of(const struct movement *movement)
 
 static const char *reason_of(struct arena *arena, const struct movement *movement)
 {
-    const char *path = movement->path;
+    enum unit unit = movement->figure->unit;
     if (isnan(movement->after.value))
         return "the baseline has this figure, and the results do not";
-    return arena_format(
-        arena, "it went from %s to %s%s", measure_format(path, movement->before.value).text,
-        measure_format(path, movement->after.value).text,
-        measure_is_unserved(path) ? ": more work goes unserved" : ", beyond the tolerance");
+    return arena_format(arena, "it went from %s to %s%s",
+                        measure_format(unit, movement->before.value).text,
+                        measure_format(unit, movement->after.value).text,
+                        figure_is_unserved(movement->path) ? ": more work goes unserved"
+                                                           : ", beyond the tolerance");
 }
 
 static void add_movement(const struct checking *checking, const struct movement *movement)
 {
-    static const char *const DIRECTIONS[] = {"lower", NULL, "higher"};
     const char *verdict = verdict_of(movement);
     cJSON *check =
         add_check(checking, movement->label, movement->path, verdict,
                   strcmp(verdict, "failed") ? NULL : reason_of(checking->arena, movement));
-    json_add_text(check, "better", DIRECTIONS[measure_direction(movement->path) + 1]);
+    json_add_text(check, "better", direction_name(movement->figure->direction));
+    json_add_text(check, "unit", UNIT_NAMES[movement->figure->unit]);
     json_add_number(check, "baseline", movement->before.value);
     json_add_number(check, "value", movement->after.value);
     json_add_bool(check, "mean_of_replicas", !isnan(movement->after.margin));
@@ -105,14 +108,18 @@ static void compare_figure(const struct checking *checking, const struct toleran
 {
     struct arena *arena = checking->arena;
     text_list paths = measure_expand(arena, before, tolerance->pattern);
+    struct leeway leeway;
+    tolerance_leeway(tolerance, &checking->modules, &leeway,
+                     &(fsim_error){0}); /* see check_units */
     for (size_t i = 0; i < paths.count; i++) {
         if (strcmp(paths.items[i], tolerance->pattern) != 0 &&
             has_own_tolerance(&checking->gate->tolerances, paths.items[i]))
             continue;
         struct movement movement = {json_text(before, "label"), paths.items[i],
+                                    figure_find(&checking->modules, paths.items[i]),
                                     measure_read(arena, before, paths.items[i]),
                                     measure_read(arena, after, paths.items[i])};
-        movement.allowed = tolerance->amount + tolerance->share * fabs(movement.before.value);
+        movement.allowed = leeway.amount + leeway.share * fabs(movement.before.value);
         movement.chance = chance_of(checking->gate, &movement);
         if (!isnan(movement.before.value))
             add_movement(checking, &movement);
@@ -240,8 +247,9 @@ static bool compare_with_baseline(struct checking *checking, fsim_error *error)
 
 static const char *describe_attainment(const struct checking *checking, struct attainment found)
 {
-    const char *fact = arena_format(checking->arena, "%s is %s", found.path,
-                                    measure_format(found.path, found.value).text);
+    const char *fact = arena_format(
+        checking->arena, "%s is %s", found.path,
+        measure_format(figure_find(&checking->modules, found.path)->unit, found.value).text);
     return found.is_mean ? arena_format(checking->arena, "%s, as the mean of %.0f replicas", fact,
                                         json_number(checking->gate->results, "replicas"))
                          : fact;
@@ -306,11 +314,31 @@ static void test_validation(const struct checking *checking, const struct target
         test_requirement(checking, target, results, label);
 }
 
+static bool check_units(const struct checking *checking, fsim_error *error)
+{
+    const struct gate *gate = checking->gate;
+    for (size_t i = 0; i < gate->tolerances.count; i++) {
+        const struct tolerance *tolerance = &gate->tolerances.items[i];
+        if (!tolerance_leeway(tolerance, &checking->modules, &(struct leeway){0}, error))
+            return error_prefix(error, "--tolerance %.200s=%.200s: ", tolerance->pattern,
+                                tolerance->text);
+    }
+    for (size_t i = 0; i < gate->requirements.count; i++) {
+        const struct target *target = &gate->requirements.items[i];
+        if (!target_check_bound(target, &checking->modules, error))
+            return error_prefix(error, "--require %.200s: ", target->text);
+    }
+    return true;
+}
+
 const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error *error)
 {
     cJSON *verdict = document_create(arena, CHECK_FORMAT);
     struct checking checking = {arena, gate, json_add_array(verdict, "checks")};
-    if (gate->baseline && !compare_with_baseline(&checking, error))
+    module_figures_add_all(arena, gate->results, &checking.modules);
+    module_figures_add_all(arena, gate->baseline, &checking.modules);
+    if (!check_units(&checking, error) ||
+        (gate->baseline && !compare_with_baseline(&checking, error)))
         return NULL;
     for (size_t i = 0; i < gate->requirements.count; i++) {
         const struct target *target = &gate->requirements.items[i];

@@ -7,8 +7,12 @@
 
 struct tolerance {
     const char *pattern;
+    const char *text; /* as typed: only the results know the unit of a module's figure */
+    bool named;       /* by the user */
+};
+
+struct leeway {
     double share, amount; /* of the baseline's value, and in the figure's unit; INFINITY for any */
-    bool named;           /* by the user */
 };
 
 typedef VECTOR(struct tolerance) tolerance_list;
@@ -16,5 +20,9 @@ typedef VECTOR(struct tolerance) tolerance_list;
 /* The headline figures and the counts of unserved jobs, then any others that --tolerance names. */
 bool tolerances_read(struct arena *arena, const settings *given, tolerance_list *tolerances,
                      fsim_error *error);
+
+/* False if the text is not in the figure's unit. */
+bool tolerance_leeway(const struct tolerance *tolerance, const figure_list *modules,
+                      struct leeway *leeway, fsim_error *error);
 
 #endif

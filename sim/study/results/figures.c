@@ -2,17 +2,6 @@
 
 #include <string.h>
 
-const struct headline_figure HEADLINE_FIGURES[HEADLINES] = {
-    {"allocation", NEITHER_IS_BETTER},      {"utilization", HIGHER_IS_BETTER},
-    {"utilization_max", NEITHER_IS_BETTER}, {"fragmentation", LOWER_IS_BETTER},
-    {"stranded", LOWER_IS_BETTER},          {"wait.mean", LOWER_IS_BETTER},
-    {"wait.p50", LOWER_IS_BETTER},          {"wait.p95", LOWER_IS_BETTER},
-    {"wait.p99", LOWER_IS_BETTER},          {"wait.max", LOWER_IS_BETTER},
-    {"bounded_slowdown", LOWER_IS_BETTER},  {"unserved_gpu_hours", LOWER_IS_BETTER},
-    {"jobs.evictions", LOWER_IS_BETTER},    {"jobs.interruptions", LOWER_IS_BETTER},
-    {"ledger.lost", LOWER_IS_BETTER},
-};
-
 double installed_gpu_hours(const struct totals *totals, fsim_span window)
 {
     return gpus_as_number(totals->installed) * time_in_hours(window.to - window.from);

@@ -1,11 +1,9 @@
-/* The figures by which policies are compared, and which way each is better. */
+/* The figures by which policies are compared. */
 #ifndef STUDY_RESULTS_FIGURES_H
 #define STUDY_RESULTS_FIGURES_H
 
 #include "base/json.h"
 #include "metrics/tally.h"
-
-enum direction { LOWER_IS_BETTER = -1, NEITHER_IS_BETTER = 0, HIGHER_IS_BETTER = 1 };
 
 enum headline {
     HEADLINE_ALLOCATION,
@@ -25,13 +23,6 @@ enum headline {
     HEADLINE_LOST,
     HEADLINES
 };
-
-struct headline_figure {
-    const char *path; /* in a policy's part of results.json */
-    enum direction direction;
-};
-
-extern const struct headline_figure HEADLINE_FIGURES[HEADLINES];
 
 /* NAN where it is unknown. */
 double figure_of_totals(const struct totals *totals, fsim_span window, enum headline figure);

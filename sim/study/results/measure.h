@@ -1,32 +1,19 @@
-/* Any figure of a policy's results, by its dotted path: its unit, its good direction, its value. */
+/* Any figure of a policy's results, by its dotted path: its value, as read and as typed. */
 #ifndef STUDY_RESULTS_MEASURE_H
 #define STUDY_RESULTS_MEASURE_H
 
-#include "study/results/figures.h"
+#include "study/results/module_figures.h"
 
 enum { HOURS_A_YEAR = 8760 };
 
-enum measure_unit {
-    MEASURE_PLAIN,
-    MEASURE_SECONDS,
-    MEASURE_SHARE,
-    MEASURE_VERDICT, /* a word, whose value is its rank from the worst */
-    MEASURE_UNKNOWN  /* a module's own figure */
-};
-
-enum measure_unit measure_unit(const char *path);
-enum direction measure_direction(const char *path);
-
-/* Whether it counts work that was never started, or killed. */
-bool measure_is_unserved(const char *path);
-
 /* A number, or else a duration or a percentage where the figure is one. */
-bool measure_parse(const char *path, const char *text, double *value, fsim_error *error);
+bool measure_parse(const char *path, enum unit unit, const char *text, double *value,
+                   fsim_error *error);
 
 bool measure_parse_percentage(const char *text, double *share);
 
 /* Rounded, for people. NAN is "unknown". */
-struct number_text measure_format(const char *path, double value);
+struct number_text measure_format(enum unit unit, double value);
 
 struct reading_of_figure {
     double value;  /* the mean of the replicas, where they give one; NAN if absent or null */
@@ -44,8 +31,8 @@ text_list measure_expand(struct arena *arena, const cJSON *policy, const char *p
 /* Whether the policy has such a figure, if only as null. */
 bool measure_exists(struct arena *arena, const cJSON *policy, const char *pattern);
 
-/* What the policy's added GPUs cost a year, with its rent at the window's rate. 0 if it has
- * neither, and NAN if one has no price. */
+/* The policy's costs in money for a year, with those of the window at its rate. 0 if it has none,
+ * and NAN if one has no price. */
 double measure_yearly_cost(const cJSON *policy);
 
 /* The error for a figure that it lacks, with the nearest that it has. */

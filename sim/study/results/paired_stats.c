@@ -1,6 +1,6 @@
 #include "study/results/paired_stats.h"
 
-#include "study/results/figures.h"
+#include "study/results/figure_table.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
@@ -78,7 +78,7 @@ static bool serves_less(const struct comparison *comparison, size_t stack)
 
 static const char *verdict_of(const struct subject *subject, struct estimate difference)
 {
-    enum direction direction = HEADLINE_FIGURES[subject->figure].direction;
+    enum direction direction = FIGURES[subject->figure].direction;
     if (!subject->comparison->study->replicas || direction == NEITHER_IS_BETTER ||
         !(difference.low > 0 || difference.high < 0))
         return "unclear";
@@ -88,7 +88,7 @@ static const char *verdict_of(const struct subject *subject, struct estimate dif
 static cJSON *add_estimate(cJSON *parent, const struct subject *subject, const char *key,
                            struct estimate estimate)
 {
-    cJSON *object = json_add_object(parent, HEADLINE_FIGURES[subject->figure].path);
+    cJSON *object = json_add_object(parent, FIGURES[subject->figure].path);
     json_add_number(object, key, estimate.mean);
     if (subject->comparison->study->replicas) {
         json_add_number(object, "low", estimate.low);

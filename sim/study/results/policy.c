@@ -1,7 +1,7 @@
 #include "study/results/policy.h"
 
 #include "study/policy/deployment.h"
-#include "study/results/figures.h"
+#include "study/results/module_figures.h"
 #include "study/results/paired_stats.h"
 
 #include <string.h>
@@ -31,7 +31,7 @@ static void add_jobs_and_waits(cJSON *parent, const struct group *group)
 {
     cJSON *wait = json_add_object(parent, "wait");
     for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_UNSERVED; figure++) {
-        const char *path = HEADLINE_FIGURES[figure].path;
+        const char *path = FIGURES[figure].path;
         const char *dot = strchr(path, '.');
         json_add_number(dot ? wait : parent, dot ? dot + 1 : path, figure_of_group(group, figure));
     }
@@ -115,6 +115,7 @@ static void add_findings(const struct describing *subject, cJSON *policy)
         cJSON_DeleteItemFromObjectCaseSensitive(parent, figure->name);
         json_add_number(parent, figure->name, figure->value);
     }
+    module_figures_write(subject->arena, findings, policy);
     cJSON *powerless = json_add_object(policy, "cannot_act");
     for (size_t i = 0; i < findings->powerless.count; i++)
         if (!json_get(powerless, findings->powerless.items[i].subject))
@@ -165,7 +166,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     json_add_number(policy, "gpus", gpus_as_number(totals->installed));
     json_add_number(policy, "installed_gpu_hours", installed_gpu_hours(totals, comparison->window));
     for (enum headline figure = 0; figure < HEADLINE_WAIT_MEAN; figure++)
-        json_add_number(policy, HEADLINE_FIGURES[figure].path,
+        json_add_number(policy, FIGURES[figure].path,
                         figure_of_totals(totals, comparison->window, figure));
     add_ledger(policy, totals->ledger, LEDGER_ROWS);
     add_jobs_and_waits(policy, &totals->all);

@@ -37,6 +37,19 @@ static bool names_a_group(const char *text)
     return false;
 }
 
+static bool read_bound(const struct target *target, const figure_list *modules, double *bound,
+                       fsim_error *error)
+{
+    return measure_parse(target->pattern, figure_find(modules, target->pattern)->unit,
+                         target->bound, bound, error);
+}
+
+bool target_check_bound(const struct target *target, const figure_list *modules, fsim_error *error)
+{
+    double bound;
+    return read_bound(target, modules, &bound, error);
+}
+
 static bool parse(struct arena *arena, const char *text, struct target *target, fsim_error *error)
 {
     const char *relation = find_relation(text);
@@ -48,9 +61,9 @@ static bool parse(struct arena *arena, const char *text, struct target *target, 
     size_t signs = strspn(relation, SIGNS);
     target->text = text_trim(arena_text(arena, text));
     target->pattern = text_trim(arena_text_n(arena, text, (size_t)(relation - text)));
+    target->bound = text_trim(arena_text(arena, relation + signs));
     if (*target->pattern && read_relation(arena_text_n(arena, relation, signs), target))
-        return measure_parse(target->pattern, text_trim(arena_text(arena, relation + signs)),
-                             &target->bound, error);
+        return figure_is_a_modules(target->pattern) || target_check_bound(target, NULL, error);
     error_input(error, "this is not a figure, a relation and a bound");
     return error_remedy(error, "write it as 'wait.p95<=1h', in quotes to keep it from the shell");
 }
@@ -114,17 +127,16 @@ const char *targets_unserved_fault(struct arena *arena, const target_list *targe
                         causes.count ? ": " : "", text_join(arena, &causes, "; "));
 }
 
-static bool is_met(const struct target *target, double value)
+static bool is_met(const struct target *target, double bound, double value)
 {
-    if (fabs(value - target->bound) <= 1e-9 * fabs(target->bound))
+    if (fabs(value - bound) <= 1e-9 * fabs(bound))
         return target->allows_equal;
-    return (value < target->bound && target->allows_less) ||
-           (value > target->bound && target->allows_more);
+    return (value < bound && target->allows_less) || (value > bound && target->allows_more);
 }
 
-static double excess_of(const struct target *target, double value)
+static double excess_of(const struct target *target, double bound, double value)
 {
-    double above = value - target->bound;
+    double above = value - bound;
     if (isnan(value))
         return INFINITY;
     return target->allows_less ? above : target->allows_more ? -above : fabs(above);
@@ -134,11 +146,16 @@ struct attainment target_test(struct arena *arena, const struct target *target, 
 {
     text_list paths = measure_expand(arena, policy, target->pattern);
     struct attainment worst = {0};
+    figure_list modules = {0};
+    module_figures_add(arena, policy, &modules);
+    double bound;
+    if (!read_bound(target, &modules, &bound, &(fsim_error){0}))
+        bound = NAN; /* the policy lacks the module, and misses the target */
     for (size_t i = 0; i < paths.count; i++) {
         struct reading_of_figure read = measure_read(arena, policy, paths.items[i]);
-        if (!i || excess_of(target, read.value) > excess_of(target, worst.value))
-            worst = (struct attainment){paths.items[i], read.value, is_met(target, read.value),
-                                        !isnan(read.margin)};
+        if (!i || excess_of(target, bound, read.value) > excess_of(target, bound, worst.value))
+            worst = (struct attainment){paths.items[i], read.value,
+                                        is_met(target, bound, read.value), !isnan(read.margin)};
     }
     return worst;
 }

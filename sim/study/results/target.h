@@ -10,7 +10,7 @@ struct target {
     const char *label; /* NULL for every policy */
     const char *pattern;
     bool allows_less, allows_equal, allows_more;
-    double bound;
+    const char *bound; /* as typed: only the results know the unit of a module's figure */
 };
 
 typedef VECTOR(struct target) target_list;
@@ -30,6 +30,9 @@ bool targets_bound_unserved(const target_list *targets, const cJSON *policy);
 /* Why the policy misses them all by that rule, or NULL. */
 const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
                                    const cJSON *policy, double share, bool serves_less);
+
+/* Refuses a bound that is not in its figure's unit. */
+bool target_check_bound(const struct target *target, const figure_list *modules, fsim_error *error);
 
 bool target_applies(const struct target *target, const char *label);
 

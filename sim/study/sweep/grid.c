@@ -71,7 +71,7 @@ static void list_columns(struct arena *arena, struct grid *grid)
     add_column(arena, grid, "", "gpus");
     add_column(arena, grid, "", "installed_gpu_hours");
     for (enum headline figure = 0; figure <= HEADLINE_UNSERVED; figure++)
-        add_column(arena, grid, "", HEADLINE_FIGURES[figure].path);
+        add_column(arena, grid, "", FIGURES[figure].path);
     add_column(arena, grid, "", "unserved_share");
     for (int i = 0; i < COUNTS; i++)
         add_column(arena, grid, "jobs", COUNT_NAMES[i]);

@@ -6,8 +6,9 @@
 
 /* What is kept in memory of a cell's results. */
 struct cell_figures {
-    double *values; /* by the grid's columns; NAN if unknown */
-    bool *present;  /* by column: the results have it, if only as null */
+    double *values;      /* by the grid's columns; NAN if unknown */
+    bool *present;       /* by column: the results have it, if only as null */
+    figure_list modules; /* the rows that its modules gave */
     bool synthetic;
     text_list assumptions, warnings;
     const char *verdict, *caution; /* of a baseline's validation; or NULL */

@@ -65,13 +65,12 @@ static int advantage_in_work(const struct standing *a, const struct standing *b)
     return hours ? hours : advantage(a->unserved_jobs, b->unserved_jobs, LOWER_IS_BETTER);
 }
 
-static bool beats(const struct design *design, const struct standing *a, const struct standing *b)
+static bool beats(const struct pareto *pareto, const struct standing *a, const struct standing *b)
 {
     int best = advantage_in_work(a, b);
     int worst = best;
-    for (size_t i = 0; i < design->watched.count && worst >= 0; i++) {
-        int edge =
-            advantage(a->figures[i].mean, b->figures[i].mean, design->watched.items[i].direction);
+    for (size_t i = 0; i < pareto->grid->design->watched.count && worst >= 0; i++) {
+        int edge = advantage(a->figures[i].mean, b->figures[i].mean, pareto->watched[i].direction);
         best = edge > best ? edge : best;
         worst = edge < worst ? edge : worst;
     }
@@ -79,38 +78,39 @@ static bool beats(const struct design *design, const struct standing *a, const s
 }
 
 /* A sweep has no targets. An objective is how its user takes charge of unserved work. */
-static bool weighs_unserved(const struct design *design)
+static bool weighs_unserved(const struct pareto *pareto)
 {
-    for (size_t i = 0; i < design->watched.count; i++)
-        if (measure_is_unserved(design->watched.items[i].path) &&
-            design->watched.items[i].direction == LOWER_IS_BETTER)
+    for (size_t i = 0; i < pareto->grid->design->watched.count; i++)
+        if (figure_is_unserved(pareto->watched[i].path) &&
+            pareto->watched[i].direction == LOWER_IS_BETTER)
             return true;
     return false;
 }
 
 /* Whatever beats the best so far beats the standing too, so one pass ends on an unbeaten one. */
-static void rank(const struct grid *grid, struct standing *standings)
+static void rank(const struct pareto *pareto, struct standing *standings)
 {
-    const struct standing *end = standings + grid->variants.count;
+    const struct standing *end = standings + pareto->grid->variants.count;
     for (struct standing *standing = standings; standing < end; standing++) {
         const struct standing *best = standing;
         standing->incomplete =
-            !weighs_unserved(grid->design) && (standing->unserved_share > MOST_UNSERVED ||
-                                               advantage_in_work(standing, standings) < 0);
+            !weighs_unserved(pareto) && (standing->unserved_share > MOST_UNSERVED ||
+                                         advantage_in_work(standing, standings) < 0);
         for (const struct standing *other = standings; other < end; other++)
-            best = beats(grid->design, other, best) ? other : best;
+            best = beats(pareto, other, best) ? other : best;
         standing->beaten_by = best == standing ? NULL : best;
     }
 }
 
-static struct scenario scenario_of(struct arena *arena, const struct grid *grid,
+static struct scenario scenario_of(struct arena *arena, const struct pareto *pareto,
                                    const struct cell *cells)
 {
+    const struct grid *grid = pareto->grid;
     struct scenario scenario = {grid_scenario_name(arena, grid, cells), cells,
                                 NEW_ARRAY(arena, struct standing, grid->variants.count)};
     for (size_t i = 0; i < grid->variants.count; i++)
         scenario.standings[i] = standing_of(arena, grid, &cells[i]);
-    rank(grid, scenario.standings);
+    rank(pareto, scenario.standings);
     return scenario;
 }
 
@@ -134,6 +134,35 @@ static bool choose_shown(const struct pareto *pareto, size_t watched, fsim_error
     error_remedy(error, "name one of results.json, such as by_team.NAME.wait.p95; finished cells "
                         "need not run again");
     return error_locate(error, grid->design->reader.path, 0);
+}
+
+/* The first cell whose module describes the figure says what it is. */
+static struct figure_row row_in_cells(const struct grid *grid, const char *path)
+{
+    const struct figure_row *undescribed = figure_find(NULL, path);
+    const struct figure_row *row = undescribed;
+    for (size_t i = 0; i < grid->cells.count && row == undescribed; i++)
+        row = figure_find(&grid->cells.items[i].first->figures->modules, path);
+    return *row;
+}
+
+static bool describe_watched(const struct pareto *pareto, size_t watched, fsim_error *error)
+{
+    const struct design *design = pareto->grid->design;
+    const struct objective *objective = &design->watched.items[watched];
+    struct figure_row *figure = &pareto->watched[watched];
+    *figure = row_in_cells(pareto->grid, objective->path);
+    /* A label would not tell one group, or one module, from another. */
+    if (figure_is_a_modules(objective->path) || strcmp(figure->path, objective->path) != 0)
+        figure->label = NULL;
+    figure->path = objective->path;
+    if (!objective->as_described)
+        figure->direction = objective->direction;
+    if (!objective->as_described || figure->direction != NEITHER_IS_BETTER)
+        return true;
+    error_input(error, "'%.200s' is not known to be better lower or higher", objective->path);
+    error_remedy(error, "put min: or max: before it; finished cells need not run again");
+    return error_locate(error, design->reader.path, 0);
 }
 
 static void add_notes(struct arena *arena, struct names *seen, const char *scenario,
@@ -169,12 +198,14 @@ const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, f
 {
     const struct design *design = grid->design;
     struct pareto *pareto = NEW(arena, struct pareto);
-    *pareto = (struct pareto){grid, .shown = NEW_ARRAY(arena, bool, design->watched.count)};
+    *pareto =
+        (struct pareto){grid, .watched = NEW_ARRAY(arena, struct figure_row, design->watched.count),
+                        .shown = NEW_ARRAY(arena, bool, design->watched.count)};
     for (size_t i = 0; i < design->watched.count; i++)
-        if (!choose_shown(pareto, i, error))
+        if (!choose_shown(pareto, i, error) || !describe_watched(pareto, i, error))
             return NULL;
     for (size_t i = 0; i < grid->cells.count; i += design->seeds.count * grid->variants.count)
-        PUSH(arena, pareto->scenarios, scenario_of(arena, grid, &grid->cells.items[i]));
+        PUSH(arena, pareto->scenarios, scenario_of(arena, pareto, &grid->cells.items[i]));
     gather_notes(arena, pareto);
     return pareto;
 }

@@ -28,12 +28,15 @@ struct scenario {
 struct pareto {
     const struct grid *grid;
     VECTOR(struct scenario) scenarios;
-    bool *shown; /* by `watched`: the user named it, or it is somewhere other than 0 */
+    struct figure_row
+        *watched; /* by the design's, each with its own path and the direction to rank by */
+    bool *shown;  /* by `watched`: the user named it, or it is somewhere other than 0 */
     bool synthetic;
     text_list assumptions, warnings;
 };
 
-/* Every cell must be done. NULL if the study names a figure that no cell has. */
+/* Every cell must be done. NULL if the study names a figure that no cell has, or
+ * an objective with no good direction. */
 const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, fsim_error *error);
 
 /* What its baseline's cell came to, with the first seed. */

@@ -234,13 +234,14 @@ static bool read_objective(struct design *design, const cJSON *item)
     const char *text = NULL;
     if (!json_read_text(&design->reader, item, &text))
         return false;
-    struct objective objective = {text, measure_direction(text), true};
+    struct objective objective = {text, figure_find(NULL, text)->direction, true,
+                                  figure_is_a_modules(text)};
     if (text_starts_with(text, "min:") || text_starts_with(text, "max:"))
         objective = (struct objective){
             text + strlen("min:"),
             text_starts_with(text, "min:") ? LOWER_IS_BETTER : HIGHER_IS_BETTER, true};
     watch(design, objective);
-    if (objective.direction != NEITHER_IS_BETTER)
+    if (objective.direction != NEITHER_IS_BETTER || objective.as_described)
         return true;
     json_refuse(&design->reader, item, "'%s' is not known to be better lower or higher", text);
     return error_remedy(design->reader.error, "check its spelling, or put min: or max: before it");

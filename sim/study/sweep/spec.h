@@ -4,7 +4,7 @@
 
 #include "base/json_reader.h"
 #include "base/settings.h"
-#include "study/results/figures.h"
+#include "study/results/figure_table.h"
 
 enum { DESIGN_FORMAT = 1, MAX_PARAMETERS = 16 };
 
@@ -26,6 +26,7 @@ struct objective {
     const char *path;
     enum direction direction; /* NEITHER_IS_BETTER for a figure that is only watched */
     bool stated;              /* by the user, so some cell must have it */
+    bool as_described; /* its direction is a module's to give, and so known only from the cells */
 };
 
 struct design {

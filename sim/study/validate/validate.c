@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "study/results/envelope.h"
-#include "study/results/figures.h"
+#include "study/results/figure_table.h"
 #include "study/results/results.h"
 #include "study/validate/diagnose.h"
 
@@ -78,7 +78,7 @@ static void add_sides(const struct check *check, cJSON *parent)
         json_add_number(side, "jobs", (double)group->counts[COUNT_STARTED]);
         cJSON *wait = json_add_object(side, "wait");
         for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_WAIT_MAX; figure++)
-            json_add_number(wait, strchr(HEADLINE_FIGURES[figure].path, '.') + 1,
+            json_add_number(wait, strchr(FIGURES[figure].path, '.') + 1,
                             (real ? recorded_figure : simulated_figure)(check, figure));
     }
     double recorded = recorded_figure(check, HEADLINE_WAIT_MEAN);

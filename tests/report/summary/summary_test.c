@@ -66,6 +66,8 @@ TEST(the_price_names_money_and_the_team_that_pays)
 {
     const char *text =
         answer_to(policy("burst", -700, -500,
+                         "\"module_figures\":[{\"path\":\"modules.burst.cost\",\"unit\":\"money\","
+                         "\"better\":null,\"cost\":\"in rent\"}],"
                          "\"modules\":{\"burst\":{\"cost\":1200}},\"by_team\":{\"x\":{},\"y\":{"
                          "\"versus_baseline\":"
                          "{\"wait.mean\":{\"difference\":600,\"verdict\":\"worse\"}}}},"),

@@ -62,6 +62,10 @@ static const struct {
      NAMED ", .setup = setup, .notify = f", "'faulty' set a timer in the past"},
     {KEEPS_HOST NOTIFY "{ h->set_timer(h, h->now(h), NULL); }",
      NAMED ", .setup = setup, .notify = f", "'faulty' keeps setting timers"},
+    {KEEPS_HOST NOTIFY "{ h->describe(h, &(fsim_figure){.name = \"x\"}); }",
+     NAMED ", .setup = setup, .notify = f", "'faulty' described a figure without its size"},
+    {KEEPS_HOST NOTIFY "{ h->describe(h, &(fsim_figure){sizeof(fsim_figure), \"x\", 77}); }",
+     NAMED ", .setup = setup, .notify = f", "'faulty' gave a figure an unknown unit"},
     {KEEPS_HOST NOTIFY "{ h->release(h, j); }", NAMED ", .setup = setup, .notify = f",
      "'faulty' released a job outside its timer"},
 };

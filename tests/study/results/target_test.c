@@ -70,21 +70,21 @@ TEST(a_bound_in_the_wrong_unit_is_refused)
 
 TEST(figures_have_a_good_direction_or_none)
 {
-    ck_assert_int_eq(measure_direction("by_team.a.wait.p99"), LOWER_IS_BETTER);
-    ck_assert_int_eq(measure_direction("ledger.idle_interactive"), LOWER_IS_BETTER);
-    ck_assert_int_eq(measure_direction("modules.add.yearly_cost"), LOWER_IS_BETTER);
-    ck_assert_int_eq(measure_direction("utilization"), HIGHER_IS_BETTER);
-    ck_assert_int_eq(measure_direction("allocation"), NEITHER_IS_BETTER);
-    ck_assert_int_eq(measure_direction("jobs.total"), NEITHER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "by_team.a.wait.p99")->direction, LOWER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "ledger.idle_interactive")->direction, LOWER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "modules.add.yearly_cost")->direction, LOWER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "utilization")->direction, HIGHER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "allocation")->direction, NEITHER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "jobs.total")->direction, NEITHER_IS_BETTER);
 }
 
-static void assert_units(const cJSON *policy, const char *parent, enum measure_unit unit)
+static void assert_units(const cJSON *policy, const char *parent, enum unit unit)
 {
     const cJSON *item;
     ck_assert_ptr_nonnull(figure_at(policy, parent)->child);
     cJSON_ArrayForEach (item, figure_at(policy, parent)) {
         const char *path = arena_format(test_arena(), "%s.%s", parent, item->string);
-        ck_assert_msg(measure_unit(path) == unit, "%s", path);
+        ck_assert_msg(figure_find(NULL, path)->unit == unit, "%s", path);
     }
 }
 
@@ -95,11 +95,11 @@ TEST(a_figure_has_the_unit_of_its_table_whatever_its_name)
     const cJSON *policy = json_get(results, "policies")->child;
     for (int grouped = 0; grouped < 2; grouped++) {
         const char *lead = grouped ? "by_team.a." : "";
-        assert_units(policy, arena_format(test_arena(), "%sledger", lead), MEASURE_PLAIN);
-        assert_units(policy, arena_format(test_arena(), "%sjobs", lead), MEASURE_PLAIN);
-        assert_units(policy, arena_format(test_arena(), "%swait", lead), MEASURE_SECONDS);
-        assert_units(policy, arena_format(test_arena(), "%swait_reasons", lead), MEASURE_SECONDS);
+        assert_units(policy, arena_format(test_arena(), "%sledger", lead), UNIT_GPU_HOURS);
+        assert_units(policy, arena_format(test_arena(), "%sjobs", lead), UNIT_COUNT);
+        assert_units(policy, arena_format(test_arena(), "%swait", lead), UNIT_DURATION);
+        assert_units(policy, arena_format(test_arena(), "%swait_reasons", lead), UNIT_DURATION);
     }
-    ck_assert_int_eq(measure_unit("modules.mine.allocation"), MEASURE_UNKNOWN);
-    ck_assert_int_eq(measure_direction("ledger.idle_data_wait"), LOWER_IS_BETTER);
+    ck_assert_int_eq(figure_find(NULL, "modules.mine.allocation")->unit, UNIT_AMOUNT);
+    ck_assert_int_eq(figure_find(NULL, "ledger.idle_data_wait")->direction, LOWER_IS_BETTER);
 }

@@ -1,41 +1,19 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
+#include "study/results/module_figures.h"
 
 #include <string.h>
 
-struct column {
-    const char *heading, *path;
-    enum unit unit;
-};
-
 /* The mean wait and its verdict stand before these. */
-static const struct column HEADLINE_COLUMNS[] = {
-    {"p95 wait", "wait.p95", UNIT_DURATION}, {"Allocated", "allocation", UNIT_SHARE},
-    {"Busy", "utilization", UNIT_SHARE},     {"Fragmented", "fragmentation", UNIT_SHARE},
-    {"Stranded", "stranded", UNIT_SHARE},
-};
+static const enum headline HEADLINE_COLUMNS[] = {HEADLINE_WAIT_P95, HEADLINE_ALLOCATION,
+                                                 HEADLINE_UTILIZATION, HEADLINE_FRAGMENTATION,
+                                                 HEADLINE_STRANDED};
 
-/* Shown where some policy has any. */
-static const struct column COST_COLUMNS[] = {
-    {"Longest wait", "costs.longest_wait", UNIT_DURATION},
-    {"Jobs never started", "jobs.never_started", UNIT_COUNT},
-    {"Jobs killed", "jobs.killed", UNIT_COUNT},
-    {"Evictions", "costs.evictions", UNIT_COUNT},
-    {"GPU-hours lost", "costs.lost_gpu_hours", UNIT_AMOUNT},
-    {"Interrupted sessions", "costs.interruptions", UNIT_COUNT},
-    {"Slowed jobs", "costs.slowed_jobs", UNIT_COUNT},
-    {"Promised starts missed", "costs.slipped_starts", UNIT_COUNT},
-    {"Rented GPU-hours", "modules.burst.rented_gpu_hours", UNIT_AMOUNT},
-    {"Rent", "modules.burst.cost", UNIT_AMOUNT},
-    {"GPUs added", "modules.add.gpus", UNIT_COUNT},
-    {"Their yearly cost", "modules.add.yearly_cost", UNIT_AMOUNT},
-    {"SLO breaches", "modules.lend.slo_breaches", UNIT_COUNT},
-};
-
-static void put_headline(const struct report *report, const cJSON *policy, struct column column)
+static void put_headline(const struct report *report, const cJSON *policy, enum headline figure)
 {
+    struct figure_row column = FIGURES[figure];
     struct versus_text versus = versus_text(report->arena, policy, column.path, column.unit);
-    if (!strcmp(column.path, "utilization"))
+    if (figure == HEADLINE_UTILIZATION)
         html_table_cell(report->page, "", json_number(policy, column.path),
                         versus_busy_text(report->arena, policy));
     else
@@ -69,7 +47,7 @@ static void put_policy(const struct report *report, const struct shown_policy *p
              policy == report->policies.items
                  ? "the baseline"
                  : ranking_difference(report->arena, report->ranking.baseline, policy->json));
-    put_headline(report, policy->json, (struct column){.path = "wait.mean", UNIT_DURATION});
+    put_headline(report, policy->json, HEADLINE_WAIT_MEAN);
     if (report->policies.count > 1)
         put_verdict(report, policy->json);
     if (versus_any_has(report->document, "unserved_gpu_hours"))
@@ -87,7 +65,7 @@ static void put_headlines(const struct report *report)
     if (versus_any_has(report->document, "unserved_gpu_hours"))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
-        html_table_heading(page, NULL, HEADLINE_COLUMNS[i].heading);
+        html_table_heading(page, NULL, FIGURES[HEADLINE_COLUMNS[i]].label);
     EACH_SHOWN (report, policy)
         put_policy(report, policy);
     html_table_end(page);
@@ -130,14 +108,15 @@ static void put_loser(const struct report *report, const cJSON *team)
 
 static void put_costs(const struct report *report)
 {
-    VECTOR(struct column) columns = {0};
-    for (size_t i = 0; i < COUNT_OF(COST_COLUMNS); i++)
-        if (!i || versus_any_has(report->document, COST_COLUMNS[i].path))
-            PUSH(report->arena, columns, COST_COLUMNS[i]);
+    figure_list modules = module_figures_of(report->arena, report->document);
+    figure_list costs = figure_costs(report->arena, &modules);
+    figure_list columns = {0};
+    PUSH(report->arena, columns, FIGURES[HEADLINE_WAIT_MAX]);
+    versus_add_columns(report->arena, report->document, &costs, &columns);
     html_put(report->page, "<h3>What each one costs</h3>");
     html_table_begin(report->page, "costs", "<Policy");
     for (size_t i = 0; i < columns.count; i++)
-        html_table_heading(report->page, NULL, columns.items[i].heading);
+        html_table_heading(report->page, NULL, columns.items[i].label);
     bool has_losers =
         report->policies.count > 1 && groups_named(json_get(report->ranking.baseline, "by_team"));
     if (has_losers)
