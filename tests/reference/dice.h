@@ -18,8 +18,10 @@ struct dice {
     int nodes, node_gpus, levels;
     int unfloored, unfloored_a100s;
     bool uneven, models, speeds, cpus, partitions, carved;
-    bool walls; /* each team keeps to one partition, but for b now and then */
+    bool walls;   /* each team keeps to one partition, but for b now and then */
+    bool limited; /* the cluster file states limits */
     bool shares, gangs, unlimited, overfull, attempts;
+    bool in_p, in_q;                 /* some row is, so a stack may name that partition */
     int rows, open_since[MOST_ROWS]; /* each row's submit, until another follows it */
 };
 

@@ -29,6 +29,44 @@ static void say_node(struct dice *dice, int index)
     SAY(dice, "}");
 }
 
+/* Those of a team, a user, a partition or a QOS. */
+static void say_limits(struct dice *dice, int percent)
+{
+    static const char *const SCOPES[] = {"per_job", "per_user", "per_team", "total"};
+    const char *comma = "";
+    if (!dice->limited || !chance(dice, percent))
+        return;
+    SAY(dice, ", \"limits\": {");
+    for (size_t i = 0; i < COUNT_OF(SCOPES); i++) {
+        if (!chance(dice, i ? 40 : 15))
+            continue;
+        SAY(dice, "%s\"%s\": {", comma, SCOPES[i]);
+        if (i && chance(dice, 40))
+            SAY(dice, "\"jobs\": %d", between(dice, 1, 4));
+        else if (chance(dice, 60))
+            SAY(dice, "\"gpus\": %d", between(dice, 1, 3 * dice->node_gpus));
+        else
+            say_one(dice, "",
+                    "\"gpus:A100-40\": 2|\"gpus:A100-40\": 6, \"gpus\": 8|\"nodes\": 2|\"nodes\": "
+                    "3|\"cpus\": 16|\"mem_gb\": 75");
+        SAY(dice, "}");
+        comma = ", ";
+    }
+    if (chance(dice, 25))
+        SAY(dice, "%s\"wall\": %d", comma, 60 * between(dice, 5, 40));
+    SAY(dice, "}");
+}
+
+static void say_users(struct dice *dice)
+{
+    if (!chance(dice, dice->limited ? 35 : 10))
+        return;
+    say_one(dice,
+            ", \"users\": [{\"name\": ", "\"u\", \"shares\": 3|\"v\"|\"z\", \"usage_hours\": 1");
+    say_limits(dice, 80);
+    SAY(dice, "}]");
+}
+
 static void say_team(struct dice *dice, int index, bool nested, bool by_model)
 {
     int most = dice->nodes * dice->node_gpus / 3 + 1;
@@ -47,9 +85,27 @@ static void say_team(struct dice *dice, int index, bool nested, bool by_model)
     say_maybe(dice, 10, ", \"serving\": ", "true");
     say_maybe(dice, 50, ", \"shares\": ", "0|1|2|3|5");
     say_maybe(dice, 15, ", \"usage_hours\": ", "0.5|2");
-    say_maybe(dice, 10, ", \"users\": ",
-              "[{\"name\": \"u\", \"shares\": 3}]|[{\"name\": \"z\", \"usage_hours\": 1}]");
+    say_users(dice);
+    say_limits(dice, 35);
     SAY(dice, "}");
+}
+
+/* The trace names a third QOS, which the file does not describe. */
+static void say_partitions_and_qos(struct dice *dice)
+{
+    for (int i = 0; dice->partitions && i < 2; i++) {
+        SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"partitions\": [", 'p' + i);
+        say_maybe(dice, 60, ", \"tier\": ", "0|2|3");
+        say_maybe(dice, dice->limited ? 50 : 0, ", \"qos\": ", "\"x\"|\"y\"");
+        say_limits(dice, 35);
+        SAY(dice, "}%s", i ? "]" : "");
+    }
+    for (int i = 0; dice->limited && i < 2; i++) {
+        SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"qos\": [", 'x' + i);
+        say_maybe(dice, 30, ", \"over_partition\": ", "true");
+        say_limits(dice, 75);
+        SAY(dice, "}%s", i ? "]" : "");
+    }
 }
 
 static void say_levels(struct dice *dice)
@@ -94,7 +150,7 @@ static void say_calendar(struct dice *dice)
 
 const char *dice_draw_cluster(struct dice *dice)
 {
-    bool nested = chance(dice, 30);
+    bool nested = chance(dice, dice->limited ? 50 : 30);
     bool by_model = dice->models && chance(dice, 30);
     SAY(dice, "{\"nodes\": [");
     for (int i = 0; i < dice->nodes; i++)
@@ -103,6 +159,7 @@ const char *dice_draw_cluster(struct dice *dice)
     for (int i = 0, teams = between(dice, 2, 5); i < teams; i++)
         say_team(dice, i, nested, by_model);
     SAY(dice, "]");
+    say_partitions_and_qos(dice);
     say_levels(dice);
     say_calendar(dice);
     say_maybe(dice, 50, ",\n \"restart_cost\": ", "7|60");

@@ -6,7 +6,8 @@ static const char *draw_module(struct dice *dice, const char *name, const char *
     text_list each = text_split(dice->arena, parameters, ';');
     SAY(dice, "%s", name);
     for (size_t i = 0; *parameters && i < each.count; i++)
-        say_maybe(dice, 35, strchr(dice->text.items, ':') ? "," : ":", each.items[i]);
+        if ((dice->in_p && dice->in_q) || !strstr(each.items[i], "partitions="))
+            say_maybe(dice, 35, strchr(dice->text.items, ':') ? "," : ":", each.items[i]);
     return take_text(dice);
 }
 
@@ -17,6 +18,8 @@ static const struct role {
 } ROLES[] = {
     {25, "priority", ""},
     {15, "sjf", "oracle=true"},
+    {20, "tiers", "partitions=q|partitions=q/p"},
+    {20, "mainpass", "delay=0|delay=20|delay=90; period=25|period=5m"},
     {25, "fairshare|fairshare:half_life=20m|fairshare:half_life=0",
      "algorithm=classic; period=0|period=7m; age=5000,max_age=30m; size=4000; priority=3000;"
      "bill_cpu=0.5|bill_mem=0.1"},
@@ -33,6 +36,10 @@ static const struct role {
     {35, "lend|lend:reclaim=0|lend:reclaim=3m|lend:reclaim=3m|lend:reclaim=never",
      "min_run=4m; serving=true; strict=true"},
     {20, "quota", "strict=true"},
+    {15,
+     "limits|limits|limits:max_wall=20m|limits:user_gpus=4|limits:user_jobs=2|"
+     "limits:large=2,large_hours=thu01-thu02|limits:large=4,large_hours=sun-thu01/thu02-thu03",
+     "overlong=refuse; max_gpus=8; classes=batch; partitions=p; site=false|site=true"},
     {20, "preempt", "grace=2m; min_run=5m"},
     {30, "expiry:idle=2m|expiry:idle=5m|expiry:idle=never",
      "max_age=7m; classes=batch/interactive"},
@@ -59,7 +66,8 @@ text_list dice_draw_stack(struct dice *dice)
 {
     text_list modules = {0};
     for (const struct role *role = ROLES; role < ROLES + COUNT_OF(ROLES); role++) {
-        if (!chance(dice, role->percent) || has_rival(&modules, role->names))
+        bool reads_limits = dice->limited && text_starts_with(role->names, "limits");
+        if (!chance(dice, reads_limits ? 90 : role->percent) || has_rival(&modules, role->names))
             continue;
         const char *module = draw_module(dice, one_of(dice, role->names), role->parameters);
         PUSH(dice->arena, modules, module);
@@ -70,14 +78,11 @@ text_list dice_draw_stack(struct dice *dice)
 }
 
 static const struct role OTHER_ROLES[] = {
-    {15, "mainpass", "delay=20; period=5m"},
-    {12, "limits:max_wall=20m|limits:user_gpus=4|limits:user_jobs=2", "max_gpus=8; classes=batch"},
     {8, "route:nodes=n0", "classes=interactive; max_gpus=1; exclusive=true"},
     {8, "rightsize", "limits=1.5"},
     {8, "faststorage", "share=1"},
     {8, "autoscale", "idle=1m; warmup=0"},
     {8, "checkpoint:interval=5m", "cost=20"},
-    {8, "tiers", ""},
     {8, "burst:after=2m", "classes=batch/interactive; price_per_hour=1,budget=2"},
     {8, "match", "max_slowdown=3"},
     {10, "timeslice", "classes=batch/interactive/serving; max_jobs=2"},

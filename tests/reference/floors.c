@@ -33,7 +33,7 @@ static int parent_of(const struct plain *plain, int team)
     return plain->teams.items[team].parent;
 }
 
-static bool is_within(const struct plain *plain, int team, int ancestor)
+bool plain_is_within(const struct plain *plain, int team, int ancestor)
 {
     while (team != ancestor && team != CLUSTER)
         team = parent_of(plain, team);
@@ -240,8 +240,9 @@ static struct ruling rule(const struct plain *plain, struct books books,
 
 bool plain_admits(const struct plain *plain, const struct plain_job *job, const struct way *way)
 {
-    return !plain->rules->floors.on || !way->gpus ||
-           rule(plain, (struct books){pool_of(plain, way->model), true}, job, way).passes;
+    return plain_keeps_limits(plain, job, way, true) &&
+           (!plain->rules->floors.on || !way->gpus ||
+            rule(plain, (struct books){pool_of(plain, way->model), true}, job, way).passes);
 }
 
 struct verdict plain_gate(const struct plain *plain, const struct plain_job *job)
@@ -249,7 +250,8 @@ struct verdict plain_gate(const struct plain *plain, const struct plain_job *job
     struct verdict verdict = {0, 0};
     for (size_t i = 0; i < job->ways.count; i++) {
         const struct way *way = &job->ways.items[i];
-        struct ruling ruling = {plain_admits(plain, job, way), CLUSTER};
+        struct ruling ruling = {
+            plain_admits(plain, job, way) && plain_keeps_limits(plain, job, way, false), CLUSTER};
         if (ruling.passes && plain->rules->floors.on && way->gpus)
             ruling = rule(plain, open_books(plain, way->model, true), job, way);
         verdict.allowed |= (uint64_t)ruling.passes << i;
@@ -271,7 +273,7 @@ bool plain_is_under_floor(const struct plain *plain, const struct plain_job *job
     struct books books = staying(plain, job);
     for (int team = job->team; team != CLUSTER; team = parent_of(plain, team))
         if (books.balance[team] >= 0 &&
-            (team == job->team ? team != rival : !is_within(plain, rival, team)))
+            (team == job->team ? team != rival : !plain_is_within(plain, rival, team)))
             return true;
     return false;
 }
@@ -284,9 +286,10 @@ bool plain_borrows_from(const struct plain *plain, const struct plain_job *borro
     struct books books = staying(plain, borrower);
     struct books held = open_books(plain, borrower->spot.way->model, true);
     int lender = count_in(plain, &held, claimant->team, gpus).owed_by;
-    if (is_within(plain, borrower->team, lender) || books.balance[borrower->team] >= 0)
+    if (plain_is_within(plain, borrower->team, lender) || books.balance[borrower->team] >= 0)
         return false;
-    for (int team = borrower->team; !is_within(plain, lender, team); team = parent_of(plain, team))
+    for (int team = borrower->team; !plain_is_within(plain, lender, team);
+         team = parent_of(plain, team))
         if (books.balance[team] >= 0)
             return false;
     return true;

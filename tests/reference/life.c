@@ -75,6 +75,7 @@ static void join_queue(struct plain *plain, struct plain_job *job)
     job->queued_at = plain->now;
     stand_in_line(plain, job);
     plain_keep_beat(plain);
+    plain_ask_for_main_pass(plain);
     if (job->holds_out)
         plain_set_timer(plain, patience_ends(plain, job), GIVES_IN, job);
 }
@@ -171,6 +172,7 @@ static void return_room(struct plain *plain, struct plain_job *job)
     plain_give_gpus(plain, job);
     plain_note_use(plain, job);
     job->state = AWAY;
+    plain_ask_for_main_pass(plain);
     plain->pass_wanted = plain->job_stopped = true;
 }
 

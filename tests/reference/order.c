@@ -10,13 +10,22 @@ bool plain_goes_before(const struct plain *plain, const struct plain_job *a,
     return a->ticket < b->ticket;
 }
 
+static double tier_key(const struct plain *plain, const struct plain_job *job)
+{
+    const fsim_rules *partition = plain_partition_rules(plain, job);
+    if (plain->rules->tiers.count)
+        return (double)plain_position_in(&plain->rules->tiers, plain_partition_name(plain, job));
+    return partition ? -partition->tier : -1;
+}
+
 static void set_keys(struct plain *plain, int index)
 {
     enum plain_key key = plain->rules->keys[index];
     EACH_JOB (plain, job)
-        job->keys[index] = (double)(key == KEY_PRIORITY ? -job->row->priority
-                                    : key == KEY_LIMIT  ? job->limit
-                                                        : job->length);
+        job->keys[index] = key == KEY_TIER ? tier_key(plain, job)
+                                           : (double)(key == KEY_PRIORITY ? -job->row->priority
+                                                      : key == KEY_LIMIT  ? job->own_limit
+                                                                          : job->length);
     if (key == KEY_FAIRSHARE)
         plain_fairshare_keys(plain, index);
 }

@@ -116,7 +116,8 @@ double plain_position_at(const struct plain_job *job, fsim_time time)
 
 fsim_time plain_max_age(const struct plain *plain, const struct plain_job *job)
 {
-    return plain_can_expire(plain, job) ? plain->rules->expiry.max_age : FSIM_NEVER;
+    return time_min(plain_wall(plain, job),
+                    plain_can_expire(plain, job) ? plain->rules->expiry.max_age : FSIM_NEVER);
 }
 
 /* The limit times the slowdown, up to the age at which it expires, plus the restart. */

@@ -65,6 +65,9 @@ static void block(struct round *round, struct plain_job *job, uint64_t ways)
         return;
     job->blocked = true;
     round->partitions[partition].stopped = round->strict;
+    EACH_JOB (round->plain, other)
+        if (round->strict && rules->mainpass.on && plain_stops_too(round->plain, job, other))
+            round->partitions[other->row->partition].stopped = true;
     if (!round->strict && round->partitions[partition].reserved++ < rules->depth)
         reserve(round, job, ways);
     else
@@ -167,7 +170,7 @@ static void walk_until_settled(struct plain *plain, bool strict, bool lifts)
         plain_drop_reservations(plain);
 }
 
-static bool anybody_waits(const struct plain *plain)
+bool plain_anybody_waits(const struct plain *plain)
 {
     EACH_JOB (plain, job)
         if (plain_waits(job))
@@ -179,7 +182,7 @@ static bool anybody_waits(const struct plain *plain)
 void plain_keep_beat(struct plain *plain)
 {
     fsim_time interval = plain->rules->slurm.interval;
-    if (!interval || plain->backfill_is_timed || !anybody_waits(plain))
+    if (!interval || plain->backfill_is_timed || !plain_anybody_waits(plain))
         return;
     plain->backfill_is_timed = true;
     plain_set_timer(plain, plain->now + interval - (plain->now - plain->first_submit) % interval,
@@ -192,9 +195,13 @@ void plain_pass(struct plain *plain)
     bool lifts = plain->job_stopped;
     plain->pass_wanted = plain->job_stopped = false;
     plain_settle_claims(plain);
-    if (!anybody_waits(plain))
+    bool walks = plain_begin_main_pass(plain);
+    if (!plain_anybody_waits(plain))
         return;
-    walk_until_settled(plain, plain->rules->strict || plain->rules->slurm.interval, lifts);
+    walks |= plain_reservation_begins(plain, INT64_MIN, plain->now + 1);
+    plain->job_stopped = lifts && !walks;
+    if (walks)
+        walk_until_settled(plain, plain->rules->strict || plain->rules->slurm.interval, lifts);
     if (plain->backfill_is_due)
         walk_until_settled(plain, false, lifts);
     plain->backfill_is_due = false;

@@ -3,6 +3,9 @@
 #include "reference/state.h"
 #include "support/test.h"
 
+/* Timed passes go on for as long as a job waits, even one that can never start. */
+#define TOO_LATE (30 * FSIM_DAY)
+
 static int team_named(struct plain *plain, const char *name)
 {
     for (size_t i = 0; i < plain->teams.count; i++)
@@ -37,7 +40,9 @@ static void read_job(struct plain *plain, size_t index)
     job->team = team_named(plain, names_text(trace->teams, row->team));
     job->length =
         plain->in->cut_overruns ? time_min(row->duration, row->time_limit) : row->duration;
-    job->limit = time_max(row->time_limit, job->length);
+    job->own_limit = time_max(row->time_limit, job->length);
+    job->limit = row->time_limit == FSIM_NEVER ? time_max(plain_site_wall(plain, job), job->length)
+                                               : job->own_limit;
     job->idle = idle_of(plain, job);
     job->arrival = time_max(row->submit, row->eligible);
     plain->first_submit = time_min(plain->first_submit, row->submit);
@@ -68,7 +73,9 @@ static struct plain *set_up(struct arena *arena, const struct plain_inputs *inpu
                             cluster,
                             (int)cluster->nodes.count,
                             inputs->nodes,
-                            .first_submit = FSIM_NEVER};
+                            .first_submit = FSIM_NEVER,
+                            .last_main_pass = -FSIM_DAY,
+                            .next_main_pass = FSIM_NEVER};
     plain->record = (struct record){NEW_ARRAY(arena, struct story, jobs), jobs};
     plain->jobs = NEW_ARRAY(arena, struct plain_job, jobs);
     plain->jobs_end = plain->jobs + jobs;
@@ -110,7 +117,7 @@ static void run_instant(struct plain *plain)
     EACH_JOB (plain, job)
         if (job->state == UNBORN && job->arrival == plain->now)
             plain_come_due(plain, job);
-    if (plain->pass_wanted)
+    if (plain->pass_wanted || plain->next_main_pass == plain->now)
         plain_pass(plain);
 }
 
@@ -124,14 +131,16 @@ static fsim_time next_event(const struct plain *plain)
     return next;
 }
 
-/* Each recomputing of fair shares causes a pass, which matters only while jobs wait. */
-static fsim_time next_recomputing(const struct plain *plain)
+/* The passes that the clock alone causes, most of them only while jobs wait. */
+static fsim_time next_timed_pass(const struct plain *plain)
 {
     fsim_time period = plain->rules->fair.period;
-    EACH_JOB (plain, job)
-        if (period && plain_waits(job))
-            return plain->now + period - (plain->now - plain->first_submit) % period;
-    return FSIM_NEVER;
+    fsim_time recomputing =
+        period ? plain->now + period - (plain->now - plain->first_submit) % period : FSIM_NEVER;
+    if (!plain_anybody_waits(plain))
+        return plain->next_main_pass;
+    return time_min(plain->next_main_pass,
+                    time_min(recomputing, plain_next_change_of_hours(plain)));
 }
 
 /* Nodes go on failing for ever, which matters until the window ends. */
@@ -139,16 +148,17 @@ static bool is_over(const struct plain *plain, fsim_time next)
 {
     EACH_JOB (plain, job)
         if (job->state != DONE)
-            return next == FSIM_NEVER;
+            return next > TOO_LATE;
     return next >= plain->in->window.to;
 }
 
 struct record plain_replay(struct arena *arena, const struct plain_inputs *inputs)
 {
     struct plain *plain = set_up(arena, inputs);
-    for (fsim_time next; !is_over(plain, next = next_event(plain)); run_instant(plain)) {
-        plain->pass_wanted = next_recomputing(plain) <= next;
-        next = time_min(next, next_recomputing(plain));
+    for (fsim_time next;
+         !is_over(plain, next = time_min(next_event(plain), next_timed_pass(plain)));
+         run_instant(plain)) {
+        plain->pass_wanted = next_timed_pass(plain) == next;
         if (next > plain->now)
             plain_book_interval(plain, next);
         plain->now = next;

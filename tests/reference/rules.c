@@ -4,22 +4,31 @@
 #include "support/test.h"
 #include "traces/trace.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 struct words {
+    struct arena *arena;
     const char *module;
     text_list parameters;
 };
 
-static const char *value(const struct words *words, const char *name)
+/* A stack is spelled without the parameters that are empty. */
+static const char *value_or_empty(const struct words *words, const char *name)
 {
     for (size_t i = 0; i < words->parameters.count; i++) {
         const char *parameter = words->parameters.items[i];
         if (text_starts_with(parameter, name) && parameter[strlen(name)] == '=')
             return parameter + strlen(name) + 1;
     }
-    ck_abort_msg("%s has no parameter '%s'", words->module, name);
     return "";
+}
+
+static const char *value(const struct words *words, const char *name)
+{
+    if (!*value_or_empty(words, name))
+        ck_abort_msg("%s has no parameter '%s'", words->module, name);
+    return value_or_empty(words, name);
 }
 
 static bool says(const struct words *words, const char *name, const char *wanted)
@@ -48,6 +57,12 @@ static unsigned classes(const struct words *words)
     return named;
 }
 
+static text_list list(const struct words *words, const char *name)
+{
+    const char *text = value_or_empty(words, name);
+    return *text ? text_split(words->arena, text, '/') : (text_list){0};
+}
+
 static bool is(const struct words *words, const char *module)
 {
     return !strcmp(words->module, module);
@@ -70,6 +85,12 @@ static void read_fairshare(struct rules *rules, const struct words *words)
     rules->fair.bill_mem = number(words, "bill_mem");
 }
 
+static void read_tiers(struct rules *rules, const struct words *words)
+{
+    rules->keys[rules->key_count++] = KEY_TIER;
+    rules->tiers = list(words, "partitions");
+}
+
 static bool read_order(struct rules *rules, const struct words *words)
 {
     if (is(words, "priority"))
@@ -78,6 +99,8 @@ static bool read_order(struct rules *rules, const struct words *words)
         rules->keys[rules->key_count++] = says(words, "oracle", "true") ? KEY_DURATION : KEY_LIMIT;
     else if (is(words, "fairshare"))
         read_fairshare(rules, words);
+    else if (is(words, "tiers"))
+        read_tiers(rules, words);
     else
         return is(words, "fifo");
     return true;
@@ -138,6 +161,37 @@ static bool read_floors(struct rules *rules, const struct words *words)
     return true;
 }
 
+/* Of "fri18", or of "fri" with that hour. */
+static int hour_of_week(const char *text, int unstated)
+{
+    static const char *const DAYS[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
+    int day = 0;
+    while (!text_starts_with(text, DAYS[day]))
+        day++;
+    return (24 * day + (isdigit(text[3]) ? (int)strtol(text + 3, NULL, 10) : unstated)) %
+           HOURS_IN_WEEK;
+}
+
+static void read_limits(struct rules *rules, const struct words *words)
+{
+    rules->limits.site = says(words, "site", "true");
+    rules->limits.refuses = says(words, "overlong", "refuse");
+    rules->limits.classes = classes(words);
+    rules->limits.partitions = list(words, "partitions");
+    rules->limits.max_wall = length(words, "max_wall");
+    rules->limits.max_gpus = number(words, "max_gpus");
+    rules->limits.user_gpus = number(words, "user_gpus");
+    rules->limits.user_jobs = number(words, "user_jobs");
+    rules->limits.large = number(words, "large");
+    text_list spans = list(words, "large_hours");
+    for (size_t i = 0; i < spans.count; i++) {
+        int end = hour_of_week(strchr(spans.items[i], '-') + 1, 24);
+        for (int hour = hour_of_week(spans.items[i], 0); hour != end;
+             hour = (hour + 1) % HOURS_IN_WEEK)
+            rules->limits.large_hours[hour] = true;
+    }
+}
+
 static bool read_other(struct rules *rules, const struct words *words)
 {
     if (is(words, "preempt")) {
@@ -145,6 +199,12 @@ static bool read_other(struct rules *rules, const struct words *words)
         rules->preempt.before_lend = !rules->floors.lends;
         rules->preempt.grace = length(words, "grace");
         rules->preempt.min_run = length(words, "min_run");
+    } else if (is(words, "limits")) {
+        read_limits(rules, words);
+    } else if (is(words, "mainpass")) {
+        rules->mainpass.on = true;
+        rules->mainpass.delay = length(words, "delay");
+        rules->mainpass.period = length(words, "period");
     } else if (is(words, "expiry")) {
         rules->expiry.classes = classes(words);
         rules->expiry.idle = length(words, "idle");
@@ -170,7 +230,7 @@ struct rules rules_read(struct arena *arena, const char *stack)
     for (size_t i = 0; i < modules.count; i++) {
         const char *text = modules.items[i];
         size_t name = strcspn(text, ":");
-        struct words words = {arena_text_n(arena, text, name),
+        struct words words = {arena, arena_text_n(arena, text, name),
                               text_split(arena, text + name + (text[name] == ':'), ',')};
         if (!read_order(&rules, &words) && !read_blocking(&rules, &words) &&
             !read_placer(&rules, &words) && !read_floors(&rules, &words) &&

@@ -4,12 +4,15 @@
 
 #include "base/text.h"
 
-enum plain_key { KEY_PRIORITY, KEY_LIMIT, KEY_DURATION, KEY_FAIRSHARE, KEY_KINDS };
+enum { HOURS_IN_WEEK = 7 * 24 };
+
+enum plain_key { KEY_PRIORITY, KEY_LIMIT, KEY_DURATION, KEY_FAIRSHARE, KEY_TIER, KEY_KINDS };
 enum plain_placer { FIRSTFIT, BESTFIT, SPREAD, FGD, TOPOLOGY, ADJACENT };
 
 struct rules {
     enum plain_key keys[KEY_KINDS];
     int key_count;
+    text_list tiers; /* partitions, the highest first; with none, the file's tiers hold */
     struct {
         bool on, classic;
         fsim_time half_life, period, max_age;
@@ -25,6 +28,11 @@ struct rules {
         bool whole_nodes;
     } slurm;
 
+    struct {
+        bool on;
+        fsim_time delay, period;
+    } mainpass;
+
     enum plain_placer placer;
     bool scatters;
     fsim_time patience;
@@ -33,6 +41,14 @@ struct rules {
         bool on, lends, strict, serving_lends;
         fsim_time reclaim, min_run;
     } floors;
+    struct {
+        bool site, refuses;
+        unsigned classes;
+        text_list partitions;
+        fsim_time max_wall;
+        double max_gpus, user_gpus, user_jobs, large;
+        bool large_hours[HOURS_IN_WEEK]; /* from Monday */
+    } limits;
     struct {
         bool on, before_lend;
         fsim_time grace, min_run;

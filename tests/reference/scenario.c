@@ -4,7 +4,8 @@
 
 const char SCENARIO_HEADER[] =
     "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
-    "class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_used,"
+    "qos,class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_"
+    "used,"
     "io_wait,cpu_util,job_id,start,state,previous_attempt,starts_with";
 
 static void choose_features(struct dice *dice)
@@ -19,6 +20,7 @@ static void choose_features(struct dice *dice)
     dice->cpus = chance(dice, 35);
     dice->partitions = chance(dice, 35);
     dice->walls = dice->partitions && chance(dice, 50);
+    dice->limited = chance(dice, 30);
     dice->carved = chance(dice, 15);
     dice->shares = chance(dice, 35);
     dice->gangs = chance(dice, 70);
@@ -81,7 +83,7 @@ static void say_use(struct dice *dice, int duration, bool has_gpus)
     say_cell(dice, 30, "20|90");
 }
 
-/* partition, user and team. */
+/* partition, user, team and qos. */
 static void say_owner(struct dice *dice)
 {
     const char *team = one_of(dice, "a|a|b|b|c|d");
@@ -89,8 +91,11 @@ static void say_owner(struct dice *dice)
         SAY(dice, ",%s", *team == 'a' || (*team == 'b' && chance(dice, 8)) ? "p" : "q");
     else
         say_cell(dice, dice->partitions ? 90 : 0, "p|q");
+    dice->in_p |= dice->text.items[dice->text.count - 1] == 'p';
+    dice->in_q |= dice->text.items[dice->text.count - 1] == 'q';
     say_cell(dice, 100, "u|v|w");
     SAY(dice, ",%s", team);
+    say_cell(dice, dice->limited ? 70 : 0, "x|y|z");
 }
 
 /* job_id, start, state and previous_attempt. A row may be the next attempt of any earlier one. */

@@ -12,24 +12,26 @@ static uint64_t from_environment(const char *name, uint64_t otherwise)
     return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
-static bool fails(scenario_check *check, const struct scenario *scenario)
+/* In the same way, to judge by the first word: with fewer jobs, a stack may be refused. */
+static bool fails(scenario_check *check, const struct scenario *scenario, const char *fault)
 {
     struct arena *arena = arena_child(test_arena());
-    bool failed = check(arena, scenario);
+    const char *found = check(arena, scenario);
+    bool failed = found && !strncmp(found, fault, strcspn(fault, " \n"));
     arena_destroy(arena);
     return failed;
 }
 
 /* Leaves out each item without which it still fails. Gives whether there was any. */
-static bool thin_out(scenario_check *check, struct scenario *scenario, text_list *list,
-                     size_t least)
+static bool thin_out(scenario_check *check, struct scenario *scenario, const char *fault,
+                     text_list *list, size_t least)
 {
     size_t before = list->count;
     for (size_t i = list->count; i-- && list->count > least;) {
         const char *item = list->items[i];
         size_t after = (--list->count - i) * sizeof item;
         memmove((void *)(list->items + i), (void *)(list->items + i + 1), after);
-        if (fails(check, scenario))
+        if (fails(check, scenario, fault))
             continue;
         memmove((void *)(list->items + i + 1), (void *)(list->items + i), after);
         list->items[i] = item;
@@ -41,9 +43,10 @@ static bool thin_out(scenario_check *check, struct scenario *scenario, text_list
 static void show_smallest(struct arena *arena, scenario_check *check, struct scenario scenario,
                           uint64_t seed)
 {
+    const char *fault = check(arena, &scenario);
     for (bool smaller = true; smaller;) {
-        smaller = thin_out(check, &scenario, &scenario.modules, 0);
-        smaller |= thin_out(check, &scenario, &scenario.rows, 1);
+        smaller = thin_out(check, &scenario, fault, &scenario.modules, 0);
+        smaller |= thin_out(check, &scenario, fault, &scenario.rows, 1);
     }
     fprintf(stderr, "seed %" PRIu64 ": -p %s%s%s\n%s\n%s\n%s\n%s\n", seed,
             text_join(arena, &scenario.modules, "+"), scenario.whole_window ? " --window all" : "",

@@ -4,6 +4,8 @@
 
 #include "reference/reference.h"
 
+#include <string.h>
+
 enum { MOST_NODES = 80, MOST_GPUS = 24, MOST_PARTS = 32, MOST_TEAMS = 16, ANY_WHOLE_GPU = -1 };
 
 /* When plans take the jobs with no limit to end: after everything else. */
@@ -48,8 +50,8 @@ struct plain_job {
     fsim_gpus gpus;
     int64_t cpus, memory;
     int team;
-    const char *slice; /* the profile that it names, or NULL */
-    fsim_time length, limit;
+    const char *slice;                  /* the profile that it names, or NULL */
+    fsim_time length, own_limit, limit; /* with none of its own, it is planned on the site's wall */
     struct idle_spans idle;
     struct part typical;        /* its weight in `stranded` */
     struct plain_job *previous; /* the attempt that must end first, or NULL */
@@ -139,6 +141,7 @@ struct plain {
     job_list claims, ended;
     size_t tickets;
     bool pass_wanted, job_stopped;
+    fsim_time last_main_pass, next_main_pass;
     bool backfill_is_timed, backfill_is_due;
     VECTOR(fsim_time) releases; /* of each group of running jobs, for the plan in hand */
     struct plain_gpu gpus[MOST_NODES][MOST_GPUS];
@@ -154,6 +157,21 @@ static inline double plain_figure(const struct plain *plain, const struct plain_
                                   enum figure figure)
 {
     return trace_figure(plain->in->trace, job->index, figure);
+}
+
+static inline const char *plain_partition_name(const struct plain *plain,
+                                               const struct plain_job *job)
+{
+    return names_text(plain->in->trace->partitions, job->row->partition);
+}
+
+/* The list's count if the name is not in it. */
+static inline size_t plain_position_in(const text_list *list, const char *name)
+{
+    size_t at = 0;
+    while (at < list->count && strcmp(list->items[at], name) != 0)
+        at++;
+    return at;
 }
 
 static inline bool plain_holds_room(const struct plain_job *job)
@@ -261,10 +279,29 @@ struct verdict plain_gate(const struct plain *plain, const struct plain_job *job
 bool plain_admits(const struct plain *plain, const struct plain_job *job, const struct way *way);
 int plain_strict_queue(const struct plain *plain, const struct plain_job *job); /* or -1 */
 bool plain_stands_behind_head(const struct plain *plain, const struct plain_job *job);
+bool plain_is_within(const struct plain *plain, int team, int ancestor);
 void plain_survey_reach(struct plain *plain);
 bool plain_is_under_floor(const struct plain *plain, const struct plain_job *job, int rival);
 bool plain_borrows_from(const struct plain *plain, const struct plain_job *borrower,
                         const struct plain_job *claimant, fsim_gpus gpus);
+
+/* limits.c */
+
+const fsim_rules *plain_partition_rules(const struct plain *plain, const struct plain_job *job);
+fsim_time plain_site_wall(const struct plain *plain, const struct plain_job *job);
+
+/* The wall at which the job is stopped, since it asks for longer; or FSIM_NEVER. */
+fsim_time plain_wall(const struct plain *plain, const struct plain_job *job);
+bool plain_keeps_limits(const struct plain *plain, const struct plain_job *job,
+                        const struct way *way, bool alone);
+fsim_time plain_next_change_of_hours(const struct plain *plain);
+
+/* mainpass.c */
+
+void plain_ask_for_main_pass(struct plain *plain);
+bool plain_begin_main_pass(struct plain *plain); /* false between beats */
+bool plain_stops_too(const struct plain *plain, const struct plain_job *stopped,
+                     const struct plain_job *job);
 
 /* order.c and fairshare.c */
 
@@ -329,6 +366,7 @@ bool plain_claim(struct plain *plain, struct plain_job *job, uint64_t ways, bool
 void plain_cancel_claim(struct plain *plain, struct plain_job *claimant);
 void plain_settle_claims(struct plain *plain);
 void plain_drop_reservations(struct plain *plain);
+bool plain_anybody_waits(const struct plain *plain);
 void plain_keep_beat(struct plain *plain);
 void plain_pass(struct plain *plain);
 

@@ -33,8 +33,7 @@ static bool is_among(const fsim_model *model, const char *wanted)
 
 bool plain_is_in_partition(const struct plain *plain, const struct plain_job *job, int node)
 {
-    return serves_partition(&plain->nodes[node],
-                            names_text(plain->in->trace->partitions, job->row->partition));
+    return serves_partition(&plain->nodes[node], plain_partition_name(plain, job));
 }
 
 bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node)

@@ -1,0 +1,42 @@
+/* Slurm's main scheduling loop: docs/policies/mainpass.md. */
+#include "reference/state.h"
+
+/* The loop turns once a second. */
+static fsim_time turn_from(const struct plain *plain, fsim_time time)
+{
+    fsim_time past = (time - plain->first_submit) % FSIM_SECOND;
+    return past ? time + FSIM_SECOND - past : time;
+}
+
+static void ask(struct plain *plain, fsim_time pause)
+{
+    fsim_time earliest = time_max(fsim_after(plain->last_main_pass, pause), plain->now);
+    if (plain->rules->mainpass.on && earliest != FSIM_NEVER)
+        plain->next_main_pass = time_min(plain->next_main_pass, turn_from(plain, earliest));
+}
+
+void plain_ask_for_main_pass(struct plain *plain)
+{
+    ask(plain, plain->rules->mainpass.delay);
+}
+
+/* One that finds the queue empty counts too, but asks for no other. */
+bool plain_begin_main_pass(struct plain *plain)
+{
+    if (plain->next_main_pass != plain->now)
+        return !plain->rules->mainpass.on;
+    plain->last_main_pass = plain->now;
+    plain->next_main_pass = FSIM_NEVER;
+    if (plain_anybody_waits(plain))
+        ask(plain, plain->rules->mainpass.period);
+    return true;
+}
+
+bool plain_stops_too(const struct plain *plain, const struct plain_job *stopped,
+                     const struct plain_job *job)
+{
+    for (int node = 0; node < plain->node_count; node++)
+        if (plain_is_in_partition(plain, job, node) && !plain_is_in_partition(plain, stopped, node))
+            return false;
+    return true;
+}
