@@ -44,6 +44,9 @@ static void show_smallest(struct arena *arena, scenario_check *check, struct sce
                           uint64_t seed)
 {
     const char *fault = check(arena, &scenario);
+    /* At once, in case a smaller one never ends. */
+    fprintf(stderr, "seed %" PRIu64 " fails under %s: %s\n", seed,
+            text_join(arena, &scenario.modules, "+"), fault);
     for (bool smaller = true; smaller;) {
         smaller = thin_out(check, &scenario, fault, &scenario.modules, 0);
         smaller |= thin_out(check, &scenario, fault, &scenario.rows, 1);
