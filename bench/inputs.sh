@@ -7,6 +7,8 @@
 #   deep   .swf          RICC: 448,000 jobs, and a deep queue
 #   x10    .csv, .json   10 Venus clusters as one, for 4 months: 954,000 jobs on 10,800 GPUs
 #   x100   .csv, .json   100 of them
+#   early  .csv, .json   the first 10,000 jobs of Venus
+#   KIND-JOBS-NODES      a workload of stress.sh
 set -euo pipefail
 export LC_ALL=C
 
@@ -81,13 +83,25 @@ generate_swf() {
                 $at["time_limit"], "-1 1 1 1 -1 -1 -1 -1 -1" }' "$work/trace.csv"
 }
 
+tile_venus() {
+    tile_venus_jobs "$1" >"$work/trace.csv"
+    tile_venus_cluster "$1" >"$work/cluster.json"
+}
+
+cut_venus() {
+    head -n $(($1 + 1)) "$DATA/venus/jobs-modelled-usage.csv" >"$work/trace.csv"
+    cat "$DATA/venus/modelled.json" >"$work/cluster.json"
+}
+
+stress() {
+    local kind jobs nodes
+    IFS=- read -r kind jobs nodes <<<"$1"
+    bash "$(dirname "$0")/stress.sh" "$kind" "$jobs" "$nodes" "$work/trace"
+    mv "$work/trace.json" "$work/cluster.json"
+}
+
 write_site() {
-    if [[ $DATA ]]; then
-        tile_venus_jobs "$1" >"$work/trace.csv"
-        tile_venus_cluster "$1" >"$work/cluster.json"
-    else
-        generate $((1080 * $1)) 36 0.8
-    fi
+    "$@"
     mv "$work/cluster.json" "$FOLDER/$INPUT.json"
     mv "$work/trace.csv" "$FOLDER/$INPUT.csv"
 }
@@ -104,5 +118,9 @@ short,real) write_log tile_swf KTH-SP2-1996-2.1-cln.swf.gz 36 ;;
 deep,real) write_log tile_swf RICC-2010-2.swf.gz 1 ;;
 short,) write_log generate_swf 128 3650 0.7 ;;
 deep,) write_log generate_swf 1024 134 1.02 ;;
-*) write_site "${INPUT#x}" ;;
+x*,real) write_site tile_venus "${INPUT#x}" ;;
+x*,) write_site generate $((1080 * ${INPUT#x})) 36 0.8 ;;
+early,real) write_site cut_venus 10000 ;;
+early,) write_site generate 1080 4 0.8 ;;
+*) write_site stress "$INPUT" ;;
 esac

@@ -26,6 +26,13 @@ count_all() {
     count slurm "${SITE[@]}" -p fairshare+mainpass+adjacent+backfill:depth=all,interval=30s,window=1d,resolution=1m,max_test=500,whole_nodes=true,release=30s
     count overload overload/trace.csv -c overload/cluster.json -p backfill+bestfit
     count output "${SITE[@]}" -p backfill+bestfit -o results
+    count sweep sweep.csv -c sweep.json -p backfill
+    count distinct distinct.csv -c distinct.json -p backfill
+    count conserve mix.csv -c mix.json -p backfill:depth=all
+    count blocks mix.csv -c mix.json -p backfill+topology:wait=never
+    count quota "${SITE[@]}" -p backfill+quota
+    count limits "${SITE[@]}" -p backfill+limits:user_gpus=64,max_wall=1d
+    count preempt "${SITE[@]}" -p backfill+preempt
 }
 
 judge() {
@@ -45,6 +52,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp "$2" "$work/fleetsim"
 BENCH_DAYS=30 bash "$(dirname "$0")/inputs.sh" "$2" '' short "$work"
+for kind in sweep distinct mix; do
+    bash "$(dirname "$0")/stress.sh" $kind 2000 32 "$work/$kind"
+done
 cd "$work"
 ./fleetsim generate -q --days 3 --gpus 256 -o site
 ./fleetsim generate -q --days 3 --gpus 256 --load 1.5 -o overload

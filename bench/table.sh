@@ -9,10 +9,13 @@ set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
 
-readonly ROWS=(short deep bestfit full slurm overload output threads)
+readonly ROWS=(short deep bestfit full slurm overload output threads arrays conservative bounded gates blocks)
 readonly BESTFIT=backfill+bestfit
 readonly FULL=fairshare+backfill+topology+mig:layout=dynamic+expiry+lend
-readonly SLURM=fairshare+mainpass+adjacent+backfill:depth=all,interval=30s,window=1d,resolution=1m,max_test=500,whole_nodes=true,release=30s
+readonly CONSERVATIVE=backfill:depth=all BLOCKS=backfill+topology:wait=never
+readonly BOUNDED=$CONSERVATIVE,interval=30s,window=1d,resolution=1m,max_test=500,whole_nodes=true,release=30s
+readonly SLURM=fairshare+mainpass+adjacent+$BOUNDED
+readonly SITE=fairshare:fairshare=10000,age=1000+mainpass+adjacent+limits+$BOUNDED
 readonly EIGHT=(backfill{,+bestfit,+spread,+topology,+fairshare,+sjf,+expiry,+lend})
 readonly FLEETSIM=$1/fleetsim RUNS=${BENCH_RUNS:-3} LINE='%-34s %8s %8s %13s %6s %6s  %s\n'
 
@@ -130,6 +133,40 @@ row_output() {
     replay bestfit x10 -p $BESTFIT
     replay output x10 -p $BESTFIT -o "$work/results"
     show "x10, what -o adds" output "(${cpu[output]} - ${cpu[bestfit]}) / $f" F 8 -
+}
+
+# row_of TITLE INPUT STACK MUST: the Aim is a third of the Must.
+row_of() {
+    replay "$1" "$2" -p "$3"
+    show_in_f "$1" "$1" "$4" "$(calculate "sprintf(\"%.2g\", $4 / 3)")"
+}
+
+row_arrays() {
+    row_of "array, conservative" array-50000-64 $CONSERVATIVE 5
+    row_of "array, no two requests alike" sweep-50000-64 backfill 5
+    row_of "mix, no two requests alike" distinct-20000-64 backfill 3
+}
+
+row_conservative() {
+    row_of "early Venus, conservative" early $CONSERVATIVE 15
+    row_of "mix, conservative" mix-8000-64 $CONSERVATIVE 15
+}
+
+row_bounded() {
+    row_of "mix, Slurm's backfill" mix-20000-64 $SITE 6
+    row_of "5,000 users, Slurm's backfill" users-20000-64 $SITE 10
+    row_of "x10, Slurm's backfill, limits" x10 $SITE 30
+}
+
+row_gates() {
+    row_of "x10, quota" x10 backfill+quota 20
+    row_of "x10, limits" x10 backfill+limits:user_gpus=64,max_wall=1d 20
+    row_of "x10, preempt" x10 backfill+preempt 25
+}
+
+row_blocks() {
+    row_of "6,400 nodes, blocks" mix-200000-6400 $BLOCKS 20
+    row_of "x10, blocks" x10 $BLOCKS 30
 }
 
 # A route with no nodes is refused just after the inputs are read, so that run is the reading alone.
