@@ -8,6 +8,7 @@ struct pool {
     struct accounts held;    /* from the grant of a job's room to its return */
     struct accounts staying; /* less the victims that are chosen already */
     struct accounts empty;
+    fsim_gpus largest_ask; /* of those that the gate has judged */
 };
 
 struct floors {
@@ -19,7 +20,7 @@ struct floors {
     struct owners *owners;
     struct reach *reach;
     const int *queues;
-    bool entangled; /* one team's jobs can change another's verdicts */
+    bool withholds; /* some unused floor, in some pool, is not lent */
     size_t breaches;
 };
 
@@ -85,13 +86,11 @@ static bool set_up(struct floors *floors, const fsim_host *host, struct lending 
         struct pool *pool = &floors->pools[i];
         *pool = (struct pool){accounts_open(host, i, lending), accounts_open(host, i, lending),
                               accounts_open(host, i, lending)};
-        floors->entangled |= pool->empty.withheld > 0;
+        floors->withholds |= pool->empty.withholders > 0;
         if (pool->empty.oversold)
             host->warn(host, "the teams' floors add up to more GPUs than there are, so they cannot "
                              "all be kept");
     }
-    for (int i = 0; i < host->census->teams; i++)
-        floors->entangled |= host->team(host, i)->parent != CLUSTER;
     check_hold(floors, lending.lends);
     floors_deploy(host, (struct floor_terms){lending, floors->strict,
                                              lending.lends ? floors->reclaim : FSIM_NEVER,
@@ -146,6 +145,8 @@ static fsim_verdict gate(void *self, const fsim_job *job, const fsim_ask *ask)
 {
     if (!ask->gpus)
         return FSIM_PASS;
+    struct pool *pool = pool_of(self, ask->model);
+    pool->largest_ask = ask->gpus > pool->largest_ask ? ask->gpus : pool->largest_ask;
     struct judgement judgement = judge(self, false, job, ask);
     if (judgement.limit != WITHIN_LIMITS)
         return FSIM_REFUSE;
@@ -226,6 +227,27 @@ static bool protects(void *self, const fsim_job *victim, const fsim_job *claiman
                                                   victim->team, claimant->team);
 }
 
+/* A job always bears on the verdicts in its own cohort. It bears on those of other teams only by
+ * what they may borrow. */
+static void charge_held(const struct floors *floors, struct pool *pool, const fsim_job *job,
+                        int sign)
+{
+    const fsim_host *host = floors->host;
+    struct borrowable before = accounts_borrowable(&pool->held, pool->largest_ask);
+    accounts_charge(&pool->held, job->team, sign * job->held_gpus);
+    struct borrowable after = accounts_borrowable(&pool->held, pool->largest_ask);
+    reach_charge(floors->reach, job, sign);
+    if (before.gpus != after.gpus || before.withholders != after.withholders ||
+        (reach_has_fences(floors->reach) && floors->withholds)) {
+        host->regate(host, FSIM_EVERY_TEAM);
+        return;
+    }
+    int team = job->team;
+    do
+        host->regate(host, team);
+    while ((team = pool->held.of[team].next_in_cohort) != job->team);
+}
+
 static void keep_accounts(void *self, fsim_event event, const fsim_job *job)
 {
     const struct floors *floors = self;
@@ -236,11 +258,8 @@ static void keep_accounts(void *self, fsim_event event, const fsim_job *job)
     struct pool *pool = pool_of(floors, job->held_model);
     fsim_gpus gpus = gains ? job->held_gpus : -job->held_gpus;
     accounts_charge(&pool->staying, job->team, gpus);
-    if (event == FSIM_GRANTED || event == FSIM_RETURNED) {
-        accounts_charge(&pool->held, job->team, gpus);
-        reach_charge(floors->reach, job, gains ? 1 : -1);
-        floors->host->regate(floors->host, floors->entangled ? FSIM_EVERY_TEAM : job->team);
-    }
+    if (event == FSIM_GRANTED || event == FSIM_RETURNED)
+        charge_held(floors, pool, job, gains ? 1 : -1);
 }
 
 static bool breaches_slo(const struct floors *floors, const fsim_job *job)

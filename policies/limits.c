@@ -224,10 +224,7 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
     struct limits *limits = self;
     const fsim_host *host = limits->host;
     if (event == FSIM_GRANTED || event == FSIM_RETURNED) {
-        const struct bounds *bounds = bounds_of(limits, job);
-        binder_charge(&limits->binder, bounds, job, event == FSIM_GRANTED ? 1 : -1);
-        if (bounds->count)
-            host->regate(host, bounds->cross_teams ? FSIM_EVERY_TEAM : job->team);
+        binder_charge(&limits->binder, bounds_of(limits, job), job, event == FSIM_GRANTED ? 1 : -1);
     } else if (event == FSIM_ARRIVED) {
         binder_warn_of_amounts(&limits->binder, bounds_of(limits, job), job);
     } else if (event == FSIM_QUEUED) {

@@ -11,10 +11,10 @@ void accounts_charge(struct accounts *accounts, int team, fsim_gpus gpus)
     for (; team != CLUSTER && gpus; team = accounts->of[team].parent) {
         struct account *account = &accounts->of[team];
         fsim_gpus before = passed_up(account);
-        accounts->withheld -= account->balance - before;
+        accounts->withholders -= account->balance > before;
         accounts->borrowers -= account->balance < 0;
         account->balance -= gpus;
-        accounts->withheld += account->balance - passed_up(account);
+        accounts->withholders += account->balance > passed_up(account);
         accounts->borrowers += account->balance < 0;
         gpus = before - passed_up(account);
     }
@@ -43,7 +43,11 @@ struct accounts accounts_open(const fsim_host *host, int pool, struct lending le
         bool lends = lending.lends && (!team->serving || lending.serving_lends);
         accounts.of[i] = (struct account){team->parent, accounts.of[team->parent].depth + 1,
                                           quota->borrow_limit, lends ? quota->lend_limit : 0};
-        accounts.of[team->parent].has_children = true;
+        struct account *parent = &accounts.of[team->parent];
+        parent->has_children = true;
+        accounts.of[i].next_in_cohort = team->parent == CLUSTER ? i : parent->next_in_cohort;
+        parent->next_in_cohort = i;
+        accounts.depth = parent->depth < accounts.depth ? accounts.depth : parent->depth + 1;
         accounts_charge(&accounts, i, -quota->floor);
         accounts.oversold |= quota->floor > unfloored;
         unfloored -= quota->floor < unfloored ? quota->floor : unfloored;
@@ -63,7 +67,7 @@ static struct judgement judge_charged(const struct accounts *accounts, int team)
         if (account->balance >= 0)
             judgement.owed_at = team;
     }
-    if (judgement.owed_at == CLUSTER && accounts->of[CLUSTER].balance < 0 && accounts->withheld)
+    if (judgement.owed_at == CLUSTER && accounts->of[CLUSTER].balance < 0 && accounts->withholders)
         judgement.limit = NOTHING_TO_BORROW;
     return judgement;
 }
@@ -74,6 +78,17 @@ struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus g
     struct judgement judgement = judge_charged(accounts, team);
     accounts_charge(accounts, team, -gpus);
     return judgement;
+}
+
+/* An ask can use up the floors of its own team and that team's ancestors, and no others. */
+struct borrowable accounts_borrowable(const struct accounts *accounts, fsim_gpus largest)
+{
+    fsim_gpus left = accounts->of[CLUSTER].balance;
+    if (!accounts->withholders || left >= largest)
+        return (struct borrowable){FSIM_UNLIMITED, 0};
+    return (struct borrowable){left, accounts->withholders > accounts->depth
+                                         ? accounts->depth + 1
+                                         : accounts->withholders};
 }
 
 fsim_gpus accounts_withheld_from(const struct accounts *accounts, int team, int other)

@@ -12,14 +12,16 @@ struct account {
     fsim_gpus borrow_limit, lend_limit;
     fsim_gpus balance; /* above 0, unused floor; below, borrowed */
     bool has_children;
+    int next_in_cohort; /* a ring of a top team and all that lie within it */
 };
 
 struct accounts {
     struct account *of;        /* by team, from CLUSTER up */
-    fsim_gpus withheld;        /* unused floor that is not lent */
     fsim_gpus size, unfloored; /* the pool, and its GPUs in nobody's floor */
     int borrowers;
-    bool oversold; /* the floors add up to more than the pool */
+    int withholders; /* teams with unused floor that they do not lend */
+    int depth;       /* of the deepest team */
+    bool oversold;   /* the floors add up to more than the pool */
 };
 
 struct lending {
@@ -41,6 +43,14 @@ struct judgement {
 
 /* As things would stand with the GPUs charged. It leaves them as they were. */
 struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus gpus);
+
+/* All that a judgement, on an ask of up to `largest`, can tell of other cohorts than its own. */
+struct borrowable {
+    fsim_gpus gpus;
+    int withholders;
+};
+
+struct borrowable accounts_borrowable(const struct accounts *accounts, fsim_gpus largest);
 
 /* The unused floor that `team` does not lend; 0 if `other` lies within it, and may use it. */
 fsim_gpus accounts_withheld_from(const struct accounts *accounts, int team, int other);

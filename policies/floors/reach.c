@@ -250,6 +250,11 @@ bool reach_is_private(const struct reach *reach, int partition)
     return reach->is_private[partition];
 }
 
+bool reach_has_fences(const struct reach *reach)
+{
+    return reach->fences;
+}
+
 void reach_charge(struct reach *reach, const fsim_job *job, int sign)
 {
     for (struct fence *fence = reach->fences; fence; fence = fence->next)

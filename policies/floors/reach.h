@@ -22,6 +22,9 @@ bool reach_is_all_walled(const struct reach *reach);
  */
 bool reach_is_private(const struct reach *reach, int partition);
 
+/* Whether some team with a floor may use only a part of its pool. */
+bool reach_has_fences(const struct reach *reach);
+
 /* Counts the GPUs that a job is granted, or with a `sign` of -1 gives back. */
 void reach_charge(struct reach *reach, const fsim_job *job, int sign);
 

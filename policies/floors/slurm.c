@@ -182,7 +182,7 @@ static void note_reclaim(const struct rollout *rollout)
     bool is_bounded_together = false;
     for (const struct floor_pool *pool = rollout->pools;
          pool < rollout->pools + rollout->pool_count; pool++) {
-        is_bounded_together |= pool->empty.withheld > 0;
+        is_bounded_together |= pool->empty.withholders > 0;
         for (int i = 0; i < host->census->teams; i++)
             is_bounded_together |=
                 pool->empty.of[i].has_children && pool->empty.of[i].borrow_limit != FSIM_UNLIMITED;

@@ -19,7 +19,7 @@ struct levels {
     int count;
 };
 
-enum key_kind { KEY_JOBS, KEY_COUNT, KEY_BOUND };
+enum key_kind { KEY_JOBS, KEY_TALLY, KEY_TALLY_TEAM, KEY_BOUND };
 
 enum unstated { UNSTATED_USER, UNSTATED_TEAM, UNSTATED_CPUS, UNSTATED_MEMORY };
 
@@ -141,21 +141,34 @@ static bool can_count(struct binder *binder, const fsim_job *job, const fsim_lim
     return false;
 }
 
+static struct tally *tally_for(struct binder *binder, const fsim_job *job, const fsim_limit *limit,
+                               enum owner owner)
+{
+    const fsim_host *host = binder->host;
+    bool by_user = limit->scope == FSIM_PER_USER;
+    bool by_team = limit->scope == FSIM_PER_TEAM || (by_user && owner == OWNER_ASSOCIATION);
+    int64_t key[] = {KEY_TALLY, (intptr_t)limit, by_user ? job->user : -1,
+                     by_team ? job->team : -1};
+    void **slot = slot_for(binder, key, sizeof key);
+    struct tally *tally = *slot = *slot ? *slot : host->allocate(host, 1, sizeof(struct tally));
+    int64_t team_key[] = {KEY_TALLY_TEAM, (intptr_t)tally, job->team};
+    slot = slot_for(binder, team_key, sizeof team_key);
+    if (!*slot) {
+        struct tally_team *added = *slot = host->allocate(host, 1, sizeof(struct tally_team));
+        *added = (struct tally_team){tally->teams, job->team};
+        tally->teams = added;
+    }
+    return tally;
+}
+
 static void add_bound(struct binder *binder, struct bounds *bounds, const fsim_job *job,
                       const fsim_limit *limit, enum owner owner)
 {
-    bool by_user = limit->scope == FSIM_PER_USER;
-    bool by_team = limit->scope == FSIM_PER_TEAM || (by_user && owner == OWNER_ASSOCIATION);
     struct bound bound = {limit, .enforced = !is_overridden(bounds, limit, owner),
                           .of_qos = owner == OWNER_QOS};
-    if (limit->scope != FSIM_PER_JOB) {
-        int64_t key[] = {KEY_COUNT, (intptr_t)limit, by_user ? job->user : -1,
-                         by_team ? job->team : -1};
-        void **slot = slot_for(binder, key, sizeof key);
-        bound.taken = *slot = *slot ? *slot : binder->host->allocate(binder->host, 1, sizeof *key);
-        bounds->cross_teams |= !by_team;
-    }
-    int64_t key[] = {KEY_BOUND, bounds->number, (intptr_t)limit, (intptr_t)bound.taken,
+    if (limit->scope != FSIM_PER_JOB)
+        bound.tally = tally_for(binder, job, limit, owner);
+    int64_t key[] = {KEY_BOUND, bounds->number, (intptr_t)limit, (intptr_t)bound.tally,
                      bound.enforced};
     bounds->number = 1 + binder->host->number(binder->host, key, sizeof key);
     bounds->weigh_cpus |= limit->resource == FSIM_CPUS;
@@ -221,12 +234,26 @@ const fsim_limit *binder_test(const struct binder *binder, const struct bounds *
                               const fsim_job *job, const fsim_ask *ask, bool on_empty)
 {
     for (const struct bound *bound = bounds->each; bound < bounds->each + bounds->count; bound++) {
-        int64_t taken = bound->taken && !on_empty ? *bound->taken : 0;
+        struct tally *tally = on_empty ? NULL : bound->tally;
+        int64_t taken = tally ? tally->taken : 0;
         int64_t need = need_of(binder, bound->limit, job, ask);
+        if (tally && bound->enforced && need > tally->largest_need)
+            tally->largest_need = need;
         if (bound->enforced && need && need > in_units(bound->limit->most) - taken)
             return bound->limit;
     }
     return NULL;
+}
+
+/* Far enough below the limit, every job passes both before and after. */
+static void charge(const fsim_host *host, const struct bound *bound, int64_t amount)
+{
+    struct tally *tally = bound->tally;
+    int64_t higher = tally->taken + (amount > 0 ? amount : 0);
+    tally->taken += amount;
+    if (amount && tally->largest_need > in_units(bound->limit->most) - higher)
+        for (const struct tally_team *each = tally->teams; each; each = each->next)
+            host->regate(host, each->team);
 }
 
 void binder_charge(const struct binder *binder, const struct bounds *bounds, const fsim_job *job,
@@ -234,6 +261,6 @@ void binder_charge(const struct binder *binder, const struct bounds *bounds, con
 {
     fsim_ask held = {job->held_gpus, job->held_model};
     for (const struct bound *bound = bounds->each; bound < bounds->each + bounds->count; bound++)
-        if (bound->taken)
-            *bound->taken += step * need_of(binder, bound->limit, job, &held);
+        if (bound->tally)
+            charge(binder->host, bound, step * need_of(binder, bound->limit, job, &held));
 }

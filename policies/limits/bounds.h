@@ -4,18 +4,27 @@
 
 #include "fleetsim/policy.h"
 
+/* What the jobs that count together have taken of one limit, in the units of fsim_gpus. */
+struct tally {
+    int64_t taken;
+    int64_t largest_need; /* of the jobs that have been tested against it */
+    struct tally_team {
+        struct tally_team *next;
+        int team;
+    } * teams; /* of those jobs */
+};
+
 /* One limit, as it bears on some jobs. */
 struct bound {
     const fsim_limit *limit;
-    int64_t *taken; /* by the jobs that count together, in the units of fsim_gpus */
-    bool enforced;  /* and not merely counted, as one is that an earlier level overrides */
+    struct tally *tally; /* NULL for a limit on one job */
+    bool enforced;       /* and not merely counted, as one is that an earlier level overrides */
     bool of_qos;
 };
 
 /* Those of the jobs of one user, team, partition and QOS. Equal ones have one number. */
 struct bounds {
     int number;
-    bool cross_teams; /* some count takes in jobs of other teams */
     bool weigh_cpus, weigh_memory;
     fsim_time wall; /* the site's */
     size_t count;
@@ -45,7 +54,8 @@ void binder_warn_of_amounts(struct binder *binder, const struct bounds *bounds,
 const fsim_limit *binder_test(const struct binder *binder, const struct bounds *bounds,
                               const fsim_job *job, const fsim_ask *ask, bool on_empty);
 
-/* Counts what the job holds, or with a `step` of -1 gives it back. */
+/* Counts what the job holds, or with a `step` of -1 gives it back. Regates the teams for which a
+ * test may now come out otherwise. */
 void binder_charge(const struct binder *binder, const struct bounds *bounds, const fsim_job *job,
                    int step);
 

@@ -302,4 +302,12 @@ void queue_refresh_verdicts(struct replay *replay)
         }
         team->stale = false;
     }
+#ifdef CHECK_CACHES
+    for (int team = 0; queue->teams && team < replay->modules.census.teams; team++)
+        for (size_t i = 0; i < queue->teams[team].lanes.count; i++) {
+            struct lane *lane = queue->teams[team].lanes.items[i];
+            bool blocked = lane->blocks_team;
+            ENSURE(track_for(replay, lane) == lane->track && lane->blocks_team == blocked);
+        }
+#endif
 }
