@@ -20,8 +20,9 @@ struct preempt {
     fsim_gpus largest_node;
     size_t running, capacity;
     struct candidate *candidates;
-    int64_t lowest;     /* no job that ever ran had a lower rank */
-    bool *preempts_any; /* by QOS */
+    int64_t lowest; /* no running job has a lower rank */
+    int qos_count;
+    size_t *running_by_qos;
 };
 
 #define AT(member) offsetof(struct preempt, terms.member)
@@ -49,12 +50,10 @@ static bool survey_rules(struct preempt *preempt, const fsim_host *host)
     int count = 0;
     while (host->rules(host, FSIM_QOS, count))
         count++;
-    preempt->preempts_any = host->allocate(host, (size_t)count, sizeof(bool));
-    for (int i = 0; preempt->terms.by == BY_QOS && i < count; i++) {
-        preempt->preempts_any[i] =
-            memchr(host->rules(host, FSIM_QOS, i)->preempts, 1, (size_t)count);
-        any |= preempt->preempts_any[i];
-    }
+    preempt->qos_count = count;
+    preempt->running_by_qos = host->allocate(host, (size_t)count, sizeof(size_t));
+    for (int i = 0; preempt->terms.by == BY_QOS && i < count; i++)
+        any |= memchr(host->rules(host, FSIM_QOS, i)->preempts, 1, (size_t)count) != NULL;
     for (int i = 0; preempt->terms.by == BY_PARTITION && host->rules(host, FSIM_PARTITION, i); i++)
         any |= host->rules(host, FSIM_PARTITION, i)->tier != 1;
     return any;
@@ -146,22 +145,42 @@ static bool may_take(const struct preempt *preempt, const struct candidate *clai
            preempt->host->now(preempt->host) - victim->job->started_at >= victim->terms.exempt;
 }
 
+static bool may_evict(void *self, const fsim_job *job)
+{
+    const struct preempt *preempt = self;
+    struct candidate claimant = candidate_of(preempt, job);
+    if (preempt->terms.by != BY_QOS)
+        return claimant.rank > preempt->lowest;
+    for (int i = 0; claimant.rules && i < preempt->qos_count; i++)
+        if (claimant.rules->preempts[i] && preempt->running_by_qos[i])
+            return true;
+    return false;
+}
+
+static void set_lowest(struct preempt *preempt, int64_t rank)
+{
+    if (rank != preempt->lowest)
+        preempt->host->regate(preempt->host, FSIM_EVERY_TEAM);
+    preempt->lowest = rank;
+}
+
+/* It sees every running job, so this is where `lowest` rises again. */
 static size_t gather_candidates(struct preempt *preempt, const struct candidate *claimant)
 {
     const fsim_host *host = preempt->host;
-    if (preempt->terms.by == BY_QOS
-            ? !claimant->rules || !preempt->preempts_any[claimant->rules->index]
-            : claimant->rank <= preempt->lowest)
-        return 0;
     if (preempt->capacity < preempt->running) {
         preempt->capacity = 2 * preempt->running;
         preempt->candidates = host->allocate(host, preempt->capacity, sizeof(struct candidate));
     }
     size_t count = 0;
+    int64_t lowest = INT64_MAX;
     for (const fsim_job *job = NULL; (job = host->running_before(host, job));) {
-        preempt->candidates[count] = candidate_of(preempt, job);
-        count += may_take(preempt, claimant, &preempt->candidates[count]);
+        struct candidate *running = &preempt->candidates[count];
+        *running = candidate_of(preempt, job);
+        lowest = running->rank < lowest ? running->rank : lowest;
+        count += may_take(preempt, claimant, running);
     }
+    set_lowest(preempt, lowest);
     return count;
 }
 
@@ -170,7 +189,7 @@ static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool o
     struct preempt *preempt = self;
     const fsim_host *host = preempt->host;
     struct candidate claimant = candidate_of(preempt, job);
-    size_t count = gather_candidates(preempt, &claimant);
+    size_t count = may_evict(preempt, job) ? gather_candidates(preempt, &claimant) : 0;
     (void)ask;
     (void)owed;
     if (count)
@@ -184,18 +203,32 @@ static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool o
     }
 }
 
+static void count_running(struct preempt *preempt, const struct candidate *job, int step)
+{
+    preempt->running += (size_t)step;
+    if (preempt->terms.by != BY_QOS || !job->rules)
+        return;
+    size_t *count = &preempt->running_by_qos[job->rules->index];
+    bool had_any = *count;
+    *count += (size_t)step;
+    if (!had_any || !*count)
+        preempt->host->regate(preempt->host, FSIM_EVERY_TEAM);
+}
+
 static void notify(void *self, fsim_event event, const fsim_job *job)
 {
     struct preempt *preempt = self;
     const fsim_host *host = preempt->host;
     if (event == FSIM_STARTED) {
         struct candidate started = candidate_of(preempt, job);
-        preempt->running++;
-        preempt->lowest = started.rank < preempt->lowest ? started.rank : preempt->lowest;
+        count_running(preempt, &started, 1);
+        if (started.rank < preempt->lowest)
+            set_lowest(preempt, started.rank);
         if (started.terms.exempt)
             host->set_timer(host, fsim_after(job->started_at, started.terms.exempt), job);
     } else if (event == FSIM_STOPPED) {
-        preempt->running--;
+        struct candidate stopped = candidate_of(preempt, job);
+        count_running(preempt, &stopped, -1);
     } else if (event == FSIM_TIMER) {
         host->request_pass(host);
     }
@@ -211,6 +244,7 @@ static const fsim_module PREEMPT = {
     .alike = alike,
     .pass = pass,
     .victims = victims,
+    .may_evict = may_evict,
     .notify = notify,
 };
 

@@ -439,6 +439,10 @@ typedef struct {
      * which they stand, or FSIM_NO_QUEUE. Only the first waiting job of such a queue may start.
      * `may_pass` says that some module answers `blocked`. */
     int (*strict_queue)(void *self, const fsim_job *, bool may_pass);
+    /* Of a module with `victims`, for alike jobs. Spares hopeless trials: false promises that
+     * `victims` would take nobody for the job. The answer stands until the module calls `regate`.
+     */
+    bool (*may_evict)(void *self, const fsim_job *);
 } fsim_module;
 
 #define FSIM_MODULE .size = sizeof(fsim_module), .parameter_size = sizeof(fsim_parameter)

@@ -219,6 +219,16 @@ int modules_strict_queue(struct replay *replay, const struct task *task)
     return number;
 }
 
+bool modules_may_evict(struct replay *replay, const struct task *task)
+{
+    for (size_t i = 0; i < replay->modules.victims.count; i++) {
+        const struct module *module = replay->modules.victims.each[i];
+        if (!module->hooks->may_evict || module->hooks->may_evict(module->self, &task->job))
+            return true;
+    }
+    return false;
+}
+
 bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant)
 {
     for (size_t i = 0; i < replay->modules.protects.count; i++) {

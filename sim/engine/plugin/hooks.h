@@ -52,6 +52,7 @@ fsim_verdict modules_gate(struct replay *replay, const struct task *task,
                           const struct option *option);
 /* The first that a gate names; negative if none does. */
 int modules_strict_queue(struct replay *replay, const struct task *task);
+bool modules_may_evict(struct replay *replay, const struct task *task);
 bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant);
 void modules_notify(struct replay *replay, fsim_event event, const struct task *task);
 void module_notify(struct module *module, fsim_event event, const struct task *task);

@@ -120,7 +120,7 @@ static struct task *head_of(struct replay *replay, struct strict_queue *strict)
 
 static bool is_blocked_by_team(struct replay *replay, struct task *task)
 {
-    if (!replay->queue.teams)
+    if (!replay->queue.has_gates)
         return false;
     if (task->strict && task != head_of(replay, task->strict))
         return true;

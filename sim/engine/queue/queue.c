@@ -9,7 +9,8 @@ void queue_init(struct replay *replay)
     queue->keys_epoch = 1;
     queue->lane_keys = names_create(replay->arena);
     queue->strict_numbers = names_create(replay->arena);
-    if (replay->modules.gate.count)
+    queue->has_gates = replay->modules.gate.count;
+    if (queue->has_gates || replay->modules.victims.count)
         queue->teams = NEW_ARRAY(replay->arena, struct team_queue, replay->modules.census.teams);
 }
 
@@ -92,7 +93,7 @@ struct lane *queue_claim_lane(struct replay *replay, struct shape *shape)
     return shape->claim_lane;
 }
 
-static bool is_gated(const struct replay *replay, const struct lane *lane)
+static bool has_verdicts(const struct replay *replay, const struct lane *lane)
 {
     return replay->queue.teams && lane != lane->shape->claim_lane;
 }
@@ -122,24 +123,25 @@ static void forget_head(struct queue *queue, struct strict_queue *strict)
 }
 
 static struct track *track_with(struct replay *replay, struct shape *shape, option_mask allowed,
-                                option_mask owed, bool claiming)
+                                option_mask owed, bool claiming, bool may_evict)
 {
     for (struct track *track = shape->tracks; track; track = track->next_of_shape)
-        if (track->allowed == allowed && track->owed == owed && track->claiming == claiming)
+        if (track->allowed == allowed && track->owed == owed && track->claiming == claiming &&
+            track->may_evict == may_evict)
             return track;
     struct track *track = NEW(replay->arena, struct track);
-    *track =
-        (struct track){shape, allowed, owed, claiming, shape->ask, .next_of_shape = shape->tracks};
+    *track = (struct track){
+        shape, allowed, owed, claiming, may_evict, shape->ask, .next_of_shape = shape->tracks};
     shape->tracks = track;
     return track;
 }
 
-/* Asks the gates about the lane's first job. */
+/* Asks the modules about the lane's first job. */
 static struct track *track_for(struct replay *replay, struct lane *lane)
 {
     struct shape *shape = lane->shape;
-    if (!is_gated(replay, lane))
-        return track_with(replay, shape, lane->admitted, 0, lane == shape->claim_lane);
+    if (!has_verdicts(replay, lane))
+        return track_with(replay, shape, lane->admitted, 0, lane == shape->claim_lane, false);
     option_mask allowed = 0;
     option_mask owed = 0;
     bool blocks = false;
@@ -151,7 +153,8 @@ static struct track *track_for(struct replay *replay, struct lane *lane)
         blocks |= verdict == FSIM_REFUSE_AND_BLOCK;
     }
     set_blocking(replay, lane, blocks && !allowed);
-    return track_with(replay, shape, allowed, owed, false);
+    return track_with(replay, shape, allowed, owed, false,
+                      allowed && modules_may_evict(replay, lane_head(lane)));
 }
 
 /* Adds the track's clocks to `clocks`, or with a `sign` of -1 takes them away. */
@@ -202,7 +205,7 @@ static void leave_track(struct replay *replay, struct lane *lane)
 
 static void open_lane(struct replay *replay, struct lane *lane)
 {
-    if (is_gated(replay, lane)) {
+    if (has_verdicts(replay, lane)) {
         struct team_queue *team = &replay->queue.teams[lane->team];
         lane->team_slot = team->lanes.count;
         PUSH(replay->arena, team->lanes, lane);
@@ -217,7 +220,7 @@ static void open_lane(struct replay *replay, struct lane *lane)
 static void close_lane(struct replay *replay, struct lane *lane)
 {
     leave_track(replay, lane);
-    if (is_gated(replay, lane)) {
+    if (has_verdicts(replay, lane)) {
         struct team_queue *team = &replay->queue.teams[lane->team];
         struct lane *moved = team->lanes.items[--team->lanes.count];
         team->lanes.items[moved->team_slot = lane->team_slot] = moved;

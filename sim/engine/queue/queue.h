@@ -1,8 +1,8 @@
 /* The waiting jobs, held so that no event walks them all.
  *
  * A lane is the jobs that every module treats alike, in order. A track is the lanes of one shape
- * that have the same verdicts from the gates, in the order of their first jobs. Whether a job fits,
- * and why it waits, is decided once for its track. */
+ * that have the same verdicts from the modules, in the order of their first jobs. Whether a job
+ * fits, and why it waits, is decided once for its track. */
 #ifndef ENGINE_QUEUE_QUEUE_H
 #define ENGINE_QUEUE_QUEUE_H
 
@@ -27,8 +27,9 @@ struct lane {
 struct track {
     struct shape *shape;
     option_mask allowed, owed;
-    bool claiming; /* its jobs hold claims, and no walk visits them */
-    fsim_gpus ask; /* the shape's, at hand for the loops over all tracks */
+    bool claiming;  /* its jobs hold claims, and no walk visits them */
+    bool may_evict; /* some module may find victims for them */
+    fsim_gpus ask;  /* the shape's, at hand for the loops over all tracks */
     struct treap lanes;
     size_t count, slot;
     uint64_t keys_epoch;
@@ -79,7 +80,8 @@ struct queue {
     uint64_t regroupings;  /* counts the times that a track may have gained a job to visit */
     struct names *lane_keys;
     VECTOR(struct lane *) lanes;
-    struct team_queue *teams; /* NULL without gates */
+    bool has_gates;
+    struct team_queue *teams; /* NULL unless some module gates or evicts */
     VECTOR(int) stale_teams;
     struct names *strict_numbers;
     VECTOR(struct strict_queue *) strict;
@@ -96,7 +98,7 @@ struct lane *queue_claim_lane(struct replay *replay, struct shape *shape);
 void queue_join(struct replay *replay, struct task *task, struct lane *lane);
 void queue_leave(struct replay *replay, struct task *task);
 
-/* Marks a team's verdicts as stale; and asks the gates again about those that are. */
+/* Marks a team's verdicts as stale; and asks the modules again about those that are. */
 void queue_regate(struct replay *replay, int team);
 void queue_refresh_verdicts(struct replay *replay);
 

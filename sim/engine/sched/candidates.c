@@ -22,7 +22,7 @@ static void list_tracks(struct walk *walk)
         }
         replay->candidates.items[candidates] = replay->startable.items[startable] = track;
         candidates += walk_options(walk, track) != 0;
-        startable += replay->open->free >= track->ask || walk->evicts;
+        startable += replay->open->free >= track->ask || (walk->evicts && track->may_evict);
     }
     replay->candidates.count = candidates;
     replay->startable.count = startable;
@@ -54,7 +54,7 @@ static bool has_hope(struct walk *walk, struct track *track)
 {
     if (!track->count || track->claiming || track->partition->stopped)
         return false;
-    if (walk->evicts &&
+    if (walk->evicts && track->may_evict &&
         (walk->terms->evict_for_all ? track->allowed : candidates_may_claim(walk, track)))
         return true;
     return (walk->scope == WALK_OWED || track->longest >= track->lanes.root->least_length) &&
@@ -78,9 +78,10 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
         return NULL;
     struct order_query query = {walk->has_passed ? &walk->cursor : NULL, FSIM_NEVER};
     if (partition->skipping && !walk->counts_tests) {
-        if (!walk->evicts && replay->open->free < track->ask)
+        bool evicts = walk->evicts && track->may_evict;
+        if (!evicts && replay->open->free < track->ask)
             return NULL;
-        query.evicting_in = walk->evicts && candidates_may_claim(walk, track) ? replay->walks : 0;
+        query.evicting_in = evicts && candidates_may_claim(walk, track) ? replay->walks : 0;
         query.longest = walk_has_room(walk, track, walk_options(walk, track)) ? track->longest : -1;
         if (query.longest < track->lanes.root->least_length && !query.evicting_in)
             return NULL;
@@ -106,7 +107,7 @@ static struct task *first_of_all(struct replay *replay)
 struct task *candidates_next(struct walk *walk)
 {
     struct replay *replay = walk->replay;
-    if (!walk->has_passed && !walk->any_blocked && !replay->queue.teams)
+    if (!walk->has_passed && !walk->any_blocked && !replay->queue.has_gates)
         return first_of_all(replay);
     struct track **tracks = replay->candidates.items;
     struct task *first = NULL;

@@ -25,7 +25,7 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
         struct task *task = candidates_next(walk);
         if (!task)
             return;
-        if (!walk->has_passed && !replay->modules.order.count && !replay->queue.teams)
+        if (!walk->has_passed && !replay->modules.order.count && !replay->queue.has_gates)
             replay->queue.head_is_promised = task->promised != FSIM_NEVER;
         if (!worthwhile && !owes_a_promise(walk, task)) {
             walk->any_blocked = true;

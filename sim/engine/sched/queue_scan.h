@@ -51,6 +51,8 @@ static inline option_mask walk_options(const struct walk *walk, const struct tra
 /* Those for which they may have others evicted. */
 static inline option_mask walk_evicting_options(const struct walk *walk, const struct track *track)
 {
+    if (!track->may_evict)
+        return 0;
     if (walk->terms->evict_for_all)
         return walk_options(walk, track);
     return walk->terms->evict_for_owed && walk->scope != WALK_REST ? track->owed : 0;

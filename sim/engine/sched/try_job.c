@@ -154,5 +154,5 @@ void try_job(struct walk *walk, struct task *task)
     move_cursor(walk, task);
     task->lane->track->candidate_known = false;
     take_turn(walk, task);
-    walk->has_passed |= task->state == TASK_WAITING || replay->queue.teams;
+    walk->has_passed |= task->state == TASK_WAITING || replay->queue.has_gates;
 }
