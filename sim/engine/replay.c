@@ -179,14 +179,15 @@ static void run_instant(struct replay *replay)
         cycle_run(replay);
 }
 
-static struct track *track_without_room(struct replay *replay, bool past_the_gates)
+static struct task *job_without_room(struct replay *replay, bool past_the_gates)
 {
     for (size_t i = 0; i < replay->queue.tracks.count; i++) {
         struct track *track = replay->queue.tracks.items[i];
-        if ((track->allowed || !past_the_gates) &&
-            !select_fits_any(replay, replay->real, track_sample(track), track->shape,
-                             track->allowed))
-            return track;
+        if (past_the_gates && !track->allowed)
+            continue;
+        for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
+            if (!queue_lane_fits(replay, replay->real, lane, track->allowed))
+                return lane_head(lane);
     }
     return NULL;
 }
@@ -195,10 +196,10 @@ static struct track *track_without_room(struct replay *replay, bool past_the_gat
 static void break_deadlock(struct replay *replay)
 {
     bool any_left = hetjobs_give_up(replay);
-    for (const struct track *track; (track = track_without_room(replay, false)); any_left = true)
-        lifecycle_abandon(replay, track_sample(track),
-                          track->allowed ? "its nodes never came back"
-                                         : "the policy never let it start");
+    for (struct task *task; (task = job_without_room(replay, false)); any_left = true)
+        lifecycle_abandon(replay, task,
+                          task->lane->track->allowed ? "its nodes never came back"
+                                                     : "the policy never let it start");
     while (!any_left && replay->queue.count)
         lifecycle_abandon(replay, track_sample(replay->queue.tracks.items[0]),
                           "the policy never let it start");
@@ -219,8 +220,8 @@ static bool abandon_the_hopeless(struct replay *replay)
         if (may_bring_room(&replay->events.heap.items[i]))
             return false;
     bool any = false;
-    for (const struct track *track; (track = track_without_room(replay, true)); any = true)
-        lifecycle_abandon(replay, track_sample(track), "its nodes never came back");
+    for (struct task *task; (task = job_without_room(replay, true)); any = true)
+        lifecycle_abandon(replay, task, "its nodes never came back");
     if (any)
         cycle_run(replay);
     return any;
@@ -238,7 +239,7 @@ static void move_to(struct replay *replay, fsim_time time)
 {
     if (time == replay->now)
         return;
-    pending_reasons_assign(replay);
+    pending_reasons_assign(replay, time);
     OBSERVE(replay, interval, (fsim_span){replay->now, time}, &replay->fleet);
     replay->now = time;
 }

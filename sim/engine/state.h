@@ -87,18 +87,32 @@ static inline void replay_schedule_for_site(struct replay *replay, fsim_time tim
 }
 
 /* select_fits_any, outside a trial. A pass asks it of each track again and again. */
-static inline bool queue_track_fits(struct replay *replay, const struct view *view,
-                                    struct track *track, option_mask options)
+static inline enum track_fit queue_track_fit(struct replay *replay, const struct view *view,
+                                             struct track *track, option_mask options)
 {
     if (track->last_asked.changes != view->changes || track->last_asked.view != view ||
         track->last_asked.options != options) {
         track->last_asked.view = view;
         track->last_asked.changes = view->changes;
         track->last_asked.options = options;
-        track->last_asked.fits =
-            select_fits_any(replay, view, track_sample(track), track->shape, options);
+        track->last_asked.fit =
+            track->shape->range ? queue_range_fit(replay, view, track, options)
+            : select_fits_any(replay, view, track_sample(track), track->shape, options) ? FITS_ALL
+                                                                                        : FITS_NONE;
     }
-    return track->last_asked.fits;
+#ifdef CHECK_CACHES
+    for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
+        ENSURE(track->last_asked.fit !=
+               (queue_lane_fits(replay, view, lane, options) ? FITS_NONE : FITS_ALL));
+#endif
+    return track->last_asked.fit;
+}
+
+/* Whether any of its jobs does. */
+static inline bool queue_track_fits(struct replay *replay, const struct view *view,
+                                    struct track *track, option_mask options)
+{
+    return queue_track_fit(replay, view, track, options) != FITS_NONE;
 }
 
 #endif

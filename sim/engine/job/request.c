@@ -2,11 +2,21 @@
 #include "engine/job/alternatives.h"
 #include "engine/state.h"
 
+/* A site's usual requests are few, and a track of one shape is the cheapest to scan. So the first
+ * shapes of a range keep their own. The debug build shares eagerly, for small tests to get there.
+ */
+#ifdef CHECK_CACHES
+enum { SHAPES_KEPT_APART = 0, RANGE_WIDTH_IN_BITS = 64 };
+#else
+enum { SHAPES_KEPT_APART = 4, RANGE_WIDTH_IN_BITS = 2 };
+#endif
+
 void shapes_init(struct replay *replay)
 {
     replay->shapes.keys = names_create(replay->arena);
     replay->shapes.usable_keys = names_create(replay->arena);
     replay->shapes.model_keys = names_create(replay->arena);
+    replay->shapes.range_keys = names_create(replay->arena);
 }
 
 static bool model_suits(const fsim_model *model, const struct wish *wish)
@@ -41,7 +51,7 @@ static bool passes_filters(const struct replay *replay, const fsim_job *job, int
 /* Words that tell jobs apart. */
 struct key {
     size_t count;
-    int64_t words[8 + MAX_MODULES + 2 * MAX_OFFERS];
+    int64_t words[8 + MAX_MODULES + 2 * MAX_OFFERS + 2 * MAX_OPTIONS];
 };
 
 static void add_word(struct key *key, int64_t word)
@@ -54,6 +64,7 @@ static int number_of(struct names *names, const struct key *key)
     return names_add_n(names, key->words, key->count * sizeof *key->words);
 }
 
+/* All but the CPUs and memory. */
 static void describe(struct replay *replay, const fsim_job *job, const struct request *request,
                      struct key *key)
 {
@@ -64,10 +75,6 @@ static void describe(struct replay *replay, const fsim_job *job, const struct re
     add_word(key, (int64_t)shape->nodes << 2 | shape->may_scatter << 1 | shape->insists);
     if (replay->site.cluster->reservations.count)
         add_word(key, calendar_entitlement(replay, job));
-    if (replay->site.bounds_cpus) {
-        add_word(key, amount_of(shape->cpus));
-        add_word(key, amount_of(shape->mem_gb));
-    }
     for (size_t i = 0; i < replay->modules.alike.count; i++) {
         const struct module *module = replay->modules.alike.each[i];
         if (module->hooks->filter || module->hooks->place)
@@ -106,11 +113,78 @@ static const struct node_group *usable_nodes(struct replay *replay, const fsim_j
     return shapes->usable.items[number];
 }
 
+static int64_t magnitude_of(double stated)
+{
+    return highest_bit((uint64_t)amount_of(stated) | 1) / RANGE_WIDTH_IN_BITS;
+}
+
+/* Adds to the key. NULL if the placer may decline the shape, for then less may not fit more. */
+static struct shape_range *range_for(struct replay *replay, const struct shape *shape,
+                                     const fsim_shape *request, struct key *key)
+{
+    struct shapes *shapes = &replay->shapes;
+    add_word(key, magnitude_of(request->cpus) << 8 | magnitude_of(request->mem_gb));
+    add_word(key, (int64_t)shape->options.count << 8 | (int64_t)key->count);
+    for (size_t i = 0; i < shape->options.count; i++) {
+        const struct option *option = &shape->options.items[i];
+        if (!option->counting_decides)
+            return NULL;
+        add_word(key, (int64_t)option->set->number << 32 | option->rank << 8 | (option->offer + 1));
+        add_word(key, (int64_t)option->large_count << 32 | option->small_count);
+    }
+    size_t number = (size_t)number_of(shapes->range_keys, key);
+    if (number == shapes->ranges.count) {
+        struct shape_range *range = NEW(replay->arena, struct shape_range);
+        PUSH(replay->arena, shapes->ranges, range);
+    }
+    return shapes->ranges.items[number];
+}
+
+typedef int64_t amount_choice(int64_t, int64_t);
+
+static void choose_amounts(struct need *need, const struct need *other, amount_choice *choose)
+{
+    need->cpus = choose(need->cpus, other->cpus);
+    need->memory = choose(need->memory, other->memory);
+}
+
+/* The options begin again as copies of the new shape's, which remember no answers yet. */
+static void widen(struct arena *arena, struct shape *bound, const struct shape *shape,
+                  amount_choice *choose)
+{
+    if (!bound->options.count) {
+        *bound = *shape;
+        bound->options.items =
+            arena_copy(arena, shape->options.items, shape->options.count, sizeof(struct option));
+        return;
+    }
+    for (size_t i = 0; i < shape->options.count; i++) {
+        struct option option = shape->options.items[i];
+        choose_amounts(&option.large, &bound->options.items[i].large, choose);
+        choose_amounts(&option.small, &bound->options.items[i].small, choose);
+        bound->options.items[i] = option;
+    }
+}
+
+static void join_range(struct replay *replay, struct shape *shape, struct shape_range *range)
+{
+    if (!range || ++range->shapes <= SHAPES_KEPT_APART)
+        return;
+    shape->range = range;
+    widen(replay->arena, &range->least, shape, time_min);
+    widen(replay->arena, &range->most, shape, time_max);
+}
+
 struct shape *shape_for(struct replay *replay, struct task *task, const struct request *request)
 {
     struct shapes *shapes = &replay->shapes;
     struct key key;
     describe(replay, &task->job, request, &key);
+    size_t common_words = key.count;
+    if (replay->site.bounds_cpus) {
+        add_word(&key, amount_of(request->shape.cpus));
+        add_word(&key, amount_of(request->shape.mem_gb));
+    }
     int number = number_of(shapes->keys, &key);
     if ((size_t)number < shapes->all.count)
         return shapes->all.items[number];
@@ -124,6 +198,9 @@ struct shape *shape_for(struct replay *replay, struct task *task, const struct r
         if (request->offers[i].unasked)
             shape->usable = usable_nodes(replay, &on_any_model);
     options_build(replay, task, request, shape);
+    key.count = common_words;
+    if (replay->site.bounds_cpus && shape->options.count)
+        join_range(replay, shape, range_for(replay, shape, &request->shape, &key));
     PUSH(replay->arena, shapes->all, shape);
     return shape;
 }

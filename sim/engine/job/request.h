@@ -67,9 +67,17 @@ struct shape {
     fsim_time longest_restart;
     bool has_deadlines;
 
+    struct shape_range *range; /* whose tracks it shares; NULL if it has its own */
     struct track *tracks;
     struct lane *only_lane; /* where the stack tells no jobs of a shape apart */
     struct lane *claim_lane;
+};
+
+/* Shapes that differ only in their CPUs and memory, and not by much. None of them fits where
+ * `least` does not, and all fit where `most` does. No job has either of these two shapes. */
+struct shape_range {
+    struct shape least, most;
+    size_t shapes;
 };
 
 static inline option_mask shape_option_bit(const struct shape *shape, const struct option *option)
@@ -85,7 +93,8 @@ struct request {
 };
 
 struct shapes {
-    struct names *keys, *usable_keys, *model_keys;
+    struct names *keys, *usable_keys, *model_keys, *range_keys;
+    VECTOR(struct shape_range *) ranges;
     VECTOR(struct shape *) all;
     VECTOR(const struct node_group *) usable, by_model;
     bool placer_may_decline; /* a legal placement, for some shape */

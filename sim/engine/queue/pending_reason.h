@@ -2,9 +2,11 @@
 #ifndef ENGINE_QUEUE_PENDING_REASON_H
 #define ENGINE_QUEUE_PENDING_REASON_H
 
+#include "fleetsim/types.h"
+
 struct replay;
 
-/* Sets each track's reason, and the fleet's demand by reason. */
-void pending_reasons_assign(struct replay *replay);
+/* Sets each track's reason, and the fleet's demand by reason, from now up to `until`. */
+void pending_reasons_assign(struct replay *replay, fsim_time until);
 
 #endif

@@ -164,8 +164,11 @@ static void replace_head(struct replay *replay, struct track *track, struct task
 
 static fsim_time longest_in(const struct lane *lane, const struct order_query *query)
 {
-    return query->evicting_in && lane->futile_in != query->evicting_in ? FSIM_NEVER
-                                                                       : query->longest;
+    if (query->evicting_in && lane->futile_in != query->evicting_in)
+        return FSIM_NEVER;
+    return query->bounded_in && lane->bounded_in == query->bounded_in
+               ? time_min(query->longest, lane->longest)
+               : query->longest;
 }
 
 static bool answers(struct replay *replay, struct task *task, const struct order_query *query)
@@ -198,7 +201,8 @@ struct task *order_next(struct replay *replay, struct track *track, const struct
 {
     if (!track->heads_known) {
         struct task *first = order_first(replay, track);
-        if (!query->after && query->longest == FSIM_NEVER && !is_blocked_by_team(replay, first))
+        if (!query->after && longest_in(first->lane, query) == FSIM_NEVER &&
+            !is_blocked_by_team(replay, first))
             return first;
         if (track->count == 1)
             return answers(replay, first, query) && !is_blocked_by_team(replay, first) ? first

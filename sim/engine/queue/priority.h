@@ -25,6 +25,7 @@ struct order_query {
     const struct standing *after; /* or NULL */
     fsim_time longest;
     uint64_t evicting_in; /* a walk: lanes that it has not found futile have no bound on length */
+    uint64_t bounded_in;  /* a walk: lanes keep to the bounds that it has given them too */
 };
 
 /* The track's first job that answers the query, and that no job of its team or its strict queue

@@ -125,6 +125,8 @@ static void forget_head(struct queue *queue, struct strict_queue *strict)
 static struct track *track_with(struct replay *replay, struct shape *shape, option_mask allowed,
                                 option_mask owed, bool claiming, bool may_evict)
 {
+    if (shape->range)
+        shape = &shape->range->least;
     for (struct track *track = shape->tracks; track; track = track->next_of_shape)
         if (track->allowed == allowed && track->owed == owed && track->claiming == claiming &&
             track->may_evict == may_evict)
@@ -172,6 +174,12 @@ static void add_lane_clocks(fsim_time *clocks, const struct lane *lane, fsim_tim
         clocks[reason] += sign * lane->clock_offset[reason];
 }
 
+static void forget_fit(struct track *track)
+{
+    if (track->shape->range)
+        track->last_asked.view = NULL;
+}
+
 static void enter_track(struct replay *replay, struct lane *lane, struct track *track)
 {
     struct queue *queue = &replay->queue;
@@ -182,9 +190,11 @@ static void enter_track(struct replay *replay, struct lane *lane, struct track *
     }
     queue->regroupings++;
     lane->track = track;
+    lane->bounded_in = 0;
     lane->in_track.length = lane->jobs.root->least_length;
     treap_insert(&track->lanes, &lane->in_track, order_in_track, replay);
     track->count += lane->count;
+    forget_fit(track);
     track->candidate_known = track->heads_known = false;
     add_clocks(lane->clock_offset, track, replay->now, -1);
 }
@@ -196,6 +206,7 @@ static void leave_track(struct replay *replay, struct lane *lane)
     add_clocks(lane->clock_offset, track, replay->now, 1);
     treap_remove(&track->lanes, &lane->in_track);
     track->count -= lane->count;
+    forget_fit(track);
     track->candidate_known = track->heads_known = false;
     if (!track->lanes.root) {
         struct track *moved = queue->tracks.items[--queue->tracks.count];
@@ -278,6 +289,26 @@ void queue_leave(struct replay *replay, struct task *task)
         refile_lane(replay, lane, was_head);
     else
         close_lane(replay, lane);
+}
+
+bool queue_lane_fits(struct replay *replay, const struct view *view, const struct lane *lane,
+                     option_mask options)
+{
+    return select_fits_any(replay, view, lane_head(lane), lane->shape, options);
+}
+
+enum track_fit queue_range_fit(struct replay *replay, const struct view *view,
+                               const struct track *track, option_mask options)
+{
+    struct shape_range *range = track->shape->range;
+    if (!select_fits_any(replay, view, track_sample(track), &range->least, options))
+        return FITS_NONE;
+    if (select_fits_any(replay, view, track_sample(track), &range->most, options))
+        return FITS_ALL;
+    for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
+        if (queue_lane_fits(replay, view, lane, options))
+            return FITS_SOME;
+    return FITS_NONE;
 }
 
 void queue_regate(struct replay *replay, int team)

@@ -1,8 +1,9 @@
 /* The waiting jobs, held so that no event walks them all.
  *
- * A lane is the jobs that every module treats alike, in order. A track is the lanes of one shape
- * that have the same verdicts from the modules, in the order of their first jobs. Whether a job
- * fits, and why it waits, is decided once for its track. */
+ * A lane is the jobs that every module treats alike, in order. A track is the lanes of one shape,
+ * or of one range of shapes, that have the same verdicts from the modules, in the order of their
+ * first jobs. Whether a job fits, and why it waits, is decided once for its track, unless only a
+ * part of its range fits. */
 #ifndef ENGINE_QUEUE_QUEUE_H
 #define ENGINE_QUEUE_QUEUE_H
 
@@ -21,11 +22,16 @@ struct lane {
     const char *cause; /* why none is admitted */
     bool blocks_team;
     uint64_t futile_in;                   /* the last walk in which no eviction could help it */
+    uint64_t bounded_in;                  /* the walk of which `longest` is */
+    fsim_time longest;                    /* as the track's, where that has a range */
     fsim_time clock_offset[REASON_COUNT]; /* its clocks, less its track's */
 };
 
+/* Which of a track's jobs fit. */
+enum track_fit { FITS_NONE, FITS_SOME, FITS_ALL };
+
 struct track {
-    struct shape *shape;
+    struct shape *shape; /* the least, if it has a range */
     option_mask allowed, owed;
     bool claiming;  /* its jobs hold claims, and no walk visits them */
     bool may_evict; /* some module may find victims for them */
@@ -35,11 +41,13 @@ struct track {
     uint64_t keys_epoch;
     struct track *next_of_shape;
 
+    /* Kept by queue_track_fit. It lapses when the view changes, or a lane of a range comes or goes.
+     */
     struct {
         const struct view *view;
         uint64_t changes;
         option_mask options;
-        bool fits;
+        enum track_fit fit;
     } last_asked;
 
     bool last_trial_failed; /* of an eviction for one of its jobs */
@@ -107,9 +115,27 @@ static inline struct task *lane_head(const struct lane *lane)
     return OWNER_OF(lane->jobs.first, struct task, in_lane);
 }
 
+static inline struct lane *track_first_lane(const struct track *track)
+{
+    return OWNER_OF(track->lanes.first, struct lane, in_track);
+}
+
+/* NULL after the track's last. */
+static inline struct lane *track_next_lane(struct lane *lane)
+{
+    struct treap_node *next = treap_next(&lane->in_track);
+    return next ? OWNER_OF(next, struct lane, in_track) : NULL;
+}
+
 static inline struct task *track_sample(const struct track *track)
 {
-    return lane_head(OWNER_OF(track->lanes.first, struct lane, in_track));
+    return lane_head(track_first_lane(track));
 }
+
+/* Both are for use outside a trial. The second is what queue_track_fit remembers. */
+bool queue_lane_fits(struct replay *replay, const struct view *view, const struct lane *lane,
+                     option_mask options);
+enum track_fit queue_range_fit(struct replay *replay, const struct view *view,
+                               const struct track *track, option_mask options);
 
 #endif

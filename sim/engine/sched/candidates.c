@@ -70,6 +70,19 @@ bool candidates_have_hope(struct walk *walk)
     return replay->startable.count;
 }
 
+/* Where only a part of a range has room, the other lanes need no visit, unless they may claim. */
+static struct task *next_with_room(struct walk *walk, struct track *track,
+                                   const struct order_query *query)
+{
+    for (;;) {
+        struct task *task = order_next(walk->replay, track, query);
+        if (!task || !query->bounded_in || query->evicting_in ||
+            walk_has_room_for(walk, task, walk_options(walk, track)))
+            return task;
+        walk_bound_lane(walk, task->lane, -1);
+    }
+}
+
 static struct task *candidate_of(struct walk *walk, struct track *track)
 {
     struct replay *replay = walk->replay;
@@ -85,9 +98,10 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
         query.longest = walk_has_room(walk, track, walk_options(walk, track)) ? track->longest : -1;
         if (query.longest < track->lanes.root->least_length && !query.evicting_in)
             return NULL;
+        query.bounded_in = track->shape->range ? replay->walks : 0;
     }
     if (!track->candidate_known) {
-        track->candidate = order_next(replay, track, &query);
+        track->candidate = next_with_room(walk, track, &query);
         track->candidate_known = true;
     }
     return track->candidate;

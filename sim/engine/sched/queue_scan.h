@@ -58,11 +58,29 @@ static inline option_mask walk_evicting_options(const struct walk *walk, const s
     return walk->terms->evict_for_owed && walk->scope != WALK_REST ? track->owed : 0;
 }
 
+/* For some job of the track. */
 static inline bool walk_has_room(const struct walk *walk, struct track *track, option_mask options)
 {
     struct replay *replay = walk->replay;
     return replay->open->free >= track->ask &&
            queue_track_fits(replay, replay->open, track, options);
+}
+
+static inline bool walk_has_room_for(const struct walk *walk, const struct task *task,
+                                     option_mask options)
+{
+    struct track *track = task->lane->track;
+    return walk_has_room(walk, track, options) &&
+           (track->last_asked.fit == FITS_ALL ||
+            queue_lane_fits(walk->replay, walk->replay->open, task->lane, options));
+}
+
+/* No job of the lane that is longer than this can start in this walk. */
+static inline void walk_bound_lane(const struct walk *walk, struct lane *lane, fsim_time longest)
+{
+    uint64_t walks = walk->replay->walks;
+    lane->longest = lane->bounded_in == walks ? time_min(lane->longest, longest) : longest;
+    lane->bounded_in = walks;
 }
 
 #endif

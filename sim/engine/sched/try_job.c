@@ -7,38 +7,67 @@
 #include "engine/sched/candidates.h"
 
 /* The job would have ended before the first hold, had its placement not slowed it. Others of its
- * track would get the same placement, so only those that are short enough to be slowed can start.
+ * shape would get the same placement, so only those that are short enough to be slowed can start.
  * A restart is not slowed, and nor is a deadline. */
-static void learn_from_overreach(struct walk *walk, struct track *track, option_mask options)
+static fsim_time longest_after_overreach(struct walk *walk, const struct shape *shape,
+                                         option_mask options)
 {
     struct replay *replay = walk->replay;
     const struct plan *plan = &replay->plan;
-    if (options & (options - 1) || track->shape->has_deadlines || plan->holds.whole_nodes ||
+    if (options & (options - 1) || shape->has_deadlines || plan->holds.whole_nodes ||
         replay->calendar.bookings.count || walk->terms->keep_reservations)
-        return;
+        return FSIM_NEVER;
     fsim_time first = plan->holds.by_start.items[0]->from;
     if (first >= SOMEDAY || plan_last_obstacle(replay, plan->furthest) > first)
-        return;
-    fsim_time restart = track->shape->longest_restart;
+        return FSIM_NEVER;
+    fsim_time restart = shape->longest_restart;
     double work = (double)(first - replay->now - restart - plan->overreach.delay + 1);
     fsim_time longest = restart + (fsim_time)(work / plan->overreach.spread) + 2;
-    track->longest = time_min(track->longest, time_min(longest, first - replay->now));
     walk->presumes = true;
+    return time_min(longest, first - replay->now);
 }
 
-/* A job that failed in what is unheld up to its end speaks for all of its track that reach as far.
- */
-static void learn_from_failure(struct walk *walk, struct track *track, const struct task *task)
+/* After a failed search: the longest that a job of the same shape can be, and yet start. If there
+ * was no room up to the job's end, there is none for any job that meets the same reservations. */
+static fsim_time longest_after_failure(struct walk *walk, const struct task *task,
+                                       option_mask options)
 {
     struct replay *replay = walk->replay;
     fsim_time end = fsim_after(replay->now, task->in_lane.length);
     fsim_time last_start = plan_last_obstacle(replay, end);
     if (replay->plan.furthest <= end ||
         plan_last_obstacle(replay, replay->plan.furthest) <= last_start)
-        track->longest =
-            time_min(track->longest, last_start > replay->now ? last_start - replay->now : -1);
-    else if (replay->plan.overreach.spread > 0 && last_start == TIME_UNKNOWN)
-        learn_from_overreach(walk, track, walk_options(walk, track));
+        return last_start > replay->now ? last_start - replay->now : -1;
+    if (replay->plan.overreach.spread > 0 && last_start == TIME_UNKNOWN)
+        return longest_after_overreach(walk, task->lane->shape, options);
+    return FSIM_NEVER;
+}
+
+/* The same for the job's whole range, by a search with the least of its shapes. Only a want of room
+ * tells of the others, whose placements may be slowed differently. */
+static fsim_time longest_in_range(struct walk *walk, struct task *task, option_mask options)
+{
+    struct replay *replay = walk->replay;
+    struct lane *lane = task->lane;
+    struct lane least = {.shape = lane->track->shape, .track = lane->track};
+    task->lane = &least;
+    bool found = plan_find(replay, task, options, replay->now);
+    task->lane = lane;
+    return found || replay->plan.overreach.spread > 0 ? FSIM_NEVER
+                                                      : longest_after_failure(walk, task, options);
+}
+
+static void learn_from_failure(struct walk *walk, struct task *task, option_mask options)
+{
+    struct track *track = task->lane->track;
+    fsim_time longest = longest_after_failure(walk, task, options);
+    if (track->shape->range) {
+        walk_bound_lane(walk, task->lane, longest);
+        if (longest >= track->longest || !walk_has_room(walk, track, options))
+            return;
+        longest = longest_in_range(walk, task, options);
+    }
+    track->longest = time_min(track->longest, longest);
 }
 
 /* A job that the calendar bars from some nodes does not speak for the shorter ones of its lane. */
@@ -61,7 +90,7 @@ static bool claim(struct walk *walk, struct task *task, struct track *track)
     bool had_holds = replay->plan.holds.by_start.count || walk->any_reserved;
     fsim_time until = fsim_after(replay->now, task->in_lane.length);
     /* A job that has room, and stands behind a reservation, needs nobody evicted. */
-    if (!walk_has_room(walk, track, options)) {
+    if (!walk_has_room_for(walk, task, options)) {
         track->last_trial_failed =
             !claims_try(replay, task, options, !(options & ~track->owed), &until);
         if (!track->last_trial_failed) {
@@ -118,9 +147,10 @@ static void take_turn(struct walk *walk, struct task *task)
     if (!may_test(walk, task) || (task->hold && backfill_keeps(walk, task)))
         return;
     if (!backfill_allows_start(walk, task, options)) {
-        if (backfill_overrules(walk, task, options))
+        if (task->due_in == replay->passes && walk_has_room_for(walk, task, options) &&
+            backfill_overrules(walk, task, options))
             return;
-        learn_from_failure(walk, track, task);
+        learn_from_failure(walk, task, options);
         if (!claim(walk, task, track))
             backfill_block(walk, task, options);
         return;
