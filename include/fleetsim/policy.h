@@ -397,9 +397,11 @@ typedef struct {
 
     /* Asked each time that a job joins the queue, in stack order. */
     void (*shape)(void *self, const fsim_job *, fsim_shape *);
-    /* The engine asks `filter`, `admit`, `gate`, `victims` and `place` about one job, and applies
-     * the answer to all that are alike: those with the same shape, partition and models, the same
-     * value from this hook, and (but for `filter` and `place`) the same team. */
+    /* The engine asks `filter`, `admit`, `gate`, `strict_queue`, `victims`, `may_evict`, `protects`
+     * and `place` about one job, and applies the answer to all that are alike. Those have the same
+     * partition and models, the same value from this hook, the same team (but for `filter` and
+     * `place`), and shapes with the same `gpus`, `nodes`, `may_scatter` and `insists`; also `cpus`
+     * and `mem_gb`, if any node states either. */
     uint64_t (*alike)(void *self, const fsim_job *);
     bool (*filter)(void *self, const fsim_job *, int node);
     /* Why the gate would refuse it even on the empty cluster, or NULL. The text must last. */

@@ -29,12 +29,15 @@ const struct option_spec STUDY_OPTIONS[] = {
     {"shake", 0, "DURATION", "how far a replica moves each arrival (default: 1m at most)"},
     {"seed", 0, "N", "of all that is random (default: 1)"},
     {"threads", 0, "N", "how many replays run at once (default: one a processor)"},
+    {"no-plugin-check", 0, NULL, "spare the replay that checks a plug-in's 'alike'"},
     {0},
 };
 
 static bool read_terms(const settings *given, struct study *study, fsim_error *error)
 {
-    *study = (struct study){.seed = 1, .threads = parallel_processors()};
+    *study = (struct study){.seed = 1,
+                            .threads = parallel_processors(),
+                            .checks_plugins = !settings_switch(given, "no-plugin-check")};
     if (!settings_integer(given, "seed", 0, MOST_SEED, &study->seed, error) ||
         !settings_integer(given, "replicas", 0, MOST_REPLICAS, &study->replicas, error) ||
         !settings_integer(given, "threads", 1, MOST_THREADS, &study->threads, error) ||

@@ -7,8 +7,9 @@
 #include "study/policy/registry.h"
 #include "traces/trace.h"
 
-/* -c, --window, --overrun, --seed, --replicas, --shake and --threads. A command that loads a study
- * takes TRACE_OPTIONS, SIGNAL_OPTIONS and REGISTRY_OPTIONS too, and may take DEMAND_OPTIONS. */
+/* -c, --window, --overrun, --seed, --replicas, --shake, --threads and --no-plugin-check. A command
+ * that loads a study takes TRACE_OPTIONS, SIGNAL_OPTIONS and REGISTRY_OPTIONS too, and may take
+ * DEMAND_OPTIONS. */
 extern const struct option_spec STUDY_OPTIONS[];
 
 enum window_kind {
@@ -24,7 +25,7 @@ struct study {
     const struct cluster *cluster;
     const struct registry *registry;
     enum figure signal;
-    bool cut_overruns;
+    bool cut_overruns, checks_plugins;
     enum window_kind window_kind;
     fsim_span window; /* as stated, or else the trace's period */
     int64_t seed, replicas, threads;

@@ -133,7 +133,7 @@ static bool add_plugin(struct arena *arena, struct registry *registry, const cha
     if (!library)
         return error_failure(error, "cannot load the plug-in: %s", dlerror());
     arena_defer(arena, unload, library);
-    struct plugin plugin = {path, checksum_of(arena, file, error)};
+    struct plugin plugin = {path, checksum_of(arena, file, error), registry->modules.count};
     if (!plugin.checksum)
         return false;
     PUSH(arena, registry->plugins, plugin);

@@ -10,6 +10,7 @@ extern const struct option_spec REGISTRY_OPTIONS[];
 
 struct plugin {
     const char *path, *checksum;
+    size_t first_module; /* its own are those from here up to the next plug-in's */
 };
 
 /* Each module and its parameters are copies at this version's full size, and `parameters` is never

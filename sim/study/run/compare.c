@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "study/run/load_scale.h"
 #include "study/run/parallel.h"
+#include "study/run/plugin_check.h"
 
 struct campaign {
     struct comparison *comparison;
@@ -173,6 +174,8 @@ const struct comparison *compare_run(struct arena *arena, const struct study *st
                                 arrivals_of(arena, comparison, 0),
                                 starting_order(arena, &policy_set->stacks),
                                 .to_arrive = (double)count * (double)study->trace->jobs.count};
+    if (!plugin_check(arena, comparison, campaign.unshaken, error))
+        return NULL;
     if (comparison->window.to == FSIM_NEVER && !close_window(arena, &campaign, error))
         return NULL;
     struct parallel_work work = work_for(&campaign, count);
