@@ -4,7 +4,9 @@
 
 static const char *disagreement(struct arena *arena, const struct scenario *scenario)
 {
-    struct observed engine = observe(arena, scenario, (settings){0}, NULL);
+    settings more = {0};
+    settings_add(arena, &more, "replicas", "0");
+    struct observed engine = observe(arena, scenario, more, NULL);
     if (engine.failure)
         return engine.failure;
     engine.inputs.rules =
@@ -15,5 +17,5 @@ static const char *disagreement(struct arena *arena, const struct scenario *scen
 
 TEST(the_engine_agrees_with_the_plain_replay)
 {
-    scenarios_check(PLAIN_MODULES, 400, disagreement);
+    scenarios_check(PLAIN_MODULES, 800, disagreement);
 }
