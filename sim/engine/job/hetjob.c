@@ -154,7 +154,7 @@ bool hetjobs_start(struct walk *walk, struct hetjob *hetjob)
         struct task *task = hetjob->waiting.items[i];
         if (task->hold && task->blocked_in != replay->passes) {
             holds_remove(&replay->plan.holds, task->hold);
-            replay->walks++;
+            walk_forget_failures(walk);
         }
     }
     if (!all_fit_now(replay, hetjob))

@@ -72,6 +72,19 @@ static void review_team(struct preemptible *preemptible, int number)
     team->stale = false;
 }
 
+#ifdef CHECK_CACHES
+/* A team's bound may have fallen since its review, but no job within it may count as firm. */
+static void check_team(const struct preemptible *preemptible, int number)
+{
+    fsim_gpus left = preemptible->module->hooks->most_taken(preemptible->module->self, number);
+    for (const struct task *task = preemptible->teams[number].latest_started; task && left > 0;
+         task = task->by_start[AMONG_TEAM].earlier) {
+        ENSURE(!claims_may_take(task) || !task->firm);
+        left -= claims_may_take(task) ? task->job.held_gpus : 0;
+    }
+}
+#endif
+
 bool preemptible_may_suffice(struct replay *replay, const struct shape *shape, option_mask options)
 {
     struct preemptible *preemptible = &replay->preemptible;
@@ -79,6 +92,10 @@ bool preemptible_may_suffice(struct replay *replay, const struct shape *shape, o
         return true;
     while (preemptible->stale.count)
         review_team(preemptible, preemptible->stale.items[--preemptible->stale.count]);
+#ifdef CHECK_CACHES
+    for (int team = 0; team < replay->modules.census.teams; team++)
+        check_team(preemptible, team);
+#endif
     for (; options; options &= options - 1) {
         /* A share or a slice may fit beside a job and not without it, so more room is no bound. */
         const struct option *option = &shape->options.items[lowest_bit(options)];

@@ -18,15 +18,6 @@ static enum reason reason_of(struct replay *replay, struct track *track)
                                                                  : REASON_FRAGMENTATION;
 }
 
-static void add_wanted(struct fleet *fleet, enum reason reason, fsim_gpus ask, size_t jobs)
-{
-    fsim_gpus wanted;
-    if (__builtin_mul_overflow(ask, jobs, &wanted) ||
-        __builtin_add_overflow(fleet->wanted[reason], wanted, &fleet->wanted[reason]))
-        guard_refuse("the waiting jobs ask for more GPUs than can be counted",
-                     "check the unit of the trace's gpus, or replay fewer jobs");
-}
-
 /* The track waits for its turn, but some of its range have no room. Their lanes' clocks make up the
  * difference. */
 static void except_lanes_without_room(struct replay *replay, const struct track *track,
@@ -38,7 +29,7 @@ static void except_lanes_without_room(struct replay *replay, const struct track 
         lane->clock_offset[REASON_ORDER] -= length;
         lane->clock_offset[REASON_FRAGMENTATION] += length;
         replay->fleet.wanted[REASON_ORDER] -= track->ask * (fsim_gpus)lane->count;
-        add_wanted(&replay->fleet, REASON_FRAGMENTATION, track->ask, lane->count);
+        replay->fleet.wanted[REASON_FRAGMENTATION] += track->ask * (fsim_gpus)lane->count;
     }
 }
 
@@ -57,7 +48,7 @@ void pending_reasons_assign(struct replay *replay, fsim_time until)
             track->since = replay->now;
             track->reason = reason;
         }
-        add_wanted(fleet, reason, track->ask, track->count);
+        fleet->wanted[reason] += track->ask * (fsim_gpus)track->count;
         if (reason == REASON_ORDER && track->last_asked.fit == FITS_SOME)
             except_lanes_without_room(replay, track, until - replay->now);
     }

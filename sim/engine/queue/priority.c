@@ -25,6 +25,11 @@ const struct standing *order_standing(struct replay *replay, struct task *task)
         for (size_t i = modules->fixed_keys; i < modules->order.count; i++)
             task->standing.keys[i] = module_key(modules->order.each[i], task);
     }
+#ifdef CHECK_CACHES
+    /* Between passes a module may put off its `reorder`. */
+    for (size_t i = modules->fixed_keys; replay->walking && i < modules->order.count; i++)
+        ENSURE(task->standing.keys[i] == module_key(modules->order.each[i], task));
+#endif
     return &task->standing;
 }
 
@@ -56,7 +61,7 @@ bool order_in_track(void *context, struct treap_node *a, struct treap_node *b)
            order_is_before(replay, lane_head(lane_at(a)), lane_head(lane_at(b)));
 }
 
-static void sort_lanes(struct replay *replay, struct track *track)
+void order_sort_lanes(struct replay *replay, struct track *track)
 {
     struct treap stale = track->lanes;
     track->lanes = (struct treap){0};
@@ -68,7 +73,7 @@ static void sort_lanes(struct replay *replay, struct track *track)
     } while (stale.first);
 }
 
-static bool is_after(struct replay *replay, struct task *task, const struct standing *standing)
+bool order_is_after(struct replay *replay, struct task *task, const struct standing *standing)
 {
     return !standing ||
            stands_before(standing, order_standing(replay, task), replay->modules.order.count);
@@ -77,11 +82,11 @@ static bool is_after(struct replay *replay, struct task *task, const struct stan
 static struct task *first_in_lane(struct replay *replay, const struct lane *lane,
                                   const struct standing *after, fsim_time longest)
 {
-    if (is_after(replay, lane_head(lane), after))
+    if (order_is_after(replay, lane_head(lane), after))
         return task_at(treap_first_within(&lane->jobs, longest));
     struct treap_node *passed = lane->jobs.first;
     for (struct treap_node *node = lane->jobs.root; node;) {
-        bool ahead = is_after(replay, task_at(node), after);
+        bool ahead = order_is_after(replay, task_at(node), after);
         passed = ahead ? passed : node;
         node = node->child[!ahead];
     }
@@ -93,7 +98,7 @@ static struct task *next_in_lane(struct replay *replay, struct task *task,
                                  const struct standing *after, fsim_time longest)
 {
     struct task *next = task_at(treap_next_within(&task->in_lane, longest));
-    return !next || is_after(replay, next, after)
+    return !next || order_is_after(replay, next, after)
                ? next
                : first_in_lane(replay, task->lane, after, longest);
 }
@@ -103,22 +108,30 @@ static struct task *earlier_of(struct replay *replay, struct task *task, struct 
     return other && order_is_before(replay, other, task) ? other : task;
 }
 
-static struct task *head_of(struct replay *replay, struct strict_queue *strict)
+static struct task *find_head(struct replay *replay, const struct strict_queue *strict)
 {
-    const struct queue *queue = &replay->queue;
-    if (strict->known_in == queue->keys_epoch)
-        return strict->head;
     struct task *head = NULL;
     for (size_t i = 0; i < strict->lanes.count; i++)
         head = earlier_of(replay, lane_head(strict->lanes.items[i]), head);
     for (size_t i = 0; i < replay->claims.count; i++)
         if (replay->claims.items[i]->strict == strict)
             head = earlier_of(replay, replay->claims.items[i], head);
-    strict->known_in = queue->keys_epoch;
-    return strict->head = head;
+    return head;
 }
 
-static bool is_blocked_by_team(struct replay *replay, struct task *task)
+static struct task *head_of(struct replay *replay, struct strict_queue *strict)
+{
+    if (strict->known_in != replay->queue.keys_epoch) {
+        strict->known_in = replay->queue.keys_epoch;
+        strict->head = find_head(replay, strict);
+    }
+#ifdef CHECK_CACHES
+    ENSURE(strict->head == find_head(replay, strict));
+#endif
+    return strict->head;
+}
+
+bool order_is_blocked(struct replay *replay, struct task *task)
 {
     if (!replay->queue.has_gates)
         return false;
@@ -174,7 +187,7 @@ static fsim_time longest_in(const struct lane *lane, const struct order_query *q
 static bool answers(struct replay *replay, struct task *task, const struct order_query *query)
 {
     return task->in_lane.length <= longest_in(task->lane, query) &&
-           is_after(replay, task, query->after);
+           order_is_after(replay, task, query->after);
 }
 
 /* Opens each lane whose first job stands before the best that is known. */
@@ -190,23 +203,15 @@ static void open_lanes(struct replay *replay, struct track *track, const struct 
     }
 }
 
-struct task *order_first(struct replay *replay, struct track *track)
-{
-    if (track->keys_epoch != replay->queue.keys_epoch)
-        sort_lanes(replay, track);
-    return track_sample(track);
-}
-
 struct task *order_next(struct replay *replay, struct track *track, const struct order_query *query)
 {
     if (!track->heads_known) {
         struct task *first = order_first(replay, track);
         if (!query->after && longest_in(first->lane, query) == FSIM_NEVER &&
-            !is_blocked_by_team(replay, first))
+            !order_is_blocked(replay, first))
             return first;
         if (track->count == 1)
-            return answers(replay, first, query) && !is_blocked_by_team(replay, first) ? first
-                                                                                       : NULL;
+            return answers(replay, first, query) && !order_is_blocked(replay, first) ? first : NULL;
         track->heads_known = true;
         track->heads.count = 0;
         track->unopened = track->lanes.first;
@@ -219,7 +224,7 @@ struct task *order_next(struct replay *replay, struct track *track, const struct
         if (!answers(replay, task, query))
             replace_head(replay, track,
                          next_in_lane(replay, task, query->after, longest_in(task->lane, query)));
-        else if (is_blocked_by_team(replay, task))
+        else if (order_is_blocked(replay, task))
             replace_head(replay, track, NULL);
         else
             return task;

@@ -19,7 +19,19 @@ static inline bool order_is_before(struct replay *replay, struct task *a, struct
 /* For treap_insert, with the replay as the context. */
 treap_before order_in_lane, order_in_track;
 
-struct task *order_first(struct replay *replay, struct track *track);
+void order_sort_lanes(struct replay *replay, struct track *track);
+
+static inline struct task *order_first(struct replay *replay, struct track *track)
+{
+    if (track->keys_epoch != replay->queue.keys_epoch)
+        order_sort_lanes(replay, track);
+    return track_sample(track);
+}
+
+/* Whether a job of its team or its strict queue stands in its way. */
+bool order_is_blocked(struct replay *replay, struct task *task);
+
+bool order_is_after(struct replay *replay, struct task *task, const struct standing *standing);
 
 struct order_query {
     const struct standing *after; /* or NULL */

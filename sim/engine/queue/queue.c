@@ -102,8 +102,8 @@ static bool has_verdicts(const struct replay *replay, const struct lane *lane)
 static void forget_candidates(struct queue *queue)
 {
     for (size_t i = 0; i < queue->tracks.count; i++)
-        queue->tracks.items[i]->candidate_known = queue->tracks.items[i]->heads_known = false;
-    queue->regroupings++;
+        track_forget_candidate(queue->tracks.items[i]);
+    queue->regrouped = true;
 }
 
 static void set_blocking(struct replay *replay, struct lane *lane, bool blocks)
@@ -188,14 +188,14 @@ static void enter_track(struct replay *replay, struct lane *lane, struct track *
         track->keys_epoch = queue->keys_epoch;
         PUSH(replay->arena, queue->tracks, track);
     }
-    queue->regroupings++;
+    queue->regrouped = true;
     lane->track = track;
     lane->bounded_in = 0;
     lane->in_track.length = lane->jobs.root->least_length;
     treap_insert(&track->lanes, &lane->in_track, order_in_track, replay);
     track->count += lane->count;
     forget_fit(track);
-    track->candidate_known = track->heads_known = false;
+    track_forget_candidate(track);
     add_clocks(lane->clock_offset, track, replay->now, -1);
 }
 
@@ -207,7 +207,7 @@ static void leave_track(struct replay *replay, struct lane *lane)
     treap_remove(&track->lanes, &lane->in_track);
     track->count -= lane->count;
     forget_fit(track);
-    track->candidate_known = track->heads_known = false;
+    track_forget_candidate(track);
     if (!track->lanes.root) {
         struct track *moved = queue->tracks.items[--queue->tracks.count];
         queue->tracks.items[moved->slot = track->slot] = moved;
@@ -247,7 +247,7 @@ static void close_lane(struct replay *replay, struct lane *lane)
 static void refile_lane(struct replay *replay, struct lane *lane, bool head_changed)
 {
     struct track *track = lane->track;
-    track->candidate_known = track->heads_known = false;
+    track_forget_candidate(track);
     treap_set_length(&lane->in_track, lane->jobs.root->least_length);
     if (head_changed && track->lanes.first != track->lanes.last) {
         treap_remove(&track->lanes, &lane->in_track);
@@ -266,6 +266,10 @@ void queue_join(struct replay *replay, struct task *task, struct lane *lane)
         open_lane(replay, lane);
     }
     replay->queue.count++;
+    if (lane->shape->ask > INT64_MAX - replay->site.gpus - replay->queue.gpus)
+        guard_refuse("the waiting jobs ask for more GPUs than can be counted",
+                     "check the unit of the trace's gpus, or replay fewer jobs");
+    replay->queue.gpus += lane->shape->ask;
     if (lane != lane->shape->claim_lane)
         task->strict = lane->strict;
     if (task->strict)
@@ -280,6 +284,7 @@ void queue_leave(struct replay *replay, struct task *task)
     bool was_head = lane_head(lane) == task;
     add_lane_clocks(task->result.waited, lane, replay->now, 1);
     replay->queue.count--;
+    replay->queue.gpus -= lane->shape->ask;
     if (task->strict)
         forget_head(&replay->queue, task->strict);
     replay->queue.head_is_promised = false;

@@ -83,9 +83,10 @@ struct team_queue {
 struct queue {
     VECTOR(struct track *) tracks; /* those with jobs */
     size_t count;
+    fsim_gpus gpus; /* that they ask for */
     uint64_t tickets, keys_epoch;
     bool head_is_promised; /* the first job of all has been told when it will start */
-    uint64_t regroupings;  /* counts the times that a track may have gained a job to visit */
+    bool regrouped;        /* some track may have gained a job to visit, since a walk listed them */
     struct names *lane_keys;
     VECTOR(struct lane *) lanes;
     bool has_gates;
@@ -109,6 +110,18 @@ void queue_leave(struct replay *replay, struct task *task);
 /* Marks a team's verdicts as stale; and asks the modules again about those that are. */
 void queue_regate(struct replay *replay, int team);
 void queue_refresh_verdicts(struct replay *replay);
+
+/* The search for the track's next job begins again. */
+static inline void track_forget_candidate(struct track *track)
+{
+    track->candidate_known = track->heads_known = false;
+}
+
+/* It goes on from where it stood. */
+static inline void track_pass_candidate(struct track *track)
+{
+    track->candidate_known = false;
+}
 
 static inline struct task *lane_head(const struct lane *lane)
 {

@@ -2,8 +2,32 @@
 
 #include "engine/queue/priority.h"
 
+#ifdef CHECK_CACHES
+static void check_cannot_start(const struct walk *walk, struct task *task, struct task *next)
+{
+    struct replay *replay = walk->replay;
+    if (order_is_after(replay, task, walk->has_passed ? &walk->cursor : NULL) &&
+        (!next || order_is_before(replay, task, next)) && !order_is_blocked(replay, task))
+        ENSURE(!plan_find(replay, task, walk_options(walk, task->lane->track), replay->now));
+}
+
+/* No job between the cursor and `next`, or the end of the queue, could have started. */
+static void check_passed_over(const struct walk *walk, struct task *next)
+{
+    const struct queue *queue = &walk->replay->queue;
+    for (size_t i = 0; i < queue->tracks.count; i++) {
+        const struct track *track = queue->tracks.items[i];
+        if (!walk_options(walk, track) || walk_partition(walk, track)->stopped)
+            continue;
+        for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
+            for (struct treap_node *at = lane->jobs.first; at; at = treap_next(at))
+                check_cannot_start(walk, OWNER_OF(at, struct task, in_lane), next);
+    }
+}
+#endif
+
 /* Room only shrinks in a walk, so a track that drops off these lists need not be looked at again
- * until `walks` is raised, as when a reservation is lifted, or a gate changes its mind. */
+ * until the walk forgets its failures, or the queue is regrouped. */
 static void list_tracks(struct walk *walk)
 {
     struct replay *replay = walk->replay;
@@ -18,7 +42,8 @@ static void list_tracks(struct walk *walk)
             track->walk = replay->walks;
             track->partition = walk_partition(walk, track);
             track->longest = FSIM_NEVER;
-            track->candidate_known = track->heads_known = track->beyond_help = false;
+            track->beyond_help = false;
+            track_forget_candidate(track);
         }
         replay->candidates.items[candidates] = replay->startable.items[startable] = track;
         candidates += walk_options(walk, track) != 0;
@@ -32,9 +57,10 @@ void candidates_refresh(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     queue_refresh_verdicts(replay);
-    if (walk->listed_at == replay->walks + replay->queue.regroupings)
+    if (walk->listed_in == replay->walks && !replay->queue.regrouped)
         return;
-    walk->listed_at = replay->walks + replay->queue.regroupings;
+    walk->listed_in = replay->walks;
+    replay->queue.regrouped = false;
     list_tracks(walk);
 }
 
@@ -67,6 +93,10 @@ bool candidates_have_hope(struct walk *walk)
     while (replay->startable.count &&
            !has_hope(walk, replay->startable.items[replay->startable.count - 1]))
         replay->startable.count--;
+#ifdef CHECK_CACHES
+    if (!replay->startable.count)
+        check_passed_over(walk, NULL);
+#endif
     return replay->startable.count;
 }
 
@@ -87,13 +117,13 @@ static struct task *candidate_of(struct walk *walk, struct track *track)
 {
     struct replay *replay = walk->replay;
     const struct partition_walk *partition = track->partition;
-    if (!track->count || partition->stopped)
+    bool skips = partition->skipping && !walk->counts_tests;
+    bool evicts = track->may_evict && walk->evicts;
+    if ((skips && replay->open->free < track->ask && !evicts) || !track->count ||
+        partition->stopped)
         return NULL;
     struct order_query query = {walk->has_passed ? &walk->cursor : NULL, FSIM_NEVER};
-    if (partition->skipping && !walk->counts_tests) {
-        bool evicts = walk->evicts && track->may_evict;
-        if (!evicts && replay->open->free < track->ask)
-            return NULL;
+    if (skips) {
         query.evicting_in = evicts && candidates_may_claim(walk, track) ? replay->walks : 0;
         query.longest = walk_has_room(walk, track, walk_options(walk, track)) ? track->longest : -1;
         if (query.longest < track->lanes.root->least_length && !query.evicting_in)
@@ -118,7 +148,7 @@ static struct task *first_of_all(struct replay *replay)
     return first;
 }
 
-struct task *candidates_next(struct walk *walk)
+static struct task *first_candidate(struct walk *walk)
 {
     struct replay *replay = walk->replay;
     if (!walk->has_passed && !walk->any_blocked && !replay->queue.has_gates)
@@ -136,4 +166,13 @@ struct task *candidates_next(struct walk *walk)
     }
     replay->candidates.count = kept;
     return first;
+}
+
+struct task *candidates_next(struct walk *walk)
+{
+    struct task *next = first_candidate(walk);
+#ifdef CHECK_CACHES
+    check_passed_over(walk, next);
+#endif
+    return next;
 }

@@ -16,7 +16,7 @@ static void walk_queue(struct walk *walk, enum walk_scope scope)
     struct replay *replay = walk->replay;
     walk->scope = scope;
     walk->has_passed = false;
-    replay->walks++;
+    walk_forget_failures(walk);
     while (replay->queue.count && !walk->outdated && walk->tested < walk->terms->most_jobs) {
         candidates_refresh(walk);
         bool worthwhile = walk->terms->keep_reservations || candidates_have_hope(walk);
@@ -83,6 +83,14 @@ static bool is_needless(const struct replay *replay, const fsim_pass *terms)
     for (size_t i = 0; i < queue->tracks.count; i++)
         if (queue->tracks.items[i]->ask <= replay->open->free)
             return false;
+#ifdef CHECK_CACHES
+    const struct task *head = NULL;
+    for (size_t i = 0; i < queue->tracks.count; i++) {
+        const struct task *first = track_sample(queue->tracks.items[i]);
+        head = head && head->standing.ticket < first->standing.ticket ? head : first;
+    }
+    ENSURE(!replay->modules.blocker || (head && head->promised != FSIM_NEVER));
+#endif
     return true;
 }
 

@@ -12,11 +12,11 @@ struct walk {
     const struct module *blocker; /* NULL where a job that does not fit stops its partition */
     bool lifting;                 /* kept reservations are sought anew */
     bool evicts;
-    bool counts_tests; /* so that even a job with no hope takes its turn */
+    bool counts_tests; /* jobs that cannot fit still count against bf_max_job_test */
     enum walk_scope scope;
     bool has_passed;        /* some waiting job may stand before the cursor */
     struct standing cursor; /* of the last job visited */
-    uint64_t listed_at;     /* see candidates_refresh */
+    uint64_t listed_in;     /* the stamp of the lists of candidates */
     int64_t tested;
     bool any_blocked, any_reserved;
     bool presumes; /* some jobs are passed over for a reason that holds only as things stand */
@@ -33,10 +33,18 @@ static inline struct partition_walk *walk_partition(const struct walk *walk,
     return partition;
 }
 
+/* A walk remembers which jobs cannot start or claim, on their tracks and lanes, stamped with
+ * `walks`. That holds while room only shrinks. This is the one way to forget it all. */
+static inline void walk_forget_failures(const struct walk *walk)
+{
+    walk->replay->walks++;
+}
+
 /* Room has changed hands, or more of it is held. */
 static inline void walk_drop_presumptions(struct walk *walk)
 {
-    walk->replay->walks += walk->presumes;
+    if (walk->presumes)
+        walk_forget_failures(walk);
     walk->presumes = false;
 }
 

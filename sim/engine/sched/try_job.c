@@ -125,17 +125,18 @@ static void start_hetjob(struct walk *walk, struct task *task, option_mask optio
         backfill_block(walk, task, options);
 }
 
-static void start(struct replay *replay, struct task *task)
+static void start(struct walk *walk, struct task *task)
 {
+    struct replay *replay = walk->replay;
     if (task->hold) {
         holds_remove(&replay->plan.holds, task->hold);
-        replay->walks++;
+        walk_forget_failures(walk);
     }
     /* Others may fit now that did not: jobs of several slices on a newly carved GPU, and those
      * whose placer turned the earlier room down. */
     const struct piece *first = replay->chosen.pieces.items;
-    replay->walks +=
-        (first->profile && first->device == FSIM_FRESH_DEVICE) || replay->shapes.placer_may_decline;
+    if ((first->profile && first->device == FSIM_FRESH_DEVICE) || replay->shapes.placer_may_decline)
+        walk_forget_failures(walk);
     running_start(replay, task, &replay->chosen);
 }
 
@@ -158,7 +159,7 @@ static void take_turn(struct walk *walk, struct task *task)
     if (task->hetjob)
         start_hetjob(walk, task, options);
     else
-        start(replay, task);
+        start(walk, task);
     /* The next of a strict queue may be owed, and the turn of those is over. */
     if (task->strict && walk->scope == WALK_REST && task->state != TASK_WAITING)
         replay_schedule(replay, replay->now, EVENT_PASS, NULL);
@@ -182,7 +183,7 @@ void try_job(struct walk *walk, struct task *task)
 {
     struct replay *replay = walk->replay;
     move_cursor(walk, task);
-    task->lane->track->candidate_known = false;
+    track_pass_candidate(task->lane->track);
     take_turn(walk, task);
     walk->has_passed |= task->state == TASK_WAITING || replay->queue.has_gates;
 }

@@ -1,4 +1,5 @@
-/* A job's turn in a walk: it starts, claims or is blocked, and its failure speaks for its like. */
+/* Tries to schedule one job: it starts, claims or is blocked. If it does not fit, the walk skips
+ * the jobs with the same request and no shorter a limit. */
 #ifndef ENGINE_SCHED_TRY_JOB_H
 #define ENGINE_SCHED_TRY_JOB_H
 
