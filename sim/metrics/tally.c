@@ -35,7 +35,8 @@ struct tallying *tally_create(struct arena *arena, const struct workload *worklo
                               const struct site *site, fsim_span window)
 {
     struct tallying *tally = NEW(arena, struct tallying);
-    *tally = (struct tallying){arena, workload, site, window, {site->gpus}, names_create(arena)};
+    *tally = (struct tallying){
+        arena, workload, site, window, {site->gpus, site->node_count}, names_create(arena)};
     return tally;
 }
 

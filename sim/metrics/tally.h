@@ -17,6 +17,7 @@ struct unserved {
 
 struct totals {
     fsim_gpus installed;
+    int nodes; /* with any that modules added */
     double ledger[LEDGER_ROWS];
     double stranded_gpu_hours;
     bool measured; /* some job in the window was */

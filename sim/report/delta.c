@@ -1,9 +1,6 @@
 #include "report/delta.h"
 
-#include "study/results/figures.h"
-
 #include <math.h>
-#include <string.h>
 
 /* The least that shows with one decimal of a percent. */
 static const double LEAST_SHARE = 0.0005;
@@ -18,15 +15,13 @@ static const char *points_text(struct arena *arena, double difference, double ma
                                  : arena_format(arena, "%s pts", change);
 }
 
-struct versus_text versus_text(struct arena *arena, const cJSON *subject, const char *path,
-                               enum unit unit)
+struct versus_text versus_text(struct arena *arena, struct change change, enum unit unit)
 {
-    const cJSON *versus = json_get(json_get(subject, "versus_baseline"), path);
-    double difference = json_number(versus, "difference");
-    double margin = json_number(versus, "high") - difference;
+    double difference = change.difference;
+    double margin = change.high - difference;
     if (isnan(difference))
         return (struct versus_text){"", "", NAN};
-    const char *verdict = json_text(versus, "verdict");
+    const char *verdict = change.verdict;
     if (difference == 0 && !(margin > 0))
         return (struct versus_text){"same", verdict, 0};
     if (unit == UNIT_SHARE)
@@ -38,47 +33,50 @@ struct versus_text versus_text(struct arena *arena, const cJSON *subject, const 
     return (struct versus_text){text, verdict, difference};
 }
 
-const char *versus_weeks(struct arena *arena, const cJSON *policy)
+struct number_text headline_text(const struct policy_result *policy, enum headline figure)
 {
-    const cJSON *versus = figure_at(policy, "versus_baseline.wait.mean");
-    if (!(json_number(versus, "weeks") > 1) || json_number(versus, "difference") == 0 ||
-        cJSON_IsTrue(json_get(policy, "incomplete")))
-        return "";
-    return arena_format(arena, "%.0f of %.0f", json_number(versus, "weeks_held"),
-                        json_number(versus, "weeks"));
+    return quantity_text(FIGURES[figure].unit, policy->figures[figure]);
 }
 
-bool versus_any_has(const cJSON *results, const char *path)
+const char *versus_weeks(struct arena *arena, const struct policy_result *policy)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies"))
-        if (figure_number(policy, path) > 0)
+
+    if (!(policy->weeks > 1) || policy->changes[HEADLINE_WAIT_MEAN].difference == 0 ||
+        policy->incomplete)
+        return "";
+    return arena_format(arena, "%.0f of %.0f", policy->weeks_held, policy->weeks);
+}
+
+bool versus_any_has(const struct results *results, const struct figure_row *figure)
+{
+    EACH_POLICY (results, policy)
+        if (figure_number(policy->json, figure->path) > 0)
             return true;
     return false;
 }
 
-void versus_add_columns(struct arena *arena, const cJSON *results, const figure_list *figures,
-                        figure_list *columns)
+void versus_add_columns(struct arena *arena, const struct results *results,
+                        const figure_list *figures, figure_list *columns)
 {
     for (size_t i = 0; i < figures->count; i++)
         if (figures->items[i].cost && figures->items[i].label &&
-            versus_any_has(results, figures->items[i].path))
+            versus_any_has(results, &figures->items[i]))
             PUSH(arena, *columns, figures->items[i]);
 }
 
-bool versus_partly_measured(const cJSON *policy)
+bool versus_partly_measured(const struct policy_result *policy)
 {
-    return json_number(policy, "utilization_max") - json_number(policy, "utilization") >=
+    return policy->figures[HEADLINE_UTILIZATION_MAX] - policy->figures[HEADLINE_UTILIZATION] >=
            LEAST_SHARE;
 }
 
-const char *versus_bound(const cJSON *policy)
+const char *versus_bound(const struct policy_result *policy)
 {
     return versus_partly_measured(policy) ? "≥ " : "";
 }
 
-const char *versus_busy_text(struct arena *arena, const cJSON *policy)
+const char *versus_busy_text(struct arena *arena, const struct policy_result *policy)
 {
     return arena_format(arena, "%s%s", versus_bound(policy),
-                        quantity_text(UNIT_SHARE, json_number(policy, "utilization")).text);
+                        headline_text(policy, HEADLINE_UTILIZATION).text);
 }

@@ -2,8 +2,8 @@
 #ifndef REPORT_DELTA_H
 #define REPORT_DELTA_H
 
-#include "base/json.h"
 #include "report/format.h"
+#include "study/results/typed.h"
 
 struct versus_text {
     const char *text;    /* as "−1.2 h ± 20.5 min"; "" for the baseline itself */
@@ -11,28 +11,29 @@ struct versus_text {
     double difference;
 };
 
-/* `subject` is a policy of results.json, or one of its groups. */
-struct versus_text versus_text(struct arena *arena, const cJSON *subject, const char *path,
-                               enum unit unit);
+struct versus_text versus_text(struct arena *arena, struct change change, enum unit unit);
+
+/* In its own unit. */
+struct number_text headline_text(const struct policy_result *policy, enum headline figure);
 
 /* As "3 of 4": the weeks in which the change in its mean wait holds. "" with one week, or no
  * change. */
-const char *versus_weeks(struct arena *arena, const cJSON *policy);
+const char *versus_weeks(struct arena *arena, const struct policy_result *policy);
 
-/* Whether the figure at `path` is above 0 under some policy, and so worth a column. */
-bool versus_any_has(const cJSON *results, const char *path);
+/* Whether the figure is above 0 under some policy, and so worth a column. */
+bool versus_any_has(const struct results *results, const struct figure_row *figure);
 
 /* Adds the costs among `figures` that have a label, and are worth a column. */
-void versus_add_columns(struct arena *arena, const cJSON *results, const figure_list *figures,
-                        figure_list *columns);
+void versus_add_columns(struct arena *arena, const struct results *results,
+                        const figure_list *figures, figure_list *columns);
 
 /* Whether enough was held with no measurement to show beside the busy share. */
-bool versus_partly_measured(const cJSON *policy);
+bool versus_partly_measured(const struct policy_result *policy);
 
 /* What stands before its busy or its idle time: "≥ " where part was not measured, or else "". */
-const char *versus_bound(const cJSON *policy);
+const char *versus_bound(const struct policy_result *policy);
 
 /* The policy's busy share, as a lower bound where part was not measured. */
-const char *versus_busy_text(struct arena *arena, const cJSON *policy);
+const char *versus_busy_text(struct arena *arena, const struct policy_result *policy);
 
 #endif

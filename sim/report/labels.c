@@ -51,14 +51,6 @@ const struct wait_cause WAIT_CAUSES[REASON_COUNT] = {
                       LEDGER_FREE_ORDER},
 };
 
-struct ledger causes_read(const cJSON *policy)
-{
-    struct ledger ledger;
-    for (int row = 0; row < LEDGER_ROWS; row++)
-        ledger.rows[row] = json_number(json_get(policy, "ledger"), LEDGER_NAMES[row]);
-    return ledger;
-}
-
 double causes_waste(const double *rows)
 {
     double waste = 0;

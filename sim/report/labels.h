@@ -19,13 +19,6 @@ struct wait_cause {
 
 extern const struct wait_cause WAIT_CAUSES[REASON_COUNT];
 
-struct ledger {
-    double rows[LEDGER_ROWS];
-};
-
-/* From a policy of results.json. */
-struct ledger causes_read(const cJSON *policy);
-
 double causes_waste(const double *rows);
 
 /* "GPU", or "processor" for an SWF log. `document` has a `trace`. */

@@ -29,26 +29,26 @@ static void put_waste_tile(const struct report *report, const struct shown_polic
     }
     put_tile(report,
              hours[LEDGER_IDLE_SERVING] > 0 ? "Held but idle, serving aside" : "Held but idle",
-             arena_format(report->arena, "%s%s", versus_bound(baseline->json),
+             arena_format(report->arena, "%s%s", versus_bound(baseline->result),
                           quantity_text(UNIT_AMOUNT, causes_waste(hours)).text),
              detail);
 }
 
-static void put_wait_tile(const struct report *report, const cJSON *baseline)
+static void put_wait_tile(const struct report *report, const struct policy_result *baseline)
 {
     const policy_list *leaders = &report->ranking.leaders;
-    struct number_text wait = quantity_at(UNIT_DURATION, baseline, "wait.mean");
+    struct number_text wait = headline_text(baseline, HEADLINE_WAIT_MEAN);
     if (leaders->count != 1 ||
-        !(figure_number(leaders->items[0], "wait.mean") < figure_number(baseline, "wait.mean"))) {
+        !(leaders->items[0]->figures[HEADLINE_WAIT_MEAN] < baseline->figures[HEADLINE_WAIT_MEAN])) {
         put_tile(report, "Mean wait", wait.text,
                  arena_format(report->arena, "95th percentile: %s",
-                              quantity_at(UNIT_DURATION, baseline, "wait.p95").text));
+                              headline_text(baseline, HEADLINE_WAIT_P95).text));
         return;
     }
     put_tile(report, "Mean wait",
              arena_format(report->arena, "%s → %s", wait.text,
-                          quantity_at(UNIT_DURATION, leaders->items[0], "wait.mean").text),
-             arena_format(report->arena, "with “%s”", json_text(leaders->items[0], "label")));
+                          headline_text(leaders->items[0], HEADLINE_WAIT_MEAN).text),
+             arena_format(report->arena, "with “%s”", leaders->items[0]->label));
 }
 
 static void put_tiles(const struct report *report)
@@ -58,11 +58,12 @@ static void put_tiles(const struct report *report)
     bool measured = baseline->totals->measured;
     html_put(report->page, "<div class=\"tiles\">");
     put_tile(report, arena_format(report->arena, "Allocated under “%s”", baseline->label),
-             quantity_at(UNIT_SHARE, baseline->json, "allocation").text, of_all);
-    put_tile(report, "Busy", measured ? versus_busy_text(report->arena, baseline->json) : "unknown",
+             headline_text(baseline->result, HEADLINE_ALLOCATION).text, of_all);
+    put_tile(report, "Busy",
+             measured ? versus_busy_text(report->arena, baseline->result) : "unknown",
              measured ? of_all : "use was not measured");
     put_waste_tile(report, baseline);
-    put_wait_tile(report, baseline->json);
+    put_wait_tile(report, baseline->result);
     html_put(report->page, "</div>\n");
 }
 
@@ -83,7 +84,7 @@ static const char *unbroken(struct arena *arena, const char *text)
 
 static bool is_deserted(const struct ranking *ranking)
 {
-    return ranking_has_no_jobs(ranking) && !(json_number(ranking->baseline, "allocation") > 0);
+    return ranking_has_no_jobs(ranking) && !(ranking->baseline->figures[HEADLINE_ALLOCATION] > 0);
 }
 
 static void put_answer(const struct report *report, const struct answer *answer)
@@ -122,12 +123,13 @@ static struct report report_begin(struct arena *arena, const cJSON *document,
 
 static void gather_policies(struct report *report, const struct records *records)
 {
-    size_t stack = 0;
-    for (const cJSON *json = report->ranking.baseline; json; json = json->next, stack++)
+    for (size_t stack = 0; stack < report->results->policies.count; stack++) {
+        const struct policy_result *result = &report->results->policies.items[stack];
         PUSH(report->arena, report->policies,
-             (struct shown_policy){json, json_text(json, "label"), html_series_colour(stack),
+             (struct shown_policy){result, result->label, html_series_colour(stack),
                                    comparison_replay(report->comparison, stack, 0)->totals,
                                    &records->by_stack[stack]});
+    }
 }
 
 static const cJSON *recorded_use(struct arena *arena, const struct study *study)
@@ -143,10 +145,12 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
                                  const cJSON *results, const struct records *records,
                                  struct report_origin origin)
 {
-    struct answer answer = answer_of_comparison(arena, results);
+
     struct report report = report_begin(arena, results, origin);
     report.comparison = comparison;
-    report.ranking = ranking_make(arena, results);
+    report.results = results_read(arena, results);
+    report.ranking = ranking_make(arena, report.results);
+    struct answer answer = answer_of_comparison(arena, report.results);
     report.use = recorded_use(arena, comparison->study);
     gather_policies(&report, records);
     put_answer(&report, &answer);

@@ -23,17 +23,16 @@ const char *answer_validation_verdict(const cJSON *check)
 static void say_chance(struct answer_writer *writer)
 {
     const struct ranking *ranking = &writer->ranking;
-    double replicas = json_number(writer->document, "replicas");
+    double replicas = writer->results->replicas;
     if (ranking->leaders.count == 1 && ranking_gains(ranking->leaders.items[0])) {
-        const cJSON *versus = figure_at(ranking->leaders.items[0], "versus_baseline.wait.mean");
-        double cut = -json_number(versus, "difference");
-        answer_say(writer, SURE,
-                   "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
-                   quantity_text(UNIT_DURATION, cut).text,
-                   quantity_text(UNIT_DURATION, cut + json_number(versus, "high")).text);
-        if (json_number(versus, "weeks") > 1)
-            answer_say(writer, SURE, "It holds in %s weeks.",
-                       versus_weeks(writer->arena, ranking->leaders.items[0]));
+        const struct policy_result *leader = ranking->leaders.items[0];
+        double cut = -leader->changes[HEADLINE_WAIT_MEAN].difference;
+        answer_say(
+            writer, SURE, "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).",
+            replicas, quantity_text(UNIT_DURATION, cut).text,
+            quantity_text(UNIT_DURATION, cut + leader->changes[HEADLINE_WAIT_MEAN].high).text);
+        if (leader->weeks > 1)
+            answer_say(writer, SURE, "It holds in %s weeks.", versus_weeks(writer->arena, leader));
         else
             answer_say(writer, SURE,
                        "The trace is too short to show that it holds in other weeks.");
@@ -46,18 +45,18 @@ static void say_chance(struct answer_writer *writer)
     }
 }
 
-static void say_expiry_range(struct answer_writer *writer)
+static void say_freed_range(struct answer_writer *writer)
 {
-    for (const cJSON *policy = writer->ranking.baseline; policy; policy = policy->next) {
-        const cJSON *freed = figure_at(policy, "modules.expiry.freed_gpu_hours");
-        if (!(json_number(freed, "high") > json_number(freed, "low")))
+    EACH_POLICY (writer->results, policy) {
+        if (!(policy->most_freed_gpu_hours > policy->least_freed_gpu_hours))
             continue;
         answer_say(
             writer, SURE,
             "The trace seldom says when sessions were idle, so %s may free anything from %s "
             "to %s idle GPU-hours; the replay shows the low end, and samples would settle it.",
-            answer_label(writer->arena, policy), quantity_at(UNIT_AMOUNT, freed, "low").text,
-            quantity_at(UNIT_AMOUNT, freed, "high").text);
+            answer_label(writer->arena, policy),
+            quantity_text(UNIT_AMOUNT, policy->least_freed_gpu_hours).text,
+            quantity_text(UNIT_AMOUNT, policy->most_freed_gpu_hours).text);
         return;
     }
 }
@@ -79,21 +78,20 @@ static void say_validation(struct answer_writer *writer)
 
 void answer_caveats(struct answer_writer *writer)
 {
-    const cJSON *baseline = writer->ranking.baseline;
-    double unserved =
-        figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed");
+    const struct policy_result *baseline = writer->ranking.baseline;
+    double unserved = policy_unserved_jobs(baseline);
     say_chance(writer);
     say_validation(writer);
-    say_expiry_range(writer);
+    say_freed_range(writer);
     if (unserved > 0)
         answer_say(writer, SURE,
                    "The baseline itself leaves %s of the jobs (%s %s-hours) unserved.",
                    quantity_text(UNIT_COUNT, unserved).text,
-                   quantity_at(UNIT_AMOUNT, baseline, "unserved_gpu_hours").text, writer->unit);
-    if (json_number(baseline, "unserved_share") > MOST_UNSERVED)
+                   headline_text(baseline, HEADLINE_UNSERVED).text, writer->unit);
+    if (baseline->unserved_share > MOST_UNSERVED)
         text_note(writer->arena, &writer->answer.cautions,
                   "The baseline leaves %s of the work unserved, and the waits leave that work out.",
-                  quantity_at(UNIT_SHARE, baseline, "unserved_share").text);
+                  quantity_text(UNIT_SHARE, baseline->unserved_share).text);
     if (cJSON_IsTrue(json_get(writer->document, "baseline_guessed")))
         answer_say(writer, SURE, "The baseline is %s, since the site's own policy was not given.",
                    json_get(writer->document, "baseline_fit") ? "a guess, fitted to those waits"

@@ -1,8 +1,8 @@
 /* The headline, and what to change. */
+#include "report/delta.h"
 #include "report/labels.h"
 #include "report/summary/writer.h"
 #include "report/text/capacity.h"
-#include "study/results/measure.h"
 
 #include <string.h>
 
@@ -19,24 +19,24 @@ static const char *labels_of(const struct answer_writer *writer, const policy_li
 }
 
 /* Of the files' own replay, unless chance made it contradict the replicas. */
-static const char *from_to(const struct answer_writer *writer, const cJSON *policy,
-                           const char *path)
+static const char *from_to(const struct answer_writer *writer, const struct policy_result *policy,
+                           enum headline figure)
 {
-    struct arena *arena = writer->arena;
-    const cJSON *baseline = writer->ranking.baseline;
-    double change = figure_number(policy, path) - figure_number(baseline, path);
-    double usual = json_number(json_get(json_get(policy, "versus_baseline"), path), "difference");
-    bool contradicts = usual != 0 && !(change * usual > 0) && json_get(policy, "replicas");
-    path = contradicts ? arena_format(arena, "replicas.%s.mean", path) : path;
-    return arena_format(arena, "from %s to %s%s", quantity_at(UNIT_DURATION, baseline, path).text,
-                        quantity_at(UNIT_DURATION, policy, path).text,
-                        contradicts ? " over the replicas" : "");
+    const struct policy_result *baseline = writer->ranking.baseline;
+    double change = policy->figures[figure] - baseline->figures[figure];
+    double usual = policy->changes[figure].difference;
+    bool contradicts = usual != 0 && !(change * usual > 0) && policy->has_replicas;
+    double from = contradicts ? baseline->replicas[figure].mean : baseline->figures[figure];
+    double to = contradicts ? policy->replicas[figure].mean : policy->figures[figure];
+    return arena_format(
+        writer->arena, "from %s to %s%s", quantity_text(FIGURES[figure].unit, from).text,
+        quantity_text(FIGURES[figure].unit, to).text, contradicts ? " over the replicas" : "");
 }
 
 /* Beyond what the baseline pays; "" if nothing. */
-static const char *price_of(const struct answer_writer *writer, const cJSON *policy)
+static const char *price_of(const struct answer_writer *writer, const struct policy_result *policy)
 {
-    double more = measure_yearly_cost(policy) - measure_yearly_cost(writer->ranking.baseline);
+    double more = policy->yearly_cost - writer->ranking.baseline->yearly_cost;
     if (!ranking_costs_more(policy, writer->ranking.baseline))
         return "";
     return isnan(more) ? ", for GPUs that have no price"
@@ -48,7 +48,7 @@ static const char *headline_of_leaders(const struct answer_writer *writer)
 {
     struct arena *arena = writer->arena;
     const struct ranking *ranking = &writer->ranking;
-    const cJSON *leader = ranking->leaders.items[0];
+    const struct policy_result *leader = ranking->leaders.items[0];
     bool by_target = ranking->needs_change || !ranking_gains(leader);
     if (ranking->leaders.count > 1)
         return arena_format(
@@ -58,7 +58,7 @@ static const char *headline_of_leaders(const struct answer_writer *writer)
                 : arena_format(arena, "Policies %s", labels_of(writer, &ranking->leaders)),
             by_target ? "meet the target" : "cut the mean wait", price_of(writer, leader));
     const char *cut =
-        arena_format(arena, "cuts the mean wait %s", from_to(writer, leader, "wait.mean"));
+        arena_format(arena, "cuts the mean wait %s", from_to(writer, leader, HEADLINE_WAIT_MEAN));
     return arena_format(arena, "Policy %s %s%s%s%s", answer_label(arena, leader),
                         by_target ? "meets the target" : "",
                         by_target && ranking_gains(leader) ? " and " : "",
@@ -73,7 +73,7 @@ static const char *finding_of(const struct answer_writer *writer)
     const char *complete = ranking->incomplete.count ? "that serves all the work " : "";
     if (ranking_has_no_jobs(ranking))
         return "No job was submitted in the window";
-    if (!(figure_number(ranking->baseline, "jobs.started") > 0))
+    if (!(ranking->baseline->jobs[COUNT_STARTED] > 0))
         return arena_format(arena, "Under %s, no job of the window starts", baseline);
     if (ranking->leaders.count)
         return headline_of_leaders(writer);
@@ -82,12 +82,12 @@ static const char *finding_of(const struct answer_writer *writer)
                             ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete);
     if (ranking->has_target)
         return arena_format(arena, "Policy %s meets the target already", baseline);
-    if (figure_number(ranking->baseline, "wait.mean") == 0)
+    if (ranking->baseline->figures[HEADLINE_WAIT_MEAN] == 0)
         return arena_format(arena, "Under %s, no job waits", baseline);
-    if (!ranking->baseline->next)
+    if (writer->results->policies.count == 1)
         return arena_format(arena, "Under %s, jobs wait %s on average", baseline,
-                            quantity_at(UNIT_DURATION, ranking->baseline, "wait.mean").text);
-    if (json_number(writer->document, "replicas") == 0)
+                            headline_text(ranking->baseline, HEADLINE_WAIT_MEAN).text);
+    if (writer->results->replicas == 0)
         return "One replay cannot rank these policies";
     return arena_format(arena, "No %spolicy here %sclearly shortens the wait of %s%s",
                         ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
@@ -99,41 +99,41 @@ static const char *finding_of(const struct answer_writer *writer)
 const char *answer_headline(const struct answer_writer *writer)
 {
     const char *verdict = json_text(json_get(writer->document, "validation"), "verdict");
-    bool is_alone = writer->ranking.has_target && json_number(writer->document, "replicas") == 0;
+    bool is_alone = writer->ranking.has_target && writer->results->replicas == 0;
     return arena_format(
         writer->arena, "%s%s%s", finding_of(writer), is_alone ? ", in one replay" : "",
         verdict && !strcmp(verdict, "untrusted") ? ", on an untrusted baseline" : "");
 }
 
 /* Its label, and what it changes unless the label says so. */
-static const char *introduced(const struct answer_writer *writer, const cJSON *policy)
+static const char *introduced(const struct answer_writer *writer,
+                              const struct policy_result *policy)
 {
     struct arena *arena = writer->arena;
     const char *change = ranking_difference(arena, writer->ranking.baseline, policy);
-    if (!strcmp(change, arena_format(arena, "adds %s", json_text(policy, "label"))))
+    if (!strcmp(change, arena_format(arena, "adds %s", policy->label)))
         return answer_label(arena, policy);
     return arena_format(arena, "%s (%s)", answer_label(arena, policy), change);
 }
 
-static void say_leader(struct answer_writer *writer, const cJSON *policy)
+static void say_leader(struct answer_writer *writer, const struct policy_result *policy)
 {
-    const cJSON *baseline = writer->ranking.baseline;
+    const struct policy_result *baseline = writer->ranking.baseline;
     answer_say(writer, CHANGE, "%s takes the mean wait %s, and the 95th percentile %s.",
-               introduced(writer, policy), from_to(writer, policy, "wait.mean"),
-               from_to(writer, policy, "wait.p95"));
-    double freed =
-        causes_waste(causes_read(baseline).rows) - causes_waste(causes_read(policy).rows);
-    if (freed > NOTABLE * json_number(baseline, "installed_gpu_hours"))
+               introduced(writer, policy), from_to(writer, policy, HEADLINE_WAIT_MEAN),
+               from_to(writer, policy, HEADLINE_WAIT_P95));
+    double freed = causes_waste(baseline->ledger) - causes_waste(policy->ledger);
+    if (freed > NOTABLE * baseline->installed_gpu_hours)
         answer_say(writer, CHANGE, "It holds %s fewer GPU-hours idle.",
                    quantity_text(UNIT_AMOUNT, freed).text);
 }
 
-static const char *with_figures(const struct answer_writer *writer, const cJSON *policy,
-                                enum drawback drawback)
+static const char *with_figures(const struct answer_writer *writer,
+                                const struct policy_result *policy, enum drawback drawback)
 {
-    double change = figure_number(policy, "versus_baseline.wait.mean.difference");
+    double change = policy->changes[HEADLINE_WAIT_MEAN].difference;
     const char *tail = arena_format(writer->arena, ", with the 95th percentile %s",
-                                    from_to(writer, policy, "wait.p95"));
+                                    from_to(writer, policy, HEADLINE_WAIT_P95));
     return arena_format(writer->arena, "%s (%s%s%s)", answer_label(writer->arena, policy),
                         quantity_change(UNIT_DURATION, change).text,
                         drawback == DRAWBACK_TAIL ? tail : "", price_of(writer, policy));
@@ -161,7 +161,7 @@ static void say_why_none(struct answer_writer *writer)
     const struct ranking *ranking = &writer->ranking;
     if (ranking_has_no_jobs(ranking))
         answer_say(writer, CHANGE, "There are no waits to compare. Widen --window.");
-    else if (!ranking->baseline->next)
+    else if (writer->results->policies.count == 1)
         answer_say(writer, CHANGE, "Only one policy was replayed. Name more with -p to compare.");
     else if (!ranking->needs_change)
         answer_say(writer, CHANGE, "None of the changes tried is a clear gain.");

@@ -1,6 +1,5 @@
 /* What a policy's gain costs, and who bears it. */
 #include "report/summary/writer.h"
-#include "study/results/module_figures.h"
 
 #include <string.h>
 
@@ -15,78 +14,74 @@ static const char *rise_text(struct arena *arena, enum unit unit, double amount)
                : NULL;
 }
 
-text_list answer_costs(struct arena *arena, const figure_list *figures, const cJSON *policy,
-                       const cJSON *baseline)
+text_list answer_costs(struct arena *arena, const figure_list *figures,
+                       const struct policy_result *policy, const struct policy_result *baseline)
 {
     text_list costs = {0};
+    const cJSON *usual = baseline ? baseline->json : NULL;
     for (size_t i = 0; i < figures->count; i++) {
         const struct figure_row *figure = &figures->items[i];
         if (!figure->cost || !*figure->cost)
             continue;
-        double before = fmax(0, figure_number(baseline, figure->path));
+        double before = fmax(0, figure_number(usual, figure->path));
         const char *rise =
-            rise_text(arena, figure->unit, figure_number(policy, figure->path) - before);
+            rise_text(arena, figure->unit, figure_number(policy->json, figure->path) - before);
         bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
         if (rise)
             text_note(arena, &costs, "%s %s%s", rise, before > 0 ? "more " : "", figure->cost);
-        else if (is_money && cJSON_IsNull(figure_at(policy, figure->path)) &&
-                 !cJSON_IsNull(figure_at(baseline, figure->path)))
+        else if (is_money && cJSON_IsNull(figure_at(policy->json, figure->path)) &&
+                 !cJSON_IsNull(figure_at(usual, figure->path)))
             text_note(arena, &costs, "an unstated sum %s", figure->cost);
     }
     return costs;
 }
 
-static void list_longest_wait(const struct answer_writer *writer, const cJSON *policy,
-                              text_list *prices)
+static void list_longest_wait(const struct answer_writer *writer,
+                              const struct policy_result *policy, text_list *prices)
 {
-    double before = figure_number(writer->ranking.baseline, "wait.max");
-    double after = figure_number(policy, "wait.max");
+    double before = writer->ranking.baseline->figures[HEADLINE_WAIT_MAX];
+    double after = policy->figures[HEADLINE_WAIT_MAX];
     if (after > 1.05 * before)
         text_note(writer->arena, prices, "a longest wait of %s instead of %s",
                   quantity_text(UNIT_DURATION, after).text,
                   quantity_text(UNIT_DURATION, before).text);
 }
 
-static double change_of(const cJSON *group)
-{
-    return figure_number(group, "versus_baseline.wait.mean.difference");
-}
-
 /* NULL if none waits clearly longer. */
-static const cJSON *worst_off(const cJSON *groups, int *losers)
+static const struct group_result *worst_off(const group_results *groups, int *losers)
 {
-    const cJSON *worst = NULL;
-    const cJSON *group;
+    const struct group_result *worst = NULL;
     *losers = 0;
-    cJSON_ArrayForEach (group, groups) {
-        const char *verdict = json_text(figure_at(group, "versus_baseline.wait.mean"), "verdict");
-        if (!verdict || strcmp(verdict, "worse") != 0)
+    for (size_t i = 0; i < groups->count; i++) {
+        struct change change = groups->items[i].wait_change;
+        if (!change.verdict || strcmp(change.verdict, "worse") != 0)
             continue;
         ++*losers;
-        worst = !worst || change_of(group) > change_of(worst) ? group : worst;
+        if (!worst || change.difference > worst->wait_change.difference)
+            worst = &groups->items[i];
     }
     return worst;
 }
 
-static void say_teams(struct answer_writer *writer, const cJSON *policy)
+static void say_teams(struct answer_writer *writer, const struct policy_result *policy)
 {
     int losers;
-    int teams = cJSON_GetArraySize(json_get(policy, "by_team"));
-    const cJSON *team = worst_off(json_get(policy, "by_team"), &losers);
+    size_t teams = policy->groups[BY_TEAM].count;
+    const struct group_result *team = worst_off(&policy->groups[BY_TEAM], &losers);
     if (team)
-        answer_say(writer, TOPIC, "%d of %d teams wait%s longer%s %s, by %s a job.", losers, teams,
+        answer_say(writer, TOPIC, "%d of %zu teams wait%s longer%s %s, by %s a job.", losers, teams,
                    losers > 1 ? "" : "s", losers > 1 ? ", most of all" : ":",
-                   *team->string ? arena_format(writer->arena, "“%s”", team->string)
-                                 : "the jobs with no team",
-                   quantity_text(UNIT_DURATION, change_of(team)).text);
-    else if (teams > 1 && json_number(writer->document, "replicas") > 0)
+                   *team->name ? arena_format(writer->arena, "“%s”", team->name)
+                               : "the jobs with no team",
+                   quantity_text(UNIT_DURATION, team->wait_change.difference).text);
+    else if (teams > 1 && writer->results->replicas > 0)
         answer_say(writer, TOPIC, "No team waits clearly longer on average.");
 }
 
-void answer_price(struct answer_writer *writer, const cJSON *policy)
+void answer_price(struct answer_writer *writer, const struct policy_result *policy)
 {
-    figure_list modules = module_figures_of(writer->arena, writer->document);
-    figure_list costs = figure_costs(writer->arena, &modules);
+
+    figure_list costs = figure_costs(writer->arena, &writer->results->modules);
     text_list prices = answer_costs(writer->arena, &costs, policy, writer->ranking.baseline);
     list_longest_wait(writer, policy, &prices);
     answer_say(writer, TOPIC, "%s costs %s.", answer_label(writer->arena, policy),
@@ -94,8 +89,8 @@ void answer_price(struct answer_writer *writer, const cJSON *policy)
                             : "no added evictions, interruptions or slowed jobs");
     say_teams(writer, policy);
     int losers;
-    const cJSON *size = worst_off(json_get(policy, "by_size"), &losers);
+    const struct group_result *size = worst_off(&policy->groups[BY_SIZE], &losers);
     if (size)
-        answer_say(writer, TOPIC, "Jobs of size %s wait %s longer.", size->string,
-                   quantity_text(UNIT_DURATION, change_of(size)).text);
+        answer_say(writer, TOPIC, "Jobs of size %s wait %s longer.", size->name,
+                   quantity_text(UNIT_DURATION, size->wait_change.difference).text);
 }

@@ -1,73 +1,66 @@
 #include "report/summary/ranking.h"
 
 #include "report/text/table.h"
-#include "study/results/measure.h"
 
 #include <string.h>
 
 /* A 95th percentile that rises by less than this share is no reason to forgo a gain. */
 static const double TAIL_TOLERANCE = 0.05;
 
-static double change_of(const cJSON *policy, const char *key)
+static struct change wait_change(const struct policy_result *policy)
 {
-    return json_number(figure_at(policy, "versus_baseline.wait.mean"), key);
+    return policy->changes[HEADLINE_WAIT_MEAN];
 }
 
-bool ranking_gains(const cJSON *policy)
+bool ranking_gains(const struct policy_result *policy)
 {
-    return change_of(policy, "high") < 0;
+    return wait_change(policy).high < 0;
 }
 
-static bool meets_target(const cJSON *policy)
+static bool lengthens_tail(const struct ranking *ranking, const struct policy_result *policy)
 {
-    return cJSON_IsTrue(figure_at(policy, "headroom.met"));
-}
-
-static bool lengthens_tail(const struct ranking *ranking, const cJSON *policy)
-{
-    const cJSON *change = figure_at(policy, "versus_baseline.wait.p95");
-    double scale = fmax(figure_number(ranking->baseline, "wait.p95"),
-                        figure_number(ranking->baseline, "wait.mean"));
-    return json_number(change, "low") > 0 &&
-           json_number(change, "difference") > TAIL_TOLERANCE * scale;
+    struct change change = policy->changes[HEADLINE_WAIT_P95];
+    double scale = fmax(ranking->baseline->figures[HEADLINE_WAIT_P95],
+                        ranking->baseline->figures[HEADLINE_WAIT_MEAN]);
+    return change.low > 0 && change.difference > TAIL_TOLERANCE * scale;
 }
 
 /* What has no price is not free. Between two such, the GPUs decide. */
-static double cost_of(const cJSON *policy)
+static double cost_of(const struct policy_result *policy)
 {
-    return isnan(measure_yearly_cost(policy)) ? (double)INFINITY : measure_yearly_cost(policy);
+    return isnan(policy->yearly_cost) ? (double)INFINITY : policy->yearly_cost;
 }
 
-bool ranking_costs_more(const cJSON *policy, const cJSON *other)
+bool ranking_costs_more(const struct policy_result *policy, const struct policy_result *other)
 {
     if (isinf(cost_of(policy)) && isinf(cost_of(other)))
-        return json_number(policy, "gpus") > json_number(other, "gpus");
+        return policy->gpus > other->gpus;
     return cost_of(policy) > cost_of(other);
 }
 
 /* Intervals that do not overlap show a difference, however the replicas are paired. Those of the
  * changes are the narrower where the baseline is much like both, and those of the waits elsewhere.
  */
-static bool is_clearly_shorter(const cJSON *policy, const cJSON *other)
+static bool is_clearly_shorter(const struct policy_result *policy,
+                               const struct policy_result *other)
 {
-    return change_of(policy, "high") < change_of(other, "low") ||
-           figure_number(policy, "replicas.wait.mean.high") <
-               figure_number(other, "replicas.wait.mean.low");
+    return wait_change(policy).high < wait_change(other).low ||
+           policy->replicas[HEADLINE_WAIT_MEAN].high < other->replicas[HEADLINE_WAIT_MEAN].low;
 }
 
-static bool is_of_use(const struct ranking *ranking, const cJSON *policy)
+static bool is_of_use(const struct ranking *ranking, const struct policy_result *policy)
 {
     return ranking_gains(policy) ||
-           (meets_target(policy) &&
+           (policy->headroom.met &&
             (ranking->needs_change || ranking_costs_more(ranking->baseline, policy)));
 }
 
 /* What rules it out whatever the others do; DRAWBACKS if nothing does. */
-static enum drawback own_drawback(const struct ranking *ranking, const cJSON *policy)
+static enum drawback own_drawback(const struct ranking *ranking, const struct policy_result *policy)
 {
-    if (strstr(json_text(policy, "stack"), "oracle=true"))
+    if (strstr(policy->stack, "oracle=true"))
         return DRAWBACK_ORACLE;
-    if (ranking->has_target && !meets_target(policy))
+    if (ranking->has_target && !policy->headroom.met)
         return DRAWBACK_MISSES;
     if (ranking->needs_change)
         return DRAWBACKS;
@@ -77,17 +70,19 @@ static enum drawback own_drawback(const struct ranking *ranking, const cJSON *po
 }
 
 /* Cost decides first, then the tail, then the mean. */
-static bool goes_before(const struct ranking *ranking, const cJSON *policy, const cJSON *other)
+static bool goes_before(const struct ranking *ranking, const struct policy_result *policy,
+                        const struct policy_result *other)
 {
     if (ranking_costs_more(policy, other) || ranking_costs_more(other, policy))
         return ranking_costs_more(other, policy);
     if (lengthens_tail(ranking, policy) != lengthens_tail(ranking, other))
         return lengthens_tail(ranking, other);
-    return change_of(policy, "difference") < change_of(other, "difference");
+    return wait_change(policy).difference < wait_change(other).difference;
 }
 
-static enum drawback drawback_beside(const struct ranking *ranking, const cJSON *policy,
-                                     const cJSON *best)
+static enum drawback drawback_beside(const struct ranking *ranking,
+                                     const struct policy_result *policy,
+                                     const struct policy_result *best)
 {
     if (ranking_costs_more(policy, best))
         return DRAWBACK_DEARER;
@@ -96,8 +91,8 @@ static enum drawback drawback_beside(const struct ranking *ranking, const cJSON 
     return is_clearly_shorter(best, policy) ? DRAWBACK_SMALLER : DRAWBACKS;
 }
 
-static void file_policy(struct arena *arena, struct ranking *ranking, const cJSON *policy,
-                        const cJSON *best)
+static void file_policy(struct arena *arena, struct ranking *ranking,
+                        const struct policy_result *policy, const struct policy_result *best)
 {
     enum drawback drawback = own_drawback(ranking, policy);
     if (drawback == DRAWBACKS)
@@ -106,14 +101,15 @@ static void file_policy(struct arena *arena, struct ranking *ranking, const cJSO
     PUSH(arena, *list, policy);
 }
 
-struct ranking ranking_make(struct arena *arena, const cJSON *results)
+struct ranking ranking_make(struct arena *arena, const struct results *results)
 {
-    struct ranking ranking = {json_get(results, "policies")->child, json_get(results, "targets")};
-    ranking.needs_change = ranking.has_target && !meets_target(ranking.baseline);
+    struct ranking ranking = {results->policies.items, results->has_targets};
+    ranking.needs_change = ranking.has_target && !ranking.baseline->headroom.met;
     policy_list useful = {0};
-    const cJSON *best = NULL;
-    for (const cJSON *policy = ranking.baseline->next; policy; policy = policy->next) {
-        if (cJSON_IsTrue(json_get(policy, "incomplete"))) {
+    const struct policy_result *best = NULL;
+    for (size_t i = 1; i < results->policies.count; i++) {
+        const struct policy_result *policy = &results->policies.items[i];
+        if (policy->incomplete) {
             PUSH(arena, ranking.incomplete, policy);
         } else if (is_of_use(&ranking, policy)) {
             PUSH(arena, useful, policy);
@@ -129,7 +125,7 @@ struct ranking ranking_make(struct arena *arena, const cJSON *results)
 
 bool ranking_has_no_jobs(const struct ranking *ranking)
 {
-    return figure_number(ranking->baseline, "jobs.total") == 0;
+    return ranking->baseline->jobs[COUNT_TOTAL] == 0;
 }
 
 const char *ranking_listed(struct arena *arena, const text_list *items)
@@ -179,17 +175,18 @@ static void say_modules(struct arena *arena, const char *verb, const text_list *
         PUSH(arena, *clauses, arena_format(arena, "%s %s", verb, ranking_listed(arena, &names)));
 }
 
-const char *ranking_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy)
+const char *ranking_difference(struct arena *arena, const struct policy_result *baseline,
+                               const struct policy_result *policy)
 {
-    text_list before = text_split(arena, json_text(baseline, "stack"), '+');
-    text_list after = text_split(arena, json_text(policy, "stack"), '+');
+    text_list before = text_split(arena, baseline->stack, '+');
+    text_list after = text_split(arena, policy->stack, '+');
     text_list clauses = {0};
     say_modules(arena, "adds", &after, &before, false, &clauses);
     say_modules(arena, clauses.count ? "in place of" : "drops", &before, &after, false, &clauses);
     say_modules(arena, clauses.count ? "and tunes" : "tunes", &after, &before, true, &clauses);
     if (clauses.count)
         return text_join(arena, &clauses, ", ");
-    return strcmp(json_text(baseline, "stack"), json_text(policy, "stack")) != 0
+    return strcmp(baseline->stack, policy->stack) != 0
                ? "has the baseline's modules in another order"
                : "is the same as the baseline";
 }

@@ -1,10 +1,10 @@
-/* Which policies a report may put forward, from results.json. */
+/* Which policies a report may put forward. */
 #ifndef REPORT_SUMMARY_RANKING_H
 #define REPORT_SUMMARY_RANKING_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
-typedef VECTOR(const cJSON *) policy_list;
+typedef VECTOR(const struct policy_result *) policy_list;
 
 /* Why a policy that gains, or meets the target, is not put forward. */
 enum drawback {
@@ -19,26 +19,27 @@ enum drawback {
 /* Each list is in the order of the policy set, and so ranks nothing. docs/report.md has the rules.
  */
 struct ranking {
-    const cJSON *baseline;
+    const struct policy_result *baseline;
     bool has_target, needs_change; /* the baseline misses that target */
     policy_list leaders;           /* the best, and any too close to it */
     policy_list others[DRAWBACKS];
     policy_list incomplete; /* they serve less than the baseline, and are in no other list */
 };
 
-struct ranking ranking_make(struct arena *arena, const cJSON *results);
+struct ranking ranking_make(struct arena *arena, const struct results *results);
 
 /* Whether no job was submitted in the window. Earlier ones may still run in it. */
 bool ranking_has_no_jobs(const struct ranking *ranking);
 
 /* Whether its mean wait is shorter than the baseline's by more than chance. */
-bool ranking_gains(const cJSON *policy);
+bool ranking_gains(const struct policy_result *policy);
 
 /* Whether it buys or rents more than the other. */
-bool ranking_costs_more(const cJSON *policy, const cJSON *other);
+bool ranking_costs_more(const struct policy_result *policy, const struct policy_result *other);
 
 /* As "adds backfill and mig, in place of skip". */
-const char *ranking_difference(struct arena *arena, const cJSON *baseline, const cJSON *policy);
+const char *ranking_difference(struct arena *arena, const struct policy_result *baseline,
+                               const struct policy_result *policy);
 
 /* A stack that is too long for a line gets spaces to fold at. */
 const char *ranking_foldable(struct arena *arena, const char *stack);

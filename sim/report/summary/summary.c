@@ -8,7 +8,7 @@ static const char BEYOND[] = "Beyond scheduling";
 
 static double installed_hours(const struct answer_writer *writer)
 {
-    return json_number(writer->ranking.baseline, "installed_gpu_hours");
+    return writer->ranking.baseline->installed_gpu_hours;
 }
 
 static struct number_text share_of(const struct answer_writer *writer, double hours)
@@ -18,14 +18,14 @@ static struct number_text share_of(const struct answer_writer *writer, double ho
 
 static void say_use(struct answer_writer *writer)
 {
-    const cJSON *baseline = writer->ranking.baseline;
-    if (json_number(baseline, "allocation") == 0) {
+    const struct policy_result *baseline = writer->ranking.baseline;
+    if (baseline->figures[HEADLINE_ALLOCATION] == 0) {
         answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
         return;
     }
-    double busy = json_number(baseline, "utilization");
+    double busy = baseline->figures[HEADLINE_UTILIZATION];
     answer_say(writer, NOW, "Of the installed %s time, %s is held by jobs under %s%s", writer->unit,
-               quantity_at(UNIT_SHARE, baseline, "allocation").text,
+               headline_text(baseline, HEADLINE_ALLOCATION).text,
                answer_label(writer->arena, baseline),
                isnan(busy) ? ". How much of that is busy was not measured."
                            : arena_format(writer->arena, ", and %s%s is busy.",
@@ -33,7 +33,7 @@ static void say_use(struct answer_writer *writer)
                                           quantity_text(UNIT_SHARE, busy).text));
 }
 
-static void say_idle(struct answer_writer *writer, struct ledger ledger)
+static void say_idle(struct answer_writer *writer, const double *ledger)
 {
     static const char *const HOLDERS[ALLOCATED_ROWS] = {
         [LEDGER_IDLE_INTERACTIVE] = "by interactive sessions",
@@ -42,8 +42,8 @@ static void say_idle(struct answer_writer *writer, struct ledger ledger)
         [LEDGER_IDLE_OTHER] = "within running batch jobs"};
     text_list holders = {0};
     for (int row = 0; row < ALLOCATED_ROWS; row++)
-        if (HOLDERS[row] && ledger.rows[row] > NOTABLE * installed_hours(writer))
-            text_note(writer->arena, &holders, "%s %s", share_of(writer, ledger.rows[row]).text,
+        if (HOLDERS[row] && ledger[row] > NOTABLE * installed_hours(writer))
+            text_note(writer->arena, &holders, "%s %s", share_of(writer, ledger[row]).text,
                       HOLDERS[row]);
     if (holders.count)
         answer_say(writer, NOW, "Held but idle%s: %s.",
@@ -51,7 +51,7 @@ static void say_idle(struct answer_writer *writer, struct ledger ledger)
                    ranking_listed(writer->arena, &holders));
 }
 
-static void say_free(struct answer_writer *writer, struct ledger ledger)
+static void say_free(struct answer_writer *writer, const double *ledger)
 {
     static const char *const BARRIERS[REASON_COUNT] = {
         "it is behind a quota", "they need more than is free",
@@ -59,8 +59,8 @@ static void say_free(struct answer_writer *writer, struct ledger ledger)
     double free = 0;
     int largest = 0;
     for (int reason = 0; reason < REASON_COUNT; reason++) {
-        free += ledger.rows[WAIT_CAUSES[reason].row];
-        if (ledger.rows[WAIT_CAUSES[reason].row] > ledger.rows[WAIT_CAUSES[largest].row])
+        free += ledger[WAIT_CAUSES[reason].row];
+        if (ledger[WAIT_CAUSES[reason].row] > ledger[WAIT_CAUSES[largest].row])
             largest = reason;
     }
     if (free > NOTABLE * installed_hours(writer))
@@ -68,19 +68,18 @@ static void say_free(struct answer_writer *writer, struct ledger ledger)
                    share_of(writer, free).text, BARRIERS[largest]);
 }
 
-static void say_beyond(struct answer_writer *writer, struct ledger ledger)
+static void say_beyond(struct answer_writer *writer, const double *ledger)
 {
-    double within = ledger.rows[LEDGER_IDLE_DATA_WAIT] + ledger.rows[LEDGER_IDLE_OTHER];
-    double serving = ledger.rows[LEDGER_IDLE_SERVING];
+    double within = ledger[LEDGER_IDLE_DATA_WAIT] + ledger[LEDGER_IDLE_OTHER];
+    double serving = ledger[LEDGER_IDLE_SERVING];
     if (within > NOTABLE * installed_hours(writer))
         answer_say(writer, BEYOND,
                    "No scheduler can win back the %s that batch jobs spend %s: that takes work on "
                    "%s.",
                    share_of(writer, within).text,
-                   ledger.rows[LEDGER_IDLE_DATA_WAIT] > 0 ? "in data stalls and other pauses"
-                                                          : "idle while they run",
-                   ledger.rows[LEDGER_IDLE_DATA_WAIT] > 0 ? "storage and code"
-                                                          : "the jobs themselves");
+                   ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? "in data stalls and other pauses"
+                                                     : "idle while they run",
+                   ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? "storage and code" : "the jobs themselves");
     if (serving > NOTABLE * installed_hours(writer))
         answer_say(writer, BEYOND, "Serving headroom (%s) is there by design, and is not waste.",
                    share_of(writer, serving).text);
@@ -89,7 +88,7 @@ static void say_beyond(struct answer_writer *writer, struct ledger ledger)
 static const char *setting_of(const struct answer_writer *writer)
 {
     const cJSON *results = writer->document;
-    double in_window = figure_number(writer->ranking.baseline, "jobs.total");
+    double in_window = writer->ranking.baseline->jobs[COUNT_TOTAL];
     return arena_format(
         writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
         quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
@@ -103,11 +102,12 @@ static const char *setting_of(const struct answer_writer *writer)
                       cJSON_IsTrue(figure_at(results, "window.unix_time"))));
 }
 
-struct answer answer_of_comparison(struct arena *arena, const cJSON *results)
+struct answer answer_of_comparison(struct arena *arena, const struct results *results)
 {
-    struct answer_writer writer = answer_begin(arena, results);
+    struct answer_writer writer = answer_begin(arena, results->json);
+    writer.results = results;
     writer.ranking = ranking_make(arena, results);
-    struct ledger ledger = causes_read(writer.ranking.baseline);
+    const double *ledger = writer.ranking.baseline->ledger;
     writer.answer.headline = answer_headline(&writer);
     writer.answer.setting = setting_of(&writer);
     if (installed_hours(&writer) > 0) {

@@ -3,7 +3,6 @@
 #define REPORT_SUMMARY_SUMMARY_H
 
 #include "report/summary/ranking.h"
-#include "study/results/figure_table.h"
 
 struct answer_part {
     const char *topic;
@@ -17,14 +16,14 @@ struct answer {
     VECTOR(struct answer_part) parts;
 };
 
-/* From results.json, and from the document of `inspect`. */
-struct answer answer_of_comparison(struct arena *arena, const cJSON *results);
+/* From the results, and from the document of `inspect`. */
+struct answer answer_of_comparison(struct arena *arena, const struct results *results);
 struct answer answer_of_inspection(struct arena *arena, const cJSON *document);
 
 /* As "3 more evictions": each cost among `figures` that the policy has beyond the baseline, or at
  * all if that is NULL. */
-text_list answer_costs(struct arena *arena, const figure_list *figures, const cJSON *policy,
-                       const cJSON *baseline);
+text_list answer_costs(struct arena *arena, const figure_list *figures,
+                       const struct policy_result *policy, const struct policy_result *baseline);
 
 /* A sentence on the `validation` of results.json. */
 const char *answer_validation_verdict(const cJSON *check);

@@ -58,9 +58,9 @@ const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates
     return arena_format(arena, "over %s", quantity_text(UNIT_DURATION, to - from).text);
 }
 
-const char *answer_label(struct arena *arena, const cJSON *policy)
+const char *answer_label(struct arena *arena, const struct policy_result *policy)
 {
-    return arena_format(arena, "“%s”", json_text(policy, "label"));
+    return arena_format(arena, "“%s”", policy->label);
 }
 
 void answer_coverage(struct answer_writer *writer, const char *topic)

@@ -12,7 +12,8 @@ struct answer_writer {
     struct arena *arena;
     const cJSON *document;
     const char *unit;
-    struct ranking ranking; /* of a comparison */
+    const struct results *results; /* of a comparison, as is the ranking */
+    struct ranking ranking;
     struct answer answer;
 };
 
@@ -27,7 +28,7 @@ void answer_say(struct answer_writer *writer, const char *topic, const char *for
 const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates);
 
 /* A policy's label in quotation marks, since it may be any word. */
-const char *answer_label(struct arena *arena, const cJSON *policy);
+const char *answer_label(struct arena *arena, const struct policy_result *policy);
 
 /* Says how much of the trace the figures of use rest on. */
 void answer_coverage(struct answer_writer *writer, const char *topic);
@@ -38,7 +39,7 @@ const char *answer_headline(const struct answer_writer *writer);
 void answer_changes(struct answer_writer *writer);
 
 /* Says what the policy's gain costs, and who bears it. */
-void answer_price(struct answer_writer *writer, const cJSON *policy);
+void answer_price(struct answer_writer *writer, const struct policy_result *policy);
 
 void answer_caveats(struct answer_writer *writer);
 

@@ -2,13 +2,13 @@
 #ifndef REPORT_TEXT_CAPACITY_H
 #define REPORT_TEXT_CAPACITY_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
 /* From the document of size_run. */
 const char *size_text(struct arena *arena, const cJSON *sizes);
 
 /* What each policy of a comparison buys, and its headroom: a table and a blank line, or "". */
-const char *purchases_text(struct arena *arena, const cJSON *results);
+const char *purchases_text(struct arena *arena, const struct results *results);
 
 /* The targets of either document, as "A and B". */
 const char *targets_text(struct arena *arena, const cJSON *document);

@@ -8,7 +8,7 @@
 #include "report/text/notes.h"
 #include "report/text/table.h"
 #include "report/text/validate.h"
-#include "study/results/module_figures.h"
+#include "study/results/typed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,12 +17,9 @@ enum { MOST_TEAMS_SHOWN = 12 };
 
 struct page {
     struct arena *arena;
-    const cJSON *results, *policies;
+    const struct results *results;
     text_buffer out;
 };
-
-#define EACH_POLICY(page, policy)                                                                  \
-    for (const cJSON *(policy) = (page)->policies->child; policy; (policy) = (policy)->next)
 
 static void new_section(struct page *page)
 {
@@ -33,7 +30,7 @@ static const char *dropped_rows(const struct page *page)
 {
     double dropped = 0;
     const cJSON *cause;
-    cJSON_ArrayForEach (cause, figure_at(page->results, "trace.dropped"))
+    cJSON_ArrayForEach (cause, figure_at(page->results->json, "trace.dropped"))
         dropped += cause->valuedouble;
     return dropped > 0
                ? arena_format(page->arena, " (%s more row%s dropped: see 'fleetsim inspect')",
@@ -43,8 +40,8 @@ static const char *dropped_rows(const struct page *page)
 
 static void describe_inputs(struct page *page)
 {
-    const cJSON *results = page->results;
-    double in_window = figure_number(page->policies->child, "jobs.total");
+    const cJSON *results = page->results->json;
+    double in_window = page->results->policies.items->jobs[COUNT_TOTAL];
     double length = figure_number(results, "window.to") - figure_number(results, "window.from");
     TEXT_SAY(page, "", "%s %sjobs%s on %s %ss%s%s %s.",
              quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
@@ -76,7 +73,7 @@ static const char *other_signals(const struct page *page, const cJSON *trace)
 
 static void describe_signals(struct page *page)
 {
-    const cJSON *trace = json_get(page->results, "trace");
+    const cJSON *trace = json_get(page->results->json, "trace");
     double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
     if (coverage > 0)
         TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.",
@@ -88,9 +85,9 @@ static void describe_signals(struct page *page)
         TEXT_SAY(page, "", "While allocated: %s.", others);
 }
 
-static void put_busy(struct text_table *table, const cJSON *policy)
+static void put_busy(struct text_table *table, const struct policy_result *policy)
 {
-    double busy = json_number(policy, "utilization");
+    double busy = policy->figures[HEADLINE_UTILIZATION];
     if (versus_partly_measured(policy))
         text_table_cell(table, ">%.1f%%", 100 * busy);
     else
@@ -105,20 +102,20 @@ static const char *signed_duration(struct arena *arena, double seconds)
                         duration_rounded(fabs(seconds)).text);
 }
 
-static const char *change_in_wait(const struct page *page, const cJSON *group)
+static const char *change_in_wait(const struct page *page, const struct policy_result *policy,
+                                  struct change change)
 {
-    const cJSON *versus = figure_at(group, "versus_baseline.wait.mean");
-    double difference = json_number(versus, "difference");
-    double margin = json_number(versus, "high") - difference;
-    if (!versus)
+    double difference = change.difference;
+    double margin = change.high - difference;
+    if (policy->is_baseline)
         return "baseline";
-    if (!strcmp(json_text(versus, "verdict"), "incomplete"))
+    if (!strcmp(change.verdict, "incomplete"))
         return "incomplete";
     if (isnan(difference) || (difference == 0 && !(margin > 0)))
         return difference == 0 ? "same" : "-";
     if (isnan(margin))
         return signed_duration(page->arena, difference);
-    if (!strcmp(json_text(versus, "verdict"), "unclear"))
+    if (!strcmp(change.verdict, "unclear"))
         return "unclear";
     return arena_format(page->arena, "%s +/- %s", signed_duration(page->arena, difference),
                         duration_rounded(margin).text);
@@ -126,11 +123,12 @@ static const char *change_in_wait(const struct page *page, const cJSON *group)
 
 static void show_headlines(struct page *page)
 {
-    bool unserved = versus_any_has(page->results, "jobs.never_started") ||
-                    versus_any_has(page->results, "jobs.killed");
+    bool unserved = false;
     bool weeks = false;
-    EACH_POLICY (page, policy)
+    EACH_POLICY (page->results, policy) {
+        unserved |= policy_unserved_jobs(policy) > 0;
         weeks |= *versus_weeks(page->arena, policy) != 0;
+    }
     struct text_table *table = text_table_create(
         page->arena, arena_text_n(page->arena, "Lrrrrrrrr", 7U + weeks + unserved));
     text_table_headings(table, "policy|allocated|busy|fragmented|mean wait|p95 wait|change");
@@ -138,20 +136,19 @@ static void show_headlines(struct page *page)
         text_table_cell(table, "weeks");
     if (unserved)
         text_table_cell(table, "unserved");
-    EACH_POLICY (page, policy) {
-        text_table_cell(table, "%s", json_text(policy, "label"));
-        text_table_share(table, json_number(policy, "allocation"));
+    EACH_POLICY (page->results, policy) {
+        text_table_cell(table, "%s", policy->label);
+        text_table_share(table, policy->figures[HEADLINE_ALLOCATION]);
         put_busy(table, policy);
-        text_table_share(table, json_number(policy, "fragmentation"));
-        text_table_duration(table, figure_number(policy, "wait.mean"));
-        text_table_duration(table, figure_number(policy, "wait.p95"));
-        text_table_cell(table, "%s", change_in_wait(page, policy));
+        text_table_share(table, policy->figures[HEADLINE_FRAGMENTATION]);
+        text_table_duration(table, policy->figures[HEADLINE_WAIT_MEAN]);
+        text_table_duration(table, policy->figures[HEADLINE_WAIT_P95]);
+        text_table_cell(table, "%s",
+                        change_in_wait(page, policy, policy->changes[HEADLINE_WAIT_MEAN]));
         if (weeks)
             text_table_cell(table, "%s", versus_weeks(page->arena, policy));
         if (unserved)
-            text_table_cell(
-                table, "%s GPU-h",
-                quantity_text(UNIT_AMOUNT, json_number(policy, "unserved_gpu_hours")).text);
+            text_table_cell(table, "%s GPU-h", headline_text(policy, HEADLINE_UNSERVED).text);
     }
     text_table_print(table, 0, &page->out);
 }
@@ -161,13 +158,13 @@ static const char *team_name(const char *name)
     return *name ? name : "(no team)";
 }
 
-static void put_worst_team(const struct page *page, struct text_table *table, const cJSON *policy)
+static void put_worst_team(const struct page *page, struct text_table *table,
+                           const struct policy_result *policy)
 {
-    const cJSON *team = figure_at(policy, "costs.worst_team");
-    double difference = json_number(team, "difference");
+    double difference = policy->worst_team_rise;
     if (difference > 0)
         text_table_cell(table, "%s for %s", signed_duration(page->arena, difference),
-                        team_name(json_text(team, "name")));
+                        team_name(policy->worst_team));
     else
         text_table_cell(table, "%s", difference <= 0 ? "none" : "-");
 }
@@ -177,14 +174,14 @@ static void show_prices(struct page *page)
     struct text_table *table = text_table_create(page->arena, "Lrrrrrl");
     text_table_headings(table, "its price|evictions|lost GPU-h|interrupted|slowed jobs|longest "
                                "wait|who loses most");
-    EACH_POLICY (page, policy) {
-        const cJSON *costs = json_get(policy, "costs");
-        text_table_cell(table, "%s", json_text(policy, "label"));
-        text_table_number(table, json_number(costs, "evictions"), 0);
-        text_table_cell(table, "%s", quantity_at(UNIT_AMOUNT, costs, "lost_gpu_hours").text);
-        text_table_number(table, json_number(costs, "interruptions"), 0);
-        text_table_number(table, json_number(costs, "slowed_jobs"), 0);
-        text_table_duration(table, json_number(costs, "longest_wait"));
+    EACH_POLICY (page->results, policy) {
+
+        text_table_cell(table, "%s", policy->label);
+        text_table_number(table, policy->jobs[COUNT_EVICTIONS], 0);
+        text_table_cell(table, "%s", headline_text(policy, HEADLINE_LOST).text);
+        text_table_number(table, policy->jobs[COUNT_INTERRUPTIONS], 0);
+        text_table_number(table, policy->jobs[COUNT_SLOWED], 0);
+        text_table_duration(table, policy->figures[HEADLINE_WAIT_MAX]);
         put_worst_team(page, table, policy);
     }
     text_table_print(table, 0, &page->out);
@@ -193,67 +190,57 @@ static void show_prices(struct page *page)
 /* The table has no room for what the modules call costs. */
 static void show_module_costs(struct page *page)
 {
-    figure_list modules = module_figures_of(page->arena, page->results);
+
     int shown = 0;
-    EACH_POLICY (page, policy) {
-        text_list costs = answer_costs(page->arena, &modules, policy, NULL);
+    EACH_POLICY (page->results, policy) {
+        text_list costs = answer_costs(page->arena, &page->results->modules, policy, NULL);
         if (!costs.count)
             continue;
         if (!shown++)
             text_append(page->arena, &page->out, "\nWho pays, beyond that table:\n");
-        TEXT_SAY(page, "  - ", "%s costs %s.", json_text(policy, "label"),
-                 ranking_listed(page->arena, &costs));
+        TEXT_SAY(page, "  - ", "%s costs %s.", policy->label, ranking_listed(page->arena, &costs));
     }
 }
 
 static int by_use(const void *first, const void *second)
 {
-    const cJSON *a = *(const cJSON *const *)first;
-    const cJSON *b = *(const cJSON *const *)second;
-    double more = json_number(b, "used_share") - json_number(a, "used_share");
-    return more > 0 ? 1 : more < 0 ? -1 : strcmp(a->string, b->string);
+    const struct group_result *a = first;
+    const struct group_result *b = second;
+    double more = b->used_share - a->used_share;
+    return more > 0 ? 1 : more < 0 ? -1 : strcmp(a->name, b->name);
 }
 
-static void put_team(const struct page *page, struct text_table *table, const cJSON *policy,
-                     const cJSON *shares)
+static void put_team(const struct page *page, struct text_table *table,
+                     const struct policy_result *policy, const struct group_result *team)
 {
-    const cJSON *team = json_get(json_get(policy, "by_team"), shares->string);
-    text_table_cell(table, "%s", team_name(shares->string));
-    text_table_share(table, json_number(shares, "entitled_share"));
-    text_table_share(table, json_number(shares, "used_share"));
-    text_table_duration(table, figure_number(team, "wait.mean"));
-    text_table_duration(table, figure_number(team, "wait.max"));
-    text_table_cell(table, "%s", change_in_wait(page, team));
+    text_table_cell(table, "%s", team_name(team->name));
+    text_table_share(table, team->entitled_share);
+    text_table_share(table, team->used_share);
+    text_table_duration(table, team->mean_wait);
+    text_table_duration(table, team->longest_wait);
+    text_table_cell(table, "%s", change_in_wait(page, policy, team->wait_change));
 }
 
-/* Of the teams that have jobs of their own, the largest. */
-static void show_shares(struct page *page, const cJSON *policy)
+/* Of the teams that have jobs of their own, the largest. False if it gives none a share. */
+static bool show_shares(struct page *page, const struct policy_result *policy)
 {
-    VECTOR(const cJSON *) teams = {0};
-    const cJSON *shares;
-    cJSON_ArrayForEach (shares, figure_at(policy, "modules.fairshare.by_team"))
-        if (json_get(json_get(policy, "by_team"), shares->string))
-            PUSH(page->arena, teams, shares);
+    group_results teams = {0};
+    for (size_t i = 0; i < policy->groups[BY_TEAM].count; i++)
+        if (policy->groups[BY_TEAM].items[i].has_shares)
+            PUSH(page->arena, teams, policy->groups[BY_TEAM].items[i]);
     if (teams.count < 2)
-        return;
+        return teams.count;
     qsort(teams.items, teams.count, sizeof *teams.items, by_use);
     new_section(page);
-    TEXT_SAY(page, "", "Shares under %s:", json_text(policy, "label"));
+    TEXT_SAY(page, "", "Shares under %s:", policy->label);
     struct text_table *table = text_table_create(page->arena, "lrrrrr");
     text_table_headings(table, "team|entitled|used|mean wait|longest wait|change");
     for (size_t i = 0; i < teams.count && i < MOST_TEAMS_SHOWN; i++)
-        put_team(page, table, policy, teams.items[i]);
+        put_team(page, table, policy, &teams.items[i]);
     text_table_print(table, 0, &page->out);
     if (teams.count > MOST_TEAMS_SHOWN)
         TEXT_SAY(page, "", "--json has all %zu teams.", teams.count);
-}
-
-static const cJSON *first_with_shares(const struct page *page)
-{
-    EACH_POLICY (page, policy)
-        if (figure_at(policy, "modules.fairshare.by_team"))
-            return policy;
-    return NULL;
+    return true;
 }
 
 static void state_answer(struct page *page)
@@ -267,11 +254,11 @@ static void state_answer(struct page *page)
 
 const char *compare_text(struct arena *arena, const cJSON *results)
 {
-    struct page page = {arena, results, json_get(results, "policies")};
+    struct page page = {arena, results_read(arena, results)};
     state_answer(&page);
     describe_inputs(&page);
     TEXT_SAY(&page, "", "The baseline is %s.",
-             ranking_foldable(arena, json_text(page.policies->child, "brief_stack")));
+             ranking_foldable(arena, page.results->policies.items->brief_stack));
     describe_signals(&page);
     new_section(&page);
     show_headlines(&page);
@@ -280,9 +267,11 @@ const char *compare_text(struct arena *arena, const cJSON *results)
     new_section(&page);
     show_prices(&page);
     show_module_costs(&page);
-    show_shares(&page, first_with_shares(&page));
+    EACH_POLICY (page.results, policy)
+        if (show_shares(&page, policy))
+            break;
     new_section(&page);
-    text_append(arena, &page.out, "%s", purchases_text(arena, results));
-    compare_notes(arena, results, &page.out);
+    text_append(arena, &page.out, "%s", purchases_text(arena, page.results));
+    compare_notes(arena, page.results, &page.out);
     return page.out.items;
 }

@@ -3,7 +3,7 @@
 #include "report/delta.h"
 #include "report/labels.h"
 #include "report/summary/summary.h"
-#include "study/results/module_figures.h"
+
 #include "study/results/results.h"
 
 #include <ctype.h>
@@ -11,7 +11,7 @@
 
 struct markdown {
     struct arena *arena;
-    const cJSON *results;
+    const struct results *results;
     figure_list costs; /* of the modules, which follow the usual columns */
     text_buffer out;
 };
@@ -57,18 +57,20 @@ static void put_answer(struct markdown *page, const char *note)
     }
 }
 
-static void put_figure(struct markdown *page, const cJSON *policy, enum unit unit, const char *path)
+static void put_figure(struct markdown *page, const struct policy_result *policy,
+                       enum headline figure)
 {
-    put(page, " ", quantity_at(unit, policy, path).text, " |");
+    put(page, " ", headline_text(policy, figure).text, " |");
 }
 
-static const char *change_in_wait(const struct markdown *page, const cJSON *policy)
+static const char *change_in_wait(const struct markdown *page, const struct policy_result *policy)
 {
-    struct versus_text versus = versus_text(page->arena, policy, "wait.mean", UNIT_DURATION);
-    bool judged = json_number(page->results, "replicas") > 0 && versus.difference != 0;
-    if (!json_get(policy, "versus_baseline"))
+    struct versus_text versus =
+        versus_text(page->arena, policy->changes[HEADLINE_WAIT_MEAN], UNIT_DURATION);
+    bool judged = page->results->replicas > 0 && versus.difference != 0;
+    if (policy->is_baseline)
         return "baseline";
-    if (cJSON_IsTrue(json_get(policy, "incomplete")))
+    if (policy->incomplete)
         return "incomplete";
     const char *weeks = versus_weeks(page->arena, policy);
     if (!judged || !*versus.text)
@@ -77,21 +79,23 @@ static const char *change_in_wait(const struct markdown *page, const cJSON *poli
                         *weeks ? arena_format(page->arena, "; holds in %s weeks", weeks) : "");
 }
 
-static void put_policy(struct markdown *page, const cJSON *policy)
+static void put_policy(struct markdown *page, const struct policy_result *policy)
 {
-    put(page, "| ", json_text(policy, "label"), " |");
-    put_figure(page, policy, UNIT_SHARE, "allocation");
+    put(page, "| ", policy->label, " |");
+    put_figure(page, policy, HEADLINE_ALLOCATION);
     put(page, " ", versus_busy_text(page->arena, policy), " |");
-    put_figure(page, policy, UNIT_SHARE, "fragmentation");
-    put_figure(page, policy, UNIT_DURATION, "wait.mean");
+    put_figure(page, policy, HEADLINE_FRAGMENTATION);
+    put_figure(page, policy, HEADLINE_WAIT_MEAN);
     put(page, " ", change_in_wait(page, policy), " |");
-    put_figure(page, policy, UNIT_DURATION, "wait.p95");
-    put_figure(page, policy, UNIT_DURATION, "wait.max");
-    put_figure(page, policy, UNIT_COUNT, "costs.evictions");
-    put_figure(page, policy, UNIT_COUNT, "costs.interruptions");
-    put_figure(page, policy, UNIT_AMOUNT, "unserved_gpu_hours");
+    put_figure(page, policy, HEADLINE_WAIT_P95);
+    put_figure(page, policy, HEADLINE_WAIT_MAX);
+    put_figure(page, policy, HEADLINE_EVICTIONS);
+    put_figure(page, policy, HEADLINE_INTERRUPTIONS);
+    put_figure(page, policy, HEADLINE_UNSERVED);
     for (size_t i = 0; i < page->costs.count; i++)
-        put_figure(page, policy, page->costs.items[i].unit, page->costs.items[i].path);
+        put(page, " ",
+            quantity_at(page->costs.items[i].unit, policy->json, page->costs.items[i].path).text,
+            " |");
     put(page, "", "", "\n");
 }
 
@@ -100,22 +104,21 @@ static void put_policies(struct markdown *page)
     put(page,
         "\n| Policy | Allocated | Busy | Fragmented | Mean wait | Change | p95 wait | Longest wait "
         "| Evictions | Interrupted | Unserved ",
-        causes_unit(page->results), "-hours |");
+        causes_unit(page->results->json), "-hours |");
     for (size_t i = 0; i < page->costs.count; i++)
         put(page, " ", page->costs.items[i].label, " |");
     put(page, "\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|", "", "");
     for (size_t i = 0; i < page->costs.count; i++)
         put(page, "--:|", "", "");
     put(page, "", "", "\n");
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(page->results, "policies"))
+    EACH_POLICY (page->results, policy)
         put_policy(page, policy);
 }
 
 static void put_notes(struct markdown *page)
 {
-    text_list warnings = results_notes(page->arena, page->results, "warnings");
-    text_list assumptions = results_notes(page->arena, page->results, "assumptions");
+    text_list warnings = results_notes(page->arena, page->results->json, "warnings");
+    text_list assumptions = results_notes(page->arena, page->results->json, "assumptions");
     text_append(page->arena, &page->out,
                 "\n<details><summary>Warnings (%zu) and assumptions (%zu)</summary>\n\n",
                 warnings.count, assumptions.count);
@@ -124,7 +127,7 @@ static void put_notes(struct markdown *page)
     for (size_t i = 0; i < assumptions.count; i++)
         put(page, "- Assumed: ", assumptions.items[i], "\n");
     const cJSON *skipped;
-    cJSON_ArrayForEach (skipped, json_get(page->results, "skipped"))
+    cJSON_ArrayForEach (skipped, json_get(page->results->json, "skipped"))
         put(page, "- Skipped ",
             arena_format(page->arena, "%s: %s.", skipped->string, skipped->valuestring), "\n");
     put(page, "", "", "\n</details>\n");
@@ -132,9 +135,8 @@ static void put_notes(struct markdown *page)
 
 const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note)
 {
-    figure_list modules = module_figures_of(arena, results);
-    struct markdown page = {arena, results};
-    versus_add_columns(arena, results, &modules, &page.costs);
+    struct markdown page = {arena, results_read(arena, results)};
+    versus_add_columns(arena, page.results, &page.results->modules, &page.costs);
     put_answer(&page, note);
     put_policies(&page);
     put_notes(&page);

@@ -2,8 +2,8 @@
 #ifndef REPORT_TEXT_NOTES_H
 #define REPORT_TEXT_NOTES_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
-void compare_notes(struct arena *arena, const cJSON *results, text_buffer *out);
+void compare_notes(struct arena *arena, const struct results *results, text_buffer *out);
 
 #endif

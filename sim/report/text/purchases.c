@@ -1,6 +1,5 @@
 #include "report/text/capacity.h"
 #include "report/text/table.h"
-#include "study/results/measure.h"
 
 const char *targets_text(struct arena *arena, const cJSON *document)
 {
@@ -18,11 +17,10 @@ const char *signed_count(struct arena *arena, double count)
     return arena_format(arena, "%s%s", count > 0 ? "+" : "", number_grouped(count, 0).text);
 }
 
-static bool any_buys(const cJSON *results)
+static bool any_buys(const struct results *results)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies"))
-        if (measure_yearly_cost(policy) != 0)
+    EACH_POLICY (results, policy)
+        if (policy->yearly_cost != 0)
             return true;
     return false;
 }
@@ -35,51 +33,48 @@ static void put_load(struct text_table *table, double load, const char *otherwis
         text_table_cell(table, "%.2f", load);
 }
 
-static void put_headroom(struct text_table *table, const cJSON *headroom)
+static void put_headroom(struct text_table *table, struct headroom_result headroom)
 {
-    bool met = cJSON_IsTrue(json_get(headroom, "met"));
-    text_table_cell(table, "%s", !headroom ? "incomplete" : met ? "met" : "missed");
-    put_load(table, json_number(headroom, "misses_at"), headroom ? "none tried" : "-");
-    put_load(table, json_number(headroom, "last_met_at"), headroom ? "none tried" : "-");
+    text_table_cell(table, "%s", !headroom.tried ? "incomplete" : headroom.met ? "met" : "missed");
+    put_load(table, headroom.misses_at, headroom.tried ? "none tried" : "-");
+    put_load(table, headroom.last_met_at, headroom.tried ? "none tried" : "-");
 }
 
-static void put_purchase(struct arena *arena, struct text_table *table, const cJSON *policy)
+static void put_purchase(struct arena *arena, struct text_table *table,
+                         const struct policy_result *policy, double cluster_gpus)
 {
-    double cost = measure_yearly_cost(policy);
-    text_table_cell(table, "%s", json_text(policy, "label"));
-    text_table_cell(table, "%s",
-                    signed_count(arena, fmax(0, figure_number(policy, "modules.add.gpus"))));
+    double cost = policy->yearly_cost;
+    text_table_cell(table, "%s", policy->label);
+    text_table_cell(table, "%s", signed_count(arena, policy->gpus - cluster_gpus));
     text_table_cell(table, "%s", isnan(cost) ? "no price" : number_grouped(cost, 0).text);
 }
 
-const char *purchases_text(struct arena *arena, const cJSON *results)
+const char *purchases_text(struct arena *arena, const struct results *results)
 {
-    bool has_targets = json_get(results, "targets");
+    bool has_targets = results->has_targets;
     if (!has_targets && !any_buys(results))
         return "";
     struct text_table *table = text_table_create(arena, has_targets ? "lrrrrr" : "lrr");
     text_table_headings(table, "its purchase|GPUs|cost a year");
     if (has_targets)
         text_table_headings(table, "target|first missed at load|last met at load");
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies")) {
-        put_purchase(arena, table, policy);
+    EACH_POLICY (results, policy) {
+        put_purchase(arena, table, policy, results->cluster_gpus);
         if (has_targets)
-            put_headroom(table, json_get(policy, "headroom"));
+            put_headroom(table, policy->headroom);
     }
     text_buffer out = {0};
     text_table_print(table, 0, &out);
     text_paragraph(arena, &out, "",
                    has_targets
                        ? arena_format(arena, "The target is %s. Load 1 is the demand above.",
-                                      targets_text(arena, results))
+                                      targets_text(arena, results->json))
                        : "--target 'wait.p95<=1h' finds the load at which each misses it.");
-    cJSON_ArrayForEach (policy, json_get(results, "policies"))
-        if (json_text(json_get(policy, "headroom"), "fault"))
+    EACH_POLICY (results, policy)
+        if (policy->headroom.fault)
             text_paragraph(arena, &out, "",
                            arena_format(arena, "%s misses it whatever its waits, since %s.",
-                                        json_text(policy, "label"),
-                                        json_text(json_get(policy, "headroom"), "fault")));
+                                        policy->label, policy->headroom.fault));
     text_append(arena, &out, "\n");
     return out.items;
 }

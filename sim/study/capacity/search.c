@@ -49,8 +49,7 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
     cJSON *policy = json_document(passing);
     results_describe_policy(passing, comparison, 0, policy);
     trial->gpus = json_number(policy, "gpus");
-    trial->nodes = (double)comparison->study->cluster->nodes.count +
-                   fmax(0, figure_number(policy, "modules.add.nodes"));
+    trial->nodes = (double)comparison->replays->totals->nodes;
     trial->added_cost = measure_yearly_cost(policy);
     trial->held_by = main_reason(&comparison->replays->totals->all);
     count_unserved(comparison, trial);

@@ -123,17 +123,17 @@ static void add_findings(const struct describing *subject, cJSON *policy)
                           findings->powerless.items[i].text);
 }
 
-/* Where few idle spans are known, expiry might free anything up to all idle interactive time. */
-static void add_expiry_gain(const struct describing *subject, cJSON *policy)
+/* Of a module that ends idle sessions, and says for what share of them the idle spans are known.
+ * Where few are, it might free anything up to all idle interactive time. */
+static void add_freed_range(const struct describing *subject, cJSON *module)
 {
-    cJSON *expiry = json_get(json_get(policy, "modules"), "expiry");
-    double known = json_number(expiry, "idle_known_share");
-    if (isnan(known) || !subject->stack)
+    double known = json_number(module, "idle_known_share");
+    if (isnan(known) || !subject->stack || json_get(module, "freed_gpu_hours"))
         return;
     const double *baseline = comparison_replay(subject->comparison, 0, 0)->totals->ledger;
     double idle = baseline[LEDGER_IDLE_INTERACTIVE];
     double freed = idle - subject->totals->ledger[LEDGER_IDLE_INTERACTIVE];
-    cJSON *gain = json_add_object(expiry, "freed_gpu_hours");
+    cJSON *gain = json_add_object(module, "freed_gpu_hours");
     json_add_number(gain, "low", freed);
     json_add_number(gain, "high", known < 0.5 ? idle : freed);
 }
@@ -176,7 +176,9 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
         add_groups(&subject, by, policy);
     add_costs(&subject, policy);
     add_findings(&subject, policy);
-    add_expiry_gain(&subject, policy);
+    cJSON *module;
+    cJSON_ArrayForEach (module, json_get(policy, "modules"))
+        add_freed_range(&subject, module);
     deployment_describe(arena, &comparison->policy_set->stacks.items[stack], subject.findings,
                         json_add_object(policy, "deployment"));
 }

@@ -18,7 +18,7 @@ static const char *answer_to(const char *first, const char *second)
         "{\"replicas\":20,\"policies\":[{\"label\":\"today\",\"stack\":\"fifo\",\"wait\":"
         "{\"mean\":1000},\"jobs\":{\"started\":9}}%s%s]}",
         first, second));
-    struct answer answer = answer_of_comparison(test_arena(), results);
+    struct answer answer = answer_of_comparison(test_arena(), results_read(test_arena(), results));
     text_buffer text = {0};
     text_append(test_arena(), &text, "%s\n", answer.headline);
     for (size_t i = 0; i < answer.parts.count; i++)
@@ -87,8 +87,8 @@ TEST(the_gain_of_expiry_is_a_range_where_idle_spans_are_few)
 
 TEST(a_difference_names_what_is_added_dropped_and_tuned)
 {
-    const cJSON *before = parse_json("{\"stack\":\"fifo+skip+mig:nodes=a[1,2]+firstfit\"}");
-    const cJSON *after = parse_json("{\"stack\":\"sjf+backfill:depth=1+mig:nodes=b+firstfit\"}");
-    ck_assert_str_eq(ranking_difference(test_arena(), before, after),
+    struct policy_result before = {.stack = "fifo+skip+mig:nodes=a[1,2]+firstfit"};
+    struct policy_result after = {.stack = "sjf+backfill:depth=1+mig:nodes=b+firstfit"};
+    ck_assert_str_eq(ranking_difference(test_arena(), &before, &after),
                      "adds sjf and backfill, in place of skip, and tunes mig");
 }

@@ -39,33 +39,42 @@ void groups_note_rest(const struct report *report, const cJSON *groups, size_t s
                  shown, quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text);
 }
 
-static double rise_of(const cJSON *group)
+static const cJSON *baseline_groups(const struct report *report, enum dimension by)
 {
-    return figure_number(group, "versus_baseline.wait.mean.difference");
+    return json_get(report->ranking.baseline->json, DIMENSION_NAMES[by]);
+}
+
+bool groups_has_teams(const struct report *report)
+{
+    return groups_named(baseline_groups(report, BY_TEAM));
 }
 
 /* The one who loses most is shown however small it is. */
-static void add_loser(const struct report *report, const cJSON *groups, group_list *shown)
+static void add_loser(const struct report *report, const struct policy_result *policy,
+                      enum dimension by, group_list *shown)
 {
-    const cJSON *loser = NULL;
-    const cJSON *group;
-    cJSON_ArrayForEach (group, groups)
-        loser = rise_of(group) > (loser ? rise_of(loser) : 0) ? group : loser;
+    const group_results *groups = &policy->groups[by];
+    const struct group_result *loser = NULL;
+    for (size_t i = 0; i < groups->count; i++)
+        if (groups->items[i].wait_change.difference > (loser ? loser->wait_change.difference : 0))
+            loser = &groups->items[i];
     for (size_t i = 0; loser && i < shown->count; i++)
-        if (!strcmp(shown->items[i]->string, loser->string))
+        if (!strcmp(shown->items[i]->string, loser->name))
             return;
-    const cJSON *before =
-        loser ? json_get(json_get(report->ranking.baseline, groups->string), loser->string) : NULL;
+    const cJSON *before = loser ? json_get(baseline_groups(report, by), loser->name) : NULL;
     if (before)
         PUSH(report->arena, *shown, before);
 }
 
-static void put_wait(const struct report *report, const cJSON *group)
+static void put_wait(const struct report *report, const struct group_result *group)
 {
-    struct versus_text versus = versus_text(report->arena, group, "wait.mean", UNIT_DURATION);
-    double wait = figure_number(group, "wait.mean");
-    double unserved =
-        figure_number(group, "jobs.never_started") + figure_number(group, "jobs.killed");
+    if (!group) {
+        html_table_cell(report->page, "", NAN, "–");
+        return;
+    }
+    struct versus_text versus = versus_text(report->arena, group->wait_change, UNIT_DURATION);
+    double wait = group->mean_wait;
+    double unserved = group->unserved_jobs;
     html_table_cell(report->page, versus.verdict, wait, quantity_text(UNIT_DURATION, wait).text);
     if (*versus.text)
         html_put(report->page, "<small>%s</small>",
@@ -76,18 +85,20 @@ static void put_wait(const struct report *report, const cJSON *group)
                  quantity_text(UNIT_COUNT, unserved).text);
 }
 
-static void put_table(const struct report *report, struct grouping grouping, group_list shown)
+static void put_table(const struct report *report, enum dimension by, const char *title,
+                      group_list shown)
 {
-    html_table_begin(report->page, grouping.key,
-                     arena_format(report->arena, "<%s|Jobs", grouping.name));
+    html_table_begin(report->page, DIMENSION_NAMES[by],
+                     arena_format(report->arena, "<%s|Jobs", title));
     EACH_SHOWN (report, policy)
         html_table_heading(report->page, policy->colour, policy->label);
     for (size_t i = 0; i < shown.count; i++) {
         const char *name = shown.items[i]->string;
         html_table_row(report->page, NULL, group_name(name));
-        report_figure(report, UNIT_COUNT, shown.items[i], "jobs.total");
+        html_table_figure(report->page, UNIT_COUNT,
+                          policy_group(report->ranking.baseline, by, name)->jobs);
         EACH_SHOWN (report, policy)
-            put_wait(report, json_get(json_get(policy->json, grouping.key), name));
+            put_wait(report, policy_group(policy->result, by, name));
     }
     html_table_end(report->page);
 }
@@ -112,34 +123,34 @@ static void explain_table(const struct report *report, const cJSON *groups, size
     html_put(report->page, "</p>");
 }
 
-void groups_put_waits(const struct report *report, struct grouping grouping)
+void groups_put_waits(const struct report *report, enum dimension by, const char *title, bool first)
 {
-    const cJSON *groups = json_get(report->ranking.baseline, grouping.key);
-    html_tab_begin(report->page, grouping.name, grouping.first && groups_named(groups));
+    const cJSON *groups = baseline_groups(report, by);
+    html_tab_begin(report->page, title, first && groups_named(groups));
     if (groups_named(groups)) {
         group_list shown = groups_largest(report->arena, groups);
         EACH_SHOWN (report, policy)
-            add_loser(report, json_get(policy->json, grouping.key), &shown);
-        put_table(report, grouping, shown);
+            add_loser(report, policy->result, by, &shown);
+        put_table(report, by, title, shown);
         explain_table(report, groups, shown.count);
     } else {
         html_missing(report->page,
                      arena_format(report->arena, "The trace names no %s. Supply that column.",
-                                  grouping.key + strlen("by_")));
+                                  DIMENSION_NAMES[by] + strlen("by_")));
     }
     html_tab_end(report->page);
 }
 
 void section_groups(const struct report *report)
 {
-    bool has_teams = groups_named(json_get(report->ranking.baseline, "by_team"));
+    bool has_teams = groups_has_teams(report);
     html_section(report->page, "people", "Who gains and who loses", "Who gains");
     html_put(report->page, "<h3>The mean wait of each group</h3>");
     html_tabs_begin(report->page);
-    groups_put_waits(report, (struct grouping){"by_team", "Team", has_teams});
-    groups_put_waits(report, (struct grouping){"by_user", "User", !has_teams});
-    groups_put_waits(report, (struct grouping){"by_partition", "Partition"});
-    groups_put_waits(report, (struct grouping){"by_class", "Class"});
+    groups_put_waits(report, BY_TEAM, "Team", has_teams);
+    groups_put_waits(report, BY_USER, "User", !has_teams);
+    groups_put_waits(report, BY_PARTITION, "Partition", false);
+    groups_put_waits(report, BY_CLASS, "Class", false);
     html_tabs_end(report->page);
     section_teams(report);
 }

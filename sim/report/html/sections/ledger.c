@@ -94,8 +94,7 @@ static void put_remedies(const struct report *report)
             continue;
         html_table_row(report->page, LEDGER_NAMES[row], CAUSES[row].name);
         html_table_figure(report->page, UNIT_AMOUNT, hours);
-        html_table_figure(report->page, UNIT_SHARE,
-                          hours / json_number(baseline->json, "installed_gpu_hours"));
+        html_table_figure(report->page, UNIT_SHARE, hours / baseline->result->installed_gpu_hours);
         if (money)
             put_cost(report, money, row);
         html_put(report->page, "<td class=\"text prose\">%s", CAUSES[row].remedy);
@@ -139,7 +138,7 @@ void section_ledger(const struct report *report)
 {
     html_section(report->page, "ledger",
                  arena_format(report->arena, "Where every %s-hour went", report->unit), "Hours");
-    if (json_number(report->ranking.baseline, "installed_gpu_hours") > 0) {
+    if (report->ranking.baseline->installed_gpu_hours > 0) {
         put_views(report);
         put_remedies(report);
     } else {

@@ -1,6 +1,5 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
-#include "study/results/module_figures.h"
 
 #include <string.h>
 
@@ -9,27 +8,29 @@ static const enum headline HEADLINE_COLUMNS[] = {HEADLINE_WAIT_P95, HEADLINE_ALL
                                                  HEADLINE_UTILIZATION, HEADLINE_FRAGMENTATION,
                                                  HEADLINE_STRANDED};
 
-static void put_headline(const struct report *report, const cJSON *policy, enum headline figure)
+static void put_headline(const struct report *report, const struct policy_result *policy,
+                         enum headline figure)
 {
-    struct figure_row column = FIGURES[figure];
-    struct versus_text versus = versus_text(report->arena, policy, column.path, column.unit);
+    struct versus_text versus =
+        versus_text(report->arena, policy->changes[figure], FIGURES[figure].unit);
     if (figure == HEADLINE_UTILIZATION)
-        html_table_cell(report->page, "", json_number(policy, column.path),
+        html_table_cell(report->page, "", policy->figures[figure],
                         versus_busy_text(report->arena, policy));
     else
-        report_figure(report, column.unit, policy, column.path);
+        html_table_figure(report->page, FIGURES[figure].unit, policy->figures[figure]);
     bool is_judged = strcmp(versus.verdict, "incomplete") != 0;
     if (*versus.text)
         html_put(report->page, "<small class=\"%s\">%s</small>", is_judged ? versus.verdict : "",
                  versus.text);
 }
 
-static void put_verdict(const struct report *report, const cJSON *policy)
+static void put_verdict(const struct report *report, const struct policy_result *policy)
 {
-    struct versus_text versus = versus_text(report->arena, policy, "wait.mean", UNIT_DURATION);
+    struct versus_text versus =
+        versus_text(report->arena, policy->changes[HEADLINE_WAIT_MEAN], UNIT_DURATION);
     const char *style = versus.verdict;
     const char *word = versus.verdict;
-    if (cJSON_IsTrue(json_get(policy, "incomplete")))
+    if (policy->incomplete)
         style = word = "incomplete";
     else if (!strcmp(versus.text, "same"))
         word = "same";
@@ -46,14 +47,14 @@ static void put_policy(const struct report *report, const struct shown_policy *p
     html_put(report->page, "<small>%s</small>",
              policy == report->policies.items
                  ? "the baseline"
-                 : ranking_difference(report->arena, report->ranking.baseline, policy->json));
-    put_headline(report, policy->json, HEADLINE_WAIT_MEAN);
+                 : ranking_difference(report->arena, report->ranking.baseline, policy->result));
+    put_headline(report, policy->result, HEADLINE_WAIT_MEAN);
     if (report->policies.count > 1)
-        put_verdict(report, policy->json);
-    if (versus_any_has(report->document, "unserved_gpu_hours"))
-        report_figure(report, UNIT_AMOUNT, policy->json, "unserved_gpu_hours");
+        put_verdict(report, policy->result);
+    if (versus_any_has(report->results, &FIGURES[HEADLINE_UNSERVED]))
+        html_table_figure(report->page, UNIT_AMOUNT, policy->result->figures[HEADLINE_UNSERVED]);
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
-        put_headline(report, policy->json, HEADLINE_COLUMNS[i]);
+        put_headline(report, policy->result, HEADLINE_COLUMNS[i]);
 }
 
 static void put_headlines(const struct report *report)
@@ -62,7 +63,7 @@ static void put_headlines(const struct report *report)
     html_table_begin(page, "policies", "<Policy|Mean wait");
     if (report->policies.count > 1)
         html_put(page, "<th class=\"text\">Verdict");
-    if (versus_any_has(report->document, "unserved_gpu_hours"))
+    if (versus_any_has(report->results, &FIGURES[HEADLINE_UNSERVED]))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
         html_table_heading(page, NULL, FIGURES[HEADLINE_COLUMNS[i]].label);
@@ -85,7 +86,7 @@ static void explain_headlines(const struct report *report)
             report->page,
             " Large figures are the replay of the trace as it is. Under each is the mean change "
             "from the baseline over %.0f replicas with shaken arrivals, and its 95%% interval.",
-            json_number(report->document, "replicas"));
+            report->results->replicas);
     else if (report->policies.count > 1)
         html_put(report->page, " Under each figure is its change from the baseline in one replay.");
     if (report->policies.count > 1 && report->policies.items->totals->measured)
@@ -95,76 +96,76 @@ static void explain_headlines(const struct report *report)
     html_put(report->page, "</p>\n");
 }
 
-static void put_loser(const struct report *report, const cJSON *team)
+static void put_loser(const struct report *report, const struct policy_result *policy)
 {
-    double rise = json_number(team, "difference");
+    double rise = policy->worst_team_rise;
     html_table_cell(report->page, "text", rise,
                     rise > 0    ? quantity_change(UNIT_DURATION, rise).text
                     : rise <= 0 ? "none"
                                 : "–");
     if (rise > 0)
-        html_put(report->page, " for “%s”", group_name(json_text(team, "name")));
+        html_put(report->page, " for “%s”", group_name(policy->worst_team));
 }
 
 static void put_costs(const struct report *report)
 {
-    figure_list modules = module_figures_of(report->arena, report->document);
-    figure_list costs = figure_costs(report->arena, &modules);
+
+    figure_list costs = figure_costs(report->arena, &report->results->modules);
     figure_list columns = {0};
     PUSH(report->arena, columns, FIGURES[HEADLINE_WAIT_MAX]);
-    versus_add_columns(report->arena, report->document, &costs, &columns);
+    versus_add_columns(report->arena, report->results, &costs, &columns);
     html_put(report->page, "<h3>What each one costs</h3>");
     html_table_begin(report->page, "costs", "<Policy");
     for (size_t i = 0; i < columns.count; i++)
         html_table_heading(report->page, NULL, columns.items[i].label);
-    bool has_losers =
-        report->policies.count > 1 && groups_named(json_get(report->ranking.baseline, "by_team"));
+    bool has_losers = report->policies.count > 1 && groups_has_teams(report);
     if (has_losers)
         html_put(report->page, "<th class=\"text\">Team that loses most");
     EACH_SHOWN (report, policy) {
         html_table_row(report->page, policy->colour, policy->label);
         for (size_t i = 0; i < columns.count; i++)
-            report_figure(report, columns.items[i].unit, policy->json, columns.items[i].path);
+            report_figure(report, columns.items[i].unit, policy->result->json,
+                          columns.items[i].path);
         if (has_losers)
-            put_loser(report, figure_at(policy->json, "costs.worst_team"));
+            put_loser(report, policy->result);
     }
     html_table_end(report->page);
 }
 
-static void note_policy(const struct report *report, const struct shown_policy *policy,
+static void note_policy(const struct report *report, const struct policy_result *policy,
                         text_list *notes)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(policy->json, "unserved"))
+    for (size_t i = 0; i < policy->unserved.count; i++) {
+        struct unserved_result unserved = policy->unserved.items[i];
         text_note(report->arena, notes, "“%s” leaves %s of the jobs (%s %s) unserved: %s.",
-                  policy->label, quantity_at(UNIT_COUNT, item, "jobs").text,
-                  quantity_at(UNIT_AMOUNT, item, "gpu_hours").text, report->hours, item->string);
-    const cJSON *freed = figure_at(policy->json, "modules.expiry.freed_gpu_hours");
-    if (json_number(freed, "high") > json_number(freed, "low"))
+                  policy->label, quantity_text(UNIT_COUNT, unserved.jobs).text,
+                  quantity_text(UNIT_AMOUNT, unserved.gpu_hours).text, report->hours,
+                  unserved.cause);
+    }
+    if (policy->most_freed_gpu_hours > policy->least_freed_gpu_hours)
         text_note(report->arena, notes,
                   "“%s” frees from %s to %s idle interactive GPU-hours. The figures here are the "
                   "low end; samples of use (--usage) would settle it.",
-                  policy->label, quantity_at(UNIT_AMOUNT, freed, "low").text,
-                  quantity_at(UNIT_AMOUNT, freed, "high").text);
-    double suited = figure_number(policy->json, "modules.mig.suited_batch_gpu_hours");
+                  policy->label, quantity_text(UNIT_AMOUNT, policy->least_freed_gpu_hours).text,
+                  quantity_text(UNIT_AMOUNT, policy->most_freed_gpu_hours).text);
+    double suited = policy->suited_batch_gpu_hours;
     if (suited > 0)
         text_note(report->arena, notes,
                   "%s GPU-hours of one-GPU batch jobs would have suited a MIG slice too.",
                   quantity_text(UNIT_AMOUNT, suited).text);
 }
 
-static void note_headroom(const struct report *report, const struct shown_policy *policy,
+static void note_headroom(const struct report *report, const struct policy_result *policy,
                           text_list *notes)
 {
-    const cJSON *headroom = json_get(policy->json, "headroom");
-    double load = json_number(headroom, "meets_up_to");
+    double load = policy->headroom.meets_up_to;
     if (load > 0)
         text_note(report->arena, notes, "“%s” meets the targets up to %.0f%% of this demand.",
                   policy->label, 100 * load);
-    else if (json_text(headroom, "fault"))
+    else if (policy->headroom.fault)
         text_note(report->arena, notes, "“%s” misses the targets, since %s.", policy->label,
-                  json_text(headroom, "fault"));
-    else if (headroom)
+                  policy->headroom.fault);
+    else if (policy->headroom.tried)
         text_note(report->arena, notes, "“%s” misses the targets even at the least demand tried.",
                   policy->label);
 }
@@ -172,9 +173,9 @@ static void note_headroom(const struct report *report, const struct shown_policy
 static void put_notes(const struct report *report)
 {
     text_list notes = {0};
-    EACH_SHOWN (report, policy)
+    EACH_POLICY (report->results, policy)
         note_policy(report, policy, &notes);
-    EACH_SHOWN (report, policy)
+    EACH_POLICY (report->results, policy)
         note_headroom(report, policy, &notes);
     const cJSON *skipped;
     cJSON_ArrayForEach (skipped, json_get(report->document, "skipped"))

@@ -21,12 +21,11 @@ static void put_inputs(const struct report *report)
 static void put_deployment(const struct report *report, const struct shown_policy *policy)
 {
     struct html *page = report->page;
-    const cJSON *targets = json_get(policy->json, "deployment");
-    if (cJSON_IsTrue(json_get(policy->json, "incomplete")))
+    const cJSON *targets = json_get(policy->result->json, "deployment");
+    if (policy->result->incomplete)
         html_put(page,
                  "<p class=\"banner\">Not recommended: it serves less work than the baseline.</p>");
-    html_put(page, "<h3>As a stack, with every default</h3><pre>%s</pre>",
-             json_text(policy->json, "stack"));
+    html_put(page, "<h3>As a stack, with every default</h3><pre>%s</pre>", policy->result->stack);
     for (const cJSON *target = targets->child; target; target = target->next) {
         html_put(page, "<h3>%s</h3><pre>",
                  target == json_get(targets, "other") ? "Beyond configuration" : target->string);
@@ -55,7 +54,7 @@ void section_repeat(const struct report *report)
     html_tabs_begin(page);
     EACH_SHOWN (report, policy) {
         html_tab_begin(page, policy->label,
-                       policy->json ==
+                       policy->result ==
                            (leaders->count == 1 ? leaders->items[0] : report->ranking.baseline));
         put_deployment(report, policy);
         html_tab_end(page);

@@ -9,7 +9,7 @@
 #include "study/results/figures.h"
 
 struct shown_policy {
-    const cJSON *json;
+    const struct policy_result *result;
     const char *label, *colour;
     const struct totals *totals;
     const struct record *record;
@@ -26,6 +26,7 @@ struct report {
 
     /* An inspection has no policies. The first is the baseline. */
     const struct comparison *comparison;
+    const struct results *results;
     VECTOR(struct shown_policy) policies;
     struct ranking ranking;
 };
@@ -71,7 +72,11 @@ static inline const char *group_name(const char *name)
 }
 
 /* A tab with a row for each group, and each policy's change in its mean wait. */
-void groups_put_waits(const struct report *report, struct grouping grouping);
+void groups_put_waits(const struct report *report, enum dimension by, const char *title,
+                      bool first);
+
+/* Whether the trace of a comparison names any team. */
+bool groups_has_teams(const struct report *report);
 
 static inline void report_figure(const struct report *report, enum unit unit, const cJSON *object,
                                  const char *path)
@@ -81,7 +86,7 @@ static inline void report_figure(const struct report *report, enum unit unit, co
 
 static inline bool report_has_replicas(const struct report *report)
 {
-    return json_number(report->document, "replicas") > 0;
+    return report->results->replicas > 0;
 }
 
 #endif

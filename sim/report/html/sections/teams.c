@@ -186,7 +186,7 @@ static void explain_books(const struct books *books, size_t teams)
 void section_teams(const struct report *report)
 {
     html_put(report->page, "<h3>Showback, and use against floor and share</h3>");
-    if (!groups_named(json_get(report->ranking.baseline, "by_team"))) {
+    if (!groups_has_teams(report)) {
         html_missing(report->page,
                      "The trace names no team. Supply that column, or --map team=COLUMN.");
         return;

@@ -121,7 +121,7 @@ static void put_held(const struct report *report, const struct shown_policy *pol
     plot_begin(page, scales, "bare", &scales->held, true);
     put_layer(page, timeline, &scales->held,
               (struct layer){"Allocated", "allocated", allocated_in});
-    if (versus_partly_measured(policy->json))
+    if (versus_partly_measured(policy->result))
         put_layer(page, timeline, &scales->held,
                   (struct layer){"Busy or not measured", "unmeasured", at_most_busy_in});
     if (policy->totals->measured)
@@ -185,7 +185,7 @@ static void put_legend(struct html *page, const struct shown_policy *policy)
     html_key(page, "allocated", "Allocated");
     if (policy->totals->measured)
         html_key(page, "busy", "Busy");
-    if (versus_partly_measured(policy->json))
+    if (versus_partly_measured(policy->result))
         html_key(page, "unmeasured", CAUSES[LEDGER_UNMEASURED].name);
     html_key(page, "queued", "Queued");
     html_put(page, "</p>");
@@ -215,7 +215,7 @@ void section_time(const struct report *report)
     struct html *page = report->page;
     const struct record *first = report->policies.items->record;
     html_section(page, "time", "Over time", "Over time");
-    if (!(json_number(report->ranking.baseline, "installed_gpu_hours") > 0)) {
+    if (!(report->ranking.baseline->installed_gpu_hours > 0)) {
         html_missing(page, "The window holds no GPU time. Supply jobs and nodes with GPUs.");
         return;
     }

@@ -1,3 +1,4 @@
+#include "report/delta.h"
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/bars.h"
 #include "report/html/widgets/chart.h"
@@ -11,13 +12,12 @@ static void put_reasons(const struct report *report)
     EACH_SHOWN (report, policy) {
         double *means = NEW_ARRAY(report->arena, double, REASON_COUNT);
         for (int i = 0; i < REASON_COUNT; i++)
-            means[i] = json_number(json_get(policy->json, "wait_reasons"), REASON_NAMES[i]) /
-                       figure_number(policy->json, "jobs.started");
-        const char *note = cJSON_IsTrue(json_get(policy->json, "incomplete")) ? ", incomplete" : "";
+            means[i] = policy->result->waited[i] / policy->result->jobs[COUNT_STARTED];
+        const char *note = policy->result->incomplete ? ", incomplete" : "";
         PUSH(report->arena, bars.rows,
              (struct bar){policy->label, policy->colour, means,
                           arena_format(report->arena, "%s%s",
-                                       quantity_at(UNIT_DURATION, policy->json, "wait.mean").text,
+                                       headline_text(policy->result, HEADLINE_WAIT_MEAN).text,
                                        note)});
     }
     html_bars(report->page, &bars);
@@ -85,10 +85,9 @@ void section_waits(const struct report *report)
     put_distribution(report);
     html_put(page, "</div><h3>Waits by the size and the class of job</h3>");
     html_tabs_begin(page);
-    groups_put_waits(
-        report, (struct grouping){"by_size",
-                                  arena_format(report->arena, "Size in %ss", report->unit), true});
-    groups_put_waits(report, (struct grouping){"by_class", "Class"});
+    groups_put_waits(report, BY_SIZE, arena_format(report->arena, "Size in %ss", report->unit),
+                     true);
+    groups_put_waits(report, BY_CLASS, "Class", false);
     html_tabs_end(page);
 }
 

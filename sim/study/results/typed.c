@@ -1,0 +1,157 @@
+#include "study/results/typed.h"
+
+#include "study/results/measure.h"
+
+#include <string.h>
+
+static void read_numbers(const cJSON *object, const char *const *keys, int count, double *values)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = json_number(object, keys[i]);
+}
+
+static const cJSON *versus_of(const cJSON *subject, enum headline figure)
+{
+    return json_get(json_get(subject, "versus_baseline"), FIGURES[figure].path);
+}
+
+static struct change change_of(const cJSON *subject, enum headline figure)
+{
+    const cJSON *versus = versus_of(subject, figure);
+    return (struct change){json_number(versus, "difference"), json_number(versus, "low"),
+                           json_number(versus, "high"), json_text(versus, "verdict")};
+}
+
+static void read_headlines(const cJSON *json, struct policy_result *policy)
+{
+    for (enum headline figure = 0; figure < HEADLINES; figure++) {
+        const cJSON *replicas = json_get(json_get(json, "replicas"), FIGURES[figure].path);
+        policy->figures[figure] = figure_number(json, FIGURES[figure].path);
+        policy->replicas[figure] =
+            (struct estimate){json_number(replicas, "mean"), json_number(replicas, "low"),
+                              json_number(replicas, "high")};
+        policy->changes[figure] = change_of(json, figure);
+    }
+    policy->weeks = json_number(versus_of(json, HEADLINE_WAIT_MEAN), "weeks");
+    policy->weeks_held = json_number(versus_of(json, HEADLINE_WAIT_MEAN), "weeks_held");
+}
+
+/* The figures by team of the first module that gives teams their shares. */
+static const cJSON *shares_in(const cJSON *policy)
+{
+    const cJSON *module;
+    cJSON_ArrayForEach (module, json_get(policy, "modules")) {
+        const cJSON *teams = json_get(module, "by_team");
+        if (teams && json_get(teams->child, "entitled_share"))
+            return teams;
+    }
+    return NULL;
+}
+
+static group_results groups_of(struct arena *arena, const cJSON *policy, enum dimension by)
+{
+    group_results groups = {0};
+    const cJSON *teams = by == BY_TEAM ? shares_in(policy) : NULL;
+    const cJSON *group;
+    cJSON_ArrayForEach (group, json_get(policy, DIMENSION_NAMES[by])) {
+        const cJSON *shares = json_get(teams, group->string);
+        double jobs[COUNTS];
+        read_numbers(json_get(group, "jobs"), COUNT_NAMES, COUNTS, jobs);
+        struct group_result read = {
+            .name = group->string,
+            .jobs = jobs[COUNT_TOTAL],
+            .unserved_jobs = jobs[COUNT_NEVER_STARTED] + jobs[COUNT_KILLED],
+            .mean_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MEAN].path),
+            .longest_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MAX].path),
+            .wait_change = change_of(group, HEADLINE_WAIT_MEAN),
+            .has_shares = shares,
+            .entitled_share = json_number(shares, "entitled_share"),
+            .used_share = json_number(shares, "used_share"),
+        };
+        PUSH(arena, groups, read);
+    }
+    return groups;
+}
+
+static struct headroom_result headroom_of(const cJSON *headroom)
+{
+    return (struct headroom_result){headroom,
+                                    cJSON_IsTrue(json_get(headroom, "met")),
+                                    json_text(headroom, "fault"),
+                                    json_number(headroom, "meets_up_to"),
+                                    json_number(headroom, "misses_at"),
+                                    json_number(headroom, "last_met_at")};
+}
+
+static double from_any_module(const cJSON *policy, const char *path)
+{
+    const cJSON *module;
+    cJSON_ArrayForEach (module, json_get(policy, "modules"))
+        if (figure_at(module, path))
+            return figure_number(module, path);
+    return NAN;
+}
+
+static struct policy_result policy_of(struct arena *arena, const cJSON *json, bool is_baseline)
+{
+    const cJSON *worst_team = figure_at(json, "costs.worst_team");
+    struct policy_result policy = {
+        .json = json,
+        .label = json_text(json, "label"),
+        .stack = json_text(json, "stack"),
+        .brief_stack = json_text(json, "brief_stack"),
+        .is_baseline = is_baseline,
+        .incomplete = cJSON_IsTrue(json_get(json, "incomplete")),
+        .has_replicas = json_get(json, "replicas"),
+        .gpus = json_number(json, "gpus"),
+        .installed_gpu_hours = json_number(json, "installed_gpu_hours"),
+        .yearly_cost = measure_yearly_cost(json),
+        .unserved_share = json_number(json, "unserved_share"),
+        .worst_team = json_text(worst_team, "name"),
+        .worst_team_rise = json_number(worst_team, "difference"),
+        .headroom = headroom_of(json_get(json, "headroom")),
+        .least_freed_gpu_hours = from_any_module(json, "freed_gpu_hours.low"),
+        .most_freed_gpu_hours = from_any_module(json, "freed_gpu_hours.high"),
+        .suited_batch_gpu_hours = from_any_module(json, "suited_batch_gpu_hours"),
+        .carved_nodes = from_any_module(json, "carved_nodes"),
+    };
+    read_headlines(json, &policy);
+    read_numbers(json_get(json, "jobs"), COUNT_NAMES, COUNTS, policy.jobs);
+    read_numbers(json_get(json, "ledger"), LEDGER_NAMES, LEDGER_ROWS, policy.ledger);
+    read_numbers(json_get(json, "wait_reasons"), REASON_NAMES, REASON_COUNT, policy.waited);
+    const cJSON *cause;
+    cJSON_ArrayForEach (cause, json_get(json, "unserved"))
+        PUSH(arena, policy.unserved,
+             (struct unserved_result){cause->string, json_number(cause, "jobs"),
+                                      json_number(cause, "gpu_hours")});
+    for (enum dimension by = 0; by < DIMENSIONS; by++)
+        policy.groups[by] = groups_of(arena, json, by);
+    return policy;
+}
+
+const struct results *results_read(struct arena *arena, const cJSON *document)
+{
+    struct results *results = NEW(arena, struct results);
+    *results = (struct results){
+        .json = document,
+        .modules = module_figures_of(arena, document),
+        .replicas = json_number(document, "replicas"),
+        .cluster_gpus = figure_number(document, "cluster.gpus"),
+        .has_targets = json_get(document, "targets"),
+    };
+    const cJSON *json;
+    cJSON_ArrayForEach (json, json_get(document, "policies")) {
+        struct policy_result policy = policy_of(arena, json, !results->policies.count);
+        PUSH(arena, results->policies, policy);
+    }
+    return results;
+}
+
+const struct group_result *policy_group(const struct policy_result *policy, enum dimension by,
+                                        const char *name)
+{
+    for (size_t i = 0; i < policy->groups[by].count; i++)
+        if (!strcmp(policy->groups[by].items[i].name, name))
+            return &policy->groups[by].items[i];
+    return NULL;
+}

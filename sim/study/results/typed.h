@@ -1,0 +1,85 @@
+/* A comparison's policies as types, read once from results.json. Reports take their figures from
+ * here, so a misspelt one does not compile. What is absent or unknown is NAN or NULL. */
+#ifndef STUDY_RESULTS_TYPED_H
+#define STUDY_RESULTS_TYPED_H
+
+#include "study/results/figure_table.h"
+#include "study/results/paired_stats.h"
+
+/* The paired difference from the baseline, and its 95% interval. The baseline has none. */
+struct change {
+    double difference, low, high;
+    const char *verdict;
+};
+
+struct group_result {
+    const char *name;
+    double jobs, unserved_jobs, mean_wait, longest_wait;
+    struct change wait_change;
+    bool has_shares; /* it is a team, and a module gave it these: */
+    double entitled_share, used_share;
+};
+
+typedef VECTOR(struct group_result) group_results;
+
+struct unserved_result {
+    const char *cause;
+    double jobs, gpu_hours;
+};
+
+struct headroom_result {
+    bool tried, met;
+    const char *fault;
+    double meets_up_to, misses_at, last_met_at; /* loads */
+};
+
+struct policy_result {
+    const cJSON *json; /* for paths from the table of figures, and for the deployment */
+    const char *label, *stack, *brief_stack;
+    bool is_baseline, incomplete, has_replicas;
+    double gpus, installed_gpu_hours, yearly_cost;
+
+    double figures[HEADLINES]; /* of the unshaken replay */
+    struct estimate replicas[HEADLINES];
+    struct change changes[HEADLINES];
+    double weeks, weeks_held; /* of the change in the mean wait */
+
+    double jobs[COUNTS], ledger[LEDGER_ROWS], waited[REASON_COUNT];
+    double unserved_share;
+    VECTOR(struct unserved_result) unserved;
+
+    group_results groups[DIMENSIONS];
+    const char *worst_team;
+    double worst_team_rise;
+    struct headroom_result headroom;
+
+    /* From whichever module gives figures of these names. */
+    double least_freed_gpu_hours, most_freed_gpu_hours;
+    double suited_batch_gpu_hours, carved_nodes;
+};
+
+struct results {
+    const cJSON *json;
+    VECTOR(struct policy_result) policies; /* the baseline first */
+    figure_list modules;
+    double replicas, cluster_gpus;
+    bool has_targets;
+};
+
+#define EACH_POLICY(results, policy)                                                               \
+    for (const struct policy_result *(policy) = (results)->policies.items;                         \
+         (policy) < (results)->policies.items + (results)->policies.count; (policy)++)
+
+/* Its texts are the document's. */
+const struct results *results_read(struct arena *arena, const cJSON *document);
+
+/* NULL if no job of that policy belongs to it. */
+const struct group_result *policy_group(const struct policy_result *policy, enum dimension by,
+                                        const char *name);
+
+static inline double policy_unserved_jobs(const struct policy_result *policy)
+{
+    return policy->jobs[COUNT_NEVER_STARTED] + policy->jobs[COUNT_KILLED];
+}
+
+#endif
