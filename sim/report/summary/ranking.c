@@ -1,6 +1,7 @@
 #include "report/summary/ranking.h"
 
 #include "report/text/table.h"
+#include "study/policy/stack.h"
 
 #include <string.h>
 
@@ -167,7 +168,7 @@ static void say_modules(struct arena *arena, const char *verb, const text_list *
     for (size_t i = 0; i < own->count; i++) {
         const char *name = arena_text_n(arena, own->items[i], strcspn(own->items[i], ":"));
         const char *theirs = spelling_in(other, name);
-        bool is_default = !strcmp(name, "fifo") || !strcmp(name, "firstfit");
+        bool is_default = !strcmp(name, DEFAULT_ORDER) || !strcmp(name, DEFAULT_PLACER);
         if (tuned ? theirs && strcmp(theirs, own->items[i]) != 0 : !theirs && !is_default)
             PUSH(arena, names, name);
     }

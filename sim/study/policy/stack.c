@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-#define DEFAULT_ORDER "fifo"
-#define DEFAULT_PLACER "firstfit"
-
 struct parser {
     struct arena *arena;
     const struct stack_scope *scope;

@@ -80,17 +80,24 @@ static void look_at_groups(struct inquiry *inquiry)
             CAUSE(inquiry, "The waits fall differently by %s.", HINTS[i].value);
 }
 
+static bool lets_jobs_pass(const struct stack *stack)
+{
+    for (size_t i = 0; i < stack->modules.count; i++)
+        if (stack->modules.items[i].module->blocked)
+            return true;
+    return false;
+}
+
 static void look_at_stack(struct inquiry *inquiry)
 {
     const struct stack *stack = inquiry->stack;
-    bool backfills = stack_has(stack, "backfill");
     if (inquiry->too_short && !stack_has(stack, "mainpass"))
         CAUSE(inquiry, "The stack schedules at once on every submit and end, which no real "
                        "scheduler does. For Slurm, import-slurm gives a stack with its habits.");
-    if (inquiry->too_long && !backfills && !stack_has(stack, "skip"))
+    if (inquiry->too_long && !lets_jobs_pass(stack))
         CAUSE(inquiry, "In this stack a job that does not fit blocks all behind it. If the site "
                        "lets them pass, add backfill or skip.");
-    if (backfills && inquiry->recorded->unlimited > inquiry->recorded->jobs / 2)
+    if (stack_has(stack, "backfill") && inquiry->recorded->unlimited > inquiry->recorded->jobs / 2)
         CAUSE(inquiry, "Most jobs have no time limit in the trace, so backfill finds few gaps.");
     if (inquiry->study->cluster->not_modelled.count)
         CAUSE(inquiry, "Some of the site's settings are not modelled: %s.",

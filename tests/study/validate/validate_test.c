@@ -2,6 +2,8 @@
 #include "support/slurm_site.h"
 #include "support/worked.h"
 
+#include <string.h>
+
 /* On one GPU, first come first served: waits of 0, 100 and 200. */
 #define IN_TURN "submit,start,duration,gpus,team\n0,0,100,1,a\n0,100,100,1,a\n0,200,100,1,b\n"
 
@@ -45,6 +47,21 @@ TEST(a_cluster_too_large_or_too_small_is_named)
     worked_inputs("submit,start,duration,gpus\n0,10,100,1\n0,10,100,1\n", ONE_NODE(1));
     ASSERT_HOLDS(worked_lines(json_get(validate("-p fifo"), "causes")),
                  "held 2 GPUs at once, and the cluster has 1");
+}
+
+TEST(a_plugin_that_lets_jobs_pass_is_not_told_to_add_skip)
+{
+    write_file(
+        "pass.c",
+        "#include <fleetsim/policy.h>\n"
+        "static fsim_blocking f(void *s, const fsim_job *j, int64_t r) { return FSIM_SKIP; }\n"
+        "static const fsim_module M = {FSIM_MODULE, .name = \"pass\", .blocked = f};\n"
+        "FSIM_PLUGIN(&M)\n");
+    run_ok("%s -std=c11 -shared -fPIC -I'%s' -o pass.so pass.c", COMPILER, source_path("include"));
+    worked_inputs("submit,start,duration,gpus\n0,10,1000,1\n0,10,1000,1\n", ONE_NODE(1));
+    ASSERT_HOLDS(worked_lines(json_get(validate("-p fifo"), "causes")), "add backfill or skip");
+    const char *causes = worked_lines(json_get(validate("--plugin pass.so -p pass"), "causes"));
+    ck_assert_ptr_null(strstr(causes, "add backfill or skip"));
 }
 
 static const struct {
