@@ -1,4 +1,5 @@
 /* A plug-in describes its figures, and every command takes them as it says. */
+#include "study/results/figure_table.h"
 #include "support/worked.h"
 
 #include <string.h>
@@ -129,4 +130,21 @@ TEST(a_sweep_ranks_by_the_direction_that_the_module_gives)
     const char *refusal = sweep_for("modules.toll.no_wait");
     ASSERT_HOLDS(refusal, "is not known to be better lower or higher");
     ASSERT_HOLDS(refusal, "status 2");
+}
+
+/* As the results of release 1.0 have them, and the plug-ins written for it. */
+TEST(a_figure_with_no_row_means_what_its_name_says)
+{
+    static const struct figure_row KNOWN[] = {
+        {"modules.lend.slo_breaches", UNIT_COUNT, LOWER_IS_BETTER},
+        {"modules.quota.owner_wait", UNIT_DURATION, LOWER_IS_BETTER},
+        {"modules.burst.cost", UNIT_AMOUNT, LOWER_IS_BETTER},
+        {"modules.burst.rented_gpu_hours", UNIT_AMOUNT, NEITHER_IS_BETTER},
+        {"modules.fairshare.by_team.a.used_share", UNIT_SHARE, NEITHER_IS_BETTER},
+    };
+    for (size_t i = 0; i < COUNT_OF(KNOWN); i++) {
+        const struct figure_row *row = figure_find(NULL, KNOWN[i].path);
+        ck_assert_msg(row->unit == KNOWN[i].unit && row->direction == KNOWN[i].direction, "%s",
+                      KNOWN[i].path);
+    }
 }
