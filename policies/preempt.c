@@ -164,8 +164,26 @@ static void set_lowest(struct preempt *preempt, int64_t rank)
     preempt->lowest = rank;
 }
 
-/* It sees every running job, so this is where `lowest` rises again. */
-static size_t gather_candidates(struct preempt *preempt, const struct candidate *claimant)
+/* True once the claimant fits. */
+static bool take(const struct preempt *preempt, const struct candidate *victim)
+{
+    const fsim_host *host = preempt->host;
+    bool fits = host->take(host, victim->job, victim->terms.grace);
+    host->keep_out(host, victim->job,
+                   victim->terms.fate == FSIM_CANCEL ? FSIM_NEVER : preempt->terms.requeue_delay);
+    return fits;
+}
+
+/* Running jobs come latest first, so these are in order already, and ahead of all others. */
+static bool is_among_first(const struct preempt *preempt, const struct candidate *victim)
+{
+    return preempt->terms.first == FIRST_YOUNGEST_OF_ALL ||
+           (preempt->terms.first == FIRST_YOUNGEST && victim->rank == preempt->lowest);
+}
+
+/* Takes the victims that need no sorting, and gives how many others it has listed: none if those
+ * sufficed. Where it sees every running job, `lowest` rises again. */
+static size_t take_first_and_list_rest(struct preempt *preempt, const struct candidate *claimant)
 {
     const fsim_host *host = preempt->host;
     if (preempt->capacity < preempt->running) {
@@ -175,10 +193,14 @@ static size_t gather_candidates(struct preempt *preempt, const struct candidate 
     size_t count = 0;
     int64_t lowest = INT64_MAX;
     for (const fsim_job *job = NULL; (job = host->running_before(host, job));) {
-        struct candidate *running = &preempt->candidates[count];
-        *running = candidate_of(preempt, job);
-        lowest = running->rank < lowest ? running->rank : lowest;
-        count += may_take(preempt, claimant, running);
+        struct candidate running = candidate_of(preempt, job);
+        lowest = running.rank < lowest ? running.rank : lowest;
+        if (!may_take(preempt, claimant, &running))
+            continue;
+        if (!is_among_first(preempt, &running))
+            preempt->candidates[count++] = running;
+        else if (take(preempt, &running))
+            return 0;
     }
     set_lowest(preempt, lowest);
     return count;
@@ -187,20 +209,15 @@ static size_t gather_candidates(struct preempt *preempt, const struct candidate 
 static void victims(void *self, const fsim_job *job, const fsim_ask *ask, bool owed)
 {
     struct preempt *preempt = self;
-    const fsim_host *host = preempt->host;
     struct candidate claimant = candidate_of(preempt, job);
-    size_t count = may_evict(preempt, job) ? gather_candidates(preempt, &claimant) : 0;
+    size_t count = may_evict(preempt, job) ? take_first_and_list_rest(preempt, &claimant) : 0;
     (void)ask;
     (void)owed;
     if (count)
         qsort(preempt->candidates, count, sizeof(struct candidate), sooner_taken);
-    bool fits = false;
-    for (const struct candidate *victim = preempt->candidates; !fits && count--; victim++) {
-        fits = host->take(host, victim->job, victim->terms.grace);
-        host->keep_out(host, victim->job,
-                       victim->terms.fate == FSIM_CANCEL ? FSIM_NEVER
-                                                         : preempt->terms.requeue_delay);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (take(preempt, &preempt->candidates[i]))
+            return;
 }
 
 static void count_running(struct preempt *preempt, const struct candidate *job, int step)
