@@ -157,26 +157,31 @@ const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time
 bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option)
 {
     return !replay->plan.holds.by_start.count && !replay->calendar.bookings.count &&
-           option->counting_decides && !option->large.profile &&
-           !select_fits_now(replay, task, option);
+           !option->large.profile && !select_fits_now(replay, task, option);
 }
 
-/* Moves to the earliest planned end at which the option fits. False if there is none. */
+/* Moves to the first planned end at which the placer takes the option, and places it. It steps back
+ * from the last answer while the option may fit, and then forward. False if there is no such end.
+ */
 static bool settle(struct replay *replay, struct prospect *prospect, const struct task *task,
                    struct option *option)
 {
-    const struct plan *plan = &replay->plan;
+    struct plan *plan = &replay->plan;
+    struct placement *answer = &plan->foresight.answer;
     fsim_time soonest = replay->now + 1;
     move_to(plan, prospect, time_max(prospect->released, soonest));
-    while (select_fits(replay, prospect->view, task, option)) {
-        fsim_time last = last_released(plan, prospect)->length;
-        move_to(plan, prospect, time_max(last - 1, soonest));
-        if (last <= soonest)
+    for (const struct treap_node *last; (last = last_released(plan, prospect)) &&
+                                        select_may_fit(replay, prospect->view, option);) {
+        move_to(plan, prospect, time_max(last->length - 1, soonest));
+        if (last->length > soonest)
+            continue;
+        if (select_place(replay, prospect->view, task, option, answer))
             return true;
+        break;
     }
     while (prospect->next) {
         move_to(plan, prospect, prospect->next->length);
-        if (select_fits(replay, prospect->view, task, option))
+        if (select_place(replay, prospect->view, task, option, answer))
             return true;
     }
     return false;
@@ -188,7 +193,6 @@ static bool find_answer(struct replay *replay, const struct task *task, struct o
     struct placement *answer = &replay->plan.foresight.answer;
     if (!settle(replay, prospect, task, option))
         return false;
-    select_place(replay, prospect->view, task, option, answer);
     answer->at = prospect->released;
     answer->leftovers.count = answer->pieces.count;
     RESERVE(replay->arena, answer->leftovers, answer->pieces.count);
@@ -226,7 +230,7 @@ static bool is_steady(const struct replay *replay, const struct shape *shape,
                       const struct option *option)
 {
     unsigned flags = replay->modules.placer->hooks->flags;
-    return !option->large.part &&
+    return option->counting_decides && !option->large.part &&
            ((!(flags & FSIM_USES_STRANDED) && flags & FSIM_IGNORES_DOMAINS) ||
             has_no_choice(replay, shape, option));
 }

@@ -43,7 +43,7 @@ void foresight_close_node(struct foresight *foresight, int node, int step);
 const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next);
 
 /* Whether foresight_earliest can answer: nothing is held, the option does not fit now, and more
- * room can never stop it from fitting. */
+ * room never takes a legal placement from it, as emptying a carved GPU may. */
 bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option);
 
 /* The earliest placement up to `latest`, into `replay->candidate`. */

@@ -118,17 +118,36 @@ void span_measure_option(struct replay *replay, const struct task *task, struct 
         option->tightest_domains[level] = domains_spanned(replay, &replay->candidate.pieces, level);
 }
 
+/* A domain with fewer GPUs free is of no use, even beside the emptiest ones of its level. */
+static fsim_gpus least_useful(const fsim_view *placing, int level)
+{
+    const struct cluster *cluster = placing->view->site->cluster;
+    int others = placing->option->tightest_domains[level] - 1;
+    fsim_gpus most = 0;
+    for (size_t domain = 0; others && domain < cluster->domains.count; domain++)
+        if (cluster->domains.items[domain].level == level &&
+            placing->view->domain_free[domain] > most)
+            most = placing->view->domain_free[domain];
+    return placing->option->gpus - others * most;
+}
+
 /* Whether as many domains of the level as the job may span could hold it, if they were the
  * roomiest. */
 static bool roomiest_suffice(fsim_view *placing, int level)
 {
     const struct cluster *cluster = placing->view->site->cluster;
+    const fsim_gpus *free = placing->view->domain_free;
+    fsim_gpus least = least_useful(placing, level);
     int wanted = placing->large_left + placing->small_left;
     RESERVE(placing->replay->arena, placing->domains_holding, (size_t)wanted + 1);
     int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
-    for (int domain = 0; domain < (int)cluster->domains.count && !holding[wanted]; domain++)
-        if (cluster->domains.items[domain].level == level)
-            holding[select_pieces_held(placing, domain)]++;
+    for (int domain = 0, count = (int)cluster->domains.count; domain < count; domain++) {
+        if (free[domain] < least || cluster->domains.items[domain].level != level)
+            continue;
+        holding[select_pieces_held(placing, domain)]++;
+        if (holding[wanted])
+            return true;
+    }
     int64_t held = 0;
     for (int pieces = wanted, left = placing->option->tightest_domains[level]; pieces && left;
          pieces--) {

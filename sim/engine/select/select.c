@@ -156,10 +156,9 @@ void select_start_over(fsim_view *placing)
     placing->small_left = placing->option->small_count;
 }
 
-static bool ask_placer(struct replay *replay, const struct view *view, const struct task *task,
-                       struct option *option, struct placement *placement)
+static fsim_view *begin_question(struct replay *replay, const struct view *view,
+                                 struct option *option, struct placement *placement)
 {
-    const struct module *placer = replay->modules.placer;
     fsim_view *placing = &replay->placing;
     placing->view = view;
     placing->option = placement->option = option;
@@ -167,6 +166,24 @@ static bool ask_placer(struct replay *replay, const struct view *view, const str
     placement->pieces.count = 0;
     placement->cost = (fsim_cost){0, 0};
     select_start_over(placing);
+    return placing;
+}
+
+bool select_may_fit(struct replay *replay, const struct view *view, struct option *option)
+{
+    bool may_fit =
+        select_has_room(&replay->placing, view, option) &&
+        (!option->insists ||
+         span_may_be_tight_enough(begin_question(replay, view, option, &replay->candidate)));
+    replay->placing.option = NULL;
+    return may_fit;
+}
+
+static bool ask_placer(struct replay *replay, const struct view *view, const struct task *task,
+                       struct option *option, struct placement *placement)
+{
+    const struct module *placer = replay->modules.placer;
+    fsim_view *placing = begin_question(replay, view, option, placement);
     bool placed = span_may_be_tight_enough(placing) &&
                   placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
     if (placed && placing->large_left + placing->small_left)

@@ -69,6 +69,10 @@ static inline void select_bar_node(fsim_view *placing, int node)
 bool select_has_room(const fsim_view *placing, const struct view *view,
                      const struct option *option);
 
+/* The same, and in few enough domains if the option insists on that. Unlike the placer's answer,
+ * this never turns false as room is added. It leaves `replay->candidate` undefined. */
+bool select_may_fit(struct replay *replay, const struct view *view, struct option *option);
+
 bool select_place(struct replay *replay, const struct view *view, const struct task *task,
                   struct option *option, struct placement *placement);
 
