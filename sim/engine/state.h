@@ -6,7 +6,7 @@
 #include "engine/event_queue.h"
 #include "engine/job/hetjob.h"
 #include "engine/planner/advance_reservation.h"
-#include "engine/planner/planner.h"
+#include "engine/planner/plan.h"
 #include "engine/plugin/hooks.h"
 #include "engine/preempt/bound.h"
 #include "engine/preempt/dry_run.h"

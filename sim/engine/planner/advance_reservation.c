@@ -167,15 +167,14 @@ static bool is_outage_under_way(const struct replay *replay, const struct bookin
            booking->span.to > replay->now;
 }
 
-void calendar_imagine_open(const struct replay *replay, struct view *view)
+int calendar_outages_on(const struct replay *replay, int node)
 {
+    int count = 0;
     for (size_t i = replay->calendar.past; i < replay->calendar.bookings.count; i++) {
         const struct booking *booking = &replay->calendar.bookings.items[i];
-        for (int node = 0; is_outage_under_way(replay, booking) && node < replay->site.node_count;
-             node++)
-            if (bitmap_has(booking->nodes, node))
-                view_close_node(view, node, -1);
+        count += is_outage_under_way(replay, booking) && bitmap_has(booking->nodes, node);
     }
+    return count;
 }
 
 void calendar_note_stop(struct replay *replay, const struct task *task)

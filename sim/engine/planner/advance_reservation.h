@@ -37,8 +37,8 @@ bool calendar_place(struct replay *replay, const struct view *view, const struct
 fsim_time calendar_next_opening(const struct replay *replay, fsim_time time);
 fsim_time calendar_last_closing(const struct replay *replay, fsim_time time);
 
-/* In a view of the future, the bars stand in for a planned outage that is under way. */
-void calendar_imagine_open(const struct replay *replay, struct view *view);
+/* The planned outages that are under way there. In a view of the future, bars stand in for them. */
+int calendar_outages_on(const struct replay *replay, int node);
 
 /* For reservations that lapse when they stand unused. */
 void calendar_note_stop(struct replay *replay, const struct task *task);

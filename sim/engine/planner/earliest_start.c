@@ -1,241 +1,201 @@
+/* A job may start now, or at an opening: the end of a running job, of a reservation or of an
+ * advance reservation. What stands in its way decides how the openings are searched:
+ *
+ *   running jobs alone            step from the last shadow time (shadow_time.h)
+ *   whole nodes that are barred   try each opening in turn (node_timeline.h)
+ *   reservations of amounts       jump to where the planner has room (planner.h, window.h) */
+#include "engine/planner/earliest_start.h"
+
+#include "engine/planner/window.h"
 #include "engine/state.h"
 
-/* The view stands at `time`, less what holds will take before `time + length`. */
-struct sweep {
+struct query {
     struct replay *replay;
-    struct view *view;
-    const struct holds *holds;
-    struct sweep_memory *memory;
-    fsim_time time, length;
-    struct treap_node *next_end;
-    size_t begun, ended, in_reach; /* counts of holds */
-    fsim_gpus withheld;            /* no less than what the view lacks of its GPUs at `time` */
-    fsim_time horizon; /* holds that begin from here on are not heeded ahead of their time */
-    fsim_time soonest;
+    const struct task *task;
+    struct option *option;
+    fsim_time length, latest;
 };
 
-static void mark_stale(struct sweep *sweep, int node)
+static bool place_in(const struct query *query, const struct view *view, fsim_time time)
 {
-    struct sweep_memory *memory = sweep->memory;
-    struct withheld *withheld = &memory->on_node[node];
-    if (!sweep->holds->on_node[node] || withheld->stale)
-        return;
-    withheld->stale = true;
-    PUSH(sweep->replay->arena, memory->stale, node);
-    if (!withheld->listed)
-        PUSH(sweep->replay->arena, memory->listed, node);
-    withheld->listed = true;
+    query->replay->candidate.at = time;
+    return calendar_place(query->replay, view, query->task, query->option,
+                          (fsim_span){time, fsim_after(time, query->length)});
 }
 
-static void close_devices(struct view *view, int node, uint64_t devices, int step)
+/* The placer might take the same room with some of it barred, but a queue scan never asks that,
+ * so a plan must not either. */
+static bool placer_declines_now(const struct query *query)
 {
-    for (; devices; devices &= devices - 1)
-        view_close_device(view, node, lowest_bit(devices), step);
+    return !query->option->counting_decides &&
+           !select_fits_now(query->replay, query->task, query->option);
 }
 
-static void withhold_device(struct sweep *sweep, struct held *held, bool apply)
+static bool has_gpus(const struct query *query, const struct view *view)
 {
-    if (held->applied == apply || !held->piece.part || held->piece.device < 0)
-        return;
-    struct piece device = held->piece;
-    device.cpus = device.memory = 0;
-    (apply ? view_take : view_give)(sweep->view, &device, 1);
-    sweep->withheld += apply ? FSIM_GPU : -FSIM_GPU;
-    held->applied = apply;
+    return view->sets.items[query->option->set->number].free >= query->option->gpus;
 }
 
-static void close_node(struct sweep *sweep, int node, int step)
+/* Reservations only add up within a pass, so a job starts no sooner than a shorter one like it. */
+static fsim_time known_floor(const struct query *query)
 {
-    view_close_node(sweep->view, node, step);
-    sweep->withheld += step * FSIM_GPU * sweep->view->site->nodes.items[node].gpus;
+    const struct replay *replay = query->replay;
+    struct option *option = query->option;
+    uint64_t stamp = replay->passes + replay->plan.holds.removals + replay->open->changes;
+    if (option->floors_stamp != stamp)
+        option->floors.count = 0;
+    option->floors_stamp = stamp;
+    fsim_time floor = replay->now;
+    for (size_t i = 0; i < option->floors.count; i++)
+        if (option->floors.items[i].length <= query->length)
+            floor = time_max(floor, option->floors.items[i].time);
+    return floor;
 }
 
-static void give_back_withheld(struct sweep *sweep, int node)
+static void note_floor(const struct query *query, fsim_time time)
 {
-    struct withheld *withheld = &sweep->memory->on_node[node];
-    withheld->amounts.node = node;
-    view_give(sweep->view, &withheld->amounts, 1);
-    close_devices(sweep->view, node, withheld->closed_devices, -1);
-    sweep->withheld -= piece_gpus(&withheld->amounts);
-    if (withheld->closed)
-        close_node(sweep, node, -1);
-    *withheld = (struct withheld){.listed = true};
+    struct option *option = query->option;
+    size_t at = 0;
+    while (at < option->floors.count && option->floors.items[at].length != query->length)
+        at++;
+    if (at == option->floors.count)
+        PUSH(query->replay->arena, option->floors, (struct floor){query->length});
+    option->floors.items[at].time = time;
 }
 
-static uint64_t idle_devices(const struct view *view, int node, const struct leftover *left)
+/* But for the ends of running jobs. */
+static fsim_time next_opening(const struct replay *replay, fsim_time time)
 {
-    uint64_t idle = 0;
-    for (int i = 0; i < view->site->nodes.items[node].gpus && i < COUNTED_DEVICES; i++)
-        idle |= left->users[i] ? 0 : bit_at(i);
-    return idle;
+    return time_min(holds_first_end_after(&replay->plan.holds, time),
+                    calendar_next_opening(replay, time));
 }
 
-/* Lowers the node's room to the least that it will have at any time within reach. A hold at
- * "never" leaves none: its leftover takes every job with no limit for gone, however many start. */
-static void withhold(struct sweep *sweep, int node)
+static bool place_on_unbarred(const struct query *query, const struct view *view, fsim_time time)
 {
-    give_back_withheld(sweep, node);
-    struct withheld *withheld = &sweep->memory->on_node[node];
-    const struct room *room = &sweep->view->rooms[node];
-    fsim_time reach = time_min(fsim_after(sweep->time, sweep->length), sweep->horizon);
-    struct leftover least = {INT32_MAX, INT64_MAX, INT64_MAX};
-    for (struct held *held = sweep->holds->on_node[node]; held; held = held->next_on_node) {
-        bool ahead = held->hold->from > sweep->time && held->hold->from < reach;
-        withhold_device(sweep, held, ahead);
-        if (!ahead)
-            continue;
-        least.whole = held->left.whole < least.whole ? held->left.whole : least.whole;
-        least.cpus = time_min(least.cpus, held->left.cpus);
-        least.memory = time_min(least.memory, held->left.memory);
-        if (held->left.whole < 1 && sweep->view->devices)
-            withheld->closed_devices |= idle_devices(sweep->view, node, &held->left);
-        withheld->closed |= held->hold->from >= SOMEDAY;
-    }
-    withheld->amounts = (struct piece){
-        .node = node,
-        .whole = room->whole > least.whole ? room->whole - least.whole : 0,
-        .cpus = room->cpus > least.cpus ? room->cpus - least.cpus : 0,
-        .memory = room->memory > least.memory ? room->memory - least.memory : 0,
-    };
-    view_take(sweep->view, &withheld->amounts, 1);
-    close_devices(sweep->view, node, withheld->closed_devices, 1);
-    sweep->withheld += piece_gpus(&withheld->amounts);
-    if (withheld->closed)
-        close_node(sweep, node, 1);
-}
-
-enum hold_change { HOLD_NEARS, HOLD_BEGINS, HOLD_ENDS };
-
-static void apply_hold(struct sweep *sweep, const struct hold *hold, enum hold_change change)
-{
-    for (size_t i = 0; i < hold->parts.count; i++) {
-        const struct piece *piece = &hold->parts.items[i].piece;
-        if (change != HOLD_NEARS)
-            (change == HOLD_BEGINS ? view_take : view_give)(sweep->view, piece, 1);
-        mark_stale(sweep, piece->node);
-    }
-}
-
-static void apply_holds(struct sweep *sweep)
-{
-    const hold_list *by_start = &sweep->holds->by_start;
-    const hold_list *by_end = &sweep->holds->by_end;
-    fsim_time reach = fsim_after(sweep->time, sweep->length);
-    while (sweep->begun < by_start->count && by_start->items[sweep->begun]->from <= sweep->time)
-        apply_hold(sweep, by_start->items[sweep->begun++], HOLD_BEGINS);
-    while (sweep->ended < by_end->count && hold_end(by_end->items[sweep->ended]) <= sweep->time)
-        apply_hold(sweep, by_end->items[sweep->ended++], HOLD_ENDS);
-    while (sweep->in_reach < by_start->count && by_start->items[sweep->in_reach]->from < reach)
-        apply_hold(sweep, by_start->items[sweep->in_reach++], HOLD_NEARS);
-}
-
-/* Moves to the next time at which room comes free. False if there is none by `latest`. */
-static bool advance(struct sweep *sweep, fsim_time latest)
-{
-    const hold_list *by_end = &sweep->holds->by_end;
-    fsim_time next = sweep->next_end ? sweep->next_end->length : FSIM_NEVER;
-    if (sweep->ended < by_end->count)
-        next = time_min(next, hold_end(by_end->items[sweep->ended]));
-    if (sweep->replay->calendar.bookings.count) {
-        next = time_min(next, calendar_next_opening(sweep->replay, sweep->time));
-        if (sweep->time == sweep->replay->now && latest > sweep->time)
-            calendar_imagine_open(sweep->replay, sweep->view);
-    }
-    sweep->time = time_max(next, sweep->time + 1);
-    if (next == FSIM_NEVER || sweep->time > latest)
+    if (!has_gpus(query, view))
         return false;
-    for (; sweep->next_end && sweep->next_end->length <= sweep->time;
-         sweep->next_end = treap_next(sweep->next_end)) {
-        const struct task *task = OWNER_OF(sweep->next_end, struct task, in_plan);
-        plan_imagine(sweep->view, task, -1);
-        for (size_t i = 0; i < task->pieces.count; i++)
-            mark_stale(sweep, task->pieces.items[i].node);
+    if (query->replay->plan.holds.whole_nodes)
+        chart_bar(query->replay, (fsim_span){time, fsim_after(time, query->length)});
+    return place_in(query, view, time);
+}
+
+static bool try_each_opening(const struct query *query)
+{
+    struct replay *replay = query->replay;
+    bool has_floors = replay->plan.holds.whole_nodes;
+    fsim_time time = has_floors ? known_floor(query) : replay->now;
+    bool found = false;
+    while (!found && time <= query->latest && time != FSIM_NEVER) {
+        fsim_time next_end;
+        const struct view *view = foresight_at(replay, time, &next_end);
+        found = time == replay->now
+                    ? !placer_declines_now(query) && place_on_unbarred(query, replay->open, time)
+                    : place_on_unbarred(query, view, time);
+        if (!found)
+            time = time_min(next_end, next_opening(replay, time));
     }
-    return true;
+    if (has_floors)
+        note_floor(query, time);
+    return found;
 }
 
-static struct leftover unheld_on(const struct sweep *sweep, int node)
+/* A reservation at "never" may be waiting for this very job, which must not lose its slot to it. */
+static fsim_time horizon_of(const struct query *query)
 {
-    const struct view *view = sweep->view;
-    const struct piece *withheld = &sweep->memory->on_node[node].amounts;
-    struct leftover left;
-    leftover_of(view, node, &left);
-    left.whole += withheld->whole;
-    left.cpus += withheld->cpus;
-    left.memory += withheld->memory;
-    for (const struct held *held = sweep->holds->on_node[node]; view->devices && held;
-         held = held->next_on_node)
-        if (held->applied)
-            leftover_use_device(&left, held->piece.device, -1);
-    return left;
+    return query->task->lifted_in == query->replay->passes ? SOMEDAY : FSIM_NEVER;
 }
 
-static bool try_here(struct sweep *sweep, const struct task *task, struct option *option)
+static fsim_span interval_from(const struct query *query, fsim_time time)
 {
-    struct replay *replay = sweep->replay;
-    struct placement *placement = &replay->candidate;
-    apply_holds(sweep);
-    if (sweep->time < sweep->soonest ||
-        sweep->view->sets.items[option->set->number].free + sweep->withheld < option->gpus)
+    return (fsim_span){time, time_min(fsim_after(time, query->length), horizon_of(query))};
+}
+
+/* Lowering the nodes' room takes a trial. Most reservations take all of their nodes, and then a
+ * bar does as well. */
+static bool place_now_beside_amounts(const struct query *query)
+{
+    struct replay *replay = query->replay;
+    struct window *window = replay->plan.window;
+    fsim_time end = interval_from(query, replay->now).to;
+    if (!has_gpus(query, replay->open) || placer_declines_now(query))
         return false;
-    while (sweep->memory->stale.count)
-        withhold(sweep, sweep->memory->stale.items[--sweep->memory->stale.count]);
-    if (!calendar_place(replay, sweep->view, task, option,
-                        (fsim_span){sweep->time, fsim_after(sweep->time, sweep->length)}))
-        return false;
-    placement->at = sweep->time;
-    placement->leftovers.count = 0;
-    for (size_t i = 0; sweep->time > replay->now && i < placement->pieces.count; i++)
-        PUSH(replay->arena, placement->leftovers,
-             unheld_on(sweep, placement->pieces.items[i].node));
-    return true;
-}
-
-static void clean_up(struct sweep *sweep)
-{
-    struct sweep_memory *memory = sweep->memory;
-    view_undo_trial(sweep->view);
-    memory->stale.count = 0;
-    while (memory->listed.count) {
-        int node = memory->listed.items[--memory->listed.count];
-        memory->on_node[node] = (struct withheld){0};
-        for (struct held *held = sweep->holds->on_node[node]; held && sweep->view->devices;
-             held = held->next_on_node)
-            held->applied = false;
+    if (!query->option->large.part && replay->plan.holds.by_start.items[0]->from > replay->now) {
+        if (window_bar(window, query->option, end))
+            return place_in(query, replay->open, replay->now);
+        bool may_fit = select_has_room(&replay->placing, replay->open, query->option);
+        select_lift_bars(&replay->placing);
+        if (!may_fit)
+            return false;
     }
+    view_begin_trial(replay->open);
+    window_lower_open(window, end);
+    bool placed = place_in(query, replay->open, replay->now);
+    view_undo_trial(replay->open);
+    return placed;
 }
 
-/* A kept hold may name a GPU that has been emptied since, and that a job may now have whole. */
-static void close_emptied_devices(const struct sweep *sweep)
+/* No placement does with less. The placer may want more, such as a place on a split GPU. */
+static struct demand demand_of(const struct query *query)
 {
-    const hold_list *holds = &sweep->holds->by_start;
-    for (size_t i = 0; i < holds->count; i++) {
-        for (size_t part = 0; part < holds->items[i]->parts.count; part++) {
-            const struct piece *piece = &holds->items[i]->parts.items[part].piece;
-            if (piece->part && piece->device >= 0 &&
-                !sweep->view->site->nodes.items[piece->node].mig &&
-                !view_device(sweep->view, piece->node, piece->device)->users)
-                view_close_device(sweep->view, piece->node, piece->device, 1);
-        }
-    }
+    const struct option *option = query->option;
+    bool large = option->large_count && !option->scatters;
+    int small_nodes = option->scatters ? option->fewest_nodes : option->small_count;
+    return (struct demand){option->set->nodes, large ? option->large_count : small_nodes,
+                           need_amounts(large ? &option->large : &option->small), query->length,
+                           horizon_of(query)};
 }
 
-bool sweep_earliest(struct replay *replay, const struct task *task, struct option *option,
+/* No start comes before this. Its floor is known to be `floor`. */
+static fsim_time first_time_with_room(const struct query *query, fsim_time floor)
+{
+    struct demand demand = demand_of(query);
+    fsim_time time = planner_earliest(plan_load_planner(query->replay), &demand,
+                                      demand.horizon == FSIM_NEVER ? floor : query->replay->now);
+    note_floor(query, time);
+    return time;
+}
+
+static bool place_beside_amounts(const struct query *query)
+{
+    struct replay *replay = query->replay;
+    const struct node_group *seen =
+        replay->modules.placer->hooks->flags & FSIM_IGNORES_DOMAINS ? query->option->set : NULL;
+    bool slides = false;
+    for (fsim_time time = first_time_with_room(query, known_floor(query));
+         time <= query->latest && time != FSIM_NEVER;
+         time = time_min(foresight_next_end(replay, time), next_opening(replay, time))) {
+        if (time == replay->now
+                ? place_now_beside_amounts(query)
+                : place_in(query,
+                           window_at(replay->plan.window, seen, interval_from(query, time), slides),
+                           time))
+            return true;
+        slides = time > replay->now;
+    }
+    return false;
+}
+
+bool earliest_start(struct replay *replay, const struct task *task, struct option *option,
                     fsim_time length, fsim_time latest)
 {
-    struct plan *plan = &replay->plan;
-    struct sweep sweep = {replay,      replay->open, &plan->holds,    &plan->memory,
-                          replay->now, length,       plan->ends.first};
-    /* A hold at "never" may be waiting for this very job, which must not lose its slot to it. */
-    sweep.horizon = task->lifted_in == replay->passes ? SOMEDAY : FSIM_NEVER;
-    sweep.soonest = replay->now + plan_placer_declines(replay, task, option);
-    view_begin_trial(sweep.view);
-    if (sweep.view->devices && plan->terms.keep_reservations)
-        close_emptied_devices(&sweep);
-    bool found;
-    do
-        found = try_here(&sweep, task, option);
-    while (!found && advance(&sweep, latest));
-    clean_up(&sweep);
-    return found;
+    const struct query query = {replay, task, option, length, latest};
+    const struct holds *holds = &replay->plan.holds;
+    bool meets_holds =
+        holds->by_start.count && holds->by_start.items[0]->from < fsim_after(replay->now, length);
+    if (latest == replay->now && !meets_holds) {
+        replay->candidate.at = replay->now;
+        return replay->calendar.bookings.count
+                   ? place_in(&query, replay->open, replay->now)
+                   : select_place(replay, replay->open, task, option, &replay->candidate);
+    }
+    plan_file_ends(&replay->plan);
+    if (holds->whole_nodes)
+        return latest == replay->now ? place_on_unbarred(&query, replay->open, latest)
+                                     : try_each_opening(&query);
+    if (holds->by_start.count)
+        return latest == replay->now ? place_now_beside_amounts(&query)
+                                     : place_beside_amounts(&query);
+    return foresight_suffices(replay, task, option)
+               ? foresight_earliest(replay, task, option, latest)
+               : try_each_opening(&query);
 }

@@ -8,7 +8,6 @@ struct chart {
     VECTOR(struct slot {
         fsim_time from; /* until the next slot's */
         size_t words;   /* where its nodes are in `words` */
-        bool frees;     /* some reservation ends here */
     })
     slots;
     VECTOR(uint64_t) words;
@@ -18,8 +17,7 @@ struct chart {
 /* For a hold that has just been added. */
 void chart_add(struct replay *replay, const struct hold *hold);
 
-/* The earliest placement from now to `latest`, into `replay->candidate`. */
-bool chart_earliest(struct replay *replay, const struct task *task, struct option *option,
-                    fsim_time length, fsim_time latest);
+/* Bars the nodes that are reserved at some time in the span. */
+void chart_bar(struct replay *replay, fsim_span span);
 
 #endif

@@ -1,71 +1,57 @@
-/* What the scheduler expects of the future: when the jobs that hold room will give it back, and
- * what is reserved. It rests on limits and estimates, never on true durations. */
+/* What is free when. Each node has a timeline of its free amounts, from which spans take their
+ * share. It knows nothing of jobs or policies, and a span may take more than is free. */
 #ifndef ENGINE_PLANNER_PLANNER_H
 #define ENGINE_PLANNER_PLANNER_H
 
-#include "engine/planner/earliest_start.h"
-#include "engine/planner/node_timeline.h"
-#include "engine/planner/shadow_time.h"
+#include "base/bitmap.h"
+#include "fleetsim/types.h"
 
-struct plan {
-    bool kept_up;                  /* only a stack that can reserve needs the planned ends */
-    struct treap ends;             /* of tasks, by `in_plan` */
-    VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
-    struct holds holds;
-    fsim_pass terms; /* of the pass in progress */
-    VECTOR(struct owed_hold {
-        struct task *task;
-        option_mask options;
-    })
-    owed; /* see sched/backfill.h */
-    size_t paid;
-    struct sweep_memory memory;
-    struct chart chart;
-    struct foresight foresight;
-    fsim_time furthest; /* the end of the longest length that plan_find last tried from now */
-    /* Of the first placement that it gave up for lasting into a hold; a spread of 0 if none. */
-    struct overreach {
-        double spread;
-        fsim_time delay;
-    } overreach;
-    fsim_time wake_at;
+struct amounts {
+    int64_t gpus, cpus, memory;
 };
 
-void plan_init(struct replay *replay);
+/* The least that a node has free over an interval. */
+struct least_free {
+    struct amounts amounts;
+    /* The first edges of spans after the interval's start, and from its end on; or FSIM_NEVER.
+     * A later interval that has passed neither meets the same spans. */
+    fsim_time next_edge, next_edge_beyond;
+};
 
-/* How long a stretch is planned to take, with its work slowed by that factor. */
-fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown);
+/* `each` on `count` of the nodes, for `length`. An amount of 0 always fits. */
+struct demand {
+    struct bitmap nodes;
+    int count;
+    struct amounts each;
+    fsim_time length;
+    fsim_time horizon; /* what is taken from here on is not heeded ahead of its time */
+};
 
-void plan_add_end(struct replay *replay, struct task *task, fsim_time end);
-void plan_remove_end(struct replay *replay, struct task *task);
+/* The capacities are by node. */
+struct planner *planner_create(struct arena *arena, const struct amounts *capacities, int nodes);
 
-/* Before `ends` or the foresight is read. */
-void plan_file_ends(struct plan *plan);
+/* Spans include their start, which may be INT64_MIN, and not their end. One is removed with the
+ * arguments that added it. */
+void planner_add(struct planner *planner, int node, fsim_span span, struct amounts amounts);
+void planner_remove(struct planner *planner, int node, fsim_span span, struct amounts amounts);
 
-/* The holds were made on the old end, so this drops them. */
-void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices);
+/* An empty interval stands for the instant of its start. */
+struct least_free planner_least(const struct planner *planner, int node, fsim_span interval);
 
-/* Takes a task's room from a view of the future, or with a `step` of -1 gives it back. */
-void plan_imagine(struct view *view, const struct task *task, int step);
+/* The first time from `from` on at which the demand can start, or FSIM_NEVER. */
+fsim_time planner_earliest(struct planner *planner, const struct demand *demand, fsim_time from);
 
-/* The best of the earliest placements from now to `latest`, into `replay->chosen`. */
-bool plan_find(struct replay *replay, const struct task *task, option_mask options,
-               fsim_time latest);
-
-/* Whether the placer turns down the free room as it stands. It might take the same room with some
- * barred, but a walk never asks that, so a plan must not either. Not during a trial. */
-bool plan_placer_declines(struct replay *replay, const struct task *task,
-                          const struct option *option);
-
-/* Reserves what plan_find found. */
-struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement);
-
-/* The latest start before `time` of a hold or a booking, or TIME_UNKNOWN. */
-fsim_time plan_last_obstacle(const struct replay *replay, fsim_time time);
-
-static inline fsim_time round_down(fsim_time time, fsim_time step)
+static inline struct amounts amounts_min(struct amounts a, struct amounts b)
 {
-    return time - (time % step + step) % step;
+    return (struct amounts){a.gpus < b.gpus ? a.gpus : b.gpus, a.cpus < b.cpus ? a.cpus : b.cpus,
+                            a.memory < b.memory ? a.memory : b.memory};
+}
+
+static inline bool amounts_fit(struct amounts wanted, struct amounts free)
+{
+    return (free.gpus >= wanted.gpus || !wanted.gpus) &&
+           (free.cpus >= wanted.cpus || !wanted.cpus) &&
+           (free.memory >= wanted.memory || !wanted.memory);
 }
 
 #endif

@@ -43,52 +43,29 @@ static void erase(hold_list *list, hold_time *time_of, const struct hold *hold)
     memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof(struct hold *));
 }
 
-void leftover_of(const struct view *view, int node, struct leftover *left)
-{
-    const struct room *room = &view->rooms[node];
-    const fsim_node *hardware = &view->site->nodes.items[node];
-    *left = (struct leftover){room->whole, room->cpus, room->memory};
-    for (int i = 0; view->devices && i < hardware->gpus && i < COUNTED_DEVICES; i++)
-        left->users[i] = hardware->mig
-                             ? UINT8_MAX
-                             : (uint8_t)time_min(view_device(view, node, i)->users, UINT8_MAX);
-}
-
-void leftover_use_device(struct leftover *left, int device, int step)
-{
-    if (device >= COUNTED_DEVICES) {
-        left->whole -= step > 0;
-    } else if (left->users[device] < UINT8_MAX) {
-        left->whole -= !left->users[device];
-        left->users[device] = (uint8_t)(left->users[device] + step);
-        left->whole += !left->users[device];
-    }
-}
-
 void holds_cover(struct holds *holds, const struct piece *piece, fsim_span span, int step)
 {
-    for (struct held *held = holds->on_node[piece->node]; held; held = held->next_on_node) {
-        if (held->hold->from < span.from || held->hold->from >= span.to)
-            continue;
-        struct leftover *left = &held->left;
-        left->whole -= step * piece_whole(piece);
-        left->cpus -= step * piece->cpus;
-        left->memory -= step * piece->memory;
-        if (piece->part && piece->device >= 0)
-            leftover_use_device(left, piece->device, step);
+    if (step > 0)
+        PUSH(holds->arena, holds->tentative, (struct tentative){*piece, span.to});
+    else
+        holds->tentative.count--;
+}
+
+static void span_hold(const struct holds *holds, const struct hold *hold, bool adds)
+{
+    fsim_span span = {hold->from, hold_end(hold)};
+    for (size_t i = 0; !holds->whole_nodes && i < hold->parts.count; i++) {
+        const struct piece *piece = &hold->parts.items[i].piece;
+        (adds ? planner_add : planner_remove)(holds->planner, piece->node, span,
+                                              piece_amounts(piece));
     }
 }
 
-static void link_parts(struct holds *holds, struct hold *hold, const struct placement *placement)
+void holds_attach(struct holds *holds, struct planner *planner)
 {
-    for (size_t i = 0; i < hold->parts.count; i++) {
-        struct held *held = &hold->parts.items[i];
-        held->left = placement->leftovers.items[i];
-        held->next_on_node = holds->on_node[held->piece.node];
-        holds->on_node[held->piece.node] = held;
-    }
-    for (size_t i = 0; i < hold->parts.count; i++)
-        holds_cover(holds, &hold->parts.items[i].piece, (fsim_span){hold->from, hold->to}, 1);
+    holds->planner = planner;
+    for (size_t i = 0; i < holds->by_start.count; i++)
+        span_hold(holds, holds->by_start.items[i], true);
 }
 
 struct hold *holds_add(struct holds *holds, struct task *task, const struct placement *placement,
@@ -102,12 +79,15 @@ struct hold *holds_add(struct holds *holds, struct task *task, const struct plac
     hold->parts.count = placement->pieces.count;
     RESERVE(holds->arena, hold->parts, hold->parts.count);
     for (size_t i = 0; i < hold->parts.count; i++) {
-        hold->parts.items[i].piece = placement->pieces.items[i];
-        hold->parts.items[i].hold = hold;
-        hold->parts.items[i].applied = false;
+        struct held *held = &hold->parts.items[i];
+        *held = (struct held){placement->pieces.items[i], hold};
+        if (holds->whole_nodes)
+            continue;
+        held->next_on_node = holds->on_node[held->piece.node];
+        holds->on_node[held->piece.node] = held;
     }
-    if (!holds->whole_nodes)
-        link_parts(holds, hold, placement);
+    if (holds->planner)
+        span_hold(holds, hold, true);
     insert(holds->arena, &holds->by_start, hold_start, hold);
     insert(holds->arena, &holds->by_end, hold_end, hold);
     return task->hold = hold;
@@ -115,6 +95,8 @@ struct hold *holds_add(struct holds *holds, struct task *task, const struct plac
 
 static void retire(struct holds *holds, struct hold *hold)
 {
+    if (holds->planner)
+        span_hold(holds, hold, false);
     hold->task->hold = NULL;
     holds->removals++;
     PUSH(holds->arena, holds->spare, hold);
@@ -128,7 +110,6 @@ void holds_remove(struct holds *holds, struct hold *hold)
         while (*link != held)
             link = &(*link)->next_on_node;
         *link = held->next_on_node;
-        holds_cover(holds, &held->piece, (fsim_span){hold->from, hold->to}, -1);
     }
     erase(&holds->by_start, hold_start, hold);
     erase(&holds->by_end, hold_end, hold);
@@ -137,13 +118,20 @@ void holds_remove(struct holds *holds, struct hold *hold)
 
 void holds_clear(struct holds *holds)
 {
-    for (size_t i = 0; i < holds->by_start.count; i++) {
+    /* From the last, so that the planner has the least to move. */
+    for (size_t i = holds->by_start.count; i--;) {
         struct hold *hold = holds->by_start.items[i];
         for (size_t part = 0; part < hold->parts.count; part++)
             holds->on_node[hold->parts.items[part].piece.node] = NULL;
         retire(holds, hold);
     }
     holds->by_start.count = holds->by_end.count = 0;
+}
+
+fsim_time holds_first_end_after(const struct holds *holds, fsim_time time)
+{
+    size_t count = count_before(&holds->by_end, hold_end, time + 1);
+    return count < holds->by_end.count ? hold_end(holds->by_end.items[count]) : FSIM_NEVER;
 }
 
 fsim_time holds_last_start_before(const struct holds *holds, fsim_time time)

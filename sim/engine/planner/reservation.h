@@ -2,6 +2,7 @@
 #ifndef ENGINE_PLANNER_RESERVATION_H
 #define ENGINE_PLANNER_RESERVATION_H
 
+#include "engine/planner/planner.h"
 #include "engine/select/select.h"
 
 /* When a job with no limit is planned to give its room back: after every real time, and yet early
@@ -10,10 +11,8 @@
 
 struct held {
     struct piece piece;
-    struct leftover left; /* a node's room shrinks only where a hold begins, so this bounds it */
     struct hold *hold;
     struct held *next_on_node;
-    bool applied; /* to a sweep's view, ahead of its time */
 };
 
 struct hold {
@@ -28,7 +27,14 @@ typedef VECTOR(struct hold *) hold_list;
 struct holds {
     struct arena *arena;
     hold_list by_start, by_end, spare;
-    struct held **on_node; /* but for those of whole nodes, which the chart has */
+    /* These two leave out reservations of whole nodes, which the chart has. */
+    struct held **on_node;
+    struct planner *planner; /* NULL until plan_load_planner */
+    VECTOR(struct tentative {
+        struct piece piece;
+        fsim_time end;
+    })
+    tentative; /* see holds_cover */
     bool whole_nodes;
     uint64_t removals;
 };
@@ -41,19 +47,29 @@ struct hold *holds_add(struct holds *holds, struct task *task, const struct plac
 void holds_remove(struct holds *holds, struct hold *hold);
 void holds_clear(struct holds *holds);
 
-/* Tells the holds that begin in `span` that a piece is in use throughout; with a `step` of -1,
- * that it no longer is. */
+/* Enters the reservations in the planner, now and from now on. */
+void holds_attach(struct holds *holds, struct planner *planner);
+
+/* Counts a piece that is tried out from now on, as a heterogeneous job's components are, against
+ * what the reservations leave. All are taken back together, each with a `step` of -1. */
 void holds_cover(struct holds *holds, const struct piece *piece, fsim_span span, int step);
 
 /* The latest start of a hold before `time`, or TIME_UNKNOWN. */
 fsim_time holds_last_start_before(const struct holds *holds, fsim_time time);
 
-/* All that the node has free in the view. */
-void leftover_of(const struct view *view, int node, struct leftover *left);
+/* The first end of one after `time`, or FSIM_NEVER. */
+fsim_time holds_first_end_after(const struct holds *holds, fsim_time time);
 
-/* A share or slice joins a GPU, or with a `step` of -1 leaves it. Where the users are not counted,
- * the GPU is taken to stay split. */
-void leftover_use_device(struct leftover *left, int device, int step);
+/* The planner counts whole GPUs only: a share or slice of a named GPU takes none. */
+static inline struct amounts piece_amounts(const struct piece *piece)
+{
+    return (struct amounts){piece_whole(piece), piece->cpus, piece->memory};
+}
+
+static inline struct amounts need_amounts(const struct need *need)
+{
+    return (struct amounts){need->part ? 0 : need->whole, need->cpus, need->memory};
+}
 
 /* When the hold's room is planned to be free again. */
 static inline fsim_time hold_end(const struct hold *hold)

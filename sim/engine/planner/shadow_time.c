@@ -64,8 +64,8 @@ static struct prospect *prospect_at(struct replay *replay, int index)
     *prospect = (struct prospect){select_add_view(replay), NULL, SOMEDAY};
     for (int node = 0; node < replay->site.node_count; node++)
         if (replay->open->rooms[node].closed)
-            view_close_node(prospect->view, node, replay->open->rooms[node].closed);
-    calendar_imagine_open(replay, prospect->view);
+            view_close_node(prospect->view, node,
+                            replay->open->rooms[node].closed - calendar_outages_on(replay, node));
     replay->plan.foresight.in_use |= bit_at(index);
     return prospect;
 }
@@ -107,13 +107,29 @@ static bool some_end_is_due(const struct replay *replay)
     return replay->plan.ends.first && replay->plan.ends.first->length <= replay->now;
 }
 
+fsim_time foresight_next_end(const struct replay *replay, fsim_time time)
+{
+    return time == replay->now && some_end_is_due(replay) ? time + 1
+                                                          : first_end_after(&replay->plan, time);
+}
+
+const struct view *foresight_view(struct replay *replay, fsim_time time)
+{
+    struct prospect *prospect = prospect_at(replay, 0);
+    if (prospect->released != time) {
+        replay->plan.foresight.answer_stands = false;
+        move_to(&replay->plan, prospect, time);
+    }
+    return prospect->view;
+}
+
 /* A group's estimate is the last end in it. Stage 0 has released nothing. */
 static void work_out_stages(struct replay *replay)
 {
     const struct plan *plan = &replay->plan;
     struct foresight *foresight = &replay->plan.foresight;
     fsim_time step = plan->terms.release;
-    fsim_time next = some_end_is_due(replay) ? replay->now + 1 : first_end_after(plan, replay->now);
+    fsim_time next = foresight_next_end(replay, replay->now);
     fsim_time base = next < SOMEDAY ? round_down(next, step) + step : SOMEDAY;
     foresight->staged_in = replay->passes;
     foresight->stages[0] = (struct stage){replay->now, 0};
@@ -135,7 +151,7 @@ const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time
 {
     struct foresight *foresight = &replay->plan.foresight;
     foresight->answer_stands = false;
-    if (!replay->plan.terms.release) {
+    if (!replay->plan.terms.release || !replay->plan.holds.whole_nodes) {
         struct prospect *prospect = prospect_at(replay, 0);
         move_to(&replay->plan, prospect, time);
         *next = prospect->next ? prospect->next->length : FSIM_NEVER;
@@ -156,8 +172,8 @@ const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time
 
 bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option)
 {
-    return !replay->plan.holds.by_start.count && !replay->calendar.bookings.count &&
-           !option->large.profile && !select_fits_now(replay, task, option);
+    return !replay->calendar.bookings.count && !option->large.profile &&
+           !select_fits_now(replay, task, option);
 }
 
 /* Moves to the first planned end at which the placer takes the option, and places it. It steps back
@@ -194,10 +210,6 @@ static bool find_answer(struct replay *replay, const struct task *task, struct o
     if (!settle(replay, prospect, task, option))
         return false;
     answer->at = prospect->released;
-    answer->leftovers.count = answer->pieces.count;
-    RESERVE(replay->arena, answer->leftovers, answer->pieces.count);
-    for (size_t i = 0; i < answer->pieces.count; i++)
-        leftover_of(prospect->view, answer->pieces.items[i].node, &answer->leftovers.items[i]);
     return true;
 }
 
@@ -205,10 +217,8 @@ static void copy_placement(struct arena *arena, struct placement *to, const stru
 {
     size_t count = from->pieces.count;
     RESERVE(arena, to->pieces, count);
-    RESERVE(arena, to->leftovers, count);
     memcpy(to->pieces.items, from->pieces.items, count * sizeof *from->pieces.items);
-    memcpy(to->leftovers.items, from->leftovers.items, count * sizeof *from->leftovers.items);
-    to->pieces.count = to->leftovers.count = count;
+    to->pieces.count = count;
     to->option = from->option;
     to->cost = from->cost;
     to->spread = from->spread;

@@ -39,11 +39,20 @@ void foresight_remove(struct foresight *foresight, struct task *task);
 /* For an outage whose end is not known. */
 void foresight_close_node(struct foresight *foresight, int node, int step);
 
-/* For a time after now. `next` becomes the next time at which more is free, or FSIM_NEVER. */
+/* The first planned end after `time`, or FSIM_NEVER. A job that is overdue ends at the next tick.
+ */
+fsim_time foresight_next_end(const struct replay *replay, fsim_time time);
+
+/* Without the jobs that are planned to end by `time`. */
+const struct view *foresight_view(struct replay *replay, fsim_time time);
+
+/* The same as a search sees it, with jobs released in groups if the pass says so. `next` becomes
+ * the next time at which more is free, or FSIM_NEVER. */
 const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next);
 
-/* Whether foresight_earliest can answer: nothing is held, the option does not fit now, and more
- * room never takes a legal placement from it, as emptying a carved GPU may. */
+/* With no reservation, whether foresight_earliest can answer: nothing is booked, the option does
+ * not fit now, and more room never takes a legal placement from it, as emptying a carved GPU may.
+ */
 bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option);
 
 /* The earliest placement up to `latest`, into `replay->candidate`. */

@@ -2,6 +2,8 @@
 
 #include "cluster/models.h"
 
+#include <string.h>
+
 static void count_in(struct set_count *set, int bucket, fsim_gpus free)
 {
     set->free += free;
@@ -182,6 +184,31 @@ static void set_room(struct view *view, int node, const struct room *amounts)
     room->free = indexed.free;
     room->bucket = indexed.bucket;
     reindex(view, node);
+}
+
+void view_set_room(struct view *view, int node, int whole, int64_t cpus, int64_t memory, int closed)
+{
+    struct room *room = &view->rooms[node];
+    bool moves = room->whole != whole || room->closed != closed;
+    if (!moves && room->cpus == cpus && room->memory == memory)
+        return;
+    room_to_change(view, node, true);
+    room->whole = whole;
+    room->cpus = cpus;
+    room->memory = memory;
+    room->closed = closed;
+    if (moves)
+        reindex(view, node);
+}
+
+void view_copy_node(struct view *view, const struct view *from, int node, int closed)
+{
+    struct room room = from->rooms[node];
+    room.closed = closed;
+    room_to_change(view, node, true);
+    memcpy(view_device(view, node, 0), view_device(from, node, 0),
+           (size_t)view->site->extras[node].gpus * sizeof(struct device));
+    set_room(view, node, &room);
 }
 
 void view_begin_trial(struct view *view)

@@ -93,6 +93,12 @@ static inline void view_give(struct view *view, const struct piece *pieces, size
 void view_close_node(struct view *view, int node, int step);
 void view_close_device(struct view *view, int node, int device, int step);
 
+void view_set_room(struct view *view, int node, int whole, int64_t cpus, int64_t memory,
+                   int closed);
+
+/* All but its count of closings. Both views track devices, and neither is on trial. */
+void view_copy_node(struct view *view, const struct view *from, int node, int closed);
+
 void view_begin_trial(struct view *view);
 void view_undo_trial(struct view *view);
 

@@ -6,15 +6,6 @@
 #include "engine/job/request.h"
 #include "engine/select/node_search.h"
 
-enum { COUNTED_DEVICES = 64 };
-
-/* What a node has unheld at the instant that a hold on it begins. */
-struct leftover {
-    int whole;
-    int64_t cpus, memory;
-    uint8_t users[COUNTED_DEVICES]; /* shares and slices on each GPU; UINT8_MAX is for good */
-};
-
 struct placement {
     struct option *option;
     piece_list pieces;
@@ -23,7 +14,6 @@ struct placement {
 
     /* Set by the plan. */
     fsim_time at, length;
-    VECTOR(struct leftover) leftovers; /* by piece */
 };
 
 /* One question to the placer. */

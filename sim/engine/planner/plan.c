@@ -1,0 +1,203 @@
+#include "engine/job/slowdown.h"
+#include "engine/planner/earliest_start.h"
+#include "engine/planner/window.h"
+#include "engine/preempt/preempt.h"
+#include "engine/state.h"
+
+void plan_init(struct replay *replay)
+{
+    struct plan *plan = &replay->plan;
+    plan->kept_up = replay->modules.blocker;
+    plan->window = window_create(replay);
+    plan->wake_at = TIME_UNKNOWN;
+    holds_init(&plan->holds, replay->arena, replay->site.node_count);
+}
+
+fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown)
+{
+    slowdown *= task->checkpointing;
+    if (slowdown > 1 && limit != FSIM_NEVER) {
+        double slowed = ceil((double)limit * slowdown - 1e-6);
+        limit = slowed > (double)TIME_LIMIT ? FSIM_NEVER : (fsim_time)slowed;
+    }
+    return time_max(fsim_after(time_min(limit, task->deadline), task->restart), 1);
+}
+
+static bool ends_before(void *context, struct treap_node *a, struct treap_node *b)
+{
+    (void)context;
+    return a->length < b->length;
+}
+
+struct amounts plan_capacity(const struct replay *replay, int node)
+{
+    const fsim_node *hardware = &replay->site.nodes.items[node];
+    return (struct amounts){hardware->mig ? 0 : hardware->gpus, site_cpus(hardware),
+                            site_memory(hardware)};
+}
+
+/* A running job is a span from before all time to its planned end. */
+static void span_running(struct planner *planner, const struct task *task, bool adds)
+{
+    fsim_span span = {INT64_MIN, task->in_plan.length};
+    for (size_t i = 0; i < task->pieces.count; i++)
+        (adds ? planner_add : planner_remove)(planner, task->pieces.items[i].node, span,
+                                              piece_amounts(&task->pieces.items[i]));
+}
+
+struct planner *plan_load_planner(struct replay *replay)
+{
+    struct plan *plan = &replay->plan;
+    if (plan->holds.planner)
+        return plan->holds.planner;
+    int nodes = replay->site.node_count;
+    struct amounts *capacities = NEW_ARRAY(replay->arena, struct amounts, nodes);
+    for (int node = 0; node < nodes; node++)
+        capacities[node] = plan_capacity(replay, node);
+    struct planner *planner = planner_create(replay->arena, capacities, nodes);
+    for (struct treap_node *end = plan->ends.first; end; end = treap_next(end))
+        span_running(planner, OWNER_OF(end, struct task, in_plan), true);
+    holds_attach(&plan->holds, planner);
+    return planner;
+}
+
+void plan_add_end(struct replay *replay, struct task *task, fsim_time end)
+{
+    task->in_plan.length = time_min(end, SOMEDAY);
+    if (replay->plan.kept_up) {
+        PUSH(replay->arena, replay->plan.unfiled, task);
+        task->unfiled_slot = replay->plan.unfiled.count;
+    }
+    if (replay->residents)
+        residents_add(replay, task);
+}
+
+void plan_file_ends(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->unfiled.count; i++) {
+        struct task *task = plan->unfiled.items[i];
+        task->unfiled_slot = 0;
+        treap_insert(&plan->ends, &task->in_plan, ends_before, NULL);
+        foresight_add(&plan->foresight, task);
+        if (plan->holds.planner)
+            span_running(plan->holds.planner, task, true);
+    }
+    plan->unfiled.count = 0;
+}
+
+void plan_remove_end(struct replay *replay, struct task *task)
+{
+    struct plan *plan = &replay->plan;
+    if (task->unfiled_slot) {
+        struct task *moved = plan->unfiled.items[--plan->unfiled.count];
+        moved->unfiled_slot = task->unfiled_slot;
+        plan->unfiled.items[moved->unfiled_slot - 1] = moved;
+        task->unfiled_slot = 0;
+    } else if (plan->kept_up) {
+        foresight_remove(&plan->foresight, task);
+        if (plan->holds.planner)
+            span_running(plan->holds.planner, task, false);
+        treap_remove(&plan->ends, &task->in_plan);
+    }
+    if (replay->residents)
+        residents_remove(replay, task);
+}
+
+void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices)
+{
+    holds_clear(&replay->plan.holds);
+    plan_remove_end(replay, task);
+    task->closes_devices = closes_devices;
+    plan_add_end(replay, task, end);
+}
+
+void plan_imagine(struct view *view, const struct task *task, int step)
+{
+    view_use(view, task->pieces.items, task->pieces.count, step);
+    if (task->closes_devices)
+        claims_close_devices(view, task, step);
+}
+
+/* A job's length depends on where it goes, and where it may go on its length. A placement that
+ * would last into a further hold is sought again, for that length. */
+static bool find_for_option(struct replay *replay, const struct task *task, struct option *option,
+                            fsim_time latest)
+{
+    struct placement *placement = &replay->candidate;
+    double slowdown = pace_planned(replay, task, option);
+    fsim_time plain =
+        slowdown == 1 ? task->in_lane.length : plan_length(task, task->estimate, slowdown);
+    fsim_time length = plain;
+    for (;;) {
+        replay->plan.furthest = time_max(replay->plan.furthest, fsim_after(replay->now, length));
+        if (!earliest_start(replay, task, option, length, latest))
+            return false;
+        fsim_time delay =
+            placement->at == replay->now ? devices_delay(replay, &placement->pieces) : 0;
+        fsim_time placed = placement->spread == 1
+                               ? plain
+                               : plan_length(task, task->estimate, slowdown * placement->spread);
+        placement->length = fsim_after(placed, delay);
+        if (placement->at == replay->now)
+            replay->plan.furthest =
+                time_max(replay->plan.furthest, fsim_after(replay->now, placement->length));
+        if (placement->length <= length ||
+            plan_last_obstacle(replay, fsim_after(placement->at, placement->length)) <
+                placement->at + length)
+            return true;
+        if (replay->plan.overreach.spread == 0)
+            replay->plan.overreach = (struct overreach){placement->spread, delay};
+        length = placement->length;
+    }
+}
+
+bool plan_find(struct replay *replay, const struct task *task, option_mask options,
+               fsim_time latest)
+{
+    struct shape *shape = task->lane->shape;
+    const struct placement *chosen = &replay->chosen;
+    bool found = false;
+    replay->plan.furthest = replay->now;
+    replay->plan.overreach.spread = 0;
+    for (; options; options &= options - 1) {
+        struct option *option = &shape->options.items[lowest_bit(options)];
+        if (found)
+            latest = chosen->at - (option->rank > chosen->option->rank);
+        if (latest < replay->now)
+            break;
+        if (latest == replay->now && shape->options.count > 1 &&
+            !select_fits_now(replay, task, option))
+            continue;
+        if (find_for_option(replay, task, option, latest) &&
+            (!found || replay->candidate.at < chosen->at ||
+             select_prefers(&replay->candidate, chosen))) {
+            select_choose(replay);
+            found = true;
+        }
+    }
+    return found;
+}
+
+struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement)
+{
+    struct plan *plan = &replay->plan;
+    fsim_time step = plan->holds.whole_nodes ? plan->terms.resolution : 0;
+    fsim_span span = {placement->at, fsim_after(placement->at, placement->length)};
+    if (step && span.from < SOMEDAY)
+        span.from = round_down(span.from, step);
+    if (step && span.to < SOMEDAY)
+        span.to = time_max(round_down(span.to, step), span.from + step);
+    if (plan->holds.by_start.count && !plan->holds.whole_nodes)
+        plan_load_planner(replay);
+    struct hold *hold = holds_add(&plan->holds, task, placement, span);
+    if (plan->holds.whole_nodes)
+        chart_add(replay, hold);
+    return hold;
+}
+
+fsim_time plan_last_obstacle(const struct replay *replay, fsim_time time)
+{
+    fsim_time hold = holds_last_start_before(&replay->plan.holds, time);
+    return replay->calendar.bookings.count ? time_max(hold, calendar_last_closing(replay, time))
+                                           : hold;
+}

@@ -1,0 +1,72 @@
+/* What the scheduler expects of the future: when the jobs that hold room will give it back, and
+ * what is reserved. It rests on limits and estimates, never on true durations. */
+#ifndef ENGINE_PLANNER_PLAN_H
+#define ENGINE_PLANNER_PLAN_H
+
+#include "engine/planner/node_timeline.h"
+#include "engine/planner/shadow_time.h"
+
+struct plan {
+    bool kept_up;                  /* only a stack that can reserve needs the planned ends */
+    struct treap ends;             /* of tasks, by `in_plan` */
+    VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
+    struct holds holds;
+    fsim_pass terms; /* of the pass in progress */
+    VECTOR(struct owed_hold {
+        struct task *task;
+        option_mask options;
+    })
+    owed; /* see sched/backfill.h */
+    size_t paid;
+    struct window *window;
+    struct chart chart;
+    struct foresight foresight;
+    fsim_time furthest; /* the end of the longest length that plan_find last tried from now */
+    /* Of the first placement that it gave up for lasting into a hold; a spread of 0 if none. */
+    struct overreach {
+        double spread;
+        fsim_time delay;
+    } overreach;
+    fsim_time wake_at;
+};
+
+void plan_init(struct replay *replay);
+
+/* How long a stretch is planned to take, with its work slowed by that factor. */
+fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown);
+
+void plan_add_end(struct replay *replay, struct task *task, fsim_time end);
+void plan_remove_end(struct replay *replay, struct task *task);
+
+/* Before `ends` or the foresight is read. */
+void plan_file_ends(struct plan *plan);
+
+/* The planner, with every filed job and reservation in it from now on. One reservation at a time
+ * needs none, so EASY backfill does not pay for it. */
+struct planner *plan_load_planner(struct replay *replay);
+
+/* What an empty node has free. */
+struct amounts plan_capacity(const struct replay *replay, int node);
+
+/* The holds were made on the old end, so this drops them. */
+void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices);
+
+/* Takes a task's room from a view of the future, or with a `step` of -1 gives it back. */
+void plan_imagine(struct view *view, const struct task *task, int step);
+
+/* The best of the earliest placements from now to `latest`, into `replay->chosen`. */
+bool plan_find(struct replay *replay, const struct task *task, option_mask options,
+               fsim_time latest);
+
+/* Reserves what plan_find found. */
+struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement);
+
+/* The latest start before `time` of a hold or a booking, or TIME_UNKNOWN. */
+fsim_time plan_last_obstacle(const struct replay *replay, fsim_time time);
+
+static inline fsim_time round_down(fsim_time time, fsim_time step)
+{
+    return time - (time % step + step) % step;
+}
+
+#endif

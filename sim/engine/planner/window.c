@@ -1,0 +1,272 @@
+/* A node's room shrinks only where a reservation begins, so those are the instants to look at.
+ * The planner knows the amounts then. It does not name GPUs, so with shares and slices the node's
+ * pieces are counted instead. */
+#include "engine/planner/window.h"
+
+#include "engine/state.h"
+
+enum { CLOSABLE_DEVICES = 64 };
+
+struct window {
+    struct replay *replay;
+    struct view *view;        /* of the last interval after now; or NULL */
+    struct least_free *known; /* by node, for that interval */
+    VECTOR(int) reserved;     /* see list_reserved */
+    uint64_t *node_marks, *device_marks, mark;
+};
+
+/* What the reservations that begin inside an interval leave of a node. */
+struct ahead {
+    struct amounts least;
+    uint64_t closed_devices; /* GPUs that are counted on to be whole */
+    bool closed, has_parts;
+};
+
+/* What a node has free at an instant. */
+struct instant {
+    struct amounts free;
+    uint64_t split_devices;
+};
+
+struct window *window_create(struct replay *replay)
+{
+    struct window *window = NEW(replay->arena, struct window);
+    window->replay = replay;
+    window->node_marks = NEW_ARRAY(replay->arena, uint64_t, replay->site.node_count);
+    return window;
+}
+
+static bool begins_within(const struct hold *hold, fsim_span interval)
+{
+    return hold->from > interval.from && hold->from < interval.to;
+}
+
+static bool is_live(const struct hold *hold, fsim_time time)
+{
+    return hold->from <= time && time < hold_end(hold);
+}
+
+static bool names_device(const struct piece *piece)
+{
+    return piece->part && piece->device >= 0;
+}
+
+static struct amounts amounts_in(const struct room *room)
+{
+    return (struct amounts){room->whole, room->cpus, room->memory};
+}
+
+static struct amounts without(struct amounts free, const struct piece *piece)
+{
+    return (struct amounts){free.gpus - piece_whole(piece), free.cpus - piece->cpus,
+                            free.memory - piece->memory};
+}
+
+static void count_piece(struct window *window, struct instant *instant, const struct piece *piece)
+{
+    const struct site_node *node = &window->replay->site.extras[piece->node];
+    instant->free = without(instant->free, piece);
+    if (!names_device(piece) || node->mig)
+        return;
+    uint64_t *mark = &window->device_marks[node->first_device + (size_t)piece->device];
+    instant->free.gpus -= *mark != window->mark;
+    *mark = window->mark;
+    instant->split_devices |= piece->device < CLOSABLE_DEVICES ? bit_at(piece->device) : 0;
+}
+
+static struct instant free_at(struct window *window, int node, fsim_time time)
+{
+    struct replay *replay = window->replay;
+    const struct holds *holds = &replay->plan.holds;
+    struct instant instant = {plan_capacity(replay, node)};
+    if (!window->device_marks && replay->open->devices)
+        window->device_marks = NEW_ARRAY(replay->arena, uint64_t, replay->site.device_count);
+    window->mark++;
+    residents_keep(replay);
+    const resident_list *residents = &replay->residents[node];
+    for (size_t i = 0; i < residents->count; i++)
+        if (residents->items[i].task->in_plan.length > time)
+            count_piece(window, &instant, residents->items[i].piece);
+    for (const struct held *held = holds->on_node[node]; held; held = held->next_on_node)
+        if (is_live(held->hold, time))
+            count_piece(window, &instant, &held->piece);
+    for (size_t i = 0; i < holds->tentative.count; i++)
+        if (holds->tentative.items[i].piece.node == node && holds->tentative.items[i].end > time)
+            count_piece(window, &instant, &holds->tentative.items[i].piece);
+    return instant;
+}
+
+static void heed_pieces(struct window *window, const struct held *held, struct ahead *ahead)
+{
+    const struct site_node *node = &window->replay->site.extras[held->piece.node];
+    struct instant then = free_at(window, held->piece.node, held->hold->from);
+    ahead->least = amounts_min(ahead->least, then.free);
+    ahead->has_parts |= held->piece.part != 0;
+    if (then.free.gpus < 1 && window->replay->open->devices && !node->mig)
+        ahead->closed_devices |=
+            ~then.split_devices & ~(node->gpus < CLOSABLE_DEVICES ? bits_from(node->gpus) : 0);
+}
+
+/* A reservation at "never" closes its node: it takes every job with no limit for gone, however
+ * many more start. */
+static struct ahead look_ahead(struct window *window, int node, fsim_span interval)
+{
+    struct replay *replay = window->replay;
+    const struct holds *holds = &replay->plan.holds;
+    struct ahead ahead = {{INT64_MAX, INT64_MAX, INT64_MAX}};
+    bool by_pieces = replay->open->devices || holds->tentative.count;
+    if (holds->planner && !by_pieces) {
+        ahead.least = planner_least(holds->planner, node, interval).amounts;
+        if (interval.to <= SOMEDAY)
+            return ahead;
+    }
+    for (const struct held *held = holds->on_node[node]; held; held = held->next_on_node) {
+        if (!begins_within(held->hold, interval))
+            continue;
+        ahead.closed |= held->hold->from >= SOMEDAY;
+        if (by_pieces)
+            heed_pieces(window, held, &ahead);
+        else if (!holds->planner) /* this is the only reservation, and begins at the shadow time */
+            ahead.least = without(
+                amounts_in(&foresight_view(replay, held->hold->from)->rooms[node]), &held->piece);
+    }
+    return ahead;
+}
+
+/* A kept reservation may name a GPU that has been emptied since. Nobody joins it there. */
+static void close_emptied(const struct replay *replay, struct view *view, int node)
+{
+    for (const struct held *held = replay->plan.holds.on_node[node]; held;
+         held = held->next_on_node)
+        if (names_device(&held->piece) && !replay->site.extras[node].mig &&
+            !view_device(replay->open, node, held->piece.device)->users)
+            view_close_device(view, node, held->piece.device, 1);
+}
+
+/* Takes what is reserved at the start, and the places on split GPUs that are reserved later. */
+static void take_reserved(const struct replay *replay, struct view *view, int node,
+                          fsim_span interval)
+{
+    for (const struct held *held = replay->plan.holds.on_node[node]; held;
+         held = held->next_on_node) {
+        struct piece piece = held->piece;
+        if (begins_within(held->hold, interval) && names_device(&piece))
+            piece.cpus = piece.memory = 0;
+        else if (!is_live(held->hold, interval.from))
+            continue;
+        view_take(view, &piece, 1);
+    }
+}
+
+/* The view has the node as the running jobs leave it at the interval's start. */
+static void lower_node(struct window *window, struct view *view, int node, fsim_span interval)
+{
+    close_emptied(window->replay, view, node);
+    take_reserved(window->replay, view, node, interval);
+    struct ahead ahead = look_ahead(window, node, interval);
+    const struct room *room = &view->rooms[node];
+    struct amounts least = amounts_min(amounts_in(room), ahead.least);
+    view_set_room(view, node, (int)least.gpus, least.cpus, least.memory,
+                  room->closed + ahead.closed);
+    EACH_BIT (device, ahead.closed_devices, 0)
+        view_close_device(view, node, device, 1);
+}
+
+static void release_ended(struct replay *replay, struct view *view, int node, fsim_time time)
+{
+    residents_keep(replay);
+    const resident_list *residents = &replay->residents[node];
+    for (const struct resident *at = residents->items; at < residents->items + residents->count;
+         at++) {
+        if (at->task->in_plan.length > time)
+            continue;
+        view_give(view, at->piece, 1);
+        if (at->task->closes_devices && at->piece->part)
+            view_close_device(view, node, at->piece->device, -1);
+    }
+}
+
+static void draw_node(struct window *window, int node, fsim_span interval)
+{
+    struct replay *replay = window->replay;
+    struct amounts least = window->known[node].amounts;
+    int closed = replay->open->rooms[node].closed;
+    closed -= closed ? calendar_outages_on(replay, node) : 0;
+    if (replay->open->devices) {
+        view_copy_node(window->view, replay->open, node, closed);
+        release_ended(replay, window->view, node, interval.from);
+        lower_node(window, window->view, node, interval);
+        return;
+    }
+    closed += interval.to > SOMEDAY && look_ahead(window, node, interval).closed;
+    view_set_room(window->view, node, (int)least.gpus, least.cpus, least.memory, closed);
+}
+
+const struct view *window_at(struct window *window, const struct node_group *nodes,
+                             fsim_span interval, bool slides)
+{
+    struct replay *replay = window->replay;
+    if (!window->view) {
+        window->view = select_add_view(replay);
+        window->known = NEW_ARRAY(replay->arena, struct least_free, replay->site.node_count);
+    }
+    for (int node = 0; node < replay->site.node_count; node++) {
+        struct least_free *known = &window->known[node];
+        if ((nodes && !bitmap_has(nodes->nodes, node)) ||
+            (slides && interval.from < known->next_edge && interval.to <= known->next_edge_beyond))
+            continue;
+        *known = planner_least(replay->plan.holds.planner, node, interval);
+        draw_node(window, node, interval);
+    }
+    return window->view;
+}
+
+/* The nodes of the reservations that begin before `end`, each once. */
+static void list_reserved(struct window *window, fsim_time end)
+{
+    const hold_list *holds = &window->replay->plan.holds.by_start;
+    window->reserved.count = 0;
+    window->mark++;
+    for (size_t i = 0; i < holds->count && holds->items[i]->from < end; i++) {
+        for (size_t part = 0; part < holds->items[i]->parts.count; part++) {
+            int node = holds->items[i]->parts.items[part].piece.node;
+            if (window->node_marks[node] != window->mark)
+                PUSH(window->replay->arena, window->reserved, node);
+            window->node_marks[node] = window->mark;
+        }
+    }
+}
+
+void window_lower_open(struct window *window, fsim_time end)
+{
+    struct replay *replay = window->replay;
+    list_reserved(window, end);
+    for (size_t i = 0; i < window->reserved.count; i++)
+        lower_node(window, replay->open, window->reserved.items[i], (fsim_span){replay->now, end});
+}
+
+static bool bar_if_short(struct window *window, const struct option *option, int node,
+                         fsim_time end)
+{
+    struct replay *replay = window->replay;
+    const struct room *room = &replay->open->rooms[node];
+    struct ahead ahead = look_ahead(window, node, (fsim_span){replay->now, end});
+    if (ahead.has_parts)
+        return false;
+    if (!ahead.closed && room->whole <= ahead.least.gpus && room->cpus <= ahead.least.cpus &&
+        room->memory <= ahead.least.memory)
+        return true;
+    if (!ahead.closed && amounts_fit(need_amounts(option_least_need(option)), ahead.least))
+        return option->only_node >= 0;
+    select_bar_node(&replay->placing, node);
+    return !replay->site.level_count || replay->modules.placer->hooks->flags & FSIM_IGNORES_DOMAINS;
+}
+
+bool window_bar(struct window *window, const struct option *option, fsim_time end)
+{
+    bool bars_suffice = true;
+    list_reserved(window, end);
+    for (size_t i = 0; i < window->reserved.count; i++)
+        bars_suffice &= bar_if_short(window, option, window->reserved.items[i], end);
+    return bars_suffice;
+}
