@@ -175,6 +175,15 @@ static bool place_beside_amounts(const struct query *query)
     return false;
 }
 
+bool earliest_may_precede(struct replay *replay, const struct task *task, struct option *option,
+                          fsim_time length, fsim_time time)
+{
+    const struct query query = {replay, task, option, length, time};
+    plan_file_ends(&replay->plan);
+    fsim_time floor = known_floor(&query);
+    return floor < time && first_time_with_room(&query, floor) < time;
+}
+
 bool earliest_start(struct replay *replay, const struct task *task, struct option *option,
                     fsim_time length, fsim_time latest)
 {

@@ -8,4 +8,8 @@
 bool earliest_start(struct replay *replay, const struct task *task, struct option *option,
                     fsim_time length, fsim_time latest);
 
+/* Beside reservations of amounts: false if that placement cannot begin before `time`. */
+bool earliest_may_precede(struct replay *replay, const struct task *task, struct option *option,
+                          fsim_time length, fsim_time time);
+
 #endif

@@ -118,6 +118,27 @@ void plan_imagine(struct view *view, const struct task *task, int step)
         claims_close_devices(view, task, step);
 }
 
+/* Before its placement slows it further. */
+static fsim_time least_length(const struct task *task, double slowdown)
+{
+    return slowdown == 1 ? task->in_lane.length : plan_length(task, task->estimate, slowdown);
+}
+
+bool plan_may_start_before(struct replay *replay, const struct task *task, option_mask options,
+                           fsim_time time)
+{
+    /* Reservations of whole nodes are rounded, and carving a GPU outlasts the job that does it. */
+    if (!replay->plan.holds.planner || replay->plan.holds.whole_nodes || replay->open->devices)
+        return true;
+    for (; options; options &= options - 1) {
+        struct option *option = &task->lane->shape->options.items[lowest_bit(options)];
+        fsim_time length = least_length(task, pace_planned(replay, task, option));
+        if (earliest_may_precede(replay, task, option, length, time))
+            return true;
+    }
+    return false;
+}
+
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
  * would last into a further hold is sought again, for that length. */
 static bool find_for_option(struct replay *replay, const struct task *task, struct option *option,
@@ -125,8 +146,7 @@ static bool find_for_option(struct replay *replay, const struct task *task, stru
 {
     struct placement *placement = &replay->candidate;
     double slowdown = pace_planned(replay, task, option);
-    fsim_time plain =
-        slowdown == 1 ? task->in_lane.length : plan_length(task, task->estimate, slowdown);
+    fsim_time plain = least_length(task, slowdown);
     fsim_time length = plain;
     for (;;) {
         replay->plan.furthest = time_max(replay->plan.furthest, fsim_after(replay->now, length));

@@ -58,6 +58,11 @@ void plan_imagine(struct view *view, const struct task *task, int step);
 bool plan_find(struct replay *replay, const struct task *task, option_mask options,
                fsim_time latest);
 
+/* False only if the job's reservation would begin at `time` or later, and so would be the same
+ * after the start of a job that ends by then. */
+bool plan_may_start_before(struct replay *replay, const struct task *task, option_mask options,
+                           fsim_time time);
+
 /* Reserves what plan_find found. */
 struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement);
 

@@ -2,6 +2,9 @@
 
 enum { EVERY_PARTITION = -1 };
 
+/* So few reservations cost less to make than to rule out. */
+enum { FEW_OWED = 8 };
+
 /* NULL if it finds no room within the horizon. */
 static const struct hold *reserve(struct walk *walk, struct task *task, option_mask options)
 {
@@ -85,21 +88,36 @@ void backfill_block(struct walk *walk, struct task *task, option_mask options)
     walk->any_blocked = true;
 }
 
-/* Makes what is owed, until one begins before `end`. */
-static void pay_until_one_meets(struct walk *walk, fsim_time end)
+static const struct hold *pay_next(struct walk *walk)
 {
     struct plan *plan = &walk->replay->plan;
-    while (plan->paid < plan->owed.count) {
-        struct owed_hold owed = plan->owed.items[plan->paid++];
-        const struct hold *hold = reserve(walk, owed.task, owed.options);
-        if (hold && hold->from < end)
-            return;
+    struct owed_hold owed = plan->owed.items[plan->paid++];
+    return reserve(walk, owed.task, owed.options);
+}
+
+/* Makes the reservations that are owed, in order, until one begins before `end`. False if none
+ * does; those after the last that could have are then still owed. */
+static bool pay_until_one_meets(struct walk *walk, fsim_time end)
+{
+    struct plan *plan = &walk->replay->plan;
+    for (size_t i = plan->paid; i < plan->owed.count; i++) {
+        const struct owed_hold *owed = &plan->owed.items[i];
+        if (plan->owed.count > FEW_OWED &&
+            !plan_may_start_before(walk->replay, owed->task, owed->options, end))
+            continue;
+        while (plan->paid <= i) {
+            const struct hold *hold = pay_next(walk);
+            if (hold && hold->from < end)
+                return true;
+        }
     }
+    return false;
 }
 
 void backfill_pay_all(struct walk *walk)
 {
-    pay_until_one_meets(walk, TIME_UNKNOWN);
+    while (walk->replay->plan.paid < walk->replay->plan.owed.count)
+        pay_next(walk);
 }
 
 bool backfill_allows_start(struct walk *walk, struct task *task, option_mask options)
@@ -111,12 +129,15 @@ bool backfill_allows_start(struct walk *walk, struct task *task, option_mask opt
         return false;
     if (!plan->holds.by_start.count)
         pay_until_one_meets(walk, fsim_after(replay->now, task->in_lane.length));
-    for (;;) {
+    for (fsim_time paid_until = TIME_UNKNOWN;;) {
         /* More holds only take room away, but may steer a job to a placement that slows it less. */
         bool found = plan_find(replay, task, options, replay->now);
-        if (plan->paid == plan->owed.count || (!found && plan->overreach.spread == 0))
+        if (plan->paid == plan->owed.count || plan->furthest <= paid_until ||
+            (!found && plan->overreach.spread == 0))
             return found;
-        pay_until_one_meets(walk, plan->furthest);
+        fsim_time end = plan->furthest;
+        if (!pay_until_one_meets(walk, end))
+            paid_until = end;
     }
 }
 

@@ -1,7 +1,7 @@
 /* What becomes of a job that cannot start.
  *
- * A reservation only ever stops a start. So it is put off until a later job would start, and in
- * most passes most are never made. */
+ * A reservation only ever stops a start. So it is put off until a later job would start and
+ * run into it. In most passes most are never made. */
 #ifndef ENGINE_SCHED_BACKFILL_H
 #define ENGINE_SCHED_BACKFILL_H
 
