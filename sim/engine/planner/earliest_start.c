@@ -187,17 +187,19 @@ bool earliest_may_precede(struct replay *replay, const struct task *task, struct
 bool earliest_start(struct replay *replay, const struct task *task, struct option *option,
                     fsim_time length, fsim_time latest)
 {
-    const struct query query = {replay, task, option, length, latest};
     const struct holds *holds = &replay->plan.holds;
     bool meets_holds =
         holds->by_start.count && holds->by_start.items[0]->from < fsim_after(replay->now, length);
     if (latest == replay->now && !meets_holds) {
         replay->candidate.at = replay->now;
         return replay->calendar.bookings.count
-                   ? place_in(&query, replay->open, replay->now)
+                   ? calendar_place(replay, replay->open, task, option,
+                                    (fsim_span){latest, fsim_after(latest, length)})
                    : select_place(replay, replay->open, task, option, &replay->candidate);
     }
-    plan_file_ends(&replay->plan);
+    const struct query query = {replay, task, option, length, latest};
+    if (replay->plan.unfiled.count)
+        plan_file_ends(&replay->plan);
     if (holds->whole_nodes)
         return latest == replay->now ? place_on_unbarred(&query, replay->open, latest)
                                      : try_each_opening(&query);

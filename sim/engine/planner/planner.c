@@ -32,19 +32,21 @@ struct planner *planner_create(struct arena *arena, const struct amounts *capaci
     return planner;
 }
 
-/* The last step that begins by `time`. */
+/* The last step that begins by `time`, but for the one at FSIM_NEVER. */
 static struct step *step_at(const timeline *steps, fsim_time time)
 {
     struct step *step = steps->items;
-    for (size_t count = steps->count; count > 1; count -= count / 2)
-        step += step[count / 2].from <= time ? count / 2 : 0;
+    for (size_t count = steps->count - 1; count > 1; count -= count / 2) {
+        struct step *middle = step + count / 2;
+        step = middle->from <= time ? middle : step;
+    }
     return step;
 }
 
 /* Gives the step that begins at `time`. The array must have room for one more. */
 static struct step *add_edge(timeline *steps, fsim_time time)
 {
-    struct step *step = step_at(steps, time);
+    struct step *step = step_at(steps, time) + (time == FSIM_NEVER);
     if (step->from != time) {
         memmove(step + 1, step, (size_t)(steps->items + steps->count++ - step) * sizeof *step);
         step++;
@@ -98,6 +100,13 @@ struct least_free planner_least(const struct planner *planner, int node, fsim_sp
     return least;
 }
 
+/* For a demand that has INT64_MIN in place of 0. */
+static bool has_room(const struct step *step, const struct demand *demand)
+{
+    return step->free.gpus >= demand->each.gpus && step->free.cpus >= demand->each.cpus &&
+           step->free.memory >= demand->each.memory;
+}
+
 /* The first start from `start` on at which one node has room, or `bound` if none comes before it.
  */
 static fsim_time earliest_on(const timeline *steps, const struct demand *demand, fsim_time start,
@@ -105,13 +114,13 @@ static fsim_time earliest_on(const timeline *steps, const struct demand *demand,
 {
     const struct step *step = step_at(steps, start);
     for (; start < bound; start = (++step)->from) {
-        if (!amounts_fit(demand->each, step->free))
+        if (!has_room(step, demand))
             continue;
         fsim_time end = time_min(fsim_after(start, demand->length), demand->horizon);
         do
             if ((++step)->from >= end)
                 return start;
-        while (amounts_fit(demand->each, step->free));
+        while (has_room(step, demand));
     }
     return bound;
 }
@@ -142,8 +151,12 @@ static fsim_time lower_bound(struct planner *planner, const struct demand *deman
 fsim_time planner_earliest(struct planner *planner, const struct demand *demand, fsim_time from)
 {
     RESERVE(planner->arena, planner->soonest, (size_t)demand->count);
+    struct demand plain = *demand;
+    plain.each.gpus = plain.each.gpus ? plain.each.gpus : INT64_MIN;
+    plain.each.cpus = plain.each.cpus ? plain.each.cpus : INT64_MIN;
+    plain.each.memory = plain.each.memory ? plain.each.memory : INT64_MIN;
     for (;;) {
-        fsim_time bound = lower_bound(planner, demand, from);
+        fsim_time bound = lower_bound(planner, &plain, from);
         if (bound == from || bound == FSIM_NEVER || demand->count == 1)
             return bound;
         from = bound;

@@ -20,8 +20,10 @@ static void refile(struct view *view, int node, int bucket, fsim_gpus free)
     room->free = free;
     room->bucket = (uint8_t)bucket;
     view->free += gain;
-    bitmap_remove(view->buckets[old_bucket], node);
-    bitmap_add(view->buckets[bucket], node);
+    if (bucket != old_bucket) {
+        bitmap_remove(view->buckets[old_bucket], node);
+        bitmap_add(view->buckets[bucket], node);
+    }
     for (const struct membership *in = site->extras[node].sets; in->rest; in = in->rest) {
         struct set_count *set = &view->sets.items[in->set];
         set->occupied ^= (uint64_t) !--set->nodes[old_bucket] << old_bucket;

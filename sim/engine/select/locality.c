@@ -160,8 +160,7 @@ static bool roomiest_suffice(fsim_view *placing, int level)
 
 bool span_may_be_tight_enough(fsim_view *placing)
 {
-    for (int level = 0; placing->option->insists && level < placing->view->site->level_count;
-         level++)
+    for (int level = 0; level < placing->view->site->level_count; level++)
         if (!roomiest_suffice(placing, level))
             return false;
     return true;

@@ -16,8 +16,8 @@ double span_slowdown(struct replay *replay, const struct placement *placement);
 /* The same for where the trace says that the job ran; 1 if it names nodes that are not here. */
 double span_recorded_slowdown(struct replay *replay, const struct task *task);
 
-/* Before any piece is placed: false if no placement could be tight enough. This costs far less than
- * the placer's attempts. */
+/* For an option that insists, before any piece is placed: false if no placement could be tight
+ * enough. This costs far less than the placer's attempts. */
 bool span_may_be_tight_enough(fsim_view *placing);
 
 #endif

@@ -184,12 +184,12 @@ static bool ask_placer(struct replay *replay, const struct view *view, const str
 {
     const struct module *placer = replay->modules.placer;
     fsim_view *placing = begin_question(replay, view, option, placement);
-    bool placed = span_may_be_tight_enough(placing) &&
+    bool placed = (!option->insists || span_may_be_tight_enough(placing)) &&
                   placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
     if (placed && placing->large_left + placing->small_left)
         module_fault(placer, "said that a job was placed, with pieces left");
     clear_taken(placing);
-    placed = placed && span_is_tight_enough(placing);
+    placed = placed && (!option->insists || span_is_tight_enough(placing));
     placing->option = NULL;
     placement->spread =
         placed && placement->pieces.count > 1 ? span_slowdown(replay, placement) : 1;
