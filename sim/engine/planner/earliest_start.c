@@ -9,6 +9,9 @@
 #include "engine/planner/window.h"
 #include "engine/state.h"
 
+/* Trying an opening beside one reservation costs about as much as the planner's look at these. */
+enum { NODES_PER_TRY = 4 };
+
 struct query {
     struct replay *replay;
     const struct task *task;
@@ -110,6 +113,15 @@ static fsim_span interval_from(const struct query *query, fsim_time time)
     return (fsim_span){time, time_min(fsim_after(time, query->length), horizon_of(query))};
 }
 
+static bool place_on_trial(const struct query *query, struct view *view, fsim_time time)
+{
+    view_begin_trial(view);
+    window_lower(query->replay->plan.window, view, interval_from(query, time));
+    bool placed = place_in(query, view, time);
+    view_undo_trial(view);
+    return placed;
+}
+
 /* Lowering the nodes' room takes a trial. Most reservations take all of their nodes, and then a
  * bar does as well. */
 static bool place_now_beside_amounts(const struct query *query)
@@ -127,22 +139,22 @@ static bool place_now_beside_amounts(const struct query *query)
         if (!may_fit)
             return false;
     }
-    view_begin_trial(replay->open);
-    window_lower_open(window, end);
-    bool placed = place_in(query, replay->open, replay->now);
-    view_undo_trial(replay->open);
-    return placed;
+    return place_on_trial(query, replay->open, replay->now);
+}
+
+static const struct need *main_need(const struct option *option)
+{
+    return option->large_count && !option->scatters ? &option->large : &option->small;
 }
 
 /* No placement does with less. The placer may want more, such as a place on a split GPU. */
 static struct demand demand_of(const struct query *query)
 {
     const struct option *option = query->option;
-    bool large = option->large_count && !option->scatters;
+    bool large = main_need(option) == &option->large;
     int small_nodes = option->scatters ? option->fewest_nodes : option->small_count;
     return (struct demand){option->set->nodes, large ? option->large_count : small_nodes,
-                           need_amounts(large ? &option->large : &option->small), query->length,
-                           horizon_of(query)};
+                           need_amounts(main_need(option)), query->length, horizon_of(query)};
 }
 
 /* No start comes before this. Its floor is known to be `floor`. */
@@ -155,15 +167,52 @@ static fsim_time first_time_with_room(const struct query *query, fsim_time floor
     return time;
 }
 
+static fsim_time opening_after(const struct replay *replay, fsim_time time)
+{
+    return time_min(foresight_next_end(replay, time), next_opening(replay, time));
+}
+
+/* The planner looks at every node. Where few are reserved, it costs less to try some openings from
+ * the job's shadow time on. If that finds nothing, `time` becomes the first that is untried. */
+static bool place_near_shadow_time(const struct query *query, fsim_time *time)
+{
+    struct replay *replay = query->replay;
+    size_t tries = replay->site.nodes.count / (NODES_PER_TRY * replay->plan.holds.by_start.count);
+    if (!tries)
+        return false;
+    if (place_now_beside_amounts(query))
+        return true;
+    plan_load_planner(replay);
+    struct demand demand = demand_of(query);
+    *time = opening_after(replay, foresight_too_soon(replay, query->option));
+    window_find_short(replay->plan.window, &demand, *time);
+    for (; tries && *time <= query->latest && *time != FSIM_NEVER;
+         *time = opening_after(replay, *time)) {
+        struct view *view = foresight_view(replay, *time);
+        struct search search = {view, query->option->set, main_need(query->option), NULL,
+                                FSIM_WHOLE_CLUSTER};
+        if (!search.need->part &&
+            !window_may_have(replay->plan.window, &search, demand.count, *time))
+            continue;
+        if (place_on_trial(query, view, *time))
+            return true;
+        tries--;
+    }
+    return false;
+}
+
 static bool place_beside_amounts(const struct query *query)
 {
     struct replay *replay = query->replay;
     const struct node_group *seen =
         replay->modules.placer->hooks->flags & FSIM_IGNORES_DOMAINS ? query->option->set : NULL;
-    bool slides = false;
-    for (fsim_time time = first_time_with_room(query, known_floor(query));
-         time <= query->latest && time != FSIM_NEVER;
-         time = time_min(foresight_next_end(replay, time), next_opening(replay, time))) {
+    fsim_time time = replay->now;
+    if (place_near_shadow_time(query, &time))
+        return true;
+    if (time <= query->latest)
+        time = time_max(time, first_time_with_room(query, known_floor(query)));
+    for (bool slides = false; time <= query->latest && time != FSIM_NEVER;
+         time = opening_after(replay, time)) {
         if (time == replay->now
                 ? place_now_beside_amounts(query)
                 : place_in(query,

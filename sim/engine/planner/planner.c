@@ -148,13 +148,25 @@ static fsim_time lower_bound(struct planner *planner, const struct demand *deman
     return bound;
 }
 
+static struct demand without_zeros(struct demand demand)
+{
+    demand.each.gpus = demand.each.gpus ? demand.each.gpus : INT64_MIN;
+    demand.each.cpus = demand.each.cpus ? demand.each.cpus : INT64_MIN;
+    demand.each.memory = demand.each.memory ? demand.each.memory : INT64_MIN;
+    return demand;
+}
+
+fsim_time planner_earliest_on(const struct planner *planner, int node, const struct demand *demand,
+                              fsim_time from)
+{
+    struct demand plain = without_zeros(*demand);
+    return earliest_on(&planner->timelines[node], &plain, from, FSIM_NEVER);
+}
+
 fsim_time planner_earliest(struct planner *planner, const struct demand *demand, fsim_time from)
 {
     RESERVE(planner->arena, planner->soonest, (size_t)demand->count);
-    struct demand plain = *demand;
-    plain.each.gpus = plain.each.gpus ? plain.each.gpus : INT64_MIN;
-    plain.each.cpus = plain.each.cpus ? plain.each.cpus : INT64_MIN;
-    plain.each.memory = plain.each.memory ? plain.each.memory : INT64_MIN;
+    struct demand plain = without_zeros(*demand);
     for (;;) {
         fsim_time bound = lower_bound(planner, &plain, from);
         if (bound == from || bound == FSIM_NEVER || demand->count == 1)

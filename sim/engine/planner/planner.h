@@ -41,6 +41,10 @@ struct least_free planner_least(const struct planner *planner, int node, fsim_sp
 /* The first time from `from` on at which the demand can start, or FSIM_NEVER. */
 fsim_time planner_earliest(struct planner *planner, const struct demand *demand, fsim_time from);
 
+/* The same for one piece of it, on that node. */
+fsim_time planner_earliest_on(const struct planner *planner, int node, const struct demand *demand,
+                              fsim_time from);
+
 static inline struct amounts amounts_min(struct amounts a, struct amounts b)
 {
     return (struct amounts){a.gpus < b.gpus ? a.gpus : b.gpus, a.cpus < b.cpus ? a.cpus : b.cpus,

@@ -113,7 +113,7 @@ fsim_time foresight_next_end(const struct replay *replay, fsim_time time)
                                                           : first_end_after(&replay->plan, time);
 }
 
-const struct view *foresight_view(struct replay *replay, fsim_time time)
+struct view *foresight_view(struct replay *replay, fsim_time time)
 {
     struct prospect *prospect = prospect_at(replay, 0);
     if (prospect->released != time) {
@@ -176,25 +176,42 @@ bool foresight_suffices(struct replay *replay, const struct task *task, struct o
            !select_fits_now(replay, task, option);
 }
 
-/* Moves to the first planned end at which the placer takes the option, and places it. It steps back
- * from the last answer while the option may fit, and then forward. False if there is no such end.
- */
+/* Steps back through the planned ends while the option may fit. True if it may at the next tick,
+ * for a job that is overdue. Otherwise it cannot fit before the prospect's next end. */
+static bool step_back(struct replay *replay, struct prospect *prospect, struct option *option)
+{
+    const struct plan *plan = &replay->plan;
+    fsim_time soonest = replay->now + 1;
+    move_to(plan, prospect, time_max(prospect->released, soonest));
+    for (;;) {
+        const struct treap_node *last = last_released(plan, prospect);
+        if (!last || !select_may_fit(replay, prospect->view, option))
+            return false;
+        move_to(plan, prospect, time_max(last->length - 1, soonest));
+        if (last->length <= soonest)
+            return true;
+    }
+}
+
+fsim_time foresight_too_soon(struct replay *replay, struct option *option)
+{
+    struct prospect *prospect = prospect_at(replay, 0);
+    replay->plan.foresight.answer_stands = false;
+    if (option->large.profile || step_back(replay, prospect, option))
+        return replay->now;
+    return select_may_fit(replay, prospect->view, option) ? replay->now : prospect->released;
+}
+
+/* Moves to the first planned end at which the placer takes the option, and places it. False if
+ * there is none. */
 static bool settle(struct replay *replay, struct prospect *prospect, const struct task *task,
                    struct option *option)
 {
     struct plan *plan = &replay->plan;
     struct placement *answer = &plan->foresight.answer;
-    fsim_time soonest = replay->now + 1;
-    move_to(plan, prospect, time_max(prospect->released, soonest));
-    for (const struct treap_node *last; (last = last_released(plan, prospect)) &&
-                                        select_may_fit(replay, prospect->view, option);) {
-        move_to(plan, prospect, time_max(last->length - 1, soonest));
-        if (last->length > soonest)
-            continue;
-        if (select_place(replay, prospect->view, task, option, answer))
-            return true;
-        break;
-    }
+    if (step_back(replay, prospect, option) &&
+        select_place(replay, prospect->view, task, option, answer))
+        return true;
     while (prospect->next) {
         move_to(plan, prospect, prospect->next->length);
         if (select_place(replay, prospect->view, task, option, answer))

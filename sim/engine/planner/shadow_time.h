@@ -44,7 +44,10 @@ void foresight_close_node(struct foresight *foresight, int node, int step);
 fsim_time foresight_next_end(const struct replay *replay, fsim_time time);
 
 /* Without the jobs that are planned to end by `time`. */
-const struct view *foresight_view(struct replay *replay, fsim_time time);
+struct view *foresight_view(struct replay *replay, fsim_time time);
+
+/* Now, or a later time until which the running jobs alone keep the option out. */
+fsim_time foresight_too_soon(struct replay *replay, struct option *option);
 
 /* The same as a search sees it, with jobs released in groups if the pass says so. `next` becomes
  * the next time at which more is free, or FSIM_NEVER. */

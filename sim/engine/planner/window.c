@@ -12,6 +12,11 @@ struct window {
     struct view *view;        /* of the last interval after now; or NULL */
     struct least_free *known; /* by node, for that interval */
     VECTOR(int) reserved;     /* see list_reserved */
+    VECTOR(struct short_node {
+        int node;
+        fsim_time until;
+    })
+    short_nodes; /* see window_find_short */
     uint64_t *node_marks, *device_marks, mark;
 };
 
@@ -237,12 +242,33 @@ static void list_reserved(struct window *window, fsim_time end)
     }
 }
 
-void window_lower_open(struct window *window, fsim_time end)
+void window_lower(struct window *window, struct view *view, fsim_span interval)
 {
-    struct replay *replay = window->replay;
-    list_reserved(window, end);
+    list_reserved(window, time_max(interval.to, interval.from + 1));
     for (size_t i = 0; i < window->reserved.count; i++)
-        lower_node(window, replay->open, window->reserved.items[i], (fsim_span){replay->now, end});
+        lower_node(window, view, window->reserved.items[i], interval);
+}
+
+void window_find_short(struct window *window, const struct demand *demand, fsim_time from)
+{
+    list_reserved(window, FSIM_NEVER);
+    window->short_nodes.count = 0;
+    for (size_t i = 0; i < window->reserved.count; i++) {
+        int node = window->reserved.items[i];
+        fsim_time until =
+            planner_earliest_on(window->replay->plan.holds.planner, node, demand, from);
+        if (until > from && bitmap_has(demand->nodes, node))
+            PUSH(window->replay->arena, window->short_nodes, (struct short_node){node, until});
+    }
+}
+
+bool window_may_have(const struct window *window, const struct search *search, int count,
+                     fsim_time time)
+{
+    for (size_t i = 0; i < window->short_nodes.count; i++)
+        count += window->short_nodes.items[i].until > time &&
+                 fit_node(search->view, window->short_nodes.items[i].node, search->need);
+    return search_count(search, count) == count;
 }
 
 static bool bar_if_short(struct window *window, const struct option *option, int node,

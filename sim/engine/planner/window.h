@@ -13,11 +13,20 @@ struct window *window_create(struct replay *replay);
 const struct view *window_at(struct window *window, const struct node_group *nodes,
                              fsim_span interval, bool slides);
 
-/* For one that begins now: lowers the open view, which must be on trial. */
-void window_lower_open(struct window *window, fsim_time end);
+/* Lowers just the reserved nodes, in a view that is on trial and has the running jobs of the
+ * interval's start. For an interval after now, the planner must be loaded. */
+void window_lower(struct window *window, struct view *view, fsim_span interval);
 
-/* The same at less cost, for a job of whole GPUs while no reservation has begun: bars the nodes
- * that will have too little. Gives whether the placer then sees all that it would in a trial. */
+/* The same at less cost, for a job of whole GPUs that starts now, while no reservation has begun:
+ * bars the nodes that will have too little. Gives whether the placer then sees all that it would in
+ * a trial. */
 bool window_bar(struct window *window, const struct option *option, fsim_time end);
+
+/* Notes until when each reserved node has too little for a piece of the demand. */
+void window_find_short(struct window *window, const struct demand *demand, fsim_time from);
+
+/* Whether the search finds that many nodes, but for those that are still short at `time`. */
+bool window_may_have(const struct window *window, const struct search *search, int count,
+                     fsim_time time);
 
 #endif

@@ -2,8 +2,8 @@
 
 enum { EVERY_PARTITION = -1 };
 
-/* So few reservations cost less to make than to rule out. */
-enum { FEW_OWED = 8 };
+/* Ruling reservations out takes a look at every node. It pays where many are owed. */
+enum { FEW_OWED = 8, NODES_PER_OWED = 8 };
 
 /* NULL if it finds no room within the horizon. */
 static const struct hold *reserve(struct walk *walk, struct task *task, option_mask options)
@@ -100,10 +100,10 @@ static const struct hold *pay_next(struct walk *walk)
 static bool pay_until_one_meets(struct walk *walk, fsim_time end)
 {
     struct plan *plan = &walk->replay->plan;
+    bool many = plan->owed.count > FEW_OWED + walk->replay->site.nodes.count / NODES_PER_OWED;
     for (size_t i = plan->paid; i < plan->owed.count; i++) {
         const struct owed_hold *owed = &plan->owed.items[i];
-        if (plan->owed.count > FEW_OWED &&
-            !plan_may_start_before(walk->replay, owed->task, owed->options, end))
+        if (many && !plan_may_start_before(walk->replay, owed->task, owed->options, end))
             continue;
         while (plan->paid <= i) {
             const struct hold *hold = pay_next(walk);

@@ -151,6 +151,21 @@ TEST(the_earliest_start_is_the_first_instant_with_room)
     ck_assert_int_gt(put_off, 500);
 }
 
+TEST(the_earliest_start_on_a_node_is_that_of_a_demand_for_it_alone)
+{
+    struct model *model = model_create(1);
+    for (int change = 0; change < 10 * CHANGES; change++) {
+        add_or_remove(model);
+        struct demand demand = draw_demand(model);
+        int node = draw(model, model->nodes);
+        fsim_time from = draw(model, LAST_EDGE);
+        fsim_time got = planner_earliest_on(model->planner, node, &demand, from);
+        demand.nodes.words[0] = bit_at(node);
+        demand.count = 1;
+        ck_assert_int_eq(got, planner_earliest(model->planner, &demand, from));
+    }
+}
+
 TEST(an_amount_of_zero_fits_a_node_that_is_overdrawn)
 {
     struct planner *planner = planner_create(test_arena(), &(struct amounts){8, 8, 8}, 1);
