@@ -18,8 +18,9 @@ struct dice {
     int nodes, node_gpus, levels;
     int unfloored, unfloored_a100s;
     bool uneven, models, speeds, cpus, partitions, carved;
-    bool walls;   /* each team keeps to one partition, but for b now and then */
-    bool limited; /* the cluster file states limits */
+    bool walls;    /* each team keeps to one partition, but for b now and then */
+    bool imported; /* as import-slurm writes a site: its rules overlap, and so do its partitions */
+    bool limited;  /* the cluster file states limits */
     bool shares, gangs, unlimited, overfull, attempts;
     bool in_p, in_q;                 /* some row is, so a stack may name that partition */
     int previous[MOST_ROWS];         /* the attempt that each row follows, or -1 */

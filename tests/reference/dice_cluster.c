@@ -16,8 +16,9 @@ static void say_node(struct dice *dice, int index)
               : dice->partitions ? 80
                                  : 0,
               ", \"partitions\": ",
-              dice->walls ? "[\"p\"]|[\"p\"]|[\"q\"]|[\"q\"]|[\"unused\"]|[\"p\", \"q\"]"
-                          : "[\"p\"]|[\"q\"]|[\"p\", \"q\"]");
+              dice->walls      ? "[\"p\"]|[\"p\"]|[\"q\"]|[\"q\"]|[\"unused\"]|[\"p\", \"q\"]"
+              : dice->imported ? "[\"p\"]|[\"p\", \"q\"]"
+                               : "[\"p\"]|[\"q\"]|[\"p\", \"q\"]");
     if (dice->carved && index && !strcmp(model, "A100-40"))
         say_maybe(dice, 40, ", \"mig\": ",
                   "[\"4g.20gb\", \"3g.20gb\"]|[\"3g.20gb\", \"2g.10gb\", \"1g.5gb\", \"1g.5gb\"]");
@@ -38,10 +39,10 @@ static void say_limits(struct dice *dice, int percent)
         return;
     SAY(dice, ", \"limits\": {");
     for (size_t i = 0; i < COUNT_OF(SCOPES); i++) {
-        if (!chance(dice, i ? 40 : 15))
+        if (!chance(dice, i ? 50 : 15))
             continue;
         SAY(dice, "%s\"%s\": {", comma, SCOPES[i]);
-        if (i && chance(dice, 40))
+        if (i && chance(dice, 55))
             SAY(dice, "\"jobs\": %d", between(dice, 1, 4));
         else if (chance(dice, 60))
             SAY(dice, "\"gpus\": %d", between(dice, 1, 3 * dice->node_gpus));
@@ -59,7 +60,7 @@ static void say_limits(struct dice *dice, int percent)
 
 static void say_users(struct dice *dice)
 {
-    if (!chance(dice, dice->limited ? 35 : 10))
+    if (!chance(dice, dice->limited ? 50 : 10))
         return;
     say_one(dice,
             ", \"users\": [{\"name\": ", "\"u\", \"shares\": 3|\"v\"|\"z\", \"usage_hours\": 1");
@@ -86,7 +87,7 @@ static void say_team(struct dice *dice, int index, bool nested, bool by_model)
     say_maybe(dice, 50, ", \"shares\": ", "0|1|2|3|5");
     say_maybe(dice, 15, ", \"usage_hours\": ", "0.5|2");
     say_users(dice);
-    say_limits(dice, 35);
+    say_limits(dice, 55);
     SAY(dice, "}");
 }
 
@@ -96,13 +97,13 @@ static void say_partitions_and_qos(struct dice *dice)
     for (int i = 0; dice->partitions && i < 2; i++) {
         SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"partitions\": [", 'p' + i);
         say_maybe(dice, 60, ", \"tier\": ", "0|2|3");
-        say_maybe(dice, dice->limited ? 50 : 0, ", \"qos\": ", "\"x\"|\"y\"");
-        say_limits(dice, 35);
+        say_maybe(dice, dice->limited ? 70 : 0, ", \"qos\": ", "\"x\"|\"y\"");
+        say_limits(dice, 20);
         SAY(dice, "}%s", i ? "]" : "");
     }
     for (int i = 0; dice->limited && i < 2; i++) {
         SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"qos\": [", 'x' + i);
-        say_maybe(dice, 30, ", \"over_partition\": ", "true");
+        say_maybe(dice, 45, ", \"over_partition\": ", "true");
         say_limits(dice, 75);
         SAY(dice, "}%s", i ? "]" : "");
     }

@@ -18,8 +18,8 @@ static const struct role {
 } ROLES[] = {
     {25, "priority", ""},
     {15, "sjf", "oracle=true"},
-    {20, "tiers", "partitions=q|partitions=q/p"},
-    {20, "mainpass", "delay=0|delay=20|delay=90; period=25|period=5m"},
+    {12, "tiers", "partitions=q|partitions=q/p"},
+    {12, "mainpass", "delay=0|delay=20|delay=90; period=25|period=5m"},
     {25, "fairshare|fairshare:half_life=20m|fairshare:half_life=0",
      "algorithm=classic; period=0|period=7m; age=5000,max_age=30m; size=4000; priority=3000;"
      "bill_cpu=0.5|bill_mem=0.1"},
@@ -62,12 +62,20 @@ static bool has_rival(const text_list *modules, const char *names)
     return false;
 }
 
+static int percent_of(const struct dice *dice, const struct role *role)
+{
+    static const char *const IMPORTED[] = {"tiers", "mainpass", "backfill:interval"};
+    for (size_t i = 0; dice->imported && i < COUNT_OF(IMPORTED); i++)
+        if (text_starts_with(role->names, IMPORTED[i]))
+            return 70;
+    return dice->limited && text_starts_with(role->names, "limits") ? 90 : role->percent;
+}
+
 text_list dice_draw_stack(struct dice *dice)
 {
     text_list modules = {0};
     for (const struct role *role = ROLES; role < ROLES + COUNT_OF(ROLES); role++) {
-        bool reads_limits = dice->limited && text_starts_with(role->names, "limits");
-        if (!chance(dice, reads_limits ? 90 : role->percent) || has_rival(&modules, role->names))
+        if (!chance(dice, percent_of(dice, role)) || has_rival(&modules, role->names))
             continue;
         const char *module = draw_module(dice, one_of(dice, role->names), role->parameters);
         PUSH(dice->arena, modules, module);

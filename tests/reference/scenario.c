@@ -18,9 +18,10 @@ static void choose_features(struct dice *dice)
     dice->models = chance(dice, 30);
     dice->speeds = dice->models && chance(dice, 40);
     dice->cpus = chance(dice, 35);
-    dice->partitions = chance(dice, 35);
-    dice->walls = dice->partitions && chance(dice, 50);
-    dice->limited = chance(dice, 30);
+    dice->imported = chance(dice, 20);
+    dice->partitions = dice->imported || chance(dice, 30);
+    dice->walls = dice->partitions && !dice->imported && chance(dice, 55);
+    dice->limited = chance(dice, dice->imported ? 70 : 15);
     dice->carved = chance(dice, 15);
     dice->shares = chance(dice, 35);
     dice->gangs = chance(dice, 70);
