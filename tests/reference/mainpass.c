@@ -15,9 +15,11 @@ static void ask(struct plain *plain, fsim_time pause)
         plain->next_main_pass = time_min(plain->next_main_pass, turn_from(plain, earliest));
 }
 
+/* A job that joins an empty queue at the instant of a pass is in time for it. */
 void plain_ask_for_main_pass(struct plain *plain)
 {
-    ask(plain, plain->rules->mainpass.delay);
+    bool in_time = plain->main_pass_was_idle && plain->last_main_pass == plain->now;
+    ask(plain, in_time ? 0 : plain->rules->mainpass.delay);
 }
 
 /* One that finds the queue empty counts too, but asks for no other. */
@@ -27,7 +29,8 @@ bool plain_begin_main_pass(struct plain *plain)
         return !plain->rules->mainpass.on;
     plain->last_main_pass = plain->now;
     plain->next_main_pass = FSIM_NEVER;
-    if (plain_anybody_waits(plain))
+    plain->main_pass_was_idle = !plain_anybody_waits(plain);
+    if (!plain->main_pass_was_idle)
         ask(plain, plain->rules->mainpass.period);
     return true;
 }

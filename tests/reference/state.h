@@ -141,6 +141,7 @@ struct plain {
     job_list claims, ended;
     size_t tickets;
     bool pass_wanted, job_stopped;
+    bool main_pass_was_idle;
     fsim_time last_main_pass, next_main_pass;
     bool backfill_is_timed, backfill_is_due;
     VECTOR(fsim_time) releases; /* of each group of running jobs, for the plan in hand */
