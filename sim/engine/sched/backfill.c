@@ -157,7 +157,7 @@ bool backfill_keeps(struct walk *walk, struct task *task)
     task->due_in = hold->from <= replay->now ? replay->passes : 0;
     holds_remove(&replay->plan.holds, hold);
     task->lifted_in = replay->passes;
-    replay->walks++; /* what the tracks learnt held beside that reservation only */
+    walk_forget_failures(walk); /* what the tracks learnt held beside that reservation only */
     return false;
 }
 
