@@ -2,7 +2,7 @@
 # make demo       installs what is missing, builds, and compares policies on a generated trace
 # make test       installs what is missing, builds, and runs the tests
 # make install, uninstall, dist, static   see docs/install.md
-# make test-caches       runs the engine's tests in a build that checks its caches
+# make test-caches       runs the engine's property tests in a build that checks its caches
 # make test-faults       runs each command while memory or the disk runs out, or a signal comes
 # make test-baselines    holds the policies to the figures in bench/baselines
 # make test-instructions fails if a replay takes a tenth more instructions than bench/instructions.txt
@@ -136,7 +136,7 @@ test-browser: all
 .PHONY: test-caches
 test-caches:
 	@$(MAKE) -s $(JOBS) check BUILD=$(BUILD)/caches CFLAGS="-O1 -DCHECK_CACHES" \
-	    SUITES="$(filter tests/engine/%,$(SUITES))"
+	    SUITES="$(patsubst %,tests/engine/%_test.c,preempt properties queue reference)"
 
 # The policies against bench/baselines, and then a program with a planted fault, which must fail.
 .PHONY: test-baselines

@@ -213,13 +213,13 @@ static bool may_bring_room(const struct event *event)
     return event->kind != EVENT_TIMER && event->kind != EVENT_PASS && event->kind != EVENT_FAILURE;
 }
 
-/* A module's beat brings no node back, so those who wait for one must not wait through it. */
+/* A module's beat brings no node and no held component, so nobody waits through it for one. */
 static bool abandon_the_hopeless(struct replay *replay)
 {
     for (size_t i = 0; i < replay->events.heap.count; i++)
         if (may_bring_room(&replay->events.heap.items[i]))
             return false;
-    bool any = false;
+    bool any = hetjobs_are_deadlocked(replay) && hetjobs_give_up(replay);
     for (struct task *task; (task = job_without_room(replay, true)); any = true)
         lifecycle_abandon(replay, task, "its nodes never came back");
     if (any)

@@ -23,7 +23,6 @@ struct dice {
     bool limited;  /* the cluster file states limits */
     bool shares, gangs, unlimited, overfull, attempts;
     bool in_p, in_q;                 /* some row is, so a stack may name that partition */
-    int previous[MOST_ROWS];         /* the attempt that each row follows, or -1 */
     int rows, open_since[MOST_ROWS]; /* each row's submit, until another follows it */
 };
 

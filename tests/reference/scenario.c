@@ -104,7 +104,6 @@ static void say_attempt(struct dice *dice, int submit, int arrival)
 {
     int row = dice->rows++;
     SAY(dice, ",j%d", row);
-    dice->previous[row] = -1;
     if (!dice->attempts) {
         SAY(dice, ",,,");
         return;
@@ -115,7 +114,6 @@ static void say_attempt(struct dice *dice, int submit, int arrival)
     int previous = between(dice, 0, row);
     if (previous < row && dice->open_since[previous] < submit) {
         SAY(dice, "j%d", previous);
-        dice->previous[row] = previous;
         dice->open_since[previous] = INT_MAX;
     }
     dice->open_since[row] = submit;
@@ -150,13 +148,11 @@ static const char *draw_row(struct dice *dice, int submit)
     return take_text(dice);
 }
 
-/* Makes some neighbours the components of one job. None of them is the next attempt of another. */
+/* Makes some neighbours the components of one job. */
 static void tie_rows(struct dice *dice, text_list *rows)
 {
     for (size_t first = 0, size; first + 3 <= rows->count; first += size) {
         size = chance(dice, 15) ? (size_t)between(dice, 2, 3) : 1;
-        for (size_t i = first; i < first + size; i++)
-            size = dice->previous[i] >= (int)first ? i - first : size;
         for (size_t i = first; size > 1 && i < first + size; i++)
             rows->items[i] = arena_format(dice->arena, "%sparty%zu", rows->items[i], first);
     }

@@ -37,6 +37,15 @@ void hetjobs_leave(struct replay *replay, struct task *task)
     refuse(replay, hetjob, ANOTHER_CANNOT_START);
 }
 
+bool hetjobs_are_deadlocked(const struct replay *replay)
+{
+    size_t stuck = 0;
+    for (int i = 1; replay->tethers && replay->hetjobs && i <= replay->workload->hetjob_count; i++)
+        if (replay->hetjobs[i].arrived < replay->hetjobs[i].size)
+            stuck += replay->hetjobs[i].waiting.count;
+    return stuck == replay->queue.count;
+}
+
 bool hetjobs_give_up(struct replay *replay)
 {
     for (int i = 1; replay->hetjobs && i <= replay->workload->hetjob_count; i++) {

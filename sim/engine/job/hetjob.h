@@ -25,6 +25,9 @@ void hetjobs_leave(struct replay *replay, struct task *task);
 /* Starts every member, if all can start now. */
 bool hetjobs_start(struct walk *walk, struct hetjob *hetjob);
 
+/* Whether each waiting job is a component whose fellow is still held. */
+bool hetjobs_are_deadlocked(const struct replay *replay);
+
 /* When nothing more will happen: ends components whose fellow is still held. False if none is. */
 bool hetjobs_give_up(struct replay *replay);
 
