@@ -29,6 +29,7 @@ count_all() {
     count sweep sweep.csv -c sweep.json -p backfill
     count distinct distinct.csv -c distinct.json -p backfill
     count conserve mix.csv -c mix.json -p backfill:depth=all
+    count depth mix.csv -c mix.json -p backfill:depth=2
     count blocks mix.csv -c mix.json -p backfill+topology:wait=never
     count quota "${SITE[@]}" -p backfill+quota
     count limits "${SITE[@]}" -p backfill+limits:user_gpus=64,max_wall=1d
