@@ -13,6 +13,13 @@ const char *const FIGURE_NAMES[] = {
     [FIGURE_MEM_GB] = "mem_gb",
     [FIGURE_CHECKPOINT] = "checkpoint",
     [FIGURE_GPUS_REQUESTED] = "gpus_requested",
+    [FIGURE_QUEUED_UNTIL] = "queued_until",
+    [FIGURE_ARRAY_TASK] = "array_task",
+    [FIGURE_ARRAY_THROTTLE] = "array_throttle",
+    [FIGURE_NICE] = "nice",
+    [FIGURE_SWITCHES] = "switches",
+    [FIGURE_SWITCH_WAIT] = "switch_wait",
+    [FIGURE_SEGMENT_SIZE] = "segment_size",
     [FIGURE_GPU_UTIL] = "gpu_util",
     [FIGURE_SM_ACTIVE] = "sm_active",
     [FIGURE_MEM_BW] = "mem_bw",
@@ -33,6 +40,13 @@ static const char *const TEXT_NAMES[TEXT_KNOWN_COUNT] = {
     [TEXT_RAW_ID] = "raw_id",
     [TEXT_STARTS_WITH] = "starts_with",
     [TEXT_PREVIOUS_ATTEMPT] = "previous_attempt",
+    [TEXT_DEPENDENCY] = "dependency",
+    [TEXT_ARRAY_JOB] = "array_job",
+    [TEXT_PARTITIONS] = "partitions",
+    [TEXT_CONSTRAINT] = "constraint",
+    [TEXT_REQUIRED_NODES] = "required_node_list",
+    [TEXT_EXCLUDED_NODES] = "excluded_node_list",
+    [TEXT_RESERVATION] = "reservation",
 };
 
 static struct names *names_with_blank(struct arena *arena)
@@ -123,6 +137,16 @@ void trace_set_figure(struct trace *trace, size_t job, enum figure figure, doubl
     while (trace->figures[figure].count <= job)
         PUSH(trace->arena, trace->figures[figure], (double)NAN);
     trace->figures[figure].items[job] = value;
+}
+
+void trace_set_never_started(struct trace *trace, size_t job, fsim_time queued_until)
+{
+    struct job *waiter = &trace->jobs.items[job];
+    waiter->never_started = true;
+    waiter->start = TIME_UNKNOWN;
+    waiter->duration = 0;
+    trace_set_figure(trace, job, FIGURE_QUEUED_UNTIL,
+                     time_in_seconds(time_max(queued_until, waiter->submit)));
 }
 
 void trace_set_text(struct trace *trace, size_t job, int column, const char *value)

@@ -29,7 +29,9 @@ struct job {
     uint8_t job_class; /* an fsim_class */
     bool class_stated; /* by the input, so that no rule decides it */
     bool preemptible;
-    bool unfinished; /* still running when the trace was taken */
+    bool unfinished; /* still running, or still queued, when the trace was taken */
+    /* It waited until FIGURE_QUEUED_UNTIL. It has no start, and a duration of 0. */
+    bool never_started;
 };
 
 /* Numeric columns, in the native trace's units. NAN is unknown. */
@@ -38,7 +40,14 @@ enum figure {
     FIGURE_MEM_GB,
     FIGURE_CHECKPOINT,     /* seconds */
     FIGURE_GPUS_REQUESTED, /* where the job was given more than it asked for */
-    FIGURE_GPU_UTIL,
+    FIGURE_QUEUED_UNTIL,   /* seconds on the trace's clock */
+    FIGURE_ARRAY_TASK,
+    FIGURE_ARRAY_THROTTLE, /* the most tasks of its array that may run at once */
+    FIGURE_NICE,           /* the only one that may be negative */
+    FIGURE_SWITCHES,       /* the most leaf switches that it wants to span */
+    FIGURE_SWITCH_WAIT,    /* seconds for which it holds out for that */
+    FIGURE_SEGMENT_SIZE,   /* in nodes */
+    FIGURE_GPU_UTIL,       /* from here on they are measured */
     FIGURE_SM_ACTIVE,
     FIGURE_MEM_BW,
     FIGURE_TENSOR_ACTIVE,
@@ -62,6 +71,13 @@ enum {
     TEXT_RAW_ID,           /* Slurm's JobIDRaw, where it differs from the id */
     TEXT_STARTS_WITH,      /* the id of the first component of a heterogeneous job, on the others */
     TEXT_PREVIOUS_ATTEMPT, /* an id: see attempts.h */
+    TEXT_DEPENDENCY,       /* as for sbatch --dependency */
+    TEXT_ARRAY_JOB,        /* the id that the tasks of an array share */
+    TEXT_PARTITIONS,       /* all that it waited in, between commas, if they are several */
+    TEXT_CONSTRAINT,       /* as for sbatch --constraint */
+    TEXT_REQUIRED_NODES,   /* host lists, as for --nodelist and --exclude */
+    TEXT_EXCLUDED_NODES,
+    TEXT_RESERVATION, /* the names of those that it may run in, between commas */
     TEXT_KNOWN_COUNT
 };
 
@@ -158,12 +174,26 @@ int trace_find_text_column(const struct trace *trace, const char *name); /* -1 i
 /* Counts one row under `cause`: a short phrase, such as "never started". */
 void trace_tally(struct trace *trace, enum row_fate fate, const char *cause, double gpu_hours);
 
+/* Makes it a job that never started, and left the queue then. */
+void trace_set_never_started(struct trace *trace, size_t job, fsim_time queued_until);
+
 /* Lists a column of the input, once. `read_as` must last as the trace does; NULL if unused. */
 void trace_note_column(struct trace *trace, const char *name, const char *read_as);
 
 static inline double trace_figure(const struct trace *trace, size_t job, enum figure figure)
 {
     return job < trace->figures[figure].count ? trace->figures[figure].items[job] : (double)NAN;
+}
+
+/* Of a job that never started: when it was cancelled, or the trace was taken. */
+static inline fsim_time trace_queued_until(const struct trace *trace, size_t job)
+{
+    return llround(trace_figure(trace, job, FIGURE_QUEUED_UNTIL) * (double)FSIM_SECOND);
+}
+
+static inline bool trace_has_never_started(const struct trace *trace)
+{
+    return trace->figures[FIGURE_QUEUED_UNTIL].count;
 }
 
 static inline size_t trace_place(const struct trace *trace, size_t job)

@@ -23,7 +23,8 @@ static void check_job(const struct trace *trace, size_t index)
     ENSURE(job->time_limit == FSIM_NEVER || (job->time_limit > 0 && is_time(job->time_limit)));
     ENSURE(job->gpus >= 0 && job->gpus <= GPU_LIMIT && job->nodes >= 0);
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        ENSURE(!(trace_figure(trace, index, figure) < 0));
+        ENSURE(!(trace_figure(trace, index, figure) < 0) || figure == FIGURE_NICE ||
+               figure == FIGURE_QUEUED_UNTIL);
 }
 
 static void check_same_job(const struct trace *trace, const struct trace *again, size_t index)

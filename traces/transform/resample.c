@@ -218,6 +218,10 @@ static void copy_job(struct trace *trace, const struct trace *old, struct pick p
     job.id = id_in_round(trace->arena, job.id, picked.round);
     PUSH(trace->arena, trace->jobs, job);
     copy_columns(trace, old, picked);
+    if (job.never_started)
+        trace_set_never_started(trace, trace->jobs.count - 1,
+                                trace_queued_until(old, picked.job) + picked.submit -
+                                    old->jobs.items[picked.job].submit);
 }
 
 static bool check_size(const struct trace *trace, const struct resampling *terms, fsim_error *error)

@@ -34,6 +34,21 @@ struct trace *trace_select(struct arena *arena, const struct trace *trace, const
     return made;
 }
 
+const struct trace *trace_of_started(struct arena *arena, const struct trace *trace)
+{
+    if (!trace_has_never_started(trace))
+        return trace;
+    struct arena *scratch = arena_child(arena);
+    VECTOR(size_t) picks = {0};
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        if (!trace->jobs.items[i].never_started)
+            PUSH(scratch, picks, i);
+    struct trace *started = trace_select(arena, trace, picks.items, picks.count);
+    arena_destroy(scratch);
+    trace_renumber_names(started);
+    return started;
+}
+
 static int by_submit(const void *left, const void *right, void *context)
 {
     const struct job *jobs = context;

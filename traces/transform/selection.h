@@ -12,6 +12,9 @@ struct trace *trace_select(struct arena *arena, const struct trace *trace, const
  * Whatever replays a trace takes it in this form, so that the order of its rows decides nothing. */
 const struct trace *trace_by_submit(struct arena *arena, const struct trace *trace);
 
+/* Without the jobs that never started; the trace itself if it has none. */
+const struct trace *trace_of_started(struct arena *arena, const struct trace *trace);
+
 /* Numbers users, teams and the like in the order of their first jobs, and drops unused names.
  * Ties and seeded draws go by those numbers. */
 void trace_renumber_names(struct trace *trace);

@@ -172,6 +172,7 @@ static void note_folding(const struct folding *folding, text_list *notes)
 
 const struct trace *work_of_trace(struct arena *arena, const struct trace *trace, text_list *notes)
 {
+    trace = trace_of_started(arena, trace);
     struct arena *scratch = arena_child(arena);
     const size_t *previous = attempts_previous(scratch, trace);
     size_t count = previous ? trace->jobs.count : 0;

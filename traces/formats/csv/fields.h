@@ -8,7 +8,7 @@
 /* A table with no trace_format is in the first. A trace is written in the lowest that holds it. */
 enum { FIRST_FORMAT = 1, LATEST_FORMAT = 2 };
 
-/* In the order in which they are written. */
+/* In the order in which they are written, but for those that write.c puts last. */
 enum field {
     FIELD_ID,
     FIELD_SUBMIT,
@@ -28,6 +28,8 @@ enum field {
     FIELD_STATE,
     FIELD_UNFINISHED,
     FIELD_FIRST_FIGURE,
+    FIELD_QUEUED_UNTIL = FIELD_FIRST_FIGURE + FIGURE_QUEUED_UNTIL,
+    FIELD_NICE = FIELD_FIRST_FIGURE + FIGURE_NICE,
     FIELD_IDLE = FIELD_FIRST_FIGURE + FIGURE_COUNT,
     FIELD_IDLE_KNOWN, /* tells a job that was never idle from one that nobody watched */
     FIELD_FIRST_TEXT,

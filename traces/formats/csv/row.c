@@ -220,6 +220,11 @@ static bool complete(struct row *row, const char **dropped, fsim_error *error)
         return false;
     if (job->submit == TIME_UNKNOWN)
         return refuse_cell(row, FIELD_SUBMIT, UNKNOWN, error);
+    if (row->queued_until != TIME_UNKNOWN && job->start == TIME_UNKNOWN && job->duration <= 0) {
+        if (row->queued_until < job->submit)
+            return refuse_cell(row, FIELD_QUEUED_UNTIL, "is before the submit time", error);
+        trace_set_never_started(row->trace, row->index, row->queued_until);
+    }
     if (job->duration == TIME_UNKNOWN) {
         job->duration = 0;
         if (job->start == TIME_UNKNOWN &&
@@ -253,7 +258,8 @@ bool row_read(struct row_reader *rows, const char **dropped, fsim_error *error)
 {
     struct trace *trace = rows->reading->trace;
     size_t index = trace->jobs.count - 1;
-    struct row row = {rows, trace, &trace->jobs.items[index], index, TIME_UNKNOWN, TIME_UNKNOWN};
+    struct row row = {rows, trace, &trace->jobs.items[index], index};
+    row.end = row.wait = row.queued_until = TIME_UNKNOWN;
     row.job->submit = row.job->duration = TIME_UNKNOWN;
     row.job->gpus = -1;
     fsim_error later_faults;

@@ -47,7 +47,7 @@ struct row {
     struct trace *trace;
     struct job *job;
     size_t index;
-    fsim_time end, wait;
+    fsim_time end, wait, queued_until;
 };
 
 bool row_read_number(struct row *row, const struct binding *binding, const char *cell,

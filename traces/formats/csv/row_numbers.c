@@ -64,7 +64,12 @@ static bool store_figure(struct row *row, enum field field, double value, const 
     fsim_time checked;
     if (FIELDS[field].measure == MEASURE_SECONDS && !store_time(&checked, value, cell, error))
         return false;
-    trace_set_figure(row->trace, row->index, (enum figure)(field - FIELD_FIRST_FIGURE), value);
+    enum figure figure = (enum figure)(field - FIELD_FIRST_FIGURE);
+    bool is_whole = figure > FIGURE_QUEUED_UNTIL && figure < FIGURE_GPU_UTIL &&
+                    FIELDS[field].measure == MEASURE_COUNT;
+    if (is_whole && !check_count(fabs(value), INT32_MAX, cell, error))
+        return false;
+    trace_set_figure(row->trace, row->index, figure, value);
     return true;
 }
 
@@ -83,6 +88,8 @@ static bool store_number(struct row *row, enum field field, double value, const 
         return store_time(&row->end, value, cell, error);
     case FIELD_WAIT:
         return store_time(&row->wait, value, cell, error);
+    case FIELD_QUEUED_UNTIL:
+        return store_time(&row->queued_until, value, cell, error);
     case FIELD_DURATION:
         return store_time(&job->duration, value, cell, error);
     case FIELD_TIME_LIMIT:
@@ -142,7 +149,7 @@ static bool read_quantity(struct row_reader *reader, enum field field, const cha
         return read_instant(reader, field, cell, quantity, error);
     if (!cell_quantity(cell, reader->table->dialect.decimal, spec->measure, quantity, error))
         return false;
-    if (quantity->value < 0 && field != FIELD_PRIORITY)
+    if (quantity->value < 0 && field != FIELD_PRIORITY && field != FIELD_NICE)
         return error_input(error, "'%.100s' is negative", cell) ||
                error_remedy(error, "leave the cell empty if it is unknown");
     if (spec->measure != MEASURE_GB || quantity->has_unit || quantity->value == 0 ||
