@@ -1,10 +1,12 @@
+#include "engine/host/host.h"
+#include "engine/job/dependency.h"
+#include "engine/job/hetjob.h"
+#include "engine/sched/cycle.h"
 #include "base/prefetch.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
-#include "engine/queue/pending_reason.h"
-#include "engine/resource/fragmentation.h"
-#include "engine/resource/outages.h"
+#include "engine/job/outages.h"
 #include "engine/state.h"
 
 enum {
@@ -18,49 +20,43 @@ struct replay *replay_create(struct arena *arena, const struct replay_terms *ter
                              fsim_error *error)
 {
     struct replay *replay = NEW(arena, struct replay);
-    replay->arena = replay->events.arena = arena;
+    replay->arena = replay->clock.arena = arena;
     replay->terms = *terms;
     replay->workload = terms->workload;
-    replay->now = terms->workload->submits.from;
+    replay->clock.now = terms->workload->submits.from;
     if (terms->arrivals.sorted && terms->workload->trace->jobs.count)
-        replay->now = time_min(replay->now, terms->arrivals.sorted[0].time);
-    site_init(&replay->site, arena, terms->workload->cluster);
-    if (!modules_set_up(replay, error))
+        replay->clock.now = time_min(replay->clock.now, terms->arrivals.sorted[0].time);
+    site_init(&replay->resources.site, arena, terms->workload->cluster);
+    replay->error = error;
+    modules_take_census(&replay->modules, terms->workload, terms->arrivals.shaken);
+    const struct module blank = {host_table(&replay->modules.census), .replay = replay};
+    for (size_t i = 0; i < terms->module_count; i++)
+        modules_add(&replay->modules, arena, blank, &terms->modules[i]);
+    if (!modules_set_up(&replay->modules, error))
         return NULL;
-    site_finish(&replay->site);
+    site_finish(&replay->resources.site);
     return replay;
 }
 
 const struct site *replay_site(const struct replay *replay)
 {
-    return &replay->site;
+    return &replay->resources.site;
 }
 
 static void prepare(struct replay *replay)
 {
-    replay->real = select_add_view(replay);
-    replay->empty = select_add_view(replay);
-    replay->open = replay->modules.victims.count ? select_add_view(replay) : replay->real;
-    replay->empty->pristine = true;
-    preemptible_init(replay);
-    replay->arrived_mix = mix_create(replay->arena, replay->workload->largest_node);
-    replay->partitions =
-        NEW_ARRAY(replay->arena, struct partition_walk, replay->modules.census.partitions);
-    replay->users = NEW_ARRAY(replay->arena, struct user_walk, replay->modules.census.users);
-    devices_init(replay);
-    fragmentation_init(replay);
-    shapes_init(replay);
-    select_init(replay);
-    queue_init(replay);
-    plan_init(replay);
-    hetjobs_init(replay);
-    dependencies_init(replay);
-    if (replay->modules.rate.count)
-        residents_keep(replay);
-    calendar_init(replay);
-    outages_init(replay);
-    if (events_first(&replay->events))
-        replay->now = time_min(replay->now, events_first(&replay->events)->time);
+    struct modules *modules = &replay->modules;
+    /* A placer's `shape` is for how a job is spread, and may not make it a share. */
+    bool reshapes = modules->shape.count > (modules->placer->hooks->shape != NULL);
+    resources_init(&replay->resources, (struct resource_terms){&replay->workload->mix, modules->victims.count, reshapes, replay->terms.names_devices});
+    select_init(&replay->selector, &replay->resources, replay->workload, modules->placer);
+    plan_init(&replay->plan, &replay->resources, &replay->clock, &replay->selector, modules);
+    queue_init(&replay->queue, &replay->clock, modules, &replay->selector);
+    preempt_init(&replay->preemption, &replay->plan, modules);
+    jobs_init(&replay->jobs, &replay->queue, &replay->preemption, replay->terms.arrivals.seed);
+    cycle_init(&replay->sched, &replay->jobs);
+    if (clock_first(&replay->clock))
+        replay->clock.now = time_min(replay->clock.now, clock_first(&replay->clock)->time);
 }
 
 /* At FSIM_NEVER once all have come. */
@@ -87,8 +83,8 @@ static bool has_lapsed(const struct event *event)
 static fsim_time next_event_time(struct replay *replay)
 {
     const struct event *event;
-    while ((event = events_first(&replay->events)) && has_lapsed(event))
-        events_pop(&replay->events);
+    while ((event = clock_first(&replay->clock)) && has_lapsed(event))
+        clock_pop(&replay->clock);
     return event ? event->time : FSIM_NEVER;
 }
 
@@ -96,10 +92,10 @@ static void handle(struct replay *replay, struct event event)
 {
     switch ((enum event_kind)event.kind) {
     case EVENT_END:
-        stopping_finish(replay, event.task);
+        stopping_finish(&replay->jobs, event.task);
         break;
     case EVENT_BEGIN:
-        running_begin_reconfigured(replay, event.task);
+        running_begin_reconfigured(&replay->jobs, event.task);
         break;
     case EVENT_IDLE:
     case EVENT_TIMER:
@@ -107,39 +103,39 @@ static void handle(struct replay *replay, struct event event)
                       event.kind == EVENT_IDLE ? FSIM_IDLE : FSIM_TIMER, event.task);
         break;
     case EVENT_DEADLINE:
-        stopping_release(replay, event.task);
+        stopping_release(&replay->jobs, event.task);
         break;
     case EVENT_OUTLIVED:
-        running_outlive_estimate(replay, event.task);
+        running_outlive_estimate(&replay->jobs, event.task);
         break;
     case EVENT_RETURN:
-        lifecycle_return(replay, event.task);
+        lifecycle_return(&replay->jobs, event.task);
         break;
     case EVENT_RECLAIM:
-        stopping_evict(replay, event.task);
+        stopping_evict(&replay->jobs, event.task);
         break;
     case EVENT_REQUEUE:
-        lifecycle_enqueue(replay, event.task);
+        lifecycle_enqueue(&replay->jobs, event.task);
         break;
     case EVENT_PASS:
-        replay->pass_wanted = true;
+        replay->clock.pass_wanted = true;
         break;
     case EVENT_ARRIVE:
-        replay->coming--;
-        lifecycle_arrive(replay, event.phase);
+        replay->jobs.coming--;
+        lifecycle_arrive(&replay->jobs, event.phase);
         break;
     case EVENT_OUTAGE:
     case EVENT_RESTORE:
-        outages_switch(replay, event.phase, event.kind == EVENT_OUTAGE ? 1 : -1);
+        outages_switch(&replay->jobs, event.phase, event.kind == EVENT_OUTAGE ? 1 : -1);
         break;
     case EVENT_FAILURE:
-        outages_fail(replay, (int)event.phase);
+        outages_fail(&replay->jobs, (int)event.phase);
         break;
     case EVENT_REPAIR:
-        outages_repair(replay, (int)event.phase);
+        outages_repair(&replay->jobs, (int)event.phase);
         break;
     case EVENT_REVIEW:
-        calendar_review(replay, event.phase);
+        calendar_review(&replay->plan, event.phase);
         break;
     }
 }
@@ -148,18 +144,18 @@ static void handle(struct replay *replay, struct event event)
  * the event in hand, and the job of the next. */
 static struct event take_event(struct replay *replay)
 {
-    struct event event = events_pop(&replay->events);
-    const struct event *next = events_first(&replay->events);
-    if (replay->events.heap.count < MANY_EVENTS)
+    struct event event = clock_pop(&replay->clock);
+    const struct event *next = clock_first(&replay->clock);
+    if (replay->clock.heap.count < MANY_EVENTS)
         return event;
     if (next->task)
         prefetch(next->task, sizeof *next->task);
     if (event.task) {
         int node = event.task->only_piece.node;
-        __builtin_prefetch(event.task->devices.items);
-        __builtin_prefetch(&replay->site.extras[node]);
-        prefetch(&replay->real->rooms[node], sizeof(struct room));
-        prefetch(&replay->open->rooms[node], sizeof(struct room));
+        __builtin_prefetch(event.task->grant.devices.items);
+        __builtin_prefetch(&replay->resources.site.extras[node]);
+        prefetch(&replay->resources.real->rooms[node], sizeof(struct room));
+        prefetch(&replay->resources.open->rooms[node], sizeof(struct room));
     }
     return event;
 }
@@ -167,16 +163,16 @@ static struct event take_event(struct replay *replay)
 /* All ends, then timers, then arrivals, then one pass. */
 static void run_instant(struct replay *replay)
 {
-    while (next_event_time(replay) == replay->now)
+    while (next_event_time(replay) == replay->clock.now)
         handle(replay, take_event(replay));
-    for (struct arrival next; (next = next_arrival(replay)).time == replay->now;) {
-        if (!replay->tethers || !dependencies_hold(replay, next.job))
-            lifecycle_arrive(replay, next.job);
+    for (struct arrival next; (next = next_arrival(replay)).time == replay->clock.now;) {
+        if (!replay->jobs.tethers || !dependencies_hold(&replay->jobs, next.job))
+            lifecycle_arrive(&replay->jobs, next.job);
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)
             atomic_fetch_add(replay->terms.progress, PROGRESS_STEP);
     }
-    if (replay->pass_wanted)
-        cycle_run(replay);
+    if (replay->clock.pass_wanted)
+        cycle_run(&replay->sched);
 }
 
 static struct task *job_without_room(struct replay *replay, bool past_the_gates)
@@ -186,7 +182,7 @@ static struct task *job_without_room(struct replay *replay, bool past_the_gates)
         if (past_the_gates && !track->allowed)
             continue;
         for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
-            if (!queue_lane_fits(replay, replay->real, lane, track->allowed))
+            if (!queue_lane_fits(&replay->queue, replay->resources.real, lane, track->allowed))
                 return lane_head(lane);
     }
     return NULL;
@@ -195,15 +191,15 @@ static struct task *job_without_room(struct replay *replay, bool past_the_gates)
 /* Nothing more will happen. Jobs that have no room go first, since others may wait behind them. */
 static void break_deadlock(struct replay *replay)
 {
-    bool any_left = hetjobs_give_up(replay);
+    bool any_left = hetjobs_give_up(&replay->jobs);
     for (struct task *task; (task = job_without_room(replay, false)); any_left = true)
-        lifecycle_abandon(replay, task,
+        lifecycle_abandon(&replay->jobs, task,
                           task->lane->track->allowed ? "its nodes never came back"
                                                      : "the policy never let it start");
     while (!any_left && replay->queue.count)
-        lifecycle_abandon(replay, track_sample(replay->queue.tracks.items[0]),
+        lifecycle_abandon(&replay->jobs, track_sample(replay->queue.tracks.items[0]),
                           "the policy never let it start");
-    cycle_run(replay);
+    cycle_run(&replay->sched);
 }
 
 static bool may_bring_room(const struct event *event)
@@ -216,14 +212,14 @@ static bool may_bring_room(const struct event *event)
 /* A module's beat brings no node and no held component, so nobody waits through it for one. */
 static bool abandon_the_hopeless(struct replay *replay)
 {
-    for (size_t i = 0; i < replay->events.heap.count; i++)
-        if (may_bring_room(&replay->events.heap.items[i]))
+    for (size_t i = 0; i < replay->clock.heap.count; i++)
+        if (may_bring_room(&replay->clock.heap.items[i]))
             return false;
-    bool any = hetjobs_are_deadlocked(replay) && hetjobs_give_up(replay);
+    bool any = hetjobs_are_deadlocked(&replay->jobs) && hetjobs_give_up(&replay->jobs);
     for (struct task *task; (task = job_without_room(replay, true)); any = true)
-        lifecycle_abandon(replay, task, "its nodes never came back");
+        lifecycle_abandon(&replay->jobs, task, "its nodes never came back");
     if (any)
-        cycle_run(replay);
+        cycle_run(&replay->sched);
     return any;
 }
 
@@ -231,35 +227,34 @@ static bool abandon_the_hopeless(struct replay *replay)
 static bool is_over(struct replay *replay)
 {
     fsim_time end = replay->terms.window.to;
-    return !replay->active && !replay->coming && next_arrival(replay).time == FSIM_NEVER &&
-           (!replay->goes_down || end == FSIM_NEVER || next_event_time(replay) >= end);
+    return !replay->jobs.active && !replay->jobs.coming && next_arrival(replay).time == FSIM_NEVER &&
+           (!replay->jobs.goes_down || end == FSIM_NEVER || next_event_time(replay) >= end);
 }
 
 static void move_to(struct replay *replay, fsim_time time)
 {
-    if (time == replay->now)
+    if (time == replay->clock.now)
         return;
-    pending_reasons_assign(replay, time);
-    OBSERVE(replay, interval, (fsim_span){replay->now, time}, &replay->fleet);
-    replay->now = time;
+    jobs_observe(&replay->jobs, (fsim_span){replay->clock.now, time});
+    replay->clock.now = time;
 }
 
 void replay_run(struct replay *replay, const struct observer *observers, size_t count)
 {
-    replay->observers = observers;
-    replay->observers_end = observers + count;
     prepare(replay);
-    OBSERVE(replay, interval, (fsim_span){-TIME_LIMIT, replay->now}, &replay->fleet);
+    replay->jobs.observers = observers;
+    replay->jobs.observers_end = observers + count;
+    jobs_observe(&replay->jobs, (fsim_span){-TIME_LIMIT, replay->clock.now});
     for (int futile = 0; !is_over(replay);) {
         fsim_time arrival = next_arrival(replay).time;
         fsim_time time = time_min(arrival, next_event_time(replay));
-        bool stalled = arrival == FSIM_NEVER && !replay->coming && !replay->holding &&
-                       replay->active == replay->queue.count;
-        futile = stalled && replay->active ? futile + 1 : 0;
+        bool stalled = arrival == FSIM_NEVER && !replay->jobs.coming && !replay->jobs.holding &&
+                       replay->jobs.active == replay->queue.count;
+        futile = stalled && replay->jobs.active ? futile + 1 : 0;
         if (futile && time != FSIM_NEVER && abandon_the_hopeless(replay))
             continue;
         if (time == FSIM_NEVER || futile > MOST_FUTILE_TIMERS) {
-            ENSURE(stalled && !replay->claims.count);
+            ENSURE(stalled && !replay->jobs.claims.count);
             break_deadlock(replay);
             futile = 0;
             continue;
@@ -267,6 +262,6 @@ void replay_run(struct replay *replay, const struct observer *observers, size_t 
         move_to(replay, time);
         run_instant(replay);
     }
-    modules_report(replay);
+    modules_report(&replay->modules);
     move_to(replay, FSIM_NEVER);
 }

@@ -1,5 +1,5 @@
 /* Outages, node failures and advance reservations. */
-#include "engine/resource/outages.h"
+#include "engine/job/outages.h"
 #include "reference/state.h"
 
 #include <string.h>

@@ -2,10 +2,9 @@
 
 #include "cluster/models.h"
 #include "engine/select/locality.h"
-#include "engine/state.h"
 
 struct builder {
-    struct replay *replay;
+    struct jobs *jobs;
     struct task *task;
     const fsim_shape *request;
     struct shape *shape;
@@ -14,22 +13,22 @@ struct builder {
     int rank, offer;
 };
 
-static const struct node_group *nodes_of_model(struct replay *replay,
+static const struct node_group *nodes_of_model(struct jobs *jobs,
                                                const struct node_group *usable, int model)
 {
-    struct shapes *shapes = &replay->shapes;
+    struct shapes *shapes = &jobs->shapes;
     int key[] = {usable->number, model};
     size_t number = (size_t)names_add_n(shapes->model_keys, key, sizeof key);
     if (number < shapes->by_model.count)
         return shapes->by_model.items[number];
-    struct arena *scratch = arena_child(replay->arena);
-    struct bitmap nodes = bitmap_create(scratch, replay->site.nodes.count);
-    for (int node = 0; node < replay->site.node_count; node++)
-        if (bitmap_has(usable->nodes, node) && replay->site.nodes.items[node].model == model)
+    struct arena *scratch = arena_child(jobs->arena);
+    struct bitmap nodes = bitmap_create(scratch, jobs->site->nodes.count);
+    for (int node = 0; node < jobs->site->node_count; node++)
+        if (bitmap_has(usable->nodes, node) && jobs->site->nodes.items[node].model == model)
             bitmap_add(nodes, node);
-    const struct node_group *set = select_node_set(replay, nodes);
+    const struct node_group *set = resources_node_set(jobs->resources, nodes);
     arena_destroy(scratch);
-    PUSH(replay->arena, shapes->by_model, set);
+    PUSH(jobs->arena, shapes->by_model, set);
     return set;
 }
 
@@ -77,54 +76,54 @@ static double kernel_scale(const struct builder *builder, int model)
     const fsim_job *job = &builder->task->job;
     if (model < 0 || job->names_slice)
         return 1;
-    return builder->replay->workload->wishes[job->gpu_model].speed /
-           builder->replay->site.models.items[model].speed;
+    return builder->jobs->workload->wishes[job->gpu_model].speed /
+           builder->jobs->site->models.items[model].speed;
 }
 
 static struct option option_on(const struct builder *builder, int model, fsim_gpus gpus)
 {
     const struct node_group *usable = builder->usable;
     return (struct option){
-        .set = model < 0 ? usable : nodes_of_model(builder->replay, usable, model),
+        .set = model < 0 ? usable : nodes_of_model(builder->jobs, usable, model),
         .gpus = gpus,
         .model = model,
         .rank = builder->rank,
         .offer = builder->offer,
         .only_node = -1,
         .kernel_scale = kernel_scale(builder, model),
-        .counting_decides = builder->replay->modules.placer->hooks->flags & FSIM_FINDS_ANY_ROOM};
+        .counting_decides = builder->jobs->modules->placer->hooks->flags & FSIM_FINDS_ANY_ROOM};
 }
 
 static void keep_if_it_fits(struct builder *builder, struct option *option)
 {
-    struct replay *replay = builder->replay;
-    if (option->large.part && !devices_can_split(replay))
+    struct jobs *jobs = builder->jobs;
+    if (option->large.part && !resources_can_split(jobs->resources))
         return;
-    if (!select_fits(replay, replay->empty, builder->task, option))
+    if (!select_fits(jobs->selector, jobs->resources->empty, builder->task, option))
         return;
-    span_measure_option(replay, builder->task, option, builder->request->insists);
-    replay->shapes.placer_may_decline |= !option->counting_decides;
+    span_measure_option(jobs->selector, builder->task, option, builder->request->insists);
+    jobs->shapes.placer_may_decline |= !option->counting_decides;
     if (builder->shape->options.count == MAX_OPTIONS)
         guard_refuse(
-            arena_format(replay->arena, "a job can be served in more than %d ways", MAX_OPTIONS),
+            arena_format(jobs->arena, "a job can be served in more than %d ways", MAX_OPTIONS),
             "name fewer GPU models, or stack fewer modules that offer others");
-    PUSH(replay->arena, builder->shape->options, *option);
+    PUSH(jobs->arena, builder->shape->options, *option);
 }
 
 static void add_slices(struct builder *builder, int model, const fsim_profile *profile, int count,
                        bool carves)
 {
-    if (carves && (!builder->replay->site.carves_on_demand || count > 1))
+    if (carves && (!builder->jobs->site->carves_on_demand || count > 1))
         return;
     struct option option = option_on(builder, model, count * profile->fraction);
     struct need unit = {.slices = 1, .part = profile->fraction, .profile = profile};
-    while (builder->replay->site.models.items[model].profiles[unit.profile_number] != profile)
+    while (builder->jobs->site->models.items[model].profiles[unit.profile_number] != profile)
         unit.profile_number++;
     ENSURE(unit.profile_number < MAX_PROFILES);
     int nodes = builder->request->nodes ? builder->request->nodes : 1;
     /* Where GPUs are carved on demand, any that could be carved may come to be; but not for
      * a job of several slices, which carves none itself. */
-    unit.carves = builder->replay->site.carves_on_demand && count == 1;
+    unit.carves = builder->jobs->site->carves_on_demand && count == 1;
     split_evenly(builder, &option, unit, count, nodes);
     size_t before = builder->shape->options.count;
     keep_if_it_fits(builder, &option);
@@ -189,7 +188,7 @@ static void add_cpus_only(struct builder *builder)
 static void add_offer(struct builder *builder, const fsim_offer *offer)
 {
     builder->usable = offer->unasked
-                          ? nodes_of_model(builder->replay, builder->shape->usable, offer->model)
+                          ? nodes_of_model(builder->jobs, builder->shape->usable, offer->model)
                           : builder->shape->asked;
     if (offer->share && !offer->profile) {
         struct option option = option_on(builder, offer->model, offer->share);
@@ -208,8 +207,8 @@ static void add_offer(struct builder *builder, const fsim_offer *offer)
 
 static void add_named_slices(struct builder *builder, bool carves)
 {
-    const struct site *site = &builder->replay->site;
-    const struct wish *wish = &builder->replay->workload->wishes[builder->task->job.gpu_model];
+    const struct site *site = builder->jobs->site;
+    const struct wish *wish = &builder->jobs->workload->wishes[builder->task->job.gpu_model];
     int count = (int)((builder->request->gpus + wish->fraction - 1) / wish->fraction);
     for (size_t model = 0; model < site->models.count && count; model++) {
         const fsim_profile *profile = model_profile(&site->models.items[model], wish->profile);
@@ -222,7 +221,7 @@ static void add_named_slices(struct builder *builder, bool carves)
 static void add_request(struct builder *builder)
 {
     const fsim_shape *request = builder->request;
-    int models = (int)builder->replay->site.models.count;
+    int models = (int)builder->jobs->site->models.count;
     if (!request->gpus) {
         add_cpus_only(builder);
     } else if (builder->task->job.names_slice) {
@@ -240,13 +239,13 @@ static void add_request(struct builder *builder)
 
 static const char *cause_of_no_fit(const struct builder *builder)
 {
-    const struct replay *replay = builder->replay;
+    const struct jobs *jobs = builder->jobs;
     const struct node_group *usable = builder->usable;
     if (!usable->count)
         return "no node has its partition and GPU model";
-    if (builder->request->gpus > replay->site.gpus)
+    if (builder->request->gpus > jobs->site->gpus)
         return "it asks for more GPUs than the cluster has";
-    if (builder->request->gpus > replay->empty->sets.items[usable->number].free)
+    if (builder->request->gpus > jobs->resources->empty->sets.items[usable->number].free)
         return "it asks for more GPUs than the nodes that it may use have";
     if (builder->task->job.names_slice)
         return "no node has the MIG slices that it asks for";
@@ -275,11 +274,11 @@ static void note_only_node(struct option *option)
     while (!bitmap_has(option->set->nodes, option->only_node));
 }
 
-void options_build(struct replay *replay, struct task *task, const struct request *request,
+void options_build(struct jobs *jobs, struct task *task, const struct request *request,
                    struct shape *shape)
 {
-    struct builder builder = {replay, task, &request->shape, shape};
-    if (replay->site.bounds_cpus) {
+    struct builder builder = {jobs, task, &request->shape, shape};
+    if (jobs->site->bounds_cpus) {
         builder.cpus = amount_of(request->shape.cpus);
         builder.memory = amount_of(request->shape.mem_gb);
     }

@@ -2,10 +2,10 @@
 #ifndef ENGINE_JOB_ALTERNATIVES_H
 #define ENGINE_JOB_ALTERNATIVES_H
 
-#include "engine/job/request.h"
+#include "engine/job/jobs.h"
 
 /* Fills in a new shape's options and its ask, or the cause for which it has none. */
-void options_build(struct replay *replay, struct task *task, const struct request *request,
+void options_build(struct jobs *jobs, struct task *task, const struct request *request,
                    struct shape *shape);
 
 #endif

@@ -3,9 +3,9 @@
 #ifndef ENGINE_JOB_HETJOB_H
 #define ENGINE_JOB_HETJOB_H
 
-#include "engine/select/select.h"
+#include "engine/job/jobs.h"
 
-struct walk;
+
 
 struct hetjob {
     size_t size, arrived;
@@ -14,21 +14,21 @@ struct hetjob {
     const char *refusal;          /* why none of them can start */
 };
 
-void hetjobs_init(struct replay *replay);
+void hetjobs_init(struct jobs *jobs);
 
 /* For a job that has just arrived, whether or not it has joined the queue. */
-void hetjobs_arrive(struct replay *replay, struct task *task, size_t index);
+void hetjobs_arrive(struct jobs *jobs, struct task *task, size_t index);
 
 /* A member has ended without starting, and the others cannot start without it. */
-void hetjobs_leave(struct replay *replay, struct task *task);
+void hetjobs_leave(struct jobs *jobs, struct task *task);
 
-/* Starts every member, if all can start now. */
-bool hetjobs_start(struct walk *walk, struct hetjob *hetjob);
+/* Once all have arrived: starts every member, if all can start now. */
+bool hetjobs_start(struct jobs *jobs, struct hetjob *hetjob);
 
 /* Whether each waiting job is a component whose fellow is still held. */
-bool hetjobs_are_deadlocked(const struct replay *replay);
+bool hetjobs_are_deadlocked(const struct jobs *jobs);
 
 /* When nothing more will happen: ends components whose fellow is still held. False if none is. */
-bool hetjobs_give_up(struct replay *replay);
+bool hetjobs_give_up(struct jobs *jobs);
 
 #endif

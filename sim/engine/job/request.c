@@ -1,6 +1,6 @@
+#include "engine/job/jobs.h"
 #include "cluster/models.h"
 #include "engine/job/alternatives.h"
-#include "engine/state.h"
 
 /* A site's usual requests are few, and a track of one shape is the cheapest to scan. So the first
  * shapes of a range keep their own. The debug build shares eagerly, for small tests to get there.
@@ -11,12 +11,12 @@ enum { SHAPES_KEPT_APART = 0, RANGE_WIDTH_IN_BITS = 64 };
 enum { SHAPES_KEPT_APART = 4, RANGE_WIDTH_IN_BITS = 2 };
 #endif
 
-void shapes_init(struct replay *replay)
+void shapes_init(struct jobs *jobs)
 {
-    replay->shapes.keys = names_create(replay->arena);
-    replay->shapes.usable_keys = names_create(replay->arena);
-    replay->shapes.model_keys = names_create(replay->arena);
-    replay->shapes.range_keys = names_create(replay->arena);
+    jobs->shapes.keys = names_create(jobs->arena);
+    jobs->shapes.usable_keys = names_create(jobs->arena);
+    jobs->shapes.model_keys = names_create(jobs->arena);
+    jobs->shapes.range_keys = names_create(jobs->arena);
 }
 
 static bool model_suits(const fsim_model *model, const struct wish *wish)
@@ -29,19 +29,19 @@ static bool model_suits(const fsim_model *model, const struct wish *wish)
     return !wish->models.count;
 }
 
-bool shape_may_use(const struct replay *replay, const fsim_job *job, int node)
+bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job, int node)
 {
-    const fsim_node *hardware = &replay->site.nodes.items[node];
+    const fsim_node *hardware = &site->nodes.items[node];
     return site_node_serves(hardware,
-                            names_text(replay->workload->trace->partitions, job->partition)) &&
-           (!job->gpus || model_suits(&replay->site.models.items[hardware->model],
-                                      &replay->workload->wishes[job->gpu_model]));
+                            names_text(workload->trace->partitions, job->partition)) &&
+           (!job->gpus || model_suits(&site->models.items[hardware->model],
+                                      &workload->wishes[job->gpu_model]));
 }
 
-static bool passes_filters(const struct replay *replay, const fsim_job *job, int node)
+static bool passes_filters(const struct jobs *jobs, const fsim_job *job, int node)
 {
-    for (size_t i = 0; i < replay->modules.filter.count; i++) {
-        const struct module *module = replay->modules.filter.each[i];
+    for (size_t i = 0; i < jobs->modules->filter.count; i++) {
+        const struct module *module = jobs->modules->filter.each[i];
         if (!module->hooks->filter(module->self, job, node))
             return false;
     }
@@ -65,7 +65,7 @@ static int number_of(struct names *names, const struct key *key)
 }
 
 /* All but the CPUs and memory. */
-static void describe(struct replay *replay, const fsim_job *job, const struct request *request,
+static void describe(struct jobs *jobs, const fsim_job *job, const struct request *request,
                      struct key *key)
 {
     const fsim_shape *shape = &request->shape;
@@ -73,10 +73,10 @@ static void describe(struct replay *replay, const fsim_job *job, const struct re
     add_word(key, (int64_t)job->partition << 32 | job->gpu_model);
     add_word(key, shape->gpus);
     add_word(key, (int64_t)shape->nodes << 2 | shape->may_scatter << 1 | shape->insists);
-    if (replay->site.cluster->reservations.count)
-        add_word(key, calendar_entitlement(replay, job));
-    for (size_t i = 0; i < replay->modules.alike.count; i++) {
-        const struct module *module = replay->modules.alike.each[i];
+    if (jobs->site->cluster->reservations.count)
+        add_word(key, calendar_entitlement(jobs->plan, job));
+    for (size_t i = 0; i < jobs->modules->alike.count; i++) {
+        const struct module *module = jobs->modules->alike.each[i];
         if (module->hooks->filter || module->hooks->place)
             add_word(key, (int64_t)module->hooks->alike(module->self, job));
     }
@@ -87,29 +87,29 @@ static void describe(struct replay *replay, const fsim_job *job, const struct re
     }
 }
 
-static const struct node_group *find_usable(struct replay *replay, const fsim_job *job)
+static const struct node_group *find_usable(struct jobs *jobs, const fsim_job *job)
 {
-    struct arena *scratch = arena_child(replay->arena);
-    struct bitmap nodes = bitmap_create(scratch, replay->site.nodes.count);
-    for (int node = 0; node < replay->site.node_count; node++)
-        if (shape_may_use(replay, job, node) && passes_filters(replay, job, node))
+    struct arena *scratch = arena_child(jobs->arena);
+    struct bitmap nodes = bitmap_create(scratch, jobs->site->nodes.count);
+    for (int node = 0; node < jobs->site->node_count; node++)
+        if (shape_may_use(jobs->site, jobs->workload, job, node) && passes_filters(jobs, job, node))
             bitmap_add(nodes, node);
-    const struct node_group *set = select_node_set(replay, nodes);
+    const struct node_group *set = resources_node_set(jobs->resources, nodes);
     arena_destroy(scratch);
     return set;
 }
 
-static const struct node_group *usable_nodes(struct replay *replay, const fsim_job *job)
+static const struct node_group *usable_nodes(struct jobs *jobs, const fsim_job *job)
 {
-    if (replay->modules.filter.count)
-        return find_usable(replay, job);
-    struct shapes *shapes = &replay->shapes;
+    if (jobs->modules->filter.count)
+        return find_usable(jobs, job);
+    struct shapes *shapes = &jobs->shapes;
     int key[] = {job->partition, job->gpus ? job->gpu_model : 0};
     size_t number = (size_t)names_add_n(shapes->usable_keys, key, sizeof key);
     if (number == shapes->usable.count)
-        PUSH(replay->arena, shapes->usable, NULL);
+        PUSH(jobs->arena, shapes->usable, NULL);
     if (!shapes->usable.items[number])
-        shapes->usable.items[number] = find_usable(replay, job);
+        shapes->usable.items[number] = find_usable(jobs, job);
     return shapes->usable.items[number];
 }
 
@@ -119,10 +119,10 @@ static int64_t magnitude_of(double stated)
 }
 
 /* Adds to the key. NULL if the placer may decline the shape, for then less may not fit more. */
-static struct shape_range *range_for(struct replay *replay, const struct shape *shape,
+static struct shape_range *range_for(struct jobs *jobs, const struct shape *shape,
                                      const fsim_shape *request, struct key *key)
 {
-    struct shapes *shapes = &replay->shapes;
+    struct shapes *shapes = &jobs->shapes;
     add_word(key, magnitude_of(request->cpus) << 8 | magnitude_of(request->mem_gb));
     add_word(key, (int64_t)shape->options.count << 8 | (int64_t)key->count);
     for (size_t i = 0; i < shape->options.count; i++) {
@@ -134,8 +134,8 @@ static struct shape_range *range_for(struct replay *replay, const struct shape *
     }
     size_t number = (size_t)number_of(shapes->range_keys, key);
     if (number == shapes->ranges.count) {
-        struct shape_range *range = NEW(replay->arena, struct shape_range);
-        PUSH(replay->arena, shapes->ranges, range);
+        struct shape_range *range = NEW(jobs->arena, struct shape_range);
+        PUSH(jobs->arena, shapes->ranges, range);
     }
     return shapes->ranges.items[number];
 }
@@ -166,41 +166,41 @@ static void widen(struct arena *arena, struct shape *bound, const struct shape *
     }
 }
 
-static void join_range(struct replay *replay, struct shape *shape, struct shape_range *range)
+static void join_range(struct jobs *jobs, struct shape *shape, struct shape_range *range)
 {
     if (!range || ++range->shapes <= SHAPES_KEPT_APART)
         return;
     shape->range = range;
-    widen(replay->arena, &range->least, shape, time_min);
-    widen(replay->arena, &range->most, shape, time_max);
+    widen(jobs->arena, &range->least, shape, time_min);
+    widen(jobs->arena, &range->most, shape, time_max);
 }
 
-struct shape *shape_for(struct replay *replay, struct task *task, const struct request *request)
+struct shape *shape_for(struct jobs *jobs, struct task *task, const struct request *request)
 {
-    struct shapes *shapes = &replay->shapes;
+    struct shapes *shapes = &jobs->shapes;
     struct key key;
-    describe(replay, &task->job, request, &key);
+    describe(jobs, &task->job, request, &key);
     size_t common_words = key.count;
-    if (replay->site.bounds_cpus) {
+    if (jobs->site->bounds_cpus) {
         add_word(&key, amount_of(request->shape.cpus));
         add_word(&key, amount_of(request->shape.mem_gb));
     }
     int number = number_of(shapes->keys, &key);
     if ((size_t)number < shapes->all.count)
         return shapes->all.items[number];
-    struct shape *shape = NEW(replay->arena, struct shape);
+    struct shape *shape = NEW(jobs->arena, struct shape);
     shape->number = number;
     shape->partition = task->job.partition;
-    shape->asked = shape->usable = usable_nodes(replay, &task->job);
+    shape->asked = shape->usable = usable_nodes(jobs, &task->job);
     fsim_job on_any_model = task->job;
     on_any_model.gpu_model = 0;
     for (int i = 0; i < request->offer_count; i++)
         if (request->offers[i].unasked)
-            shape->usable = usable_nodes(replay, &on_any_model);
-    options_build(replay, task, request, shape);
+            shape->usable = usable_nodes(jobs, &on_any_model);
+    options_build(jobs, task, request, shape);
     key.count = common_words;
-    if (replay->site.bounds_cpus && shape->options.count)
-        join_range(replay, shape, range_for(replay, shape, &request->shape, &key));
-    PUSH(replay->arena, shapes->all, shape);
+    if (jobs->site->bounds_cpus && shape->options.count)
+        join_range(jobs, shape, range_for(jobs, shape, &request->shape, &key));
+    PUSH(jobs->arena, shapes->all, shape);
     return shape;
 }

@@ -2,11 +2,11 @@
 #ifndef ENGINE_JOB_STOP_H
 #define ENGINE_JOB_STOP_H
 
-#include "engine/job/job.h"
+#include "engine/job/jobs.h"
 
-void stopping_finish(struct replay *replay, struct task *task);
-void stopping_evict(struct replay *replay, struct task *task);
-void stopping_fail(struct replay *replay, struct task *task); /* running, or TASK_STARTING */
-void stopping_release(struct replay *replay, struct task *task);
+void stopping_finish(struct jobs *jobs, struct task *task);
+void stopping_evict(struct jobs *jobs, struct task *task);
+void stopping_fail(struct jobs *jobs, struct task *task); /* running, or TASK_STARTING */
+void stopping_release(struct jobs *jobs, struct task *task);
 
 #endif

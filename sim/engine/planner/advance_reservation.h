@@ -5,6 +5,8 @@
 
 #include "engine/select/select.h"
 
+struct plan;
+
 struct booking {
     struct bitmap nodes;
     fsim_span span;
@@ -21,27 +23,27 @@ struct calendar_of_site {
     uint64_t *others; /* room for a set of nodes */
 };
 
-void calendar_init(struct replay *replay);
+void calendar_init(struct plan *plan, const fsim_census *census);
 
 /* Equal for jobs that may use the same reservations. */
-int calendar_entitlement(struct replay *replay, const fsim_job *job);
+int calendar_entitlement(struct plan *plan, const fsim_job *job);
 
 /* Bars the nodes that the job may not use at some time in the span. */
-void calendar_bar(struct replay *replay, const fsim_job *job, fsim_span span);
+void calendar_bar(struct plan *plan, const fsim_job *job, fsim_span span);
 
 /* select_place for that span, on the job's own reservation if it can. It lifts every bar. */
-bool calendar_place(struct replay *replay, const struct view *view, const struct task *task,
+bool calendar_place(struct plan *plan, const struct view *view, const struct task *task,
                     struct option *option, fsim_span span);
 
 /* The first end after `time`, or FSIM_NEVER; and the last start before it, or TIME_UNKNOWN. */
-fsim_time calendar_next_opening(const struct replay *replay, fsim_time time);
-fsim_time calendar_last_closing(const struct replay *replay, fsim_time time);
+fsim_time calendar_next_opening(const struct plan *plan, fsim_time time);
+fsim_time calendar_last_closing(const struct plan *plan, fsim_time time);
 
 /* The planned outages that are under way there. In a view of the future, bars stand in for them. */
-int calendar_outages_on(const struct replay *replay, int node);
+int calendar_outages_on(const struct plan *plan, int node);
 
 /* For reservations that lapse when they stand unused. */
-void calendar_note_stop(struct replay *replay, const struct task *task);
-void calendar_review(struct replay *replay, size_t index);
+void calendar_note_stop(struct plan *plan, const struct task *task);
+void calendar_review(struct plan *plan, size_t index);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "engine/planner/reservation.h"
 
+struct plan;
+
 struct chart {
     VECTOR(struct slot {
         fsim_time from; /* until the next slot's */
@@ -15,9 +17,9 @@ struct chart {
 };
 
 /* For a hold that has just been added. */
-void chart_add(struct replay *replay, const struct hold *hold);
+void chart_add(struct plan *plan, const struct hold *hold);
 
 /* Bars the nodes that are reserved at some time in the span. */
-void chart_bar(struct replay *replay, fsim_span span);
+void chart_bar(struct plan *plan, fsim_span span);
 
 #endif

@@ -1,16 +1,16 @@
-#include "engine/job/slowdown.h"
+#include "engine/planner/plan.h"
+#include "engine/select/slowdown.h"
 #include "engine/planner/earliest_start.h"
 #include "engine/planner/window.h"
-#include "engine/preempt/preempt.h"
-#include "engine/state.h"
 
-void plan_init(struct replay *replay)
+
+void plan_init(struct plan *plan, struct resources *resources, struct clock *clock, struct selector *selector, const struct modules *modules)
 {
-    struct plan *plan = &replay->plan;
-    plan->kept_up = replay->modules.blocker;
-    plan->window = window_create(replay);
+    *plan = (struct plan){selector->arena, resources, &resources->site, resources->open, clock, selector, .kept_up = modules->blocker};
+    plan->window = window_create(plan);
     plan->wake_at = TIME_UNKNOWN;
-    holds_init(&plan->holds, replay->arena, replay->site.node_count);
+    holds_init(&plan->holds, plan->arena, plan->site->node_count);
+    calendar_init(plan, &modules->census);
 }
 
 fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown)
@@ -29,9 +29,9 @@ static bool ends_before(void *context, struct treap_node *a, struct treap_node *
     return a->length < b->length;
 }
 
-struct amounts plan_capacity(const struct replay *replay, int node)
+struct amounts plan_capacity(const struct plan *plan, int node)
 {
-    const fsim_node *hardware = &replay->site.nodes.items[node];
+    const fsim_node *hardware = &plan->site->nodes.items[node];
     return (struct amounts){hardware->mig ? 0 : hardware->gpus, site_cpus(hardware),
                             site_memory(hardware)};
 }
@@ -45,31 +45,30 @@ static void span_running(struct planner *planner, const struct task *task, bool 
                                               piece_amounts(&task->pieces.items[i]));
 }
 
-struct planner *plan_load_planner(struct replay *replay)
+struct planner *plan_load_planner(struct plan *plan)
 {
-    struct plan *plan = &replay->plan;
     if (plan->holds.planner)
         return plan->holds.planner;
-    int nodes = replay->site.node_count;
-    struct amounts *capacities = NEW_ARRAY(replay->arena, struct amounts, nodes);
+    int nodes = plan->site->node_count;
+    struct amounts *capacities = NEW_ARRAY(plan->arena, struct amounts, nodes);
     for (int node = 0; node < nodes; node++)
-        capacities[node] = plan_capacity(replay, node);
-    struct planner *planner = planner_create(replay->arena, capacities, nodes);
+        capacities[node] = plan_capacity(plan, node);
+    struct planner *planner = planner_create(plan->arena, capacities, nodes);
     for (struct treap_node *end = plan->ends.first; end; end = treap_next(end))
         span_running(planner, OWNER_OF(end, struct task, in_plan), true);
     holds_attach(&plan->holds, planner);
     return planner;
 }
 
-void plan_add_end(struct replay *replay, struct task *task, fsim_time end)
+void plan_add_end(struct plan *plan, struct task *task, fsim_time end)
 {
     task->in_plan.length = time_min(end, SOMEDAY);
-    if (replay->plan.kept_up) {
-        PUSH(replay->arena, replay->plan.unfiled, task);
-        task->unfiled_slot = replay->plan.unfiled.count;
+    if (plan->kept_up) {
+        PUSH(plan->arena, plan->unfiled, task);
+        task->unfiled_slot = plan->unfiled.count;
     }
-    if (replay->residents)
-        residents_add(replay, task);
+    if (plan->residents)
+        residents_add(plan, task);
 }
 
 void plan_file_ends(struct plan *plan)
@@ -85,9 +84,8 @@ void plan_file_ends(struct plan *plan)
     plan->unfiled.count = 0;
 }
 
-void plan_remove_end(struct replay *replay, struct task *task)
+void plan_remove_end(struct plan *plan, struct task *task)
 {
-    struct plan *plan = &replay->plan;
     if (task->unfiled_slot) {
         struct task *moved = plan->unfiled.items[--plan->unfiled.count];
         moved->unfiled_slot = task->unfiled_slot;
@@ -99,23 +97,23 @@ void plan_remove_end(struct replay *replay, struct task *task)
             span_running(plan->holds.planner, task, false);
         treap_remove(&plan->ends, &task->in_plan);
     }
-    if (replay->residents)
-        residents_remove(replay, task);
+    if (plan->residents)
+        residents_remove(plan, task);
 }
 
-void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices)
+void plan_move_end(struct plan *plan, struct task *task, fsim_time end, bool closes_devices)
 {
-    holds_clear(&replay->plan.holds);
-    plan_remove_end(replay, task);
+    holds_clear(&plan->holds);
+    plan_remove_end(plan, task);
     task->closes_devices = closes_devices;
-    plan_add_end(replay, task, end);
+    plan_add_end(plan, task, end);
 }
 
 void plan_imagine(struct view *view, const struct task *task, int step)
 {
     view_use(view, task->pieces.items, task->pieces.count, step);
     if (task->closes_devices)
-        claims_close_devices(view, task, step);
+        view_close_shared(view, &task->pieces, step);
 }
 
 /* Before its placement slows it further. */
@@ -124,16 +122,16 @@ static fsim_time least_length(const struct task *task, double slowdown)
     return slowdown == 1 ? task->in_lane.length : plan_length(task, task->estimate, slowdown);
 }
 
-bool plan_may_start_before(struct replay *replay, const struct task *task, option_mask options,
+bool plan_may_start_before(struct plan *plan, const struct task *task, option_mask options,
                            fsim_time time)
 {
     /* Reservations of whole nodes are rounded, and carving a GPU outlasts the job that does it. */
-    if (!replay->plan.holds.planner || replay->plan.holds.whole_nodes || replay->open->devices)
+    if (!plan->holds.planner || plan->holds.whole_nodes || plan->open->devices)
         return true;
     for (; options; options &= options - 1) {
-        struct option *option = &task->lane->shape->options.items[lowest_bit(options)];
-        fsim_time length = least_length(task, pace_planned(replay, task, option));
-        if (earliest_may_precede(replay, task, option, length, time))
+        struct option *option = &task->shape->options.items[lowest_bit(options)];
+        fsim_time length = least_length(task, pace_planned(plan->selector, task, option));
+        if (earliest_may_precede(plan, task, option, length, time))
             return true;
     }
     return false;
@@ -141,66 +139,65 @@ bool plan_may_start_before(struct replay *replay, const struct task *task, optio
 
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
  * would last into a further hold is sought again, for that length. */
-static bool find_for_option(struct replay *replay, const struct task *task, struct option *option,
+static bool find_for_option(struct plan *plan, const struct task *task, struct option *option,
                             fsim_time latest)
 {
-    struct placement *placement = &replay->candidate;
-    double slowdown = pace_planned(replay, task, option);
+    struct placement *placement = &plan->candidate;
+    double slowdown = pace_planned(plan->selector, task, option);
     fsim_time plain = least_length(task, slowdown);
     fsim_time length = plain;
     for (;;) {
-        replay->plan.furthest = time_max(replay->plan.furthest, fsim_after(replay->now, length));
-        if (!earliest_start(replay, task, option, length, latest))
+        plan->furthest = time_max(plan->furthest, fsim_after(plan->clock->now, length));
+        if (!earliest_start(plan, task, option, length, latest))
             return false;
         fsim_time delay =
-            placement->at == replay->now ? devices_delay(replay, &placement->pieces) : 0;
+            placement->at == plan->clock->now ? devices_delay(&plan->resources->devices, &placement->pieces, plan->clock->now) : 0;
         fsim_time placed = placement->spread == 1
                                ? plain
                                : plan_length(task, task->estimate, slowdown * placement->spread);
         placement->length = fsim_after(placed, delay);
-        if (placement->at == replay->now)
-            replay->plan.furthest =
-                time_max(replay->plan.furthest, fsim_after(replay->now, placement->length));
+        if (placement->at == plan->clock->now)
+            plan->furthest =
+                time_max(plan->furthest, fsim_after(plan->clock->now, placement->length));
         if (placement->length <= length ||
-            plan_last_obstacle(replay, fsim_after(placement->at, placement->length)) <
+            plan_last_obstacle(plan, fsim_after(placement->at, placement->length)) <
                 placement->at + length)
             return true;
-        if (replay->plan.overreach.spread == 0)
-            replay->plan.overreach = (struct overreach){placement->spread, delay};
+        if (plan->overreach.spread == 0)
+            plan->overreach = (struct overreach){placement->spread, delay};
         length = placement->length;
     }
 }
 
-bool plan_find(struct replay *replay, const struct task *task, option_mask options,
+struct placement *plan_find(struct plan *plan, const struct task *task, option_mask options,
                fsim_time latest)
 {
-    struct shape *shape = task->lane->shape;
-    const struct placement *chosen = &replay->chosen;
+    struct shape *shape = task->shape;
+    struct placement *best = &plan->best;
     bool found = false;
-    replay->plan.furthest = replay->now;
-    replay->plan.overreach.spread = 0;
+    plan->furthest = plan->clock->now;
+    plan->overreach.spread = 0;
     for (; options; options &= options - 1) {
         struct option *option = &shape->options.items[lowest_bit(options)];
         if (found)
-            latest = chosen->at - (option->rank > chosen->option->rank);
-        if (latest < replay->now)
+            latest = best->at - (option->rank > best->option->rank);
+        if (latest < plan->clock->now)
             break;
-        if (latest == replay->now && shape->options.count > 1 &&
-            !select_fits_now(replay, task, option))
+        if (latest == plan->clock->now && shape->options.count > 1 &&
+            !select_fits_now(plan->selector, task, option))
             continue;
-        if (find_for_option(replay, task, option, latest) &&
-            (!found || replay->candidate.at < chosen->at ||
-             select_prefers(&replay->candidate, chosen))) {
-            select_choose(replay);
+        if (find_for_option(plan, task, option, latest) &&
+            (!found || plan->candidate.at < best->at ||
+             select_prefers(&plan->candidate, best))) {
+            placement_swap(best, &plan->candidate);
             found = true;
         }
     }
-    return found;
+    return found ? best : NULL;
 }
 
-struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement)
+struct hold *plan_hold(struct plan *plan, struct task *task, const struct placement *placement)
 {
-    struct plan *plan = &replay->plan;
     fsim_time step = plan->holds.whole_nodes ? plan->terms.resolution : 0;
     fsim_span span = {placement->at, fsim_after(placement->at, placement->length)};
     if (step && span.from < SOMEDAY)
@@ -208,16 +205,16 @@ struct hold *plan_hold(struct replay *replay, struct task *task, const struct pl
     if (step && span.to < SOMEDAY)
         span.to = time_max(round_down(span.to, step), span.from + step);
     if (plan->holds.by_start.count && !plan->holds.whole_nodes)
-        plan_load_planner(replay);
+        plan_load_planner(plan);
     struct hold *hold = holds_add(&plan->holds, task, placement, span);
     if (plan->holds.whole_nodes)
-        chart_add(replay, hold);
+        chart_add(plan, hold);
     return hold;
 }
 
-fsim_time plan_last_obstacle(const struct replay *replay, fsim_time time)
+fsim_time plan_last_obstacle(const struct plan *plan, fsim_time time)
 {
-    fsim_time hold = holds_last_start_before(&replay->plan.holds, time);
-    return replay->calendar.bookings.count ? time_max(hold, calendar_last_closing(replay, time))
+    fsim_time hold = holds_last_start_before(&plan->holds, time);
+    return plan->calendar.bookings.count ? time_max(hold, calendar_last_closing(plan, time))
                                            : hold;
 }

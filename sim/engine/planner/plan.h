@@ -3,21 +3,29 @@
 #ifndef ENGINE_PLANNER_PLAN_H
 #define ENGINE_PLANNER_PLAN_H
 
+#include "engine/clock.h"
+#include "engine/planner/advance_reservation.h"
+#include "engine/planner/node_jobs.h"
 #include "engine/planner/node_timeline.h"
 #include "engine/planner/shadow_time.h"
 
 struct plan {
+    struct arena *arena;
+    struct resources *resources;
+    const struct site *site;
+    struct view *open;
+    struct clock *clock;
+    struct selector *selector;
+
+    struct calendar_of_site calendar;
+    resident_list *residents; /* by node, or NULL */
+    uint64_t passes;          /* counts the rounds of planning */
+    struct placement candidate, best; /* of plan_find */
     bool kept_up;                  /* only a stack that can reserve needs the planned ends */
     struct treap ends;             /* of tasks, by `in_plan` */
     VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
     struct holds holds;
     fsim_pass terms; /* of the pass in progress */
-    VECTOR(struct owed_hold {
-        struct task *task;
-        option_mask options;
-    })
-    owed; /* see sched/backfill.h */
-    size_t paid;
     struct window *window;
     struct chart chart;
     struct foresight foresight;
@@ -30,44 +38,44 @@ struct plan {
     fsim_time wake_at;
 };
 
-void plan_init(struct replay *replay);
+void plan_init(struct plan *plan, struct resources *resources, struct clock *clock, struct selector *selector, const struct modules *modules);
 
 /* How long a stretch is planned to take, with its work slowed by that factor. */
 fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown);
 
-void plan_add_end(struct replay *replay, struct task *task, fsim_time end);
-void plan_remove_end(struct replay *replay, struct task *task);
+void plan_add_end(struct plan *plan, struct task *task, fsim_time end);
+void plan_remove_end(struct plan *plan, struct task *task);
 
 /* Before `ends` or the foresight is read. */
 void plan_file_ends(struct plan *plan);
 
 /* The planner, with every filed job and reservation in it from now on. One reservation at a time
  * needs none, so EASY backfill does not pay for it. */
-struct planner *plan_load_planner(struct replay *replay);
+struct planner *plan_load_planner(struct plan *plan);
 
 /* What an empty node has free. */
-struct amounts plan_capacity(const struct replay *replay, int node);
+struct amounts plan_capacity(const struct plan *plan, int node);
 
 /* The holds were made on the old end, so this drops them. */
-void plan_move_end(struct replay *replay, struct task *task, fsim_time end, bool closes_devices);
+void plan_move_end(struct plan *plan, struct task *task, fsim_time end, bool closes_devices);
 
 /* Takes a task's room from a view of the future, or with a `step` of -1 gives it back. */
 void plan_imagine(struct view *view, const struct task *task, int step);
 
-/* The best of the earliest placements from now to `latest`, into `replay->chosen`. */
-bool plan_find(struct replay *replay, const struct task *task, option_mask options,
+/* The best of the earliest placements from now to `latest`, or NULL. It lasts until the next call. */
+struct placement *plan_find(struct plan *plan, const struct task *task, option_mask options,
                fsim_time latest);
 
 /* False only if the job's reservation would begin at `time` or later, and so would be the same
  * after the start of a job that ends by then. */
-bool plan_may_start_before(struct replay *replay, const struct task *task, option_mask options,
+bool plan_may_start_before(struct plan *plan, const struct task *task, option_mask options,
                            fsim_time time);
 
 /* Reserves what plan_find found. */
-struct hold *plan_hold(struct replay *replay, struct task *task, const struct placement *placement);
+struct hold *plan_hold(struct plan *plan, struct task *task, const struct placement *placement);
 
 /* The latest start before `time` of a hold or a booking, or TIME_UNKNOWN. */
-fsim_time plan_last_obstacle(const struct replay *replay, fsim_time time);
+fsim_time plan_last_obstacle(const struct plan *plan, fsim_time time);
 
 static inline fsim_time round_down(fsim_time time, fsim_time step)
 {

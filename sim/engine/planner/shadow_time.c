@@ -1,4 +1,5 @@
-#include "engine/state.h"
+
+#include "engine/planner/plan.h"
 
 #include <string.h>
 
@@ -56,17 +57,17 @@ void foresight_close_node(struct foresight *foresight, int node, int step)
 }
 
 /* A new one has released every job. */
-static struct prospect *prospect_at(struct replay *replay, int index)
+static struct prospect *prospect_at(struct plan *plan, int index)
 {
-    struct prospect *prospect = &replay->plan.foresight.prospects[index];
+    struct prospect *prospect = &plan->foresight.prospects[index];
     if (prospect->view)
         return prospect;
-    *prospect = (struct prospect){select_add_view(replay), NULL, SOMEDAY};
-    for (int node = 0; node < replay->site.node_count; node++)
-        if (replay->open->rooms[node].closed)
+    *prospect = (struct prospect){resources_add_view(plan->resources), NULL, SOMEDAY};
+    for (int node = 0; node < plan->site->node_count; node++)
+        if (plan->open->rooms[node].closed)
             view_close_node(prospect->view, node,
-                            replay->open->rooms[node].closed - calendar_outages_on(replay, node));
-    replay->plan.foresight.in_use |= bit_at(index);
+                            plan->open->rooms[node].closed - calendar_outages_on(plan, node));
+    plan->foresight.in_use |= bit_at(index);
     return prospect;
 }
 
@@ -102,37 +103,36 @@ static fsim_time last_end_by(const struct plan *plan, fsim_time time)
 }
 
 /* A victim that is due to leave at this very instant is gone at the next. */
-static bool some_end_is_due(const struct replay *replay)
+static bool some_end_is_due(const struct plan *plan)
 {
-    return replay->plan.ends.first && replay->plan.ends.first->length <= replay->now;
+    return plan->ends.first && plan->ends.first->length <= plan->clock->now;
 }
 
-fsim_time foresight_next_end(const struct replay *replay, fsim_time time)
+fsim_time foresight_next_end(const struct plan *plan, fsim_time time)
 {
-    return time == replay->now && some_end_is_due(replay) ? time + 1
-                                                          : first_end_after(&replay->plan, time);
+    return time == plan->clock->now && some_end_is_due(plan) ? time + 1
+                                                          : first_end_after(plan, time);
 }
 
-struct view *foresight_view(struct replay *replay, fsim_time time)
+struct view *foresight_view(struct plan *plan, fsim_time time)
 {
-    struct prospect *prospect = prospect_at(replay, 0);
+    struct prospect *prospect = prospect_at(plan, 0);
     if (prospect->released != time) {
-        replay->plan.foresight.answer_stands = false;
-        move_to(&replay->plan, prospect, time);
+        plan->foresight.answer_stands = false;
+        move_to(plan, prospect, time);
     }
     return prospect->view;
 }
 
 /* A group's estimate is the last end in it. Stage 0 has released nothing. */
-static void work_out_stages(struct replay *replay)
+static void work_out_stages(struct plan *plan)
 {
-    const struct plan *plan = &replay->plan;
-    struct foresight *foresight = &replay->plan.foresight;
+    struct foresight *foresight = &plan->foresight;
     fsim_time step = plan->terms.release;
-    fsim_time next = foresight_next_end(replay, replay->now);
+    fsim_time next = foresight_next_end(plan, plan->clock->now);
     fsim_time base = next < SOMEDAY ? round_down(next, step) + step : SOMEDAY;
-    foresight->staged_in = replay->passes;
-    foresight->stages[0] = (struct stage){replay->now, 0};
+    foresight->staged_in = plan->passes;
+    foresight->stages[0] = (struct stage){plan->clock->now, 0};
     foresight->stage_count = 1;
     for (int prospect = 1; next != FSIM_NEVER; prospect++, step = time_min(2 * step, SOMEDAY)) {
         if (next == SOMEDAY)
@@ -147,45 +147,44 @@ static void work_out_stages(struct replay *replay)
     }
 }
 
-const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next)
+const struct view *foresight_at(struct plan *plan, fsim_time time, fsim_time *next)
 {
-    struct foresight *foresight = &replay->plan.foresight;
+    struct foresight *foresight = &plan->foresight;
     foresight->answer_stands = false;
-    if (!replay->plan.terms.release || !replay->plan.holds.whole_nodes) {
-        struct prospect *prospect = prospect_at(replay, 0);
-        move_to(&replay->plan, prospect, time);
+    if (!plan->terms.release || !plan->holds.whole_nodes) {
+        struct prospect *prospect = prospect_at(plan, 0);
+        move_to(plan, prospect, time);
         *next = prospect->next ? prospect->next->length : FSIM_NEVER;
-        if (time == replay->now && some_end_is_due(replay))
+        if (time == plan->clock->now && some_end_is_due(plan))
             *next = time + 1;
         return prospect->view;
     }
-    if (!foresight->stage_count || foresight->staged_in != replay->passes)
-        work_out_stages(replay);
+    if (!foresight->stage_count || foresight->staged_in != plan->passes)
+        work_out_stages(plan);
     int at = 1;
     while (at < foresight->stage_count && foresight->stages[at].time <= time)
         at++;
     *next = at < foresight->stage_count ? foresight->stages[at].time : FSIM_NEVER;
-    struct prospect *prospect = prospect_at(replay, foresight->stages[at - 1].prospect);
-    move_to(&replay->plan, prospect, foresight->stages[at - 1].time);
+    struct prospect *prospect = prospect_at(plan, foresight->stages[at - 1].prospect);
+    move_to(plan, prospect, foresight->stages[at - 1].time);
     return prospect->view;
 }
 
-bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option)
+bool foresight_suffices(struct plan *plan, const struct task *task, struct option *option)
 {
-    return !replay->calendar.bookings.count && !option->large.profile &&
-           !select_fits_now(replay, task, option);
+    return !plan->calendar.bookings.count && !option->large.profile &&
+           !select_fits_now(plan->selector, task, option);
 }
 
 /* Steps back through the planned ends while the option may fit. True if it may at the next tick,
  * for a job that is overdue. Otherwise it cannot fit before the prospect's next end. */
-static bool step_back(struct replay *replay, struct prospect *prospect, struct option *option)
+static bool step_back(struct plan *plan, struct prospect *prospect, struct option *option)
 {
-    const struct plan *plan = &replay->plan;
-    fsim_time soonest = replay->now + 1;
+    fsim_time soonest = plan->clock->now + 1;
     move_to(plan, prospect, time_max(prospect->released, soonest));
     for (;;) {
         const struct treap_node *last = last_released(plan, prospect);
-        if (!last || !select_may_fit(replay, prospect->view, option))
+        if (!last || !select_may_fit(plan->selector, prospect->view, option))
             return false;
         move_to(plan, prospect, time_max(last->length - 1, soonest));
         if (last->length <= soonest)
@@ -193,38 +192,37 @@ static bool step_back(struct replay *replay, struct prospect *prospect, struct o
     }
 }
 
-fsim_time foresight_too_soon(struct replay *replay, struct option *option)
+fsim_time foresight_too_soon(struct plan *plan, struct option *option)
 {
-    struct prospect *prospect = prospect_at(replay, 0);
-    replay->plan.foresight.answer_stands = false;
-    if (option->large.profile || step_back(replay, prospect, option))
-        return replay->now;
-    return select_may_fit(replay, prospect->view, option) ? replay->now : prospect->released;
+    struct prospect *prospect = prospect_at(plan, 0);
+    plan->foresight.answer_stands = false;
+    if (option->large.profile || step_back(plan, prospect, option))
+        return plan->clock->now;
+    return select_may_fit(plan->selector, prospect->view, option) ? plan->clock->now : prospect->released;
 }
 
 /* Moves to the first planned end at which the placer takes the option, and places it. False if
  * there is none. */
-static bool settle(struct replay *replay, struct prospect *prospect, const struct task *task,
+static bool settle(struct plan *plan, struct prospect *prospect, const struct task *task,
                    struct option *option)
 {
-    struct plan *plan = &replay->plan;
     struct placement *answer = &plan->foresight.answer;
-    if (step_back(replay, prospect, option) &&
-        select_place(replay, prospect->view, task, option, answer))
+    if (step_back(plan, prospect, option) &&
+        select_place(plan->selector, prospect->view, task, option, answer))
         return true;
     while (prospect->next) {
         move_to(plan, prospect, prospect->next->length);
-        if (select_place(replay, prospect->view, task, option, answer))
+        if (select_place(plan->selector, prospect->view, task, option, answer))
             return true;
     }
     return false;
 }
 
-static bool find_answer(struct replay *replay, const struct task *task, struct option *option)
+static bool find_answer(struct plan *plan, const struct task *task, struct option *option)
 {
-    struct prospect *prospect = prospect_at(replay, 0);
-    struct placement *answer = &replay->plan.foresight.answer;
-    if (!settle(replay, prospect, task, option))
+    struct prospect *prospect = prospect_at(plan, 0);
+    struct placement *answer = &plan->foresight.answer;
+    if (!settle(plan, prospect, task, option))
         return false;
     answer->at = prospect->released;
     return true;
@@ -243,37 +241,37 @@ static void copy_placement(struct arena *arena, struct placement *to, const stru
 }
 
 /* The earliest time often has just enough nodes, and then any placer must take them all. */
-static bool has_no_choice(const struct replay *replay, const struct shape *shape,
+static bool has_no_choice(const struct plan *plan, const struct shape *shape,
                           const struct option *option)
 {
-    struct search search = {replay->plan.foresight.prospects[0].view, option->set, &option->large,
+    struct search search = {plan->foresight.prospects[0].view, option->set, &option->large,
                             NULL, FSIM_WHOLE_CLUSTER};
     return shape->options.count == 1 && !option->small_count &&
            search_count(&search, option->large_count + 1) == option->large_count;
 }
 
 /* Whether the answer rests on nothing but the nodes that fit. */
-static bool is_steady(const struct replay *replay, const struct shape *shape,
+static bool is_steady(const struct plan *plan, const struct shape *shape,
                       const struct option *option)
 {
-    unsigned flags = replay->modules.placer->hooks->flags;
+    unsigned flags = plan->selector->placer->hooks->flags;
     return option->counting_decides && !option->large.part &&
            ((!(flags & FSIM_USES_STRANDED) && flags & FSIM_IGNORES_DOMAINS) ||
-            has_no_choice(replay, shape, option));
+            has_no_choice(plan, shape, option));
 }
 
-bool foresight_earliest(struct replay *replay, const struct task *task, struct option *option,
+bool foresight_earliest(struct plan *plan, const struct task *task, struct option *option,
                         fsim_time latest)
 {
-    struct foresight *foresight = &replay->plan.foresight;
+    struct foresight *foresight = &plan->foresight;
     const struct placement *answer = &foresight->answer;
-    if (!foresight->answer_stands || answer->option != option || answer->at <= replay->now + 1) {
+    if (!foresight->answer_stands || answer->option != option || answer->at <= plan->clock->now + 1) {
         foresight->answer_stands = false;
-        if (!find_answer(replay, task, option))
+        if (!find_answer(plan, task, option))
             return false;
         foresight->answer_stands =
-            is_steady(replay, task->lane->shape, option) && answer->at > replay->now + 1;
+            is_steady(plan, task->shape, option) && answer->at > plan->clock->now + 1;
     }
-    copy_placement(replay->arena, &replay->candidate, answer);
+    copy_placement(plan->arena, &plan->candidate, answer);
     return answer->at <= latest;
 }

@@ -7,6 +7,8 @@
 
 #include "engine/select/select.h"
 
+struct plan;
+
 enum { MAX_STAGES = 64 };
 
 struct prospect {
@@ -41,25 +43,25 @@ void foresight_close_node(struct foresight *foresight, int node, int step);
 
 /* The first planned end after `time`, or FSIM_NEVER. A job that is overdue ends at the next tick.
  */
-fsim_time foresight_next_end(const struct replay *replay, fsim_time time);
+fsim_time foresight_next_end(const struct plan *plan, fsim_time time);
 
 /* Without the jobs that are planned to end by `time`. */
-struct view *foresight_view(struct replay *replay, fsim_time time);
+struct view *foresight_view(struct plan *plan, fsim_time time);
 
 /* Now, or a later time until which the running jobs alone keep the option out. */
-fsim_time foresight_too_soon(struct replay *replay, struct option *option);
+fsim_time foresight_too_soon(struct plan *plan, struct option *option);
 
 /* The same as a search sees it, with jobs released in groups if the pass says so. `next` becomes
  * the next time at which more is free, or FSIM_NEVER. */
-const struct view *foresight_at(struct replay *replay, fsim_time time, fsim_time *next);
+const struct view *foresight_at(struct plan *plan, fsim_time time, fsim_time *next);
 
 /* With no reservation, whether foresight_earliest can answer: nothing is booked, the option does
  * not fit now, and more room never takes a legal placement from it, as emptying a carved GPU may.
  */
-bool foresight_suffices(struct replay *replay, const struct task *task, struct option *option);
+bool foresight_suffices(struct plan *plan, const struct task *task, struct option *option);
 
-/* The earliest placement up to `latest`, into `replay->candidate`. */
-bool foresight_earliest(struct replay *replay, const struct task *task, struct option *option,
+/* The earliest placement up to `latest`, into `plan->candidate`. */
+bool foresight_earliest(struct plan *plan, const struct task *task, struct option *option,
                         fsim_time latest);
 
 #endif

@@ -1,14 +1,14 @@
 /* A node's room shrinks only where a reservation begins, so those are the instants to look at.
  * The planner knows the amounts then. It does not name GPUs, so with shares and slices the node's
  * pieces are counted instead. */
+#include "engine/planner/plan.h"
 #include "engine/planner/window.h"
 
-#include "engine/state.h"
 
 enum { CLOSABLE_DEVICES = 64 };
 
 struct window {
-    struct replay *replay;
+    struct plan *plan;
     struct view *view;        /* of the last interval after now; or NULL */
     struct least_free *known; /* by node, for that interval */
     VECTOR(int) reserved;     /* see list_reserved */
@@ -33,11 +33,11 @@ struct instant {
     uint64_t split_devices;
 };
 
-struct window *window_create(struct replay *replay)
+struct window *window_create(struct plan *plan)
 {
-    struct window *window = NEW(replay->arena, struct window);
-    window->replay = replay;
-    window->node_marks = NEW_ARRAY(replay->arena, uint64_t, replay->site.node_count);
+    struct window *window = NEW(plan->arena, struct window);
+    window->plan = plan;
+    window->node_marks = NEW_ARRAY(plan->arena, uint64_t, plan->site->node_count);
     return window;
 }
 
@@ -69,7 +69,7 @@ static struct amounts without(struct amounts free, const struct piece *piece)
 
 static void count_piece(struct window *window, struct instant *instant, const struct piece *piece)
 {
-    const struct site_node *node = &window->replay->site.extras[piece->node];
+    const struct site_node *node = &window->plan->site->extras[piece->node];
     instant->free = without(instant->free, piece);
     if (!names_device(piece) || node->mig)
         return;
@@ -81,14 +81,14 @@ static void count_piece(struct window *window, struct instant *instant, const st
 
 static struct instant free_at(struct window *window, int node, fsim_time time)
 {
-    struct replay *replay = window->replay;
-    const struct holds *holds = &replay->plan.holds;
-    struct instant instant = {plan_capacity(replay, node)};
-    if (!window->device_marks && replay->open->devices)
-        window->device_marks = NEW_ARRAY(replay->arena, uint64_t, replay->site.device_count);
+    struct plan *plan = window->plan;
+    const struct holds *holds = &plan->holds;
+    struct instant instant = {plan_capacity(plan, node)};
+    if (!window->device_marks && plan->open->devices)
+        window->device_marks = NEW_ARRAY(plan->arena, uint64_t, plan->site->device_count);
     window->mark++;
-    residents_keep(replay);
-    const resident_list *residents = &replay->residents[node];
+    residents_keep(plan);
+    const resident_list *residents = &plan->residents[node];
     for (size_t i = 0; i < residents->count; i++)
         if (residents->items[i].task->in_plan.length > time)
             count_piece(window, &instant, residents->items[i].piece);
@@ -103,11 +103,11 @@ static struct instant free_at(struct window *window, int node, fsim_time time)
 
 static void heed_pieces(struct window *window, const struct held *held, struct ahead *ahead)
 {
-    const struct site_node *node = &window->replay->site.extras[held->piece.node];
+    const struct site_node *node = &window->plan->site->extras[held->piece.node];
     struct instant then = free_at(window, held->piece.node, held->hold->from);
     ahead->least = amounts_min(ahead->least, then.free);
     ahead->has_parts |= held->piece.part != 0;
-    if (then.free.gpus < 1 && window->replay->open->devices && !node->mig)
+    if (then.free.gpus < 1 && window->plan->open->devices && !node->mig)
         ahead->closed_devices |=
             ~then.split_devices & ~(node->gpus < CLOSABLE_DEVICES ? bits_from(node->gpus) : 0);
 }
@@ -116,10 +116,10 @@ static void heed_pieces(struct window *window, const struct held *held, struct a
  * many more start. */
 static struct ahead look_ahead(struct window *window, int node, fsim_span interval)
 {
-    struct replay *replay = window->replay;
-    const struct holds *holds = &replay->plan.holds;
+    struct plan *plan = window->plan;
+    const struct holds *holds = &plan->holds;
     struct ahead ahead = {{INT64_MAX, INT64_MAX, INT64_MAX}};
-    bool by_pieces = replay->open->devices || holds->tentative.count;
+    bool by_pieces = plan->open->devices || holds->tentative.count;
     if (holds->planner && !by_pieces) {
         ahead.least = planner_least(holds->planner, node, interval).amounts;
         if (interval.to <= SOMEDAY)
@@ -133,26 +133,26 @@ static struct ahead look_ahead(struct window *window, int node, fsim_span interv
             heed_pieces(window, held, &ahead);
         else if (!holds->planner) /* this is the only reservation, and begins at the shadow time */
             ahead.least = without(
-                amounts_in(&foresight_view(replay, held->hold->from)->rooms[node]), &held->piece);
+                amounts_in(&foresight_view(plan, held->hold->from)->rooms[node]), &held->piece);
     }
     return ahead;
 }
 
 /* A kept reservation may name a GPU that has been emptied since. Nobody joins it there. */
-static void close_emptied(const struct replay *replay, struct view *view, int node)
+static void close_emptied(const struct plan *plan, struct view *view, int node)
 {
-    for (const struct held *held = replay->plan.holds.on_node[node]; held;
+    for (const struct held *held = plan->holds.on_node[node]; held;
          held = held->next_on_node)
-        if (names_device(&held->piece) && !replay->site.extras[node].mig &&
-            !view_device(replay->open, node, held->piece.device)->users)
+        if (names_device(&held->piece) && !plan->site->extras[node].mig &&
+            !view_device(plan->open, node, held->piece.device)->users)
             view_close_device(view, node, held->piece.device, 1);
 }
 
 /* Takes what is reserved at the start, and the places on split GPUs that are reserved later. */
-static void take_reserved(const struct replay *replay, struct view *view, int node,
+static void take_reserved(const struct plan *plan, struct view *view, int node,
                           fsim_span interval)
 {
-    for (const struct held *held = replay->plan.holds.on_node[node]; held;
+    for (const struct held *held = plan->holds.on_node[node]; held;
          held = held->next_on_node) {
         struct piece piece = held->piece;
         if (begins_within(held->hold, interval) && names_device(&piece))
@@ -166,8 +166,8 @@ static void take_reserved(const struct replay *replay, struct view *view, int no
 /* The view has the node as the running jobs leave it at the interval's start. */
 static void lower_node(struct window *window, struct view *view, int node, fsim_span interval)
 {
-    close_emptied(window->replay, view, node);
-    take_reserved(window->replay, view, node, interval);
+    close_emptied(window->plan, view, node);
+    take_reserved(window->plan, view, node, interval);
     struct ahead ahead = look_ahead(window, node, interval);
     const struct room *room = &view->rooms[node];
     struct amounts least = amounts_min(amounts_in(room), ahead.least);
@@ -177,10 +177,10 @@ static void lower_node(struct window *window, struct view *view, int node, fsim_
         view_close_device(view, node, device, 1);
 }
 
-static void release_ended(struct replay *replay, struct view *view, int node, fsim_time time)
+static void release_ended(struct plan *plan, struct view *view, int node, fsim_time time)
 {
-    residents_keep(replay);
-    const resident_list *residents = &replay->residents[node];
+    residents_keep(plan);
+    const resident_list *residents = &plan->residents[node];
     for (const struct resident *at = residents->items; at < residents->items + residents->count;
          at++) {
         if (at->task->in_plan.length > time)
@@ -193,13 +193,13 @@ static void release_ended(struct replay *replay, struct view *view, int node, fs
 
 static void draw_node(struct window *window, int node, fsim_span interval)
 {
-    struct replay *replay = window->replay;
+    struct plan *plan = window->plan;
     struct amounts least = window->known[node].amounts;
-    int closed = replay->open->rooms[node].closed;
-    closed -= closed ? calendar_outages_on(replay, node) : 0;
-    if (replay->open->devices) {
-        view_copy_node(window->view, replay->open, node, closed);
-        release_ended(replay, window->view, node, interval.from);
+    int closed = plan->open->rooms[node].closed;
+    closed -= closed ? calendar_outages_on(plan, node) : 0;
+    if (plan->open->devices) {
+        view_copy_node(window->view, plan->open, node, closed);
+        release_ended(plan, window->view, node, interval.from);
         lower_node(window, window->view, node, interval);
         return;
     }
@@ -210,17 +210,17 @@ static void draw_node(struct window *window, int node, fsim_span interval)
 const struct view *window_at(struct window *window, const struct node_group *nodes,
                              fsim_span interval, bool slides)
 {
-    struct replay *replay = window->replay;
+    struct plan *plan = window->plan;
     if (!window->view) {
-        window->view = select_add_view(replay);
-        window->known = NEW_ARRAY(replay->arena, struct least_free, replay->site.node_count);
+        window->view = resources_add_view(plan->resources);
+        window->known = NEW_ARRAY(plan->arena, struct least_free, plan->site->node_count);
     }
-    for (int node = 0; node < replay->site.node_count; node++) {
+    for (int node = 0; node < plan->site->node_count; node++) {
         struct least_free *known = &window->known[node];
         if ((nodes && !bitmap_has(nodes->nodes, node)) ||
             (slides && interval.from < known->next_edge && interval.to <= known->next_edge_beyond))
             continue;
-        *known = planner_least(replay->plan.holds.planner, node, interval);
+        *known = planner_least(plan->holds.planner, node, interval);
         draw_node(window, node, interval);
     }
     return window->view;
@@ -229,14 +229,14 @@ const struct view *window_at(struct window *window, const struct node_group *nod
 /* The nodes of the reservations that begin before `end`, each once. */
 static void list_reserved(struct window *window, fsim_time end)
 {
-    const hold_list *holds = &window->replay->plan.holds.by_start;
+    const hold_list *holds = &window->plan->holds.by_start;
     window->reserved.count = 0;
     window->mark++;
     for (size_t i = 0; i < holds->count && holds->items[i]->from < end; i++) {
         for (size_t part = 0; part < holds->items[i]->parts.count; part++) {
             int node = holds->items[i]->parts.items[part].piece.node;
             if (window->node_marks[node] != window->mark)
-                PUSH(window->replay->arena, window->reserved, node);
+                PUSH(window->plan->arena, window->reserved, node);
             window->node_marks[node] = window->mark;
         }
     }
@@ -256,9 +256,9 @@ void window_find_short(struct window *window, const struct demand *demand, fsim_
     for (size_t i = 0; i < window->reserved.count; i++) {
         int node = window->reserved.items[i];
         fsim_time until =
-            planner_earliest_on(window->replay->plan.holds.planner, node, demand, from);
+            planner_earliest_on(window->plan->holds.planner, node, demand, from);
         if (until > from && bitmap_has(demand->nodes, node))
-            PUSH(window->replay->arena, window->short_nodes, (struct short_node){node, until});
+            PUSH(window->plan->arena, window->short_nodes, (struct short_node){node, until});
     }
 }
 
@@ -274,9 +274,9 @@ bool window_may_have(const struct window *window, const struct search *search, i
 static bool bar_if_short(struct window *window, const struct option *option, int node,
                          fsim_time end)
 {
-    struct replay *replay = window->replay;
-    const struct room *room = &replay->open->rooms[node];
-    struct ahead ahead = look_ahead(window, node, (fsim_span){replay->now, end});
+    struct plan *plan = window->plan;
+    const struct room *room = &plan->open->rooms[node];
+    struct ahead ahead = look_ahead(window, node, (fsim_span){plan->clock->now, end});
     if (ahead.has_parts)
         return false;
     if (!ahead.closed && room->whole <= ahead.least.gpus && room->cpus <= ahead.least.cpus &&
@@ -284,8 +284,8 @@ static bool bar_if_short(struct window *window, const struct option *option, int
         return true;
     if (!ahead.closed && amounts_fit(need_amounts(option_least_need(option)), ahead.least))
         return option->only_node >= 0;
-    select_bar_node(&replay->placing, node);
-    return !replay->site.level_count || replay->modules.placer->hooks->flags & FSIM_IGNORES_DOMAINS;
+    select_bar_node(&plan->selector->placing, node);
+    return !plan->site->level_count || select_placer_has(plan->selector, FSIM_IGNORES_DOMAINS);
 }
 
 bool window_bar(struct window *window, const struct option *option, fsim_time end)

@@ -5,7 +5,9 @@
 
 #include "engine/planner/reservation.h"
 
-struct window *window_create(struct replay *replay);
+struct plan;
+
+struct window *window_create(struct plan *plan);
 
 /* For an interval that begins after now, once the planner is loaded. It is right for `nodes`, or
  * with NULL for all. With `slides`, nothing differs from the last call but that the interval lies

@@ -1,6 +1,8 @@
+#include "engine/plugin/hooks.h"
+
 #include "base/error.h"
-#include "engine/plugin/host.h"
-#include "engine/state.h"
+#include "base/guard.h"
+#include "base/limits.h"
 
 void module_fault(const struct module *module, const char *what)
 {
@@ -22,13 +24,14 @@ void modules_dismiss(struct askers *askers, const struct module *module)
     askers->count = kept;
 }
 
-static void add_module(struct replay *replay, const struct module_use *use)
+void modules_add(struct modules *modules, struct arena *arena, struct module blank, const struct module_use *use)
 {
-    struct modules *modules = &replay->modules;
     const fsim_module *hooks = use->module;
-    struct module *module = NEW(replay->arena, struct module);
-    *module = (struct module){host_table(&modules->census), replay, hooks,
-                              arena_copy(replay->arena, use->instance, 1, hooks->instance_size)};
+    struct module *module = arena_copy(arena, &blank, 1, sizeof blank);
+    module->modules = modules;
+    module->hooks = hooks;
+    module->self = arena_copy(arena, use->instance, 1, hooks->instance_size);
+    ENSURE(modules->all.count < MAX_MODULES);
     enlist(&modules->all, module, true);
     enlist(&modules->shape, module, hooks->shape);
     enlist(&modules->alike, module, hooks->alike);
@@ -53,11 +56,11 @@ static void add_module(struct replay *replay, const struct module_use *use)
         modules->fixed_keys++;
 }
 
-void modules_take_census(struct replay *replay)
+void modules_take_census(struct modules *modules, const struct workload *workload, bool shaken)
 {
-    const struct workload *workload = replay->workload;
     const struct cluster *cluster = workload->cluster;
-    replay->modules.census = (fsim_census){
+    modules->restart_cost = cluster->restart_cost;
+    modules->census = (fsim_census){
         .nodes = (int)cluster->nodes.count,
         .models = (int)cluster->models.count,
         .levels = (int)cluster->levels.count,
@@ -69,15 +72,15 @@ void modules_take_census(struct replay *replay)
         .jobs = workload->trace->jobs.count,
         .gpus = cluster_gpu_count(cluster) * FSIM_GPU,
         .submits = workload->submits,
-        .shaken = replay->terms.arrivals.shaken,
+        .shaken = shaken,
     };
 }
 
-static bool prepare_each(struct replay *replay, bool equipping, fsim_error *error)
+static bool prepare_each(struct modules *modules, bool equipping, fsim_error *error)
 {
-    replay->modules.equipping = equipping;
-    for (size_t i = 0; i < replay->modules.all.count; i++) {
-        struct module *module = replay->modules.all.each[i];
+    modules->equipping = equipping;
+    for (size_t i = 0; i < modules->all.count; i++) {
+        struct module *module = modules->all.each[i];
         bool (*hook)(void *, const fsim_host *) =
             equipping ? module->hooks->equip : module->hooks->setup;
         error->status = FSIM_OK;
@@ -90,25 +93,20 @@ static bool prepare_each(struct replay *replay, bool equipping, fsim_error *erro
     return true;
 }
 
-bool modules_set_up(struct replay *replay, fsim_error *error)
+bool modules_set_up(struct modules *modules, fsim_error *error)
 {
-    struct modules *modules = &replay->modules;
-    ENSURE(replay->terms.module_count <= MAX_MODULES);
-    modules_take_census(replay);
-    for (size_t i = 0; i < replay->terms.module_count; i++)
-        add_module(replay, &replay->terms.modules[i]);
     ENSURE(modules->placer && modules->order.count <= MAX_ORDERS);
-    replay->error = error;
+    
     modules->setting_up = true;
-    bool ready = prepare_each(replay, true, error) && prepare_each(replay, false, error);
+    bool ready = prepare_each(modules, true, error) && prepare_each(modules, false, error);
     modules->setting_up = false;
     return ready;
 }
 
-void modules_report(struct replay *replay)
+void modules_report(struct modules *modules)
 {
-    for (size_t i = 0; i < replay->modules.all.count; i++) {
-        struct module *module = replay->modules.all.each[i];
+    for (size_t i = 0; i < modules->all.count; i++) {
+        struct module *module = modules->all.each[i];
         if (module->hooks->report)
             module->hooks->report(module->self);
     }
@@ -150,13 +148,12 @@ static void adopt_shape(struct task *task, const fsim_shape *shape)
     task->stall_saved = shape->stall_saved;
 }
 
-void modules_shape(struct replay *replay, struct task *task, struct request *request)
+void modules_shape(struct modules *modules, struct task *task, struct request *request)
 {
-    struct modules *modules = &replay->modules;
     const fsim_job *job = &task->job;
     request->shape =
         (fsim_shape){job->gpus,  job->cpus,       job->mem_gb,
-                     job->nodes, job->time_limit, .restart = replay->site.cluster->restart_cost};
+                     job->nodes, job->time_limit, .restart = modules->restart_cost};
     request->offer_count = 0;
     modules->request = request;
     for (size_t i = 0; i < modules->shape.count; i++) {
@@ -179,26 +176,26 @@ void modules_shape(struct replay *replay, struct task *task, struct request *req
     }
 }
 
-const char *modules_admit(struct replay *replay, const struct task *task,
-                          const struct option *option)
+const char *modules_admit(struct modules *modules, const struct task *task,
+                          fsim_ask ask)
 {
     const char *cause = NULL;
-    fsim_ask ask = {option->gpus, option->model};
-    for (size_t i = 0; i < replay->modules.admit.count && !cause; i++) {
-        struct module *module = replay->modules.admit.each[i];
+    
+    for (size_t i = 0; i < modules->admit.count && !cause; i++) {
+        struct module *module = modules->admit.each[i];
         cause = module->hooks->admit(module->self, &task->job, &ask);
     }
     // cppcheck-suppress returnDanglingLifetime ; a hook's text must last, so it is not in `ask`
     return cause;
 }
 
-fsim_verdict modules_gate(struct replay *replay, const struct task *task,
-                          const struct option *option)
+fsim_verdict modules_gate(struct modules *modules, const struct task *task,
+                          fsim_ask ask)
 {
     fsim_verdict strongest = FSIM_PASS;
-    fsim_ask ask = {option->gpus, option->model};
-    for (size_t i = 0; i < replay->modules.gate.count; i++) {
-        struct module *module = replay->modules.gate.each[i];
+    
+    for (size_t i = 0; i < modules->gate.count; i++) {
+        struct module *module = modules->gate.each[i];
         fsim_verdict verdict = module->hooks->gate(module->self, &task->job, &ask);
         if ((unsigned)verdict > FSIM_REFUSE_AND_BLOCK)
             module_fault(module, "gave a verdict that does not exist");
@@ -208,31 +205,31 @@ fsim_verdict modules_gate(struct replay *replay, const struct task *task,
     return strongest;
 }
 
-int modules_strict_queue(struct replay *replay, const struct task *task)
+int modules_strict_queue(struct modules *modules, const struct task *task)
 {
     int number = FSIM_NO_QUEUE;
-    for (size_t i = 0; i < replay->modules.gate.count && number < 0; i++) {
-        const struct module *module = replay->modules.gate.each[i];
+    for (size_t i = 0; i < modules->gate.count && number < 0; i++) {
+        const struct module *module = modules->gate.each[i];
         if (module->hooks->strict_queue)
-            number = module->hooks->strict_queue(module->self, &task->job, replay->modules.blocker);
+            number = module->hooks->strict_queue(module->self, &task->job, modules->blocker);
     }
     return number;
 }
 
-bool modules_may_evict(struct replay *replay, const struct task *task)
+bool modules_may_evict(struct modules *modules, const struct task *task)
 {
-    for (size_t i = 0; i < replay->modules.victims.count; i++) {
-        const struct module *module = replay->modules.victims.each[i];
+    for (size_t i = 0; i < modules->victims.count; i++) {
+        const struct module *module = modules->victims.each[i];
         if (!module->hooks->may_evict || module->hooks->may_evict(module->self, &task->job))
             return true;
     }
     return false;
 }
 
-bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant)
+bool modules_protect(struct modules *modules, const struct task *victim, const struct task *claimant)
 {
-    for (size_t i = 0; i < replay->modules.protects.count; i++) {
-        struct module *module = replay->modules.protects.each[i];
+    for (size_t i = 0; i < modules->protects.count; i++) {
+        struct module *module = modules->protects.each[i];
         if (module->hooks->protects(module->self, &victim->job, &claimant->job))
             return true;
     }
@@ -241,7 +238,7 @@ bool modules_protect(struct replay *replay, const struct task *victim, const str
 
 void module_notify(struct module *module, fsim_event event, const struct task *task)
 {
-    struct modules *modules = &module->replay->modules;
+    struct modules *modules = module->modules;
     fsim_event outer_event = modules->event;
     const fsim_job *outer_job = modules->event_job;
     modules->event = event;
@@ -251,10 +248,10 @@ void module_notify(struct module *module, fsim_event event, const struct task *t
     modules->event_job = outer_job;
 }
 
-void modules_notify(struct replay *replay, fsim_event event, const struct task *task)
+void modules_notify(struct modules *modules, fsim_event event, const struct task *task)
 {
-    for (size_t i = 0; i < replay->modules.notify[event].count; i++)
-        module_notify(replay->modules.notify[event].each[i], event, task);
+    for (size_t i = 0; i < modules->notify[event].count; i++)
+        module_notify(modules->notify[event].each[i], event, task);
 }
 
 double module_key(const struct module *module, const struct task *task)

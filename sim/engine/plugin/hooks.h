@@ -2,11 +2,29 @@
 #ifndef ENGINE_PLUGIN_HOOKS_H
 #define ENGINE_PLUGIN_HOOKS_H
 
-#include "engine/job/request.h"
+#include "engine/job_record.h"
+#include "engine/workload/workload.h"
+
+enum { MAX_MODULES = 32, MAX_OFFERS = 48 };
+
+struct module_use {
+    const fsim_module *module; /* at this version's full size */
+    const void *instance;      /* with its parameters filled in; each replay takes a copy */
+};
+
+/* What the shape hooks made of a job. */
+struct request {
+    fsim_shape shape;
+    int offer_count;
+    fsim_offer offers[MAX_OFFERS];
+};
+
+
 
 struct module {
     fsim_host host; /* first, so that a host call finds its module */
-    struct replay *replay;
+    struct modules *modules;
+    struct replay *replay; /* for those calls alone */
     const fsim_module *hooks;
     void *self;
     struct names *numbers;
@@ -24,6 +42,7 @@ struct askers {
 };
 
 struct modules {
+    fsim_time restart_cost; /* the cluster's */
     fsim_census census;
     struct askers all, shape, alike, filter, admit, deadline, estimate, pass, order, gate, victims,
         protects, rate, notify[EVENT_KINDS];
@@ -40,21 +59,23 @@ struct modules {
     fsim_usage usage;
 };
 
-bool modules_set_up(struct replay *replay, fsim_error *error);
-void modules_take_census(struct replay *replay);
+/* `blank` has its host's calls and its replay filled in. */
+void modules_add(struct modules *modules, struct arena *arena, struct module blank, const struct module_use *use);
+bool modules_set_up(struct modules *modules, fsim_error *error);
+void modules_take_census(struct modules *modules, const struct workload *workload, bool shaken);
 void modules_dismiss(struct askers *askers, const struct module *module);
-void modules_report(struct replay *replay);
+void modules_report(struct modules *modules);
 
-void modules_shape(struct replay *replay, struct task *task, struct request *request);
-const char *modules_admit(struct replay *replay, const struct task *task,
-                          const struct option *option);
-fsim_verdict modules_gate(struct replay *replay, const struct task *task,
-                          const struct option *option);
+void modules_shape(struct modules *modules, struct task *task, struct request *request);
+const char *modules_admit(struct modules *modules, const struct task *task,
+                          fsim_ask ask);
+fsim_verdict modules_gate(struct modules *modules, const struct task *task,
+                          fsim_ask ask);
 /* The first that a gate names; negative if none does. */
-int modules_strict_queue(struct replay *replay, const struct task *task);
-bool modules_may_evict(struct replay *replay, const struct task *task);
-bool modules_protect(struct replay *replay, const struct task *victim, const struct task *claimant);
-void modules_notify(struct replay *replay, fsim_event event, const struct task *task);
+int modules_strict_queue(struct modules *modules, const struct task *task);
+bool modules_may_evict(struct modules *modules, const struct task *task);
+bool modules_protect(struct modules *modules, const struct task *victim, const struct task *claimant);
+void modules_notify(struct modules *modules, fsim_event event, const struct task *task);
 void module_notify(struct module *module, fsim_event event, const struct task *task);
 double module_key(const struct module *module, const struct task *task);
 

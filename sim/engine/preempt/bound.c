@@ -1,28 +1,27 @@
-#include "engine/job/running_list.h"
+#include "engine/preempt/running_list.h"
 #include "engine/preempt/preempt.h"
-#include "engine/state.h"
 
 /* A second module that takes or protects would move the first one's reach. */
-void preemptible_init(struct replay *replay)
+void preemptible_init(struct preemption *preemption)
 {
-    const struct modules *modules = &replay->modules;
+    const struct modules *modules = preemption->modules;
     if (modules->victims.count != 1)
         return;
     const struct module *module = modules->victims.each[0];
     if (!module->hooks->most_taken || modules->protects.count > (module->hooks->protects != NULL))
         return;
-    replay->preemptible = (struct preemptible){
-        module, select_add_view(replay),
-        NEW_ARRAY(replay->arena, struct team_preemptible, modules->census.teams)};
+    preemption->preemptible = (struct preemptible){
+        module, resources_add_view(preemption->plan->resources),
+        NEW_ARRAY(preemption->arena, struct team_preemptible, modules->census.teams)};
 }
 
-void preemptible_touch(struct replay *replay, const struct task *task)
+void preemptible_touch(struct preemption *preemption, const struct task *task)
 {
-    struct preemptible *preemptible = &replay->preemptible;
+    struct preemptible *preemptible = &preemption->preemptible;
     if (!preemptible->module || preemptible->teams[task->job.team].stale)
         return;
     preemptible->teams[task->job.team].stale = true;
-    PUSH(replay->arena, preemptible->stale, task->job.team);
+    PUSH(preemption->arena, preemptible->stale, task->job.team);
 }
 
 static void set_firm(struct preemptible *preemptible, struct task *task, bool firm)
@@ -34,27 +33,27 @@ static void set_firm(struct preemptible *preemptible, struct task *task, bool fi
     view_use(preemptible->firm, task->pieces.items, task->pieces.count, firm ? 1 : -1);
 }
 
-void preemptible_add(struct replay *replay, struct task *task)
+void preemptible_add(struct preemption *preemption, struct task *task)
 {
-    struct team_preemptible *team = &replay->preemptible.teams[task->job.team];
+    struct team_preemptible *team = &preemption->preemptible.teams[task->job.team];
     starts_link(&team->latest_started, task, AMONG_TEAM, true);
     team->loose++;
-    preemptible_touch(replay, task);
+    preemptible_touch(preemption, task);
 }
 
-void preemptible_remove(struct replay *replay, struct task *task)
+void preemptible_remove(struct preemption *preemption, struct task *task)
 {
-    struct team_preemptible *team = &replay->preemptible.teams[task->job.team];
-    set_firm(&replay->preemptible, task, false);
+    struct team_preemptible *team = &preemption->preemptible.teams[task->job.team];
+    set_firm(&preemption->preemptible, task, false);
     starts_unlink(&team->latest_started, task, AMONG_TEAM);
     team->loose--;
-    preemptible_touch(replay, task);
+    preemptible_touch(preemption, task);
 }
 
-void preemptible_hold(struct replay *replay, const struct task *task, int step)
+void preemptible_hold(struct preemption *preemption, const struct task *task, int step)
 {
-    if (replay->preemptible.module)
-        view_use(replay->preemptible.firm, task->pieces.items, task->pieces.count, step);
+    if (preemption->preemptible.module)
+        view_use(preemption->preemptible.firm, task->pieces.items, task->pieces.count, step);
 }
 
 static void review_team(struct preemptible *preemptible, int number)
@@ -85,21 +84,21 @@ static void check_team(const struct preemptible *preemptible, int number)
 }
 #endif
 
-bool preemptible_may_suffice(struct replay *replay, const struct shape *shape, option_mask options)
+bool preemptible_may_suffice(struct preemption *preemption, const struct shape *shape, option_mask options)
 {
-    struct preemptible *preemptible = &replay->preemptible;
+    struct preemptible *preemptible = &preemption->preemptible;
     if (!preemptible->module)
         return true;
     while (preemptible->stale.count)
         review_team(preemptible, preemptible->stale.items[--preemptible->stale.count]);
 #ifdef CHECK_CACHES
-    for (int team = 0; team < replay->modules.census.teams; team++)
+    for (int team = 0; team < preemption->modules->census.teams; team++)
         check_team(preemptible, team);
 #endif
     for (; options; options &= options - 1) {
         /* A share or a slice may fit beside a job and not without it, so more room is no bound. */
         const struct option *option = &shape->options.items[lowest_bit(options)];
-        if (option->large.part || select_has_room(&replay->placing, preemptible->firm, option))
+        if (option->large.part || select_has_room(&preemption->selector->placing, preemptible->firm, option))
             return true;
     }
     return false;

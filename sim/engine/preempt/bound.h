@@ -7,7 +7,9 @@
 #ifndef ENGINE_PREEMPT_BOUND_H
 #define ENGINE_PREEMPT_BOUND_H
 
-#include "engine/job/request.h"
+#include "engine/select/select.h"
+
+struct preemption;
 
 struct preemptible {
     const struct module *module; /* NULL if the stack gives no bound */
@@ -20,19 +22,19 @@ struct preemptible {
     VECTOR(int) stale;
 };
 
-void preemptible_init(struct replay *replay);
+void preemptible_init(struct preemption *preemption);
 
 /* A task has begun to run, or has stopped. */
-void preemptible_add(struct replay *replay, struct task *task);
-void preemptible_remove(struct replay *replay, struct task *task);
+void preemptible_add(struct preemption *preemption, struct task *task);
+void preemptible_remove(struct preemption *preemption, struct task *task);
 
 /* The task has been granted room, chosen or let off, which may move its team's bound. */
-void preemptible_touch(struct replay *replay, const struct task *task);
+void preemptible_touch(struct preemption *preemption, const struct task *task);
 
 /* A job that does not run yet holds its room, or with a `step` of -1 gives it up. */
-void preemptible_hold(struct replay *replay, const struct task *task, int step);
+void preemptible_hold(struct preemption *preemption, const struct task *task, int step);
 
 /* False if no eviction could make room for any of the options. */
-bool preemptible_may_suffice(struct replay *replay, const struct shape *shape, option_mask options);
+bool preemptible_may_suffice(struct preemption *preemption, const struct shape *shape, option_mask options);
 
 #endif

@@ -5,7 +5,9 @@
 #ifndef ENGINE_PREEMPT_DRY_RUN_H
 #define ENGINE_PREEMPT_DRY_RUN_H
 
-#include "engine/job/request.h"
+#include "engine/select/select.h"
+
+struct preemption;
 
 struct dry_run {
     VECTOR(struct vacancy {
@@ -24,16 +26,16 @@ struct dry_run {
 };
 
 /* The open view must be on trial. */
-void dry_run_begin(struct replay *replay, const struct task *claimant, option_mask options);
+void dry_run_begin(struct preemption *preemption, const struct task *claimant, option_mask options);
 
 /* Gives whether the view changed. */
-bool dry_run_add(struct replay *replay, struct task *victim);
+bool dry_run_add(struct preemption *preemption, struct task *victim);
 
 /* Puts the victim back, or with a `step` of -1 takes it out again. Gives whether the view changed.
  */
-bool dry_run_restore(struct replay *replay, const struct task *victim, int step);
+bool dry_run_restore(struct preemption *preemption, const struct task *victim, int step);
 
 /* Brings all of a victim's room into the view. */
-void dry_run_show(struct replay *replay, const struct task *victim);
+void dry_run_show(struct preemption *preemption, const struct task *victim);
 
 #endif

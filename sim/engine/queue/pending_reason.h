@@ -2,11 +2,9 @@
 #ifndef ENGINE_QUEUE_PENDING_REASON_H
 #define ENGINE_QUEUE_PENDING_REASON_H
 
-#include "fleetsim/types.h"
-
-struct replay;
+#include "engine/queue/queue.h"
 
 /* Sets each track's reason, and the fleet's demand by reason, from now up to `until`. */
-void pending_reasons_assign(struct replay *replay, fsim_time until);
+void pending_reasons_assign(struct queue *queue, struct fleet *fleet, fsim_time until);
 
 #endif

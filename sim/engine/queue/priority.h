@@ -2,36 +2,37 @@
 #ifndef ENGINE_QUEUE_PRIORITY_H
 #define ENGINE_QUEUE_PRIORITY_H
 
-#include "engine/state.h"
+#include "engine/queue/queue.h"
+
 
 /* Asks for the keys that never change. The others are asked for when they are needed. */
-void order_enter(struct replay *replay, struct task *task);
+void order_enter(struct queue *queue, struct task *task);
 
-const struct standing *order_standing(struct replay *replay, struct task *task);
-bool order_by_keys(struct replay *replay, struct task *a, struct task *b);
+const struct standing *order_standing(struct queue *queue, struct task *task);
+bool order_by_keys(struct queue *queue, struct task *a, struct task *b);
 
-static inline bool order_is_before(struct replay *replay, struct task *a, struct task *b)
+static inline bool order_is_before(struct queue *queue, struct task *a, struct task *b)
 {
-    return replay->modules.order.count ? order_by_keys(replay, a, b)
+    return queue->modules->order.count ? order_by_keys(queue, a, b)
                                        : a->standing.ticket < b->standing.ticket;
 }
 
-/* For treap_insert, with the replay as the context. */
+/* For treap_insert, with the queue as the context. */
 treap_before order_in_lane, order_in_track;
 
-void order_sort_lanes(struct replay *replay, struct track *track);
+void order_sort_lanes(struct queue *queue, struct track *track);
 
-static inline struct task *order_first(struct replay *replay, struct track *track)
+static inline struct task *order_first(struct queue *queue, struct track *track)
 {
-    if (track->keys_epoch != replay->queue.keys_epoch)
-        order_sort_lanes(replay, track);
+    if (track->keys_epoch != queue->keys_epoch)
+        order_sort_lanes(queue, track);
     return track_sample(track);
 }
 
 /* Whether a job of its team or its strict queue stands in its way. */
-bool order_is_blocked(struct replay *replay, struct task *task);
+bool order_is_blocked(struct queue *queue, struct task *task);
 
-bool order_is_after(struct replay *replay, struct task *task, const struct standing *standing);
+bool order_is_after(struct queue *queue, struct task *task, const struct standing *standing);
 
 struct order_query {
     const struct standing *after; /* or NULL */
@@ -43,7 +44,7 @@ struct order_query {
 /* The track's first job that answers the query, and that no job of its team or its strict queue
  * blocks. While `track->heads_known` stays set, the search goes on from where it stood; the query
  * may then only ask for less than before. */
-struct task *order_next(struct replay *replay, struct track *track,
+struct task *order_next(struct queue *queue, struct track *track,
                         const struct order_query *query);
 
 #endif

@@ -7,7 +7,8 @@
 #ifndef ENGINE_QUEUE_QUEUE_H
 #define ENGINE_QUEUE_QUEUE_H
 
-#include "engine/job/request.h"
+#include "engine/clock.h"
+#include "engine/select/select.h"
 
 struct lane {
     struct treap_node in_track; /* with its shortest job's length */
@@ -70,6 +71,7 @@ struct track {
 /* Jobs of which only the first may start. A claimant is among them until it does. */
 struct strict_queue {
     VECTOR(struct lane *) lanes; /* those with jobs */
+    VECTOR(struct task *) claimants;
     struct task *head;
     uint64_t known_in; /* the keys' epoch in which `head` was found; 0 once a job comes or goes */
 };
@@ -81,6 +83,12 @@ struct team_queue {
 };
 
 struct queue {
+    struct arena *arena;
+    const struct clock *clock;
+    struct modules *modules;
+    struct selector *selector;
+
+    bool walking; /* modules may not change their keys meanwhile */
     VECTOR(struct track *) tracks; /* those with jobs */
     size_t count;
     fsim_gpus gpus; /* that they ask for */
@@ -96,20 +104,20 @@ struct queue {
     VECTOR(struct strict_queue *) strict;
 };
 
-void queue_init(struct replay *replay);
+void queue_init(struct queue *queue, const struct clock *clock, struct modules *modules, struct selector *selector);
 
-struct lane *queue_lane_for(struct replay *replay, const struct task *task, struct shape *shape);
+struct lane *queue_lane_for(struct queue *queue, const struct task *task, struct shape *shape);
 
 /* The lane in which a shape's claimants keep their clocks. */
-struct lane *queue_claim_lane(struct replay *replay, struct shape *shape);
+struct lane *queue_claim_lane(struct queue *queue, struct shape *shape);
 
 /* The task's ticket and its `in_lane` length must be set. */
-void queue_join(struct replay *replay, struct task *task, struct lane *lane);
-void queue_leave(struct replay *replay, struct task *task);
+void queue_join(struct queue *queue, struct task *task, struct lane *lane);
+void queue_leave(struct queue *queue, struct task *task);
 
 /* Marks a team's verdicts as stale; and asks the modules again about those that are. */
-void queue_regate(struct replay *replay, int team);
-void queue_refresh_verdicts(struct replay *replay);
+void queue_regate(struct queue *queue, int team);
+void queue_refresh_verdicts(struct queue *queue);
 
 /* The search for the track's next job begins again. */
 static inline void track_forget_candidate(struct track *track)
@@ -146,9 +154,34 @@ static inline struct task *track_sample(const struct track *track)
 }
 
 /* Both are for use outside a trial. The second is what queue_track_fit remembers. */
-bool queue_lane_fits(struct replay *replay, const struct view *view, const struct lane *lane,
+bool queue_lane_fits(struct queue *queue, const struct view *view, const struct lane *lane,
                      option_mask options);
-enum track_fit queue_range_fit(struct replay *replay, const struct view *view,
+enum track_fit queue_range_fit(struct queue *queue, const struct view *view,
                                const struct track *track, option_mask options);
+
+/* select_fits_any, outside a trial. A pass asks it of each track again and again. */
+static inline enum track_fit queue_track_fit(struct queue *queue, const struct view *view, struct track *track, option_mask options)
+{
+    if (track->last_asked.changes != view->changes || track->last_asked.view != view ||
+        track->last_asked.options != options) {
+        track->last_asked.view = view;
+        track->last_asked.changes = view->changes;
+        track->last_asked.options = options;
+        track->last_asked.fit =
+            track->shape->range ? queue_range_fit(queue, view, track, options)
+            : select_fits_any(queue->selector, view, track_sample(track), track->shape, options) ? FITS_ALL : FITS_NONE;
+    }
+#ifdef CHECK_CACHES
+    for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
+        ENSURE(track->last_asked.fit != (queue_lane_fits(queue, view, lane, options) ? FITS_NONE : FITS_ALL));
+#endif
+    return track->last_asked.fit;
+}
+
+/* Whether any of its jobs does. */
+static inline bool queue_track_fits(struct queue *queue, const struct view *view, struct track *track, option_mask options)
+{
+    return queue_track_fit(queue, view, track, options) != FITS_NONE;
+}
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ENGINE_RESOURCE_ALLOCATION_H
 #define ENGINE_RESOURCE_ALLOCATION_H
 
+#include "base/arena.h"
 #include "fleetsim/policy.h"
 
 /* CPUs and gigabytes are counted in millionths. A node that states none has more than enough. */
@@ -36,6 +37,8 @@ struct piece {
     const fsim_profile *profile;
     int64_t cpus, memory;
 };
+
+typedef VECTOR(struct piece) piece_list;
 
 static inline fsim_gpus piece_gpus(const struct piece *piece)
 {

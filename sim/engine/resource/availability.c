@@ -178,6 +178,13 @@ void view_close_device(struct view *view, int node, int device, int step)
     forget_places(view, node);
 }
 
+void view_close_shared(struct view *view, const piece_list *pieces, int step)
+{
+    for (size_t i = 0; i < pieces->count; i++)
+        if (pieces->items[i].part)
+            view_close_device(view, pieces->items[i].node, pieces->items[i].device, step);
+}
+
 static void set_room(struct view *view, int node, const struct room *amounts)
 {
     struct room *room = &view->rooms[node];

@@ -93,6 +93,10 @@ static inline void view_give(struct view *view, const struct piece *pieces, size
 void view_close_node(struct view *view, int node, int step);
 void view_close_device(struct view *view, int node, int device, int step);
 
+/* Closes the GPUs on which these are shares or slices. A GPU that a victim shares takes no newcomer,
+ * or it might never come free. */
+void view_close_shared(struct view *view, const piece_list *pieces, int step);
+
 void view_set_room(struct view *view, int node, int whole, int64_t cpus, int64_t memory,
                    int closed);
 

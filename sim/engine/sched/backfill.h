@@ -8,21 +8,21 @@
 #include "engine/sched/queue_scan.h"
 
 /* Stops its partition, passes it over, or owes it a reservation. */
-void backfill_block(struct walk *walk, struct task *task, option_mask options);
+void backfill_block(struct scheduler *sched, struct task *task, option_mask options);
 
-void backfill_pay_all(struct walk *walk);
+void backfill_pay_all(struct scheduler *sched);
 
-/* Whether the job can start now and delay no reservation; if so, where, in `replay->chosen`. */
-bool backfill_allows_start(struct walk *walk, struct task *task, option_mask options);
+/* Where the job can start now and delay no reservation, as plan_find gives it; or NULL. */
+const struct placement *backfill_find_start(struct scheduler *sched, struct task *task, option_mask options);
 
 /* Whether the job's reservation from an earlier pass stands as it is. */
-bool backfill_keeps(struct walk *walk, struct task *task);
+bool backfill_keeps(struct scheduler *sched, struct task *task);
 
 /* For a job that cannot start. If its kept reservation has come and it has room, it needs longer
  * than was planned, and later jobs lose theirs. Else they could put each other off for ever. */
-bool backfill_overrules(struct walk *walk, const struct task *task, option_mask options);
+bool backfill_overrules(struct scheduler *sched, const struct task *task, option_mask options);
 
 /* At the end of a pass. */
-void backfill_close(struct walk *walk);
+void backfill_close(struct scheduler *sched);
 
 #endif

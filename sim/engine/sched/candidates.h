@@ -6,15 +6,15 @@
 #include "engine/sched/queue_scan.h"
 
 /* Before each of the calls below. */
-void candidates_refresh(struct walk *walk);
+void candidates_refresh(struct scheduler *sched);
 
 /* Whether some job may yet start or claim, in this walk or the next of the pass. */
-bool candidates_have_hope(struct walk *walk);
+bool candidates_have_hope(struct scheduler *sched);
 
 /* NULL if none is left. */
-struct task *candidates_next(struct walk *walk);
+struct task *candidates_next(struct scheduler *sched);
 
 /* False if no eviction can help the track's jobs, as things stand. */
-bool candidates_may_claim(struct walk *walk, struct track *track);
+bool candidates_may_claim(struct scheduler *sched, struct track *track);
 
 #endif

@@ -2,23 +2,9 @@
 #ifndef ENGINE_SCHED_CYCLE_H
 #define ENGINE_SCHED_CYCLE_H
 
-#include "fleetsim/types.h"
+#include "engine/sched/queue_scan.h"
 
-struct replay;
-
-/* How far the pass has got in one partition. */
-struct partition_walk {
-    uint64_t round;
-    int64_t reserved;
-    bool stopped;  /* no later job may start */
-    bool skipping; /* a job that cannot start needs no visit */
-};
-
-struct user_walk {
-    uint64_t round;
-    int64_t tested;
-};
-
-void cycle_run(struct replay *replay);
+void cycle_init(struct scheduler *sched, struct jobs *jobs);
+void cycle_run(struct scheduler *sched);
 
 #endif

@@ -2,13 +2,46 @@
 #ifndef ENGINE_SCHED_QUEUE_SCAN_H
 #define ENGINE_SCHED_QUEUE_SCAN_H
 
-#include "engine/state.h"
+
+#include "engine/job/jobs.h"
+
+/* How far the pass has got in one partition. */
+struct partition_walk {
+    uint64_t round;
+    int64_t reserved;
+    bool stopped;  /* no later job may start */
+    bool skipping; /* a job that cannot start needs no visit */
+};
+
+struct user_walk {
+    uint64_t round;
+    int64_t tested;
+};
 
 enum walk_scope { WALK_ALL, WALK_OWED, WALK_REST };
 
-struct walk {
-    struct replay *replay;
-    const fsim_pass *terms;
+struct scheduler {
+    struct arena *arena;
+    const struct view *open;
+    struct clock *clock;
+    const struct modules *modules;
+    struct plan *plan;
+    struct queue *queue;
+    struct jobs *jobs;
+    const fsim_pass *terms; /* the plan's */
+
+    uint64_t walks; /* see walk_forget_failures */
+    struct partition_walk *partitions;
+    struct user_walk *users;
+    VECTOR(struct track *) candidates, startable; /* tracks with jobs to visit, and to start */
+
+    /* Of the cycle in progress. */
+    VECTOR(struct deferred {
+        struct task *task;
+        option_mask options;
+    })
+    deferred;    /* reservations: see backfill.h */
+    size_t made; /* so many of the first have been */
     const struct module *blocker; /* NULL where a job that does not fit stops its partition */
     bool lifting;                 /* kept reservations are sought anew */
     bool evicts;
@@ -23,70 +56,68 @@ struct walk {
     bool outdated; /* reservations have been overturned, as by a claim */
 };
 
-static inline struct partition_walk *walk_partition(const struct walk *walk,
+static inline struct partition_walk *walk_partition(const struct scheduler *sched,
                                                     const struct track *track)
 {
-    struct replay *replay = walk->replay;
-    struct partition_walk *partition = &replay->partitions[track->shape->partition];
-    if (partition->round != replay->passes)
-        *partition = (struct partition_walk){.round = replay->passes};
+    struct partition_walk *partition = &sched->partitions[track->shape->partition];
+    if (partition->round != sched->plan->passes)
+        *partition = (struct partition_walk){.round = sched->plan->passes};
     return partition;
 }
 
 /* A walk remembers which jobs cannot start or claim, on their tracks and lanes, stamped with
  * `walks`. That holds while room only shrinks. This is the one way to forget it all. */
-static inline void walk_forget_failures(const struct walk *walk)
+static inline void walk_forget_failures(struct scheduler *sched)
 {
-    walk->replay->walks++;
+    sched->walks++;
 }
 
 /* Room has changed hands, or more of it is held. */
-static inline void walk_drop_presumptions(struct walk *walk)
+static inline void walk_drop_presumptions(struct scheduler *sched)
 {
-    if (walk->presumes)
-        walk_forget_failures(walk);
-    walk->presumes = false;
+    if (sched->presumes)
+        walk_forget_failures(sched);
+    sched->presumes = false;
 }
 
 /* The options by which a track's jobs may start in this walk. */
-static inline option_mask walk_options(const struct walk *walk, const struct track *track)
+static inline option_mask walk_options(const struct scheduler *sched, const struct track *track)
 {
-    if (track->claiming || (walk->scope == WALK_REST && track->allowed == track->owed))
+    if (track->claiming || (sched->scope == WALK_REST && track->allowed == track->owed))
         return 0;
-    return walk->scope == WALK_OWED ? track->owed : track->allowed;
+    return sched->scope == WALK_OWED ? track->owed : track->allowed;
 }
 
 /* Those for which they may have others evicted. */
-static inline option_mask walk_evicting_options(const struct walk *walk, const struct track *track)
+static inline option_mask walk_evicting_options(const struct scheduler *sched, const struct track *track)
 {
     if (!track->may_evict)
         return 0;
-    if (walk->terms->evict_for_all)
-        return walk_options(walk, track);
-    return walk->terms->evict_for_owed && walk->scope != WALK_REST ? track->owed : 0;
+    if (sched->terms->evict_for_all)
+        return walk_options(sched, track);
+    return sched->terms->evict_for_owed && sched->scope != WALK_REST ? track->owed : 0;
 }
 
 /* For some job of the track. */
-static inline bool walk_has_room(const struct walk *walk, struct track *track, option_mask options)
+static inline bool walk_has_room(const struct scheduler *sched, struct track *track, option_mask options)
 {
-    struct replay *replay = walk->replay;
-    return replay->open->free >= track->ask &&
-           queue_track_fits(replay, replay->open, track, options);
+    return sched->open->free >= track->ask &&
+           queue_track_fits(sched->queue, sched->open, track, options);
 }
 
-static inline bool walk_has_room_for(const struct walk *walk, const struct task *task,
+static inline bool walk_has_room_for(const struct scheduler *sched, const struct task *task,
                                      option_mask options)
 {
     struct track *track = task->lane->track;
-    return walk_has_room(walk, track, options) &&
+    return walk_has_room(sched, track, options) &&
            (track->last_asked.fit == FITS_ALL ||
-            queue_lane_fits(walk->replay, walk->replay->open, task->lane, options));
+            queue_lane_fits(sched->queue, sched->open, task->lane, options));
 }
 
 /* No job of the lane that is longer than this can start in this walk. */
-static inline void walk_bound_lane(const struct walk *walk, struct lane *lane, fsim_time longest)
+static inline void walk_bound_lane(const struct scheduler *sched, struct lane *lane, fsim_time longest)
 {
-    uint64_t walks = walk->replay->walks;
+    uint64_t walks = sched->walks;
     lane->longest = lane->bounded_in == walks ? time_min(lane->longest, longest) : longest;
     lane->bounded_in = walks;
 }

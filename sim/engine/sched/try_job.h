@@ -5,6 +5,6 @@
 
 #include "engine/sched/queue_scan.h"
 
-void try_job(struct walk *walk, struct task *task);
+void try_job(struct scheduler *sched, struct task *task);
 
 #endif

@@ -1,19 +1,18 @@
 #include "engine/select/locality.h"
 
 #include "base/hostlist.h"
-#include "engine/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int domains_spanned(struct replay *replay, const piece_list *pieces, int level)
+static int domains_spanned(struct selector *selector, const piece_list *pieces, int level)
 {
-    fsim_view *placing = &replay->placing;
+    fsim_view *placing = &selector->placing;
     int count = 0;
     placing->mark++;
     for (size_t i = 0; i < pieces->count; i++) {
         uint64_t *mark =
-            &placing->domain_marks[site_domain(&replay->site, pieces->items[i].node, level)];
+            &placing->domain_marks[site_domain(selector->site, pieces->items[i].node, level)];
         count += *mark != placing->mark;
         *mark = placing->mark;
     }
@@ -84,14 +83,14 @@ static struct capacity capacity_of(const struct view *empty, const struct option
 }
 
 /* A `level` of -1 stands for the nodes themselves. */
-static int fewest_at(struct replay *replay, const struct option *option, int level)
+static int fewest_at(struct selector *selector, const struct option *option, int level)
 {
-    const struct site *site = &replay->site;
-    struct arena *scratch = arena_child(replay->arena);
+    const struct site *site = selector->site;
+    struct arena *scratch = arena_child(selector->arena);
     size_t count = level < 0 ? site->nodes.count : site->cluster->domains.count;
     struct capacity *each = NEW_ARRAY(scratch, struct capacity, count);
     for (int node = 0; node < site->node_count; node++) {
-        struct capacity capacity = capacity_of(replay->empty, option, node);
+        struct capacity capacity = capacity_of(selector->empty, option, node);
         struct capacity *sum = &each[level < 0 ? node : site_domain(site, node, level)];
         sum->large += capacity.large;
         sum->any += capacity.any;
@@ -101,21 +100,21 @@ static int fewest_at(struct replay *replay, const struct option *option, int lev
     return fewest;
 }
 
-void span_measure_option(struct replay *replay, const struct task *task, struct option *option,
+void span_measure_option(struct selector *selector, const struct task *task, struct option *option,
                          bool insists)
 {
     int pieces = option->large_count + option->small_count;
-    option->fewest_nodes = option->scatters ? fewest_at(replay, option, -1) : pieces;
-    for (int level = 0; level < replay->site.level_count; level++)
-        option->fewest_domains[level] = pieces > 1 ? fewest_at(replay, option, level) : 1;
+    option->fewest_nodes = option->scatters ? fewest_at(selector, option, -1) : pieces;
+    for (int level = 0; level < selector->site->level_count; level++)
+        option->fewest_domains[level] = pieces > 1 ? fewest_at(selector, option, level) : 1;
     if (!insists || pieces == 1 ||
-        !select_place(replay, replay->empty, task, option, &replay->candidate))
+        !select_place(selector, selector->empty, task, option, &selector->scratch))
         return;
     option->insists = true;
     option->counting_decides = false;
-    option->tightest_nodes = (int)replay->candidate.pieces.count;
-    for (int level = 0; level < replay->site.level_count; level++)
-        option->tightest_domains[level] = domains_spanned(replay, &replay->candidate.pieces, level);
+    option->tightest_nodes = (int)selector->scratch.pieces.count;
+    for (int level = 0; level < selector->site->level_count; level++)
+        option->tightest_domains[level] = domains_spanned(selector, &selector->scratch.pieces, level);
 }
 
 /* A domain with fewer GPUs free is of no use, even beside the emptiest ones of its level. */
@@ -139,7 +138,7 @@ static bool roomiest_suffice(fsim_view *placing, int level)
     const fsim_gpus *free = placing->view->domain_free;
     fsim_gpus least = least_useful(placing, level);
     int wanted = placing->large_left + placing->small_left;
-    RESERVE(placing->replay->arena, placing->domains_holding, (size_t)wanted + 1);
+    RESERVE(placing->selector->arena, placing->domains_holding, (size_t)wanted + 1);
     int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
     for (int domain = 0, count = (int)cluster->domains.count; domain < count; domain++) {
         if (free[domain] < least || cluster->domains.items[domain].level != level)
@@ -173,29 +172,29 @@ bool span_is_tight_enough(const fsim_view *placing)
     if (!option->insists)
         return true;
     for (int level = 0; level < placing->view->site->level_count; level++)
-        if (domains_spanned(placing->replay, pieces, level) > option->tightest_domains[level])
+        if (domains_spanned(placing->selector, pieces, level) > option->tightest_domains[level])
             return false;
     return !option->scatters || pieces->count <= (size_t)option->tightest_nodes;
 }
 
-static double slowdown_of(struct replay *replay, const struct option *option,
+static double slowdown_of(struct selector *selector, const struct option *option,
                           const piece_list *pieces)
 {
-    const struct cluster *cluster = replay->site.cluster;
+    const struct cluster *cluster = selector->site->cluster;
     int nodes = 1;
     for (size_t i = 1; i < pieces->count; i++)
         nodes += pieces->items[i].node != pieces->items[i - 1].node;
     double slowdown = nodes > option->fewest_nodes ? cluster->node_slowdown : 1;
-    for (int level = 0; level < replay->site.level_count; level++)
+    for (int level = 0; level < selector->site->level_count; level++)
         if (cluster->levels.items[level].slowdown > slowdown &&
-            domains_spanned(replay, pieces, level) > option->fewest_domains[level])
+            domains_spanned(selector, pieces, level) > option->fewest_domains[level])
             slowdown = cluster->levels.items[level].slowdown;
     return slowdown;
 }
 
-double span_slowdown(struct replay *replay, const struct placement *placement)
+double span_slowdown(struct selector *selector, const struct placement *placement)
 {
-    return slowdown_of(replay, placement->option, &placement->pieces);
+    return slowdown_of(selector, placement->option, &placement->pieces);
 }
 
 static bool spreading_costs(const struct cluster *cluster)
@@ -206,16 +205,16 @@ static bool spreading_costs(const struct cluster *cluster)
     return cluster->node_slowdown > 1;
 }
 
-double span_recorded_slowdown(struct replay *replay, const struct task *task)
+double span_recorded_slowdown(struct selector *selector, const struct task *task)
 {
-    const struct cluster *cluster = replay->site.cluster;
+    const struct cluster *cluster = selector->site->cluster;
     /* One GPU is on one node, whatever else the job was given. */
     if (!spreading_costs(cluster) || (task->job.gpus && task->job.gpus <= FSIM_GPU))
         return 1;
-    const char *list = trace_text(replay->workload->trace, task->job.index, TEXT_NODE_LIST);
+    const char *list = trace_text(selector->workload->trace, task->job.index, TEXT_NODE_LIST);
     if (!strpbrk(list, ",["))
         return 1;
-    struct arena *scratch = arena_child(replay->arena);
+    struct arena *scratch = arena_child(selector->arena);
     text_list names = {0};
     piece_list pieces = {0};
     fsim_error unreadable;
@@ -225,7 +224,7 @@ double span_recorded_slowdown(struct replay *replay, const struct task *task)
         known = piece.node >= 0;
         PUSH(scratch, pieces, piece);
     }
-    double slowdown = known ? slowdown_of(replay, task->option, &pieces) : 1;
+    double slowdown = known ? slowdown_of(selector, task->option, &pieces) : 1;
     arena_destroy(scratch);
     return slowdown;
 }

@@ -1,39 +1,22 @@
 #include "engine/select/locality.h"
-#include "engine/state.h"
 
 #include <string.h>
 
-void select_init(struct replay *replay)
+void select_init(struct selector *selector, const struct resources *resources, const struct workload *workload, const struct module *placer)
 {
-    const struct site *site = &replay->site;
-    replay->placing = (fsim_view){
-        .replay = replay,
-        .barred = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
-        .fitting = NEW_ARRAY(replay->arena, uint64_t, bitmap_words(site->nodes.count)),
-        .domain_marks = NEW_ARRAY(replay->arena, uint64_t, site->cluster->domains.count),
+    const struct site *site = &resources->site;
+    *selector = (struct selector){site->arena, workload, site, resources->real, resources->open, resources->empty, placer, mix_create(site->arena, workload->largest_node)};
+    selector->placing = (fsim_view){
+        .selector = selector,
+        .barred = NEW_ARRAY(selector->arena, uint64_t, bitmap_words(site->nodes.count)),
+        .fitting = NEW_ARRAY(selector->arena, uint64_t, bitmap_words(site->nodes.count)),
+        .domain_marks = NEW_ARRAY(selector->arena, uint64_t, site->cluster->domains.count),
     };
-}
-
-struct view *select_add_view(struct replay *replay)
-{
-    struct view *view = view_create(&replay->site);
-    if (replay->real && replay->real->devices)
-        view_track_devices(view);
-    PUSH(replay->arena, replay->views, view);
-    return view;
-}
-
-const struct node_group *select_node_set(struct replay *replay, struct bitmap nodes)
-{
-    const struct node_group *set = site_set(&replay->site, nodes.words);
-    for (size_t i = 0; i < replay->views.count; i++)
-        view_count_sets(replay->views.items[i]);
-    return set;
 }
 
 void select_bar(fsim_view *placing, const uint64_t *nodes)
 {
-    size_t words = bitmap_words(placing->replay->site.nodes.count);
+    size_t words = bitmap_words(placing->selector->site->nodes.count);
     uint64_t *restrict barred = placing->barred;
     for (size_t i = 0; i < words; i++)
         barred[i] |= nodes[i];
@@ -44,7 +27,7 @@ void select_lift_bars(fsim_view *placing)
 {
     if (placing->bars)
         memset(placing->barred, 0,
-               bitmap_words(placing->replay->site.nodes.count) * sizeof(uint64_t));
+               bitmap_words(placing->selector->site->nodes.count) * sizeof(uint64_t));
     placing->bars = false;
 }
 
@@ -106,7 +89,7 @@ bool select_has_room(const fsim_view *placing, const struct view *view, const st
 static void check_assignment(const fsim_view *placing, int node, int device,
                              const struct need *need)
 {
-    const struct module *placer = placing->replay->modules.placer;
+    const struct module *placer = placing->selector->placer;
     const struct site *site = placing->view->site;
     if (placing->large_left + placing->small_left == 0)
         module_fault(placer, "assigned more pieces than the job has");
@@ -133,7 +116,7 @@ void select_assign(fsim_view *placing, int node, int device)
     placing->barred[node >> 6] |= bit_at(node);
     piece_list *pieces = &placing->placement->pieces;
     size_t added = need.slices ? (size_t)need.slices : 1;
-    RESERVE(placing->replay->arena, *pieces, pieces->count + added);
+    RESERVE(placing->selector->arena, *pieces, pieces->count + added);
     fit_pieces(placing->view, node, &need, &pieces->items[pieces->count]);
     if (need.part && !need.profile && device != FSIM_ANY_DEVICE)
         pieces->items[pieces->count].device = device;
@@ -156,10 +139,10 @@ void select_start_over(fsim_view *placing)
     placing->small_left = placing->option->small_count;
 }
 
-static fsim_view *begin_question(struct replay *replay, const struct view *view,
+static fsim_view *begin_question(struct selector *selector, const struct view *view,
                                  struct option *option, struct placement *placement)
 {
-    fsim_view *placing = &replay->placing;
+    fsim_view *placing = &selector->placing;
     placing->view = view;
     placing->option = placement->option = option;
     placing->placement = placement;
@@ -169,21 +152,21 @@ static fsim_view *begin_question(struct replay *replay, const struct view *view,
     return placing;
 }
 
-bool select_may_fit(struct replay *replay, const struct view *view, struct option *option)
+bool select_may_fit(struct selector *selector, const struct view *view, struct option *option)
 {
     bool may_fit =
-        select_has_room(&replay->placing, view, option) &&
+        select_has_room(&selector->placing, view, option) &&
         (!option->insists ||
-         span_may_be_tight_enough(begin_question(replay, view, option, &replay->candidate)));
-    replay->placing.option = NULL;
+         span_may_be_tight_enough(begin_question(selector, view, option, &selector->scratch)));
+    selector->placing.option = NULL;
     return may_fit;
 }
 
-static bool ask_placer(struct replay *replay, const struct view *view, const struct task *task,
+static bool ask_placer(struct selector *selector, const struct view *view, const struct task *task,
                        struct option *option, struct placement *placement)
 {
-    const struct module *placer = replay->modules.placer;
-    fsim_view *placing = begin_question(replay, view, option, placement);
+    const struct module *placer = selector->placer;
+    fsim_view *placing = begin_question(selector, view, option, placement);
     bool placed = (!option->insists || span_may_be_tight_enough(placing)) &&
                   placer->hooks->place(placer->self, &task->job, placing, &placement->cost);
     if (placed && placing->large_left + placing->small_left)
@@ -192,40 +175,40 @@ static bool ask_placer(struct replay *replay, const struct view *view, const str
     placed = placed && (!option->insists || span_is_tight_enough(placing));
     placing->option = NULL;
     placement->spread =
-        placed && placement->pieces.count > 1 ? span_slowdown(replay, placement) : 1;
+        placed && placement->pieces.count > 1 ? span_slowdown(selector, placement) : 1;
     return placed;
 }
 
-static void place_on_only_node(struct replay *replay, const struct view *view,
+static void place_on_only_node(struct selector *selector, const struct view *view,
                                struct option *option, struct placement *placement)
 {
-    RESERVE(replay->arena, placement->pieces, 1);
+    RESERVE(selector->arena, placement->pieces, 1);
     fit_pieces(view, option->only_node, &option->large, placement->pieces.items);
     placement->pieces.count = 1;
     placement->option = option;
     placement->spread = 1;
 }
 
-bool select_place(struct replay *replay, const struct view *view, const struct task *task,
+bool select_place(struct selector *selector, const struct view *view, const struct task *task,
                   struct option *option, struct placement *placement)
 {
-    if (!select_has_room(&replay->placing, view, option))
+    if (!select_has_room(&selector->placing, view, option))
         return false;
     if (option->only_node >= 0) {
-        place_on_only_node(replay, view, option, placement);
+        place_on_only_node(selector, view, option, placement);
         return true;
     }
-    bool placed = ask_placer(replay, view, task, option, placement);
+    bool placed = ask_placer(selector, view, task, option, placement);
     if (!placed && option->counting_decides)
-        module_fault(replay->modules.placer, "promises to find any room, and did not");
+        module_fault(selector->placer, "promises to find any room, and did not");
     return placed;
 }
 
-bool select_fits(struct replay *replay, const struct view *view, const struct task *task,
+bool select_fits(struct selector *selector, const struct view *view, const struct task *task,
                  struct option *option)
 {
-    return select_has_room(&replay->placing, view, option) &&
-           (option->counting_decides || ask_placer(replay, view, task, option, &replay->candidate));
+    return select_has_room(&selector->placing, view, option) &&
+           (option->counting_decides || ask_placer(selector, view, task, option, &selector->scratch));
 }
 
 /* What did not fit can fit now only if a node that has gained room since could take a piece. */
@@ -243,35 +226,35 @@ static bool still_cannot_fit(const struct view *view, const struct option *optio
     return true;
 }
 
-static bool fits_by_memo(struct replay *replay, const struct view *view, const struct task *task,
+static bool fits_by_memo(struct selector *selector, const struct view *view, const struct task *task,
                          struct option *option)
 {
-    struct memo *memo = &option->memos[view != replay->real];
+    struct memo *memo = &option->memos[view != selector->real];
     if (memo->known && memo->changes == view->changes)
         return memo->fits;
     bool hopeless = memo->known && option->counting_decides && still_cannot_fit(view, option, memo);
-    bool fits = !hopeless && select_fits(replay, view, task, option);
+    bool fits = !hopeless && select_fits(selector, view, task, option);
     *memo = (struct memo){true, fits, view->changes, view->growths};
     return fits;
 }
 
-bool select_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+bool select_fits_any(struct selector *selector, const struct view *view, const struct task *task,
                      struct shape *shape, option_mask options)
 {
     for (; options; options &= options - 1) {
         struct option *option = &shape->options.items[lowest_bit(options)];
         if (view->sets.items[option->set->number].free >= option->gpus &&
-            (view->on_trial || option->only_node >= 0 ? select_fits(replay, view, task, option)
-                                                      : fits_by_memo(replay, view, task, option)))
+            (view->on_trial || option->only_node >= 0 ? select_fits(selector, view, task, option)
+                                                      : fits_by_memo(selector, view, task, option)))
             return true;
     }
     return false;
 }
 
-bool select_fits_now(struct replay *replay, const struct task *task, const struct option *option)
+bool select_fits_now(struct selector *selector, const struct task *task, const struct option *option)
 {
-    struct shape *shape = task->lane->shape;
-    return select_fits_any(replay, replay->open, task, shape, shape_option_bit(shape, option));
+    struct shape *shape = task->shape;
+    return select_fits_any(selector, selector->open, task, shape, shape_option_bit(shape, option));
 }
 
 bool select_prefers(const struct placement *first, const struct placement *second)
@@ -285,24 +268,16 @@ bool select_prefers(const struct placement *first, const struct placement *secon
     return first->pieces.items[0].node < second->pieces.items[0].node;
 }
 
-void select_choose(struct replay *replay)
-{
-    struct placement unused = replay->chosen;
-    replay->chosen = replay->candidate;
-    replay->candidate = unused;
-}
-
-bool select_best(struct replay *replay, const struct view *view, const struct task *task,
-                 option_mask options)
+bool select_best(struct selector *selector, const struct view *view, const struct task *task, option_mask options, struct placement *best)
 {
     bool found = false;
     for (; options; options &= options - 1) {
-        struct option *option = &task->lane->shape->options.items[lowest_bit(options)];
-        if (found && option->rank > replay->chosen.option->rank)
+        struct option *option = &task->shape->options.items[lowest_bit(options)];
+        if (found && option->rank > best->option->rank)
             break;
-        if (select_place(replay, view, task, option, &replay->candidate) &&
-            (!found || select_prefers(&replay->candidate, &replay->chosen))) {
-            select_choose(replay);
+        if (select_place(selector, view, task, option, &selector->scratch) &&
+            (!found || select_prefers(&selector->scratch, best))) {
+            placement_swap(best, &selector->scratch);
             found = true;
         }
     }

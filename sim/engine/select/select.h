@@ -3,7 +3,9 @@
 #ifndef ENGINE_SELECT_SELECT_H
 #define ENGINE_SELECT_SELECT_H
 
-#include "engine/job/request.h"
+#include "engine/plugin/hooks.h"
+#include "engine/resource/resources.h"
+#include "engine/select/shape.h"
 #include "engine/select/node_search.h"
 
 struct placement {
@@ -18,7 +20,7 @@ struct placement {
 
 /* One question to the placer. */
 struct fsim_view {
-    struct replay *replay;
+    struct selector *selector;
     const struct view *view;
     const struct option *option; /* NULL between questions */
     struct placement *placement;
@@ -36,13 +38,23 @@ struct fsim_view {
     uint64_t *domain_marks, mark; /* for counting the domains that a placement spans */
 };
 
-void select_init(struct replay *replay);
+struct selector {
+    struct arena *arena;
+    const struct workload *workload;
+    const struct site *site;
+    const struct view *real, *open, *empty;
+    const struct module *placer;
+    struct mix arrived_mix; /* for a placer that weighs stranded GPUs */
+    struct fsim_view placing;
+    struct placement scratch; /* for answers that nobody keeps */
+};
 
-/* Of the empty cluster. */
-struct view *select_add_view(struct replay *replay);
+void select_init(struct selector *selector, const struct resources *resources, const struct workload *workload, const struct module *placer);
 
-/* The site's set of those nodes, counted in every view. */
-const struct node_group *select_node_set(struct replay *replay, struct bitmap nodes);
+static inline bool select_placer_has(const struct selector *selector, unsigned flag)
+{
+    return selector->placer->hooks->flags & flag;
+}
 
 /* Rules these nodes out too, for every question until the bars are lifted. Answers that
  * select_fits_any remembers know nothing of bars. */
@@ -60,32 +72,36 @@ bool select_has_room(const fsim_view *placing, const struct view *view,
                      const struct option *option);
 
 /* The same, and in few enough domains if the option insists on that. Unlike the placer's answer,
- * this never turns false as room is added. It leaves `replay->candidate` undefined. */
-bool select_may_fit(struct replay *replay, const struct view *view, struct option *option);
+ * this never turns false as room is added.  */
+bool select_may_fit(struct selector *selector, const struct view *view, struct option *option);
 
-bool select_place(struct replay *replay, const struct view *view, const struct task *task,
+bool select_place(struct selector *selector, const struct view *view, const struct task *task,
                   struct option *option, struct placement *placement);
 
-/* Whether select_place would succeed; cheaper, and it leaves `replay->candidate` undefined. */
-bool select_fits(struct replay *replay, const struct view *view, const struct task *task,
+/* Whether select_place would succeed; cheaper. */
+bool select_fits(struct selector *selector, const struct view *view, const struct task *task,
                  struct option *option);
 
 /* The same for any of a shape's options. Outside a trial, answers are remembered. */
-bool select_fits_any(struct replay *replay, const struct view *view, const struct task *task,
+bool select_fits_any(struct selector *selector, const struct view *view, const struct task *task,
                      struct shape *shape, option_mask options);
 
 /* The same for one of the task's options, in the open view. */
-bool select_fits_now(struct replay *replay, const struct task *task, const struct option *option);
+bool select_fits_now(struct selector *selector, const struct task *task, const struct option *option);
 
 /* Of two placements at one time, whether the first is to be preferred. */
 bool select_prefers(const struct placement *first, const struct placement *second);
 
-/* Keeps the candidate as the chosen placement. */
-void select_choose(struct replay *replay);
+/* Keeps a placement without copying its pieces. */
+static inline void placement_swap(struct placement *kept, struct placement *found)
+{
+    struct placement unused = *kept;
+    *kept = *found;
+    *found = unused;
+}
 
-/* The best of the options in the view as it stands, whatever is reserved, into `replay->chosen`. */
-bool select_best(struct replay *replay, const struct view *view, const struct task *task,
-                 option_mask options);
+/* The best of the options in the view as it stands, whatever is reserved. */
+bool select_best(struct selector *selector, const struct view *view, const struct task *task, option_mask options, struct placement *best);
 
 /* The next piece's need, and where it fits. */
 struct search select_search(const fsim_view *placing, int domain);

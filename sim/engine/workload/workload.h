@@ -1,10 +1,10 @@
 /* A trace bound to a cluster: what every replay of a comparison shares, read-only. */
-#ifndef ENGINE_WORKLOAD_H
-#define ENGINE_WORKLOAD_H
+#ifndef ENGINE_WORKLOAD_WORKLOAD_H
+#define ENGINE_WORKLOAD_WORKLOAD_H
 
 #include "cluster/cluster.h"
-#include "engine/job/dependency.h"
-#include "engine/job/progress.h"
+#include "engine/workload/links.h"
+#include "engine/workload/progress.h"
 #include "engine/resource/stranded.h"
 #include "fleetsim/policy.h"
 

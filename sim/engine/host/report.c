@@ -1,6 +1,6 @@
 /* Host calls by which a module speaks to the user. */
 #include "base/error.h"
-#include "engine/plugin/host.h"
+#include "engine/host/host.h"
 #include "engine/state.h"
 
 static struct findings *findings_of(const fsim_host *host)

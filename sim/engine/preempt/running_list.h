@@ -1,9 +1,9 @@
 /* Running jobs in the order of their starts, and of their submits where they started together. A
  * list is known by its latest job. */
-#ifndef ENGINE_JOB_RUNNING_LIST_H
-#define ENGINE_JOB_RUNNING_LIST_H
+#ifndef ENGINE_PREEMPT_RUNNING_LIST_H
+#define ENGINE_PREEMPT_RUNNING_LIST_H
 
-#include "engine/job/job.h"
+#include "engine/job_record.h"
 
 /* For a task that starts now. Settling ties takes time where thousands start at once. */
 static inline void starts_link(struct task **latest, struct task *task, enum start_list list,

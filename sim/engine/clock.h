@@ -1,9 +1,10 @@
-/* What is due, in order: by time, then ends and deadlines before all else, then as they were set.
- */
-#ifndef ENGINE_EVENT_QUEUE_H
-#define ENGINE_EVENT_QUEUE_H
+/* The time, and the events that are due: by time, then ends and deadlines before all else, then as
+ * they were set. */
+#ifndef ENGINE_CLOCK_H
+#define ENGINE_CLOCK_H
 
-#include "base/arena.h"
+#include "base/guard.h"
+#include "engine/job_record.h"
 
 enum event_kind {
     /* These three lapse when the job begins another segment, too. */
@@ -36,18 +37,31 @@ struct event {
     uint16_t module;
 };
 
-struct events {
+struct clock {
     struct arena *arena;
+    fsim_time now;
+    bool pass_wanted; /* something has happened at this instant that may let a job start */
+    bool job_stopped; /* or other room has come free, since the last cycle that planned */
     VECTOR(struct event) heap;
     uint64_t set;
 };
 
-void events_push(struct events *events, struct event event);
-struct event events_pop(struct events *events);
+void clock_push(struct clock *clock, struct event event);
+struct event clock_pop(struct clock *clock);
 
-static inline const struct event *events_first(const struct events *events)
+static inline const struct event *clock_first(const struct clock *clock)
 {
-    return events->heap.count ? events->heap.items : NULL;
+    return clock->heap.count ? clock->heap.items : NULL;
+}
+
+static inline void clock_schedule(struct clock *clock, fsim_time time, enum event_kind kind, struct task *task)
+{
+    clock_push(clock, (struct event){.time = time, .task = task, .phase = task ? task->phase : 0, .kind = (uint16_t)kind});
+}
+
+static inline void clock_schedule_for_site(struct clock *clock, fsim_time time, enum event_kind kind, size_t subject)
+{
+    clock_push(clock, (struct event){.time = time, .phase = (uint32_t)subject, .kind = (uint16_t)kind});
 }
 
 #endif

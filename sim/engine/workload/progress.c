@@ -1,4 +1,4 @@
-#include "engine/job/progress.h"
+#include "engine/workload/progress.h"
 
 size_t course_span_after(const struct course *course, double position)
 {

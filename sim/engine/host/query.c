@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/hostlist.h"
 #include "cluster/models.h"
-#include "engine/plugin/host.h"
+#include "engine/host/host.h"
 #include "engine/state.h"
 
 fsim_host host_table(const fsim_census *census)
@@ -23,19 +23,19 @@ void host_require_setup(const fsim_host *host)
 static const fsim_node *node(const fsim_host *host, int index)
 {
     host_require_index(host, index, host->census->nodes);
-    return &replay_of(host)->site.nodes.items[index];
+    return &replay_of(host)->resources.site.nodes.items[index];
 }
 
 static const fsim_model *model(const fsim_host *host, int index)
 {
     host_require_index(host, index, host->census->models);
-    return &replay_of(host)->site.models.items[index];
+    return &replay_of(host)->resources.site.models.items[index];
 }
 
 static const fsim_domain *domain(const fsim_host *host, int index)
 {
     host_require_index(host, index, host->census->domains);
-    return &replay_of(host)->site.cluster->domains.items[index];
+    return &replay_of(host)->resources.site.cluster->domains.items[index];
 }
 
 static const fsim_team *team(const fsim_host *host, int index)
@@ -59,8 +59,8 @@ static const char *partition_name(const fsim_host *host, int index)
 static int refuse_node(struct replay *replay, const char *name)
 {
     text_list known = {0};
-    for (size_t i = 0; i < replay->site.nodes.count; i++)
-        PUSH(replay->arena, known, replay->site.nodes.items[i].name);
+    for (size_t i = 0; i < replay->resources.site.nodes.count; i++)
+        PUSH(replay->arena, known, replay->resources.site.nodes.items[i].name);
     text_unknown(replay->error, "node", name, &known);
     return -1;
 }
@@ -76,7 +76,7 @@ static int node_list(const fsim_host *host, const char *list, const int **nodes)
             return -1;
     int *found = NEW_ARRAY(replay->arena, int, names.count);
     for (size_t i = 0; i < names.count; i++) {
-        found[i] = names_find(replay->site.cluster->node_names, names.items[i]);
+        found[i] = names_find(replay->resources.site.cluster->node_names, names.items[i]);
         if (found[i] < 0)
             return refuse_node(replay, names.items[i]);
     }
@@ -120,7 +120,7 @@ static const fsim_usage *usage(const fsim_host *host, const fsim_job *job)
 static bool may_use(const fsim_host *host, const fsim_job *job, int index)
 {
     host_require_index(host, index, host->census->nodes);
-    return shape_may_use(replay_of(host), job, index);
+    return shape_may_use(&replay_of(host)->resources.site, replay_of(host)->workload, job, index);
 }
 
 static const fsim_job *running_before(const fsim_host *host, const fsim_job *job)
@@ -128,7 +128,7 @@ static const fsim_job *running_before(const fsim_host *host, const fsim_job *job
     host_require(host, !job || task_of(job)->state == TASK_RUNNING,
                  "walked from a job that is not running");
     const struct task *task =
-        job ? task_of(job)->by_start[AMONG_ALL].earlier : replay_of(host)->latest_started;
+        job ? task_of(job)->by_start[AMONG_ALL].earlier : replay_of(host)->jobs.latest_started;
     return task ? &task->job : NULL;
 }
 
@@ -157,7 +157,7 @@ static const fsim_layout *arrange(const fsim_host *host, int index, const char *
 
 static fsim_time now(const fsim_host *host)
 {
-    return replay_of(host)->now;
+    return replay_of(host)->clock.now;
 }
 
 static size_t waiting(const fsim_host *host)

@@ -1,8 +1,8 @@
 /* Hardware that a module adds to one replay's cluster. */
-#ifndef ENGINE_ADD_NODES_H
-#define ENGINE_ADD_NODES_H
+#ifndef ENGINE_WORKLOAD_ADD_NODES_H
+#define ENGINE_WORKLOAD_ADD_NODES_H
 
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
 /* The workload on the larger cluster, in which the new nodes come last. */
 const struct workload *add_nodes_apply(struct arena *arena, const struct workload *workload,

@@ -1,6 +1,6 @@
 /* The calls that modules make, each checked so that a faulty plug-in cannot corrupt a replay. */
-#ifndef ENGINE_PLUGIN_HOST_H
-#define ENGINE_PLUGIN_HOST_H
+#ifndef ENGINE_HOST_HOST_H
+#define ENGINE_HOST_HOST_H
 
 #include "engine/plugin/hooks.h"
 

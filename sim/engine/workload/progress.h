@@ -1,7 +1,7 @@
 /* A job's recorded run, and how long its parts take at another pace.
  * A position is milliseconds into the recorded run. */
-#ifndef ENGINE_JOB_PROGRESS_H
-#define ENGINE_JOB_PROGRESS_H
+#ifndef ENGINE_WORKLOAD_PROGRESS_H
+#define ENGINE_WORKLOAD_PROGRESS_H
 
 #include "traces/trace.h"
 

@@ -1,9 +1,12 @@
 /* A job from its arrival to its end. */
-#ifndef ENGINE_JOB_JOB_H
-#define ENGINE_JOB_JOB_H
+#ifndef ENGINE_JOB_RECORD_H
+#define ENGINE_JOB_RECORD_H
 
 #include "base/treap.h"
-#include "engine/replay.h"
+#include "engine/observer.h"
+#include "engine/resource/gpu_index.h"
+
+enum { MAX_ORDERS = 6 };
 
 enum task_state {
     TASK_AWAY, /* in no queue: new, released or ended */
@@ -20,7 +23,7 @@ struct standing {
     double keys[MAX_ORDERS];
 };
 
-typedef VECTOR(struct piece) piece_list;
+
 
 /* Part of a stretch: see segment.h. */
 struct segment {
@@ -48,6 +51,7 @@ struct task {
      * room, with its planned end. A claimant does both. */
     struct treap_node in_lane, in_plan;
     size_t unfiled_slot; /* in the plan, plus one; or 0 */
+    struct shape *shape; /* as of the last time that it joined the queue */
     struct lane *lane;
     struct strict_queue *strict; /* that of its last lane but the claimants', or NULL */
     struct standing standing;
@@ -75,13 +79,13 @@ struct task {
     double saved; /* the position from which its next stretch begins */
     fsim_time work_start;
     fsim_time limit_end; /* the planned end once it has outlived its estimate */
-    int reconfiguring;   /* GPUs that are down for it */
+    
     int fruitless;       /* interruptions since it last got further */
     bool was_released;
     struct neighbours by_start[START_LISTS];
     bool firm; /* see preempt/bound.h */
 
-    bool closes_devices;   /* see claims_close_devices */
+    bool closes_devices;   /* see view_close_shared */
     struct task *claimant; /* of a victim */
     size_t first_vacancy;  /* during a trial */
     fsim_time leaves_at, unclaimed_end, out_for;
@@ -93,7 +97,7 @@ struct task {
 
     /* These keep their memory when the task is used for another job. */
     piece_list many_pieces;
-    VECTOR(int) devices;
+    struct gpu_grant grant;
     VECTOR(double) stretches; /* by offer */
     VECTOR(struct task *) victims;
     VECTOR(struct segment) past_segments;

@@ -1,4 +1,4 @@
-#include "engine/add_nodes.h"
+#include "engine/workload/add_nodes.h"
 
 #include "base/error.h"
 #include "base/json.h"

@@ -1,18 +1,17 @@
 /* Host calls by which a placer reads its view and answers. */
-#include "engine/plugin/host.h"
+#include "engine/host/host.h"
 #include "engine/select/locality.h"
-#include "engine/state.h"
 
 static const fsim_host *placer_of(const fsim_view *placing)
 {
-    const fsim_host *host = &placing->replay->modules.placer->host;
+    const fsim_host *host = &placing->selector->placer->host;
     host_require(host, placing->option, "used a view outside 'place'");
     return host;
 }
 
 static void require_node(const fsim_view *placing, int node)
 {
-    host_require_index(placer_of(placing), node, placing->replay->site.node_count);
+    host_require_index(placer_of(placing), node, placing->selector->site->node_count);
 }
 
 static void require_domain(const fsim_view *placing, int domain)
@@ -42,7 +41,7 @@ static int find_node(const fsim_view *placing, fsim_pick pick, int domain)
 {
     require_domain(placing, domain);
     struct search search = select_search(placing, domain);
-    struct last_pick *last = &placing->replay->placing.last_pick;
+    struct last_pick *last = &placing->selector->placing.last_pick;
     bool goes_on = last->need == search.need && last->pick == pick && last->domain == domain;
     int node = search_pick(&search, pick, goes_on ? last->node : -1);
     *last = (struct last_pick){search.need, pick, domain, node};
@@ -53,7 +52,7 @@ static int next_node(const fsim_view *placing, int from)
 {
     host_require(placer_of(placing), from >= 0, "used an index that is out of range");
     struct search search = select_search(placing, FSIM_WHOLE_CLUSTER);
-    return from < placing->replay->site.node_count ? search_next(&search, from) : -1;
+    return from < placing->selector->site->node_count ? search_next(&search, from) : -1;
 }
 
 static const uint64_t *nodes_that_fit(fsim_view *placing)
@@ -98,7 +97,7 @@ static bool list_if_distinct(void *context, int node)
         if (placing->distinct.items[i - 1] < node &&
             same_room(placing->view, placing->distinct.items[i - 1], node))
             return true;
-    PUSH(placing->replay->arena, placing->distinct, node);
+    PUSH(placing->selector->arena, placing->distinct, node);
     return true;
 }
 
@@ -133,7 +132,7 @@ static const fsim_gpus *domains_free(const fsim_view *placing)
 /* A share may go on any GPU with room. Of equals, the fullest is taken, as it is by default. */
 static double least_stranded_by_device(const fsim_view *placing, struct piece *piece)
 {
-    const struct mix *mix = &placing->replay->arrived_mix;
+    const struct mix *mix = &placing->selector->arrived_mix;
     const struct view *view = placing->view;
     double least = stranded_on(mix, view, piece->node, piece);
     struct piece other = *piece;
@@ -152,7 +151,7 @@ static double least_stranded_by_device(const fsim_view *placing, struct piece *p
 
 static double stranded_rise(const fsim_view *placing, int node, int *device)
 {
-    const struct mix *mix = &placing->replay->arrived_mix;
+    const struct mix *mix = &placing->selector->arrived_mix;
     struct need need = *select_search(placing, FSIM_WHOLE_CLUSTER).need;
     require_node(placing, node);
     host_require(placer_of(placing), mix->jobs > 0 && fit_node(placing->view, node, &need),

@@ -1,4 +1,4 @@
-#include "engine/workload.h"
+#include "engine/workload/workload.h"
 
 #include "base/random.h"
 #include "cluster/models.h"
@@ -186,7 +186,7 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
     *workload =
         (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
-    workload->links = dependencies_find(arena, workload->trace);
+    workload->links = links_find(arena, workload->trace);
     if (workload->links)
         text_note(
             arena, &workload->assumptions,

@@ -1,12 +1,12 @@
 /* Host calls by which a module acts. */
 #include "base/random.h"
 #include "cluster/models.h"
-#include "engine/add_nodes.h"
+#include "engine/workload/add_nodes.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/segment.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
-#include "engine/plugin/host.h"
+#include "engine/host/host.h"
 #include "engine/preempt/preempt.h"
 #include "engine/state.h"
 
@@ -48,7 +48,7 @@ static void carve(const fsim_host *host, int node, const fsim_layout *layout)
     host_require_setup(host);
     const fsim_model *model = host->model(host, host->node(host, node)->model);
     host_require(host, layout && is_legal_layout(model, layout), "carved a GPU in an illegal way");
-    replay->site.nodes.items[node].mig = arena_copy(replay->arena, layout, 1, sizeof *layout);
+    replay->resources.site.nodes.items[node].mig = arena_copy(replay->arena, layout, 1, sizeof *layout);
 }
 
 static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
@@ -67,8 +67,8 @@ static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
     if (!larger)
         return false;
     replay->workload = larger;
-    site_init(&replay->site, replay->arena, larger->cluster);
-    modules_take_census(replay);
+    site_init(&replay->resources.site, replay->arena, larger->cluster);
+    modules_take_census(&replay->modules, larger, replay->terms.arrivals.shaken);
     return true;
 }
 
@@ -82,8 +82,8 @@ static void carve_on_demand(const fsim_host *host, fsim_time reconfigure)
 {
     host_require_setup(host);
     require_length(host, reconfigure);
-    replay_of(host)->site.carves_on_demand = true;
-    replay_of(host)->site.reconfigure = reconfigure;
+    replay_of(host)->resources.site.carves_on_demand = true;
+    replay_of(host)->resources.site.reconfigure = reconfigure;
 }
 
 static void *allocate(const fsim_host *host, size_t count, size_t size)
@@ -126,13 +126,13 @@ static void set_timer(const fsim_host *host, fsim_time at, const fsim_job *job)
 {
     struct replay *replay = replay_of(host);
     host_require(host, module_of(host)->hooks->notify, "set a timer, and has no 'notify'");
-    host_require(host, at >= replay->now, "set a timer in the past");
+    host_require(host, at >= replay->clock.now, "set a timer in the past");
     host_require(host, job != &replay->modules.surveyed,
                  "set a timer for a job that has not arrived");
-    if (at == replay->now)
+    if (at == replay->clock.now)
         count_instant_timer(host, at);
     if (at < SOMEDAY / 2)
-        events_push(&replay->events,
+        clock_push(&replay->clock,
                     (struct event){at, 0, task_of(job), job ? task_of(job)->phase : 0, EVENT_TIMER,
                                    (uint16_t)position_in_stack(host)});
 }
@@ -147,7 +147,7 @@ static void listen_only(const fsim_host *host, unsigned events)
 
 static void request_pass(const fsim_host *host)
 {
-    replay_of(host)->pass_wanted = true;
+    replay_of(host)->clock.pass_wanted = true;
 }
 
 static void regate(const fsim_host *host, int team)
@@ -155,11 +155,11 @@ static void regate(const fsim_host *host, int team)
     struct replay *replay = replay_of(host);
     if (team != FSIM_EVERY_TEAM) {
         host_require_index(host, team, host->census->teams);
-        queue_regate(replay, team);
+        queue_regate(&replay->queue, team);
         return;
     }
     for (team = 0; replay->queue.count && team < host->census->teams; team++)
-        queue_regate(replay, team);
+        queue_regate(&replay->queue, team);
 }
 
 static void reorder(const fsim_host *host)
@@ -167,7 +167,7 @@ static void reorder(const fsim_host *host)
     struct replay *replay = replay_of(host);
     host_require(host, module_of(host)->hooks->flags & FSIM_KEYS_CHANGE,
                  "changed its keys without FSIM_KEYS_CHANGE");
-    host_require(host, !replay->walking, "changed its keys during a walk of the queue");
+    host_require(host, !replay->queue.walking, "changed its keys during a walk of the queue");
     replay->queue.keys_epoch++;
 }
 
@@ -181,7 +181,7 @@ static void reshape(const fsim_host *host, const fsim_job *job)
 {
     host_require(host, is_told(host, job, FSIM_TIMER), "reshaped a job outside its timer");
     if (task_of(job)->state == TASK_WAITING)
-        lifecycle_reshape(replay_of(host), task_of(job));
+        lifecycle_reshape(&replay_of(host)->jobs, task_of(job));
 }
 
 static void offer(const fsim_host *host, const fsim_offer *given)
@@ -202,7 +202,7 @@ static void watch_idle(const fsim_host *host, const fsim_job *job, fsim_time len
 {
     host_require(host, is_told(host, job, FSIM_STARTED), "watched a job outside its FSIM_STARTED");
     host_require(host, length >= 0, "gave a negative length of time");
-    segments_watch_idle(replay_of(host), task_of(job),
+    segments_watch_idle(&replay_of(host)->jobs, task_of(job),
                         (struct idle_watch){length, position_in_stack(host)});
 }
 
@@ -211,28 +211,28 @@ static void release(const fsim_host *host, const fsim_job *job)
     host_require(host, is_told(host, job, FSIM_IDLE) || is_told(host, job, FSIM_TIMER),
                  "released a job outside its timer");
     host_require(host, task_of(job)->state == TASK_RUNNING, "released a job that is not running");
-    stopping_release(replay_of(host), task_of(job));
+    stopping_release(&replay_of(host)->jobs, task_of(job));
 }
 
 static fsim_time rent(const fsim_host *host, const fsim_job *job, fsim_time longest)
 {
     host_require(host, is_told(host, job, FSIM_TIMER), "rented for a job outside its timer");
-    return running_rent(replay_of(host), task_of(job), longest);
+    return running_rent(&replay_of(host)->jobs, task_of(job), longest);
 }
 
 static bool take(const fsim_host *host, const fsim_job *victim, fsim_time delay)
 {
-    host_require(host, replay_of(host)->trial && victim, "took a victim outside 'victims'");
+    host_require(host, replay_of(host)->preemption.trial && victim, "took a victim outside 'victims'");
     require_length(host, delay);
-    return claims_take(replay_of(host), task_of(victim), delay);
+    return claims_take(&replay_of(host)->preemption, task_of(victim), delay);
 }
 
 static void keep_out(const fsim_host *host, const fsim_job *victim, fsim_time length)
 {
-    host_require(host, replay_of(host)->trial && victim, "kept a victim out, outside 'victims'");
+    host_require(host, replay_of(host)->preemption.trial && victim, "kept a victim out, outside 'victims'");
     if (length != FSIM_NEVER)
         require_length(host, length);
-    claims_keep_out(replay_of(host), task_of(victim), length);
+    claims_keep_out(&replay_of(host)->preemption, task_of(victim), length);
 }
 
 void host_add_actions(fsim_host *host)

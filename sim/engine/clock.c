@@ -1,4 +1,4 @@
-#include "engine/event_queue.h"
+#include "engine/clock.h"
 
 #include "base/prefetch.h"
 
@@ -17,12 +17,12 @@ static void settle(struct event *heap, size_t hole, const struct event *event)
     heap[hole] = *event;
 }
 
-void events_push(struct events *events, struct event event)
+void clock_push(struct clock *clock, struct event event)
 {
     bool ends = event.kind == EVENT_END || event.kind == EVENT_DEADLINE;
-    event.order = (uint64_t)!ends << 63 | events->set++;
-    RESERVE(events->arena, events->heap, events->heap.count + 1);
-    settle(events->heap.items, events->heap.count++, &event);
+    event.order = (uint64_t)!ends << 63 | clock->set++;
+    RESERVE(clock->arena, clock->heap, clock->heap.count + 1);
+    settle(clock->heap.items, clock->heap.count++, &event);
 }
 
 static size_t earlier_of(const struct event *heap, size_t a, size_t b)
@@ -41,11 +41,11 @@ static size_t earliest_child(const struct event *heap, size_t first, size_t coun
     return earliest;
 }
 
-struct event events_pop(struct events *events)
+struct event clock_pop(struct clock *clock)
 {
-    struct event *heap = events->heap.items;
+    struct event *heap = clock->heap.items;
     struct event first = heap[0];
-    size_t count = --events->heap.count;
+    size_t count = --clock->heap.count;
     size_t hole = 0;
     while (CHILDREN * hole + 1 < count) {
         size_t grandchild = CHILDREN * (CHILDREN * hole + 1) + 1;

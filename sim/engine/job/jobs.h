@@ -1,0 +1,49 @@
+/* The jobs between their arrivals and their ends: what the files of job/ share. */
+#ifndef ENGINE_JOB_JOBS_H
+#define ENGINE_JOB_JOBS_H
+
+#include "engine/job/request.h"
+#include "engine/preempt/preempt.h"
+#include "engine/queue/queue.h"
+
+struct jobs {
+    struct arena *arena;
+    const struct workload *workload;
+    struct resources *resources;
+    const struct site *site;
+    struct view *open;
+    struct clock *clock;
+    struct modules *modules;
+    struct selector *selector;
+    struct plan *plan;
+    struct queue *queue;
+    struct preemption *preemption;
+    const struct observer *observers, *observers_end;
+
+    struct fleet fleet;
+    struct shapes shapes;
+    size_t active, holding; /* jobs that have arrived and not ended; and those on nodes */
+    size_t coming;          /* jobs that an EVENT_ARRIVE will bring */
+    size_t starting;
+    fsim_gpus starting_gpus;
+    struct task *latest_started;
+    VECTOR(struct task *) claims; /* oldest first */
+    struct hetjob *hetjobs;       /* by the workload's numbers, or NULL */
+    struct tether *tethers;       /* by job, or NULL */
+    bool goes_down;               /* some node will */
+    uint64_t failure_seed;
+    VECTOR(fsim_portion) portions;
+    VECTOR(struct task *) spare_tasks;
+};
+
+void jobs_init(struct jobs *jobs, struct queue *queue, struct preemption *preemption, uint64_t seed);
+
+/* Tells the observers how the fleet stands over the span, in which nothing happens. */
+void jobs_observe(struct jobs *jobs, fsim_span span);
+
+/* Makes one of the observers' calls. */
+#define OBSERVE(jobs, call, ...) \
+    for (const struct observer *at = (jobs)->observers; at < (jobs)->observers_end; at++) \
+    at->call ? at->call(at->context, __VA_ARGS__) : (void)0
+
+#endif
