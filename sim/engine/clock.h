@@ -17,22 +17,22 @@ enum event_kind {
     EVENT_RECLAIM,  /* a victim's time is up */
     EVENT_TIMER,    /* a module's */
     EVENT_REQUEUE,  /* a victim that was kept out may queue again */
-    EVENT_PASS,     /* as when a kept reservation begins */
+    EVENT_CYCLE,    /* as when a kept reservation begins */
 
-    /* These concern no task, and `phase` holds the index of their subject. */
+    /* These concern no job, and `phase` holds the index of their subject. */
     EVENT_ARRIVE, /* see dependency.h */
     EVENT_OUTAGE,
     EVENT_RESTORE,
     EVENT_FAILURE,
     EVENT_REPAIR,
-    EVENT_REVIEW /* a booking of the calendar may be over */
+    EVENT_REVIEW /* an advance reservation may be over */
 };
 
 struct event {
     fsim_time time;
     uint64_t order;
-    struct task *task; /* or NULL */
-    uint32_t phase;    /* the task's when this was set: in any other the event has lapsed */
+    struct job_record *job; /* or NULL */
+    uint32_t phase;         /* the job's when this was set: in any other the event has lapsed */
     uint16_t kind;
     uint16_t module;
 };
@@ -40,8 +40,8 @@ struct event {
 struct clock {
     struct arena *arena;
     fsim_time now;
-    bool pass_wanted; /* something has happened at this instant that may let a job start */
-    bool job_stopped; /* or other room has come free, since the last cycle that planned */
+    bool cycle_wanted; /* something has happened at this instant that may let a job start */
+    bool job_stopped;  /* or other room has come free, since the last cycle that planned */
     VECTOR(struct event) heap;
     uint64_t set;
 };
@@ -54,14 +54,20 @@ static inline const struct event *clock_first(const struct clock *clock)
     return clock->heap.count ? clock->heap.items : NULL;
 }
 
-static inline void clock_schedule(struct clock *clock, fsim_time time, enum event_kind kind, struct task *task)
+static inline void clock_schedule(struct clock *clock, fsim_time time, enum event_kind kind,
+                                  struct job_record *job)
 {
-    clock_push(clock, (struct event){.time = time, .task = task, .phase = task ? task->phase : 0, .kind = (uint16_t)kind});
+    clock_push(clock, (struct event){.time = time,
+                                     .job = job,
+                                     .phase = job ? job->phase : 0,
+                                     .kind = (uint16_t)kind});
 }
 
-static inline void clock_schedule_for_site(struct clock *clock, fsim_time time, enum event_kind kind, size_t subject)
+static inline void clock_schedule_for_site(struct clock *clock, fsim_time time,
+                                           enum event_kind kind, size_t subject)
 {
-    clock_push(clock, (struct event){.time = time, .phase = (uint32_t)subject, .kind = (uint16_t)kind});
+    clock_push(clock,
+               (struct event){.time = time, .phase = (uint32_t)subject, .kind = (uint16_t)kind});
 }
 
 #endif

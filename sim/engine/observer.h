@@ -1,9 +1,10 @@
-/* What a replay tells of itself: the fleet between instants, and each stretch and job as it ends. */
+/* What a replay tells of itself: the fleet between instants, and each stretch and job as it ends.
+ */
 #ifndef ENGINE_OBSERVER_H
 #define ENGINE_OBSERVER_H
 
 #include "engine/resource/allocation.h"
-#include "engine/workload/progress.h"
+#include "engine/workload/recording.h"
 
 enum reason {
     REASON_QUOTA,
@@ -42,8 +43,8 @@ struct stretch {
     size_t piece_count;
     const int *devices; /* of the pieces' whole GPUs, in order; NULL where GPUs have no indexes */
 
-    struct course course;
-    double from, to; /* positions in the course */
+    struct recorded_run recording;
+    double from, to; /* positions in the recording */
     double kept;     /* the work beyond this position was thrown away */
     struct pace pace;
     double spread;       /* the part of the pace that is overhead, as a factor */
@@ -62,7 +63,7 @@ struct job_result {
     int evictions, failures, releases, returns;
     bool slowed;     /* some stretch ran slower than recorded */
     bool slipped;    /* it started later than it was promised at the head of the queue */
-    double unserved; /* the milliseconds of its course that never ran */
+    double unserved; /* the milliseconds of its recording that never ran */
 };
 
 /* Any call may be NULL. */

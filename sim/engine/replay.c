@@ -1,12 +1,12 @@
+#include "base/prefetch.h"
 #include "engine/host/host.h"
 #include "engine/job/dependency.h"
 #include "engine/job/hetjob.h"
-#include "engine/sched/cycle.h"
-#include "base/prefetch.h"
 #include "engine/job/lifecycle.h"
+#include "engine/job/outages.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
-#include "engine/job/outages.h"
+#include "engine/sched/cycle.h"
 #include "engine/state.h"
 
 enum {
@@ -48,7 +48,9 @@ static void prepare(struct replay *replay)
     struct modules *modules = &replay->modules;
     /* A placer's `shape` is for how a job is spread, and may not make it a share. */
     bool reshapes = modules->shape.count > (modules->placer->hooks->shape != NULL);
-    resources_init(&replay->resources, (struct resource_terms){&replay->workload->mix, modules->victims.count, reshapes, replay->terms.names_devices});
+    resources_init(&replay->resources,
+                   (struct resource_terms){&replay->workload->mix, modules->victims.count, reshapes,
+                                           replay->terms.names_devices});
     select_init(&replay->selector, &replay->resources, replay->workload, modules->placer);
     plan_init(&replay->plan, &replay->resources, &replay->clock, &replay->selector, modules);
     queue_init(&replay->queue, &replay->clock, modules, &replay->selector);
@@ -73,11 +75,11 @@ static struct arrival next_arrival(const struct replay *replay)
 
 static bool has_lapsed(const struct event *event)
 {
-    const struct task *task = event->task;
-    return task &&
-           ((event->kind <= EVENT_DEADLINE ? task_segment_number(task) : task->phase) !=
+    const struct job_record *job = event->job;
+    return job &&
+           ((event->kind <= EVENT_DEADLINE ? job_segment_number(job) : job->phase) !=
                 event->phase ||
-            (event->kind == EVENT_RECLAIM && (!task->claimant || task->leaves_at != event->time)));
+            (event->kind == EVENT_RECLAIM && (!job->claimant || job->leaves_at != event->time)));
 }
 
 static fsim_time next_event_time(struct replay *replay)
@@ -92,37 +94,37 @@ static void handle(struct replay *replay, struct event event)
 {
     switch ((enum event_kind)event.kind) {
     case EVENT_END:
-        stopping_finish(&replay->jobs, event.task);
+        job_finish(&replay->jobs, event.job);
         break;
     case EVENT_BEGIN:
-        running_begin_reconfigured(&replay->jobs, event.task);
+        job_begin_reconfigured(&replay->jobs, event.job);
         break;
     case EVENT_IDLE:
     case EVENT_TIMER:
         module_notify(replay->modules.all.each[event.module],
-                      event.kind == EVENT_IDLE ? FSIM_IDLE : FSIM_TIMER, event.task);
+                      event.kind == EVENT_IDLE ? FSIM_IDLE : FSIM_TIMER, event.job);
         break;
     case EVENT_DEADLINE:
-        stopping_release(&replay->jobs, event.task);
+        job_release(&replay->jobs, event.job);
         break;
     case EVENT_OUTLIVED:
-        running_outlive_estimate(&replay->jobs, event.task);
+        job_outlive_estimate(&replay->jobs, event.job);
         break;
     case EVENT_RETURN:
-        lifecycle_return(&replay->jobs, event.task);
+        job_return(&replay->jobs, event.job);
         break;
     case EVENT_RECLAIM:
-        stopping_evict(&replay->jobs, event.task);
+        job_evict(&replay->jobs, event.job);
         break;
     case EVENT_REQUEUE:
-        lifecycle_enqueue(&replay->jobs, event.task);
+        job_enqueue(&replay->jobs, event.job);
         break;
-    case EVENT_PASS:
-        replay->clock.pass_wanted = true;
+    case EVENT_CYCLE:
+        replay->clock.cycle_wanted = true;
         break;
     case EVENT_ARRIVE:
         replay->jobs.coming--;
-        lifecycle_arrive(&replay->jobs, event.phase);
+        job_arrive(&replay->jobs, event.phase);
         break;
     case EVENT_OUTAGE:
     case EVENT_RESTORE:
@@ -135,7 +137,7 @@ static void handle(struct replay *replay, struct event event)
         outages_repair(&replay->jobs, (int)event.phase);
         break;
     case EVENT_REVIEW:
-        calendar_review(&replay->plan, event.phase);
+        advance_review(&replay->plan, event.phase);
         break;
     }
 }
@@ -148,11 +150,11 @@ static struct event take_event(struct replay *replay)
     const struct event *next = clock_first(&replay->clock);
     if (replay->clock.heap.count < MANY_EVENTS)
         return event;
-    if (next->task)
-        prefetch(next->task, sizeof *next->task);
-    if (event.task) {
-        int node = event.task->only_piece.node;
-        __builtin_prefetch(event.task->grant.devices.items);
+    if (next->job)
+        prefetch(next->job, sizeof *next->job);
+    if (event.job) {
+        int node = event.job->only_piece.node;
+        __builtin_prefetch(event.job->grant.devices.items);
         __builtin_prefetch(&replay->resources.site.extras[node]);
         prefetch(&replay->resources.real->rooms[node], sizeof(struct room));
         prefetch(&replay->resources.open->rooms[node], sizeof(struct room));
@@ -160,30 +162,31 @@ static struct event take_event(struct replay *replay)
     return event;
 }
 
-/* All ends, then timers, then arrivals, then one pass. */
+/* All ends, then timers, then arrivals, then one cycle. */
 static void run_instant(struct replay *replay)
 {
     while (next_event_time(replay) == replay->clock.now)
         handle(replay, take_event(replay));
     for (struct arrival next; (next = next_arrival(replay)).time == replay->clock.now;) {
-        if (!replay->jobs.tethers || !dependencies_hold(&replay->jobs, next.job))
-            lifecycle_arrive(&replay->jobs, next.job);
+        if (!replay->jobs.link_states || !dependencies_hold(&replay->jobs, next.job))
+            job_arrive(&replay->jobs, next.job);
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)
             atomic_fetch_add(replay->terms.progress, PROGRESS_STEP);
     }
-    if (replay->clock.pass_wanted)
+    if (replay->clock.cycle_wanted)
         cycle_run(&replay->sched);
 }
 
-static struct task *job_without_room(struct replay *replay, bool past_the_gates)
+static struct job_record *job_without_room(struct replay *replay, bool past_the_gates)
 {
-    for (size_t i = 0; i < replay->queue.tracks.count; i++) {
-        struct track *track = replay->queue.tracks.items[i];
-        if (past_the_gates && !track->allowed)
+    for (size_t i = 0; i < replay->queue.groups.count; i++) {
+        struct request_group *group = replay->queue.groups.items[i];
+        if (past_the_gates && !group->allowed)
             continue;
-        for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
-            if (!queue_lane_fits(&replay->queue, replay->resources.real, lane, track->allowed))
-                return lane_head(lane);
+        for (struct equiv_class *equiv = group_first_class(group); equiv;
+             equiv = group_next_class(equiv))
+            if (!queue_class_fits(&replay->queue, replay->resources.real, equiv, group->allowed))
+                return class_head(equiv);
     }
     return NULL;
 }
@@ -192,21 +195,21 @@ static struct task *job_without_room(struct replay *replay, bool past_the_gates)
 static void break_deadlock(struct replay *replay)
 {
     bool any_left = hetjobs_give_up(&replay->jobs);
-    for (struct task *task; (task = job_without_room(replay, false)); any_left = true)
-        lifecycle_abandon(&replay->jobs, task,
-                          task->lane->track->allowed ? "its nodes never came back"
-                                                     : "the policy never let it start");
+    for (struct job_record *job; (job = job_without_room(replay, false)); any_left = true)
+        job_abandon(&replay->jobs, job,
+                    job->equiv->group->allowed ? "its nodes never came back"
+                                               : "the policy never let it start");
     while (!any_left && replay->queue.count)
-        lifecycle_abandon(&replay->jobs, track_sample(replay->queue.tracks.items[0]),
-                          "the policy never let it start");
+        job_abandon(&replay->jobs, group_sample(replay->queue.groups.items[0]),
+                    "the policy never let it start");
     cycle_run(&replay->sched);
 }
 
 static bool may_bring_room(const struct event *event)
 {
-    if (event->task)
+    if (event->job)
         return !has_lapsed(event);
-    return event->kind != EVENT_TIMER && event->kind != EVENT_PASS && event->kind != EVENT_FAILURE;
+    return event->kind != EVENT_TIMER && event->kind != EVENT_CYCLE && event->kind != EVENT_FAILURE;
 }
 
 /* A module's beat brings no node and no held component, so nobody waits through it for one. */
@@ -216,8 +219,8 @@ static bool abandon_the_hopeless(struct replay *replay)
         if (may_bring_room(&replay->clock.heap.items[i]))
             return false;
     bool any = hetjobs_are_deadlocked(&replay->jobs) && hetjobs_give_up(&replay->jobs);
-    for (struct task *task; (task = job_without_room(replay, true)); any = true)
-        lifecycle_abandon(&replay->jobs, task, "its nodes never came back");
+    for (struct job_record *job; (job = job_without_room(replay, true)); any = true)
+        job_abandon(&replay->jobs, job, "its nodes never came back");
     if (any)
         cycle_run(&replay->sched);
     return any;
@@ -227,7 +230,8 @@ static bool abandon_the_hopeless(struct replay *replay)
 static bool is_over(struct replay *replay)
 {
     fsim_time end = replay->terms.window.to;
-    return !replay->jobs.active && !replay->jobs.coming && next_arrival(replay).time == FSIM_NEVER &&
+    return !replay->jobs.active && !replay->jobs.coming &&
+           next_arrival(replay).time == FSIM_NEVER &&
            (!replay->jobs.goes_down || end == FSIM_NEVER || next_event_time(replay) >= end);
 }
 

@@ -1,5 +1,5 @@
-/* The parts of one replay. Only replay.c, which wires them and runs the loop, and the modules' calls
- * in host/ see them all. */
+/* The parts of one replay. Only replay.c, which wires them and runs the loop, and the modules'
+ * calls in host/ see them all. */
 #ifndef ENGINE_STATE_H
 #define ENGINE_STATE_H
 

@@ -29,12 +29,13 @@ const char *const REASON_NAMES[REASON_COUNT] = {"quota", "capacity", "restricted
 
 /* The recorded milliseconds of whole use between two positions. A mean that is more than the
  * non-idle time can hold spills into the idle spans, so that the total stays as measured. */
-static double busy_between(const struct course *course, double signal, double from, double to)
+static double busy_between(const struct recorded_run *recording, double signal, double from,
+                           double to)
 {
-    if (!course->idle.count)
+    if (!recording->idle.count)
         return signal * (to - from);
-    double active_share = course_active_share(course);
-    double idle = course_idle_between(course, from, to);
+    double active_share = recording_active_share(recording);
+    double idle = recording_idle_between(recording, from, to);
     if (signal > active_share)
         return to - from - idle + idle * (signal - active_share) / (1 - active_share);
     return signal > 0 ? (to - from - idle) * signal / active_share : 0;
@@ -69,8 +70,8 @@ static void book_idle_batch(double *rows, const struct trace *trace, const struc
 
 static double position_at(const struct stretch *stretch, fsim_time time)
 {
-    return course_advance(&stretch->course, stretch->pace, stretch->from,
-                          (double)(time - stretch->work_start));
+    return recording_advance(&stretch->recording, stretch->pace, stretch->from,
+                             (double)(time - stretch->work_start));
 }
 
 /* `allocated` is the GPU-hours of `span`, less its overhead. The work in it was kept. */
@@ -88,7 +89,7 @@ static void book_work(double *rows, const struct workload *workload, const struc
     double to = to_the_end ? stretch->kept : position_at(stretch, span.to);
     double idle = allocated;
     rows[LEDGER_BUSY] +=
-        take(&idle, busy_between(&stretch->course, signal, from, fmax(from, to)) *
+        take(&idle, busy_between(&stretch->recording, signal, from, fmax(from, to)) *
                         stretch->kernel_scale * gpus_as_number(job->gpus) * HOURS_A_MILLISECOND);
     if (job->job_class == FSIM_BATCH)
         book_idle_batch(rows, workload->trace, stretch, allocated, idle);
@@ -101,7 +102,8 @@ static fsim_time time_of_last_kept_work(const struct stretch *stretch)
 {
     if (stretch->kept >= stretch->to)
         return stretch->end;
-    double kept = course_wall_time(&stretch->course, stretch->pace, stretch->from, stretch->kept);
+    double kept =
+        recording_wall_time(&stretch->recording, stretch->pace, stretch->from, stretch->kept);
     return time_min(stretch->work_start + (fsim_time)(kept + 0.5), stretch->end);
 }
 

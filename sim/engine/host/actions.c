@@ -1,14 +1,14 @@
 /* Host calls by which a module acts. */
 #include "base/random.h"
 #include "cluster/models.h"
-#include "engine/workload/add_nodes.h"
+#include "engine/host/host.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/segment.h"
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
-#include "engine/host/host.h"
 #include "engine/preempt/preempt.h"
 #include "engine/state.h"
+#include "engine/workload/add_nodes.h"
 
 #include <string.h>
 
@@ -48,7 +48,8 @@ static void carve(const fsim_host *host, int node, const fsim_layout *layout)
     host_require_setup(host);
     const fsim_model *model = host->model(host, host->node(host, node)->model);
     host_require(host, layout && is_legal_layout(model, layout), "carved a GPU in an illegal way");
-    replay->resources.site.nodes.items[node].mig = arena_copy(replay->arena, layout, 1, sizeof *layout);
+    replay->resources.site.nodes.items[node].mig =
+        arena_copy(replay->arena, layout, 1, sizeof *layout);
 }
 
 static bool add_nodes(const fsim_host *host, const fsim_purchase *given)
@@ -133,8 +134,8 @@ static void set_timer(const fsim_host *host, fsim_time at, const fsim_job *job)
         count_instant_timer(host, at);
     if (at < SOMEDAY / 2)
         clock_push(&replay->clock,
-                    (struct event){at, 0, task_of(job), job ? task_of(job)->phase : 0, EVENT_TIMER,
-                                   (uint16_t)position_in_stack(host)});
+                   (struct event){at, 0, record_of(job), job ? record_of(job)->phase : 0,
+                                  EVENT_TIMER, (uint16_t)position_in_stack(host)});
 }
 
 static void listen_only(const fsim_host *host, unsigned events)
@@ -147,7 +148,7 @@ static void listen_only(const fsim_host *host, unsigned events)
 
 static void request_pass(const fsim_host *host)
 {
-    replay_of(host)->clock.pass_wanted = true;
+    replay_of(host)->clock.cycle_wanted = true;
 }
 
 static void regate(const fsim_host *host, int team)
@@ -167,7 +168,7 @@ static void reorder(const fsim_host *host)
     struct replay *replay = replay_of(host);
     host_require(host, module_of(host)->hooks->flags & FSIM_KEYS_CHANGE,
                  "changed its keys without FSIM_KEYS_CHANGE");
-    host_require(host, !replay->queue.walking, "changed its keys during a walk of the queue");
+    host_require(host, !replay->queue.scanning, "changed its keys during a walk of the queue");
     replay->queue.keys_epoch++;
 }
 
@@ -180,8 +181,8 @@ static bool is_told(const fsim_host *host, const fsim_job *job, fsim_event event
 static void reshape(const fsim_host *host, const fsim_job *job)
 {
     host_require(host, is_told(host, job, FSIM_TIMER), "reshaped a job outside its timer");
-    if (task_of(job)->state == TASK_WAITING)
-        lifecycle_reshape(&replay_of(host)->jobs, task_of(job));
+    if (record_of(job)->state == JOB_WAITING)
+        job_reshape(&replay_of(host)->jobs, record_of(job));
 }
 
 static void offer(const fsim_host *host, const fsim_offer *given)
@@ -202,7 +203,7 @@ static void watch_idle(const fsim_host *host, const fsim_job *job, fsim_time len
 {
     host_require(host, is_told(host, job, FSIM_STARTED), "watched a job outside its FSIM_STARTED");
     host_require(host, length >= 0, "gave a negative length of time");
-    segments_watch_idle(&replay_of(host)->jobs, task_of(job),
+    segments_watch_idle(&replay_of(host)->jobs, record_of(job),
                         (struct idle_watch){length, position_in_stack(host)});
 }
 
@@ -210,29 +211,31 @@ static void release(const fsim_host *host, const fsim_job *job)
 {
     host_require(host, is_told(host, job, FSIM_IDLE) || is_told(host, job, FSIM_TIMER),
                  "released a job outside its timer");
-    host_require(host, task_of(job)->state == TASK_RUNNING, "released a job that is not running");
-    stopping_release(&replay_of(host)->jobs, task_of(job));
+    host_require(host, record_of(job)->state == JOB_RUNNING, "released a job that is not running");
+    job_release(&replay_of(host)->jobs, record_of(job));
 }
 
 static fsim_time rent(const fsim_host *host, const fsim_job *job, fsim_time longest)
 {
     host_require(host, is_told(host, job, FSIM_TIMER), "rented for a job outside its timer");
-    return running_rent(&replay_of(host)->jobs, task_of(job), longest);
+    return job_rent(&replay_of(host)->jobs, record_of(job), longest);
 }
 
 static bool take(const fsim_host *host, const fsim_job *victim, fsim_time delay)
 {
-    host_require(host, replay_of(host)->preemption.trial && victim, "took a victim outside 'victims'");
+    host_require(host, replay_of(host)->preemption.dry_run && victim,
+                 "took a victim outside 'victims'");
     require_length(host, delay);
-    return claims_take(&replay_of(host)->preemption, task_of(victim), delay);
+    return preempt_take(&replay_of(host)->preemption, record_of(victim), delay);
 }
 
 static void keep_out(const fsim_host *host, const fsim_job *victim, fsim_time length)
 {
-    host_require(host, replay_of(host)->preemption.trial && victim, "kept a victim out, outside 'victims'");
+    host_require(host, replay_of(host)->preemption.dry_run && victim,
+                 "kept a victim out, outside 'victims'");
     if (length != FSIM_NEVER)
         require_length(host, length);
-    claims_keep_out(&replay_of(host)->preemption, task_of(victim), length);
+    preempt_keep_out(&replay_of(host)->preemption, record_of(victim), length);
 }
 
 void host_add_actions(fsim_host *host)

@@ -9,7 +9,7 @@ fsim_host host_table(const fsim_census *census);
 /* Each of these fills in its own part of the table. */
 void host_add_facts(fsim_host *host);
 void host_add_actions(fsim_host *host);
-void host_add_placing(fsim_host *host);
+void host_add_select(fsim_host *host);
 void host_add_reporting(fsim_host *host);
 
 static inline struct module *module_of(const fsim_host *host)

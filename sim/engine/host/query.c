@@ -10,7 +10,7 @@ fsim_host host_table(const fsim_census *census)
     fsim_host host = {.size = sizeof host, .census = census};
     host_add_facts(&host);
     host_add_actions(&host);
-    host_add_placing(&host);
+    host_add_select(&host);
     host_add_reporting(&host);
     return host;
 }
@@ -125,16 +125,16 @@ static bool may_use(const fsim_host *host, const fsim_job *job, int index)
 
 static const fsim_job *running_before(const fsim_host *host, const fsim_job *job)
 {
-    host_require(host, !job || task_of(job)->state == TASK_RUNNING,
+    host_require(host, !job || record_of(job)->state == JOB_RUNNING,
                  "walked from a job that is not running");
-    const struct task *task =
-        job ? task_of(job)->by_start[AMONG_ALL].earlier : replay_of(host)->jobs.latest_started;
-    return task ? &task->job : NULL;
+    const struct job_record *before =
+        job ? record_of(job)->by_start[AMONG_ALL].earlier : replay_of(host)->jobs.latest_started;
+    return before ? &before->info : NULL;
 }
 
 static fsim_time oracle(const fsim_host *host, const fsim_job *job)
 {
-    return workload_course(replay_of(host)->workload, job->index).length;
+    return workload_recording(replay_of(host)->workload, job->index).length;
 }
 
 static const fsim_job *survey(const fsim_host *host, size_t index)

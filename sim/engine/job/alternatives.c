@@ -5,7 +5,7 @@
 
 struct builder {
     struct jobs *jobs;
-    struct task *task;
+    struct job_record *job;
     const fsim_shape *request;
     struct shape *shape;
     const struct node_group *usable; /* for the option in hand */
@@ -13,8 +13,8 @@ struct builder {
     int rank, offer;
 };
 
-static const struct node_group *nodes_of_model(struct jobs *jobs,
-                                               const struct node_group *usable, int model)
+static const struct node_group *nodes_of_model(struct jobs *jobs, const struct node_group *usable,
+                                               int model)
 {
     struct shapes *shapes = &jobs->shapes;
     int key[] = {usable->number, model};
@@ -73,7 +73,7 @@ static void split_into_full_nodes(const struct builder *builder, struct option *
 
 static double kernel_scale(const struct builder *builder, int model)
 {
-    const fsim_job *job = &builder->task->job;
+    const fsim_job *job = &builder->job->info;
     if (model < 0 || job->names_slice)
         return 1;
     return builder->jobs->workload->wishes[job->gpu_model].speed /
@@ -83,15 +83,15 @@ static double kernel_scale(const struct builder *builder, int model)
 static struct option option_on(const struct builder *builder, int model, fsim_gpus gpus)
 {
     const struct node_group *usable = builder->usable;
-    return (struct option){
-        .set = model < 0 ? usable : nodes_of_model(builder->jobs, usable, model),
-        .gpus = gpus,
-        .model = model,
-        .rank = builder->rank,
-        .offer = builder->offer,
-        .only_node = -1,
-        .kernel_scale = kernel_scale(builder, model),
-        .counting_decides = builder->jobs->modules->placer->hooks->flags & FSIM_FINDS_ANY_ROOM};
+    return (struct option){.set = model < 0 ? usable : nodes_of_model(builder->jobs, usable, model),
+                           .gpus = gpus,
+                           .model = model,
+                           .rank = builder->rank,
+                           .offer = builder->offer,
+                           .only_node = -1,
+                           .kernel_scale = kernel_scale(builder, model),
+                           .counting_decides =
+                               builder->jobs->modules->placer->hooks->flags & FSIM_FINDS_ANY_ROOM};
 }
 
 static void keep_if_it_fits(struct builder *builder, struct option *option)
@@ -99,9 +99,9 @@ static void keep_if_it_fits(struct builder *builder, struct option *option)
     struct jobs *jobs = builder->jobs;
     if (option->large.part && !resources_can_split(jobs->resources))
         return;
-    if (!select_fits(jobs->selector, jobs->resources->empty, builder->task, option))
+    if (!select_fits(jobs->selector, jobs->resources->empty, builder->job, option))
         return;
-    span_measure_option(jobs->selector, builder->task, option, builder->request->insists);
+    locality_measure_option(jobs->selector, builder->job, option, builder->request->insists);
     jobs->shapes.placer_may_decline |= !option->counting_decides;
     if (builder->shape->options.count == MAX_OPTIONS)
         guard_refuse(
@@ -208,7 +208,7 @@ static void add_offer(struct builder *builder, const fsim_offer *offer)
 static void add_named_slices(struct builder *builder, bool carves)
 {
     const struct site *site = builder->jobs->site;
-    const struct wish *wish = &builder->jobs->workload->wishes[builder->task->job.gpu_model];
+    const struct wish *wish = &builder->jobs->workload->wishes[builder->job->info.gpu_model];
     int count = (int)((builder->request->gpus + wish->fraction - 1) / wish->fraction);
     for (size_t model = 0; model < site->models.count && count; model++) {
         const fsim_profile *profile = model_profile(&site->models.items[model], wish->profile);
@@ -224,7 +224,7 @@ static void add_request(struct builder *builder)
     int models = (int)builder->jobs->site->models.count;
     if (!request->gpus) {
         add_cpus_only(builder);
-    } else if (builder->task->job.names_slice) {
+    } else if (builder->job->info.names_slice) {
         add_named_slices(builder, false);
         add_named_slices(builder, true);
     } else {
@@ -247,7 +247,7 @@ static const char *cause_of_no_fit(const struct builder *builder)
         return "it asks for more GPUs than the cluster has";
     if (builder->request->gpus > jobs->resources->empty->sets.items[usable->number].free)
         return "it asks for more GPUs than the nodes that it may use have";
-    if (builder->task->job.names_slice)
+    if (builder->job->info.names_slice)
         return "no node has the MIG slices that it asks for";
     return "its nodes, GPUs, CPUs and memory have no legal placement";
 }
@@ -274,10 +274,10 @@ static void note_only_node(struct option *option)
     while (!bitmap_has(option->set->nodes, option->only_node));
 }
 
-void options_build(struct jobs *jobs, struct task *task, const struct request *request,
+void options_build(struct jobs *jobs, struct job_record *job, const struct request *request,
                    struct shape *shape)
 {
-    struct builder builder = {jobs, task, &request->shape, shape};
+    struct builder builder = {jobs, job, &request->shape, shape};
     if (jobs->site->bounds_cpus) {
         builder.cpus = amount_of(request->shape.cpus);
         builder.memory = amount_of(request->shape.mem_gb);

@@ -5,7 +5,7 @@
 #include "engine/job/jobs.h"
 
 /* Fills in a new shape's options and its ask, or the cause for which it has none. */
-void options_build(struct jobs *jobs, struct task *task, const struct request *request,
+void options_build(struct jobs *jobs, struct job_record *job, const struct request *request,
                    struct shape *shape);
 
 #endif

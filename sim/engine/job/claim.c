@@ -3,54 +3,57 @@
 #include "engine/job/lifecycle.h"
 #include "engine/job/start.h"
 
-bool claims_try(struct jobs *jobs, struct task *task, option_mask options, bool owed, fsim_time *until)
+bool claims_try(struct jobs *jobs, struct job_record *job, option_mask options, bool owed,
+                fsim_time *until)
 {
-    const struct placement *placement = preempt_make_room(jobs->preemption, task, options, owed, until);
+    const struct placement *placement =
+        preempt_make_room(jobs->preemption, job, options, owed, until);
     if (!placement)
         return false;
-    queue_leave(jobs->queue, task);
-    queue_join(jobs->queue, task, queue_claim_lane(jobs->queue, task->shape));
-    task->state = TASK_CLAIMING;
-    running_grant(jobs, task, placement);
-    view_take(jobs->open, task->pieces.items, task->pieces.count);
-    preemptible_hold(jobs->preemption, task, 1);
-    plan_add_end(jobs->plan, task, preempt_planned_end(jobs->preemption, task));
-    PUSH(jobs->arena, jobs->claims, task);
+    queue_leave(jobs->queue, job);
+    queue_join(jobs->queue, job, queue_claim_class(jobs->queue, job->shape));
+    job_enter(job, JOB_CLAIMING);
+    job_grant(jobs, job, placement);
+    view_take(jobs->open, job->pieces.items, job->pieces.count);
+    preemptible_hold(jobs->preemption, job, 1);
+    plan_add_end(jobs->plan, job, preempt_planned_end(jobs->preemption, job));
+    PUSH(jobs->arena, jobs->claims, job);
     return true;
 }
 
-static void give_up(struct jobs *jobs, struct task *task)
+static void give_up(struct jobs *jobs, struct job_record *job)
 {
-    holds_clear(&jobs->plan->holds);
-    while (task->victims.count)
-        claims_forget_victim(jobs->preemption, task->victims.items[task->victims.count - 1]);
-    plan_remove_end(jobs->plan, task);
-    preemptible_hold(jobs->preemption, task, -1);
-    view_give(jobs->open, task->pieces.items, task->pieces.count);
+    reservations_clear(&jobs->plan->reservations);
+    while (job->victims.count)
+        preempt_forget_victim(jobs->preemption, job->victims.items[job->victims.count - 1]);
+    plan_remove_end(jobs->plan, job);
+    preemptible_hold(jobs->preemption, job, -1);
+    view_give(jobs->open, job->pieces.items, job->pieces.count);
 }
 
-void claims_cancel(struct jobs *jobs, struct task *task)
+void claims_cancel(struct jobs *jobs, struct job_record *job)
 {
     size_t kept = 0;
     for (size_t i = 0; i < jobs->claims.count; i++)
-        if (jobs->claims.items[i] != task)
+        if (jobs->claims.items[i] != job)
             jobs->claims.items[kept++] = jobs->claims.items[i];
     jobs->claims.count = kept;
-    give_up(jobs, task);
-    modules_notify(jobs->modules, FSIM_RETURNED, task);
-    lifecycle_reshape(jobs, task);
+    give_up(jobs, job);
+    modules_notify(jobs->modules, FSIM_RETURNED, job);
+    job_reshape(jobs, job);
 }
 
-static bool settle(struct jobs *jobs, struct task *task)
+static bool settle(struct jobs *jobs, struct job_record *job)
 {
-    const struct placement *elsewhere = task->victims.count ? preempt_room_without_victims(jobs->preemption, task) : NULL;
-    if (task->victims.count && !elsewhere)
+    const struct placement *elsewhere =
+        job->victims.count ? preempt_room_without_victims(jobs->preemption, job) : NULL;
+    if (job->victims.count && !elsewhere)
         return false;
-    give_up(jobs, task);
+    give_up(jobs, job);
     if (elsewhere)
-        running_adopt(jobs, task, elsewhere);
-    queue_leave(jobs->queue, task);
-    running_occupy(jobs, task);
+        job_adopt(jobs, job, elsewhere);
+    queue_leave(jobs->queue, job);
+    job_occupy(jobs, job);
     return true;
 }
 

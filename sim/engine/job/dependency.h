@@ -7,7 +7,7 @@
 #include "engine/job/jobs.h"
 
 /* How one job stands in one replay. */
-struct tether {
+struct link_state {
     fsim_time not_before;
     int ended; /* of those that it awaits */
     bool due;  /* its own time has come */

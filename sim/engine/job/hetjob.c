@@ -19,27 +19,27 @@ static void refuse(struct jobs *jobs, struct hetjob *hetjob, const char *cause)
 {
     hetjob->refusal = cause;
     while (hetjob->waiting.count) {
-        struct task *task = hetjob->waiting.items[--hetjob->waiting.count];
-        task->hetjob = NULL;
-        lifecycle_abandon(jobs, task, cause);
+        struct job_record *job = hetjob->waiting.items[--hetjob->waiting.count];
+        job->hetjob = NULL;
+        job_abandon(jobs, job, cause);
     }
 }
 
-void hetjobs_leave(struct jobs *jobs, struct task *task)
+void hetjobs_leave(struct jobs *jobs, struct job_record *job)
 {
-    struct hetjob *hetjob = task->hetjob;
+    struct hetjob *hetjob = job->hetjob;
     size_t at = 0;
-    while (hetjob->waiting.items[at] != task)
+    while (hetjob->waiting.items[at] != job)
         at++;
     hetjob->waiting.items[at] = hetjob->waiting.items[--hetjob->waiting.count];
-    task->hetjob = NULL;
+    job->hetjob = NULL;
     refuse(jobs, hetjob, ANOTHER_CANNOT_START);
 }
 
 bool hetjobs_are_deadlocked(const struct jobs *jobs)
 {
     size_t stuck = 0;
-    for (int i = 1; jobs->tethers && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
+    for (int i = 1; jobs->link_states && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
         if (jobs->hetjobs[i].arrived < jobs->hetjobs[i].size)
             stuck += jobs->hetjobs[i].waiting.count;
     return stuck == jobs->queue->count;
@@ -72,8 +72,9 @@ static bool fits_the_empty_cluster(struct jobs *jobs, struct hetjob *hetjob)
 {
     size_t seated = 0;
     for (; seated < hetjob->size; seated++) {
-        const struct task *task = hetjob->waiting.items[seated];
-        if (!select_best(jobs->selector, jobs->resources->empty, task, task->lane->admitted, &hetjob->placements[seated]))
+        const struct job_record *job = hetjob->waiting.items[seated];
+        if (!select_best(jobs->selector, jobs->resources->empty, job, job->equiv->admitted,
+                         &hetjob->placements[seated]))
             break;
         seat(&hetjob->placements[seated], jobs->resources->empty);
     }
@@ -83,9 +84,9 @@ static bool fits_the_empty_cluster(struct jobs *jobs, struct hetjob *hetjob)
 
 /* Members are placed one by one, so one that could go anywhere must not take another's only node.
  */
-static bool is_choosier(const struct task *task, const struct task *other)
+static bool is_choosier(const struct job_record *job, const struct job_record *other)
 {
-    const struct shape *a = task->shape;
+    const struct shape *a = job->shape;
     const struct shape *b = other->shape;
     return a->usable->count != b->usable->count ? a->usable->count < b->usable->count
                                                 : a->ask > b->ask;
@@ -93,27 +94,27 @@ static bool is_choosier(const struct task *task, const struct task *other)
 
 static void put_choosiest_first(struct hetjob *hetjob)
 {
-    struct task **members = hetjob->waiting.items;
+    struct job_record **members = hetjob->waiting.items;
     for (size_t i = 1; i < hetjob->size; i++) {
-        struct task *task = members[i];
+        struct job_record *job = members[i];
         size_t at = i;
-        for (; at && is_choosier(task, members[at - 1]); at--)
+        for (; at && is_choosier(job, members[at - 1]); at--)
             members[at] = members[at - 1];
-        members[at] = task;
+        members[at] = job;
     }
 }
 
-void hetjobs_arrive(struct jobs *jobs, struct task *task, size_t index)
+void hetjobs_arrive(struct jobs *jobs, struct job_record *job, size_t index)
 {
     int number = jobs->workload->hetjob_of[index];
     struct hetjob *hetjob = &jobs->hetjobs[number];
     if (!number || hetjob->size < 2)
         return;
-    if (task->state == TASK_WAITING) {
-        task->hetjob = hetjob;
-        PUSH(jobs->arena, hetjob->waiting, task);
+    if (job->state == JOB_WAITING) {
+        job->hetjob = hetjob;
+        PUSH(jobs->arena, hetjob->waiting, job);
     }
-    if (task->state != TASK_WAITING || hetjob->refusal) {
+    if (job->state != JOB_WAITING || hetjob->refusal) {
         refuse(jobs, hetjob, ANOTHER_CANNOT_START);
     } else if (++hetjob->arrived == hetjob->size) {
         put_choosiest_first(hetjob);
@@ -127,15 +128,18 @@ static void cover(struct jobs *jobs, const struct placement *placement, int step
 {
     fsim_span span = {jobs->clock->now, fsim_after(jobs->clock->now, placement->length)};
     for (size_t i = 0; i < placement->pieces.count; i++)
-        holds_cover(&jobs->plan->holds, &placement->pieces.items[i], span, step);
+        reservations_cover(&jobs->plan->reservations, &placement->pieces.items[i], span, step);
 }
 
 static bool all_fit_now(struct jobs *jobs, struct hetjob *hetjob)
 {
     size_t seated = 0;
     for (; seated < hetjob->size; seated++) {
-        const struct task *task = hetjob->waiting.items[seated];
-        struct placement *found = task->blocked_in == jobs->plan->passes ? NULL : plan_find(jobs->plan, task, task->lane->track->allowed, jobs->clock->now);
+        const struct job_record *job = hetjob->waiting.items[seated];
+        struct placement *found =
+            job->blocked_in == jobs->plan->round
+                ? NULL
+                : plan_find(jobs->plan, job, job->equiv->group->allowed, jobs->clock->now);
         if (!found)
             break;
         placement_swap(&hetjob->placements[seated], found);
@@ -154,7 +158,7 @@ bool hetjobs_start(struct jobs *jobs, struct hetjob *hetjob)
         return false;
     for (size_t i = 0; i < hetjob->size; i++) {
         hetjob->waiting.items[i]->hetjob = NULL;
-        running_start(jobs, hetjob->waiting.items[i], &hetjob->placements[i]);
+        job_start(jobs, hetjob->waiting.items[i], &hetjob->placements[i]);
     }
     return true;
 }

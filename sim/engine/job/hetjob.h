@@ -5,11 +5,9 @@
 
 #include "engine/job/jobs.h"
 
-
-
 struct hetjob {
     size_t size, arrived;
-    VECTOR(struct task *) waiting;
+    VECTOR(struct job_record *) waiting;
     struct placement *placements; /* by member */
     const char *refusal;          /* why none of them can start */
 };
@@ -17,10 +15,10 @@ struct hetjob {
 void hetjobs_init(struct jobs *jobs);
 
 /* For a job that has just arrived, whether or not it has joined the queue. */
-void hetjobs_arrive(struct jobs *jobs, struct task *task, size_t index);
+void hetjobs_arrive(struct jobs *jobs, struct job_record *job, size_t index);
 
 /* A member has ended without starting, and the others cannot start without it. */
-void hetjobs_leave(struct jobs *jobs, struct task *task);
+void hetjobs_leave(struct jobs *jobs, struct job_record *job);
 
 /* Once all have arrived: starts every member, if all can start now. */
 bool hetjobs_start(struct jobs *jobs, struct hetjob *hetjob);

@@ -8,12 +8,15 @@
 void jobs_init(struct jobs *jobs, struct queue *queue, struct preemption *preemption, uint64_t seed)
 {
     struct plan *plan = preemption->plan;
-    *jobs = (struct jobs){plan->arena, plan->selector->workload, plan->resources, plan->site, plan->open, plan->clock, queue->modules, plan->selector, plan, queue, preemption, .failure_seed = seed};
+    *jobs = (struct jobs){
+        plan->arena, plan->selector->workload, plan->resources, plan->site, plan->open,
+        plan->clock, queue->modules,           plan->selector,  plan,       queue,
+        preemption,  .failure_seed = seed};
     shapes_init(jobs);
     hetjobs_init(jobs);
     dependencies_init(jobs);
     if (jobs->modules->rate.count)
-        residents_keep(plan);
+        node_jobs_keep(plan);
     outages_init(jobs);
 }
 

@@ -26,24 +26,40 @@ struct jobs {
     size_t coming;          /* jobs that an EVENT_ARRIVE will bring */
     size_t starting;
     fsim_gpus starting_gpus;
-    struct task *latest_started;
-    VECTOR(struct task *) claims; /* oldest first */
-    struct hetjob *hetjobs;       /* by the workload's numbers, or NULL */
-    struct tether *tethers;       /* by job, or NULL */
-    bool goes_down;               /* some node will */
+    struct job_record *latest_started;
+    VECTOR(struct job_record *) claims; /* oldest first */
+    struct hetjob *hetjobs;             /* by the workload's numbers, or NULL */
+    struct link_state *link_states;     /* by job, or NULL */
+    bool goes_down;                     /* some node will */
     uint64_t failure_seed;
     VECTOR(fsim_portion) portions;
-    VECTOR(struct task *) spare_tasks;
+    VECTOR(struct job_record *) spare_records;
 };
 
-void jobs_init(struct jobs *jobs, struct queue *queue, struct preemption *preemption, uint64_t seed);
+void jobs_init(struct jobs *jobs, struct queue *queue, struct preemption *preemption,
+               uint64_t seed);
+
+/* The one way in which a job's state changes. */
+static inline void job_enter(struct job_record *job, enum job_state state)
+{
+    static const unsigned NEXT[] = {[JOB_AWAY] = 1U << JOB_WAITING | 1U << JOB_RENTED,
+                                    [JOB_WAITING] = 1U << JOB_AWAY | 1U << JOB_CLAIMING |
+                                                    1U << JOB_STARTING | 1U << JOB_RUNNING,
+                                    [JOB_CLAIMING] =
+                                        1U << JOB_AWAY | 1U << JOB_STARTING | 1U << JOB_RUNNING,
+                                    [JOB_STARTING] = 1U << JOB_AWAY | 1U << JOB_RUNNING,
+                                    [JOB_RUNNING] = 1U << JOB_AWAY,
+                                    [JOB_RENTED] = 1U << JOB_AWAY};
+    ENSURE(NEXT[job->state] >> state & 1);
+    job->state = state;
+}
 
 /* Tells the observers how the fleet stands over the span, in which nothing happens. */
 void jobs_observe(struct jobs *jobs, fsim_span span);
 
 /* Makes one of the observers' calls. */
-#define OBSERVE(jobs, call, ...) \
-    for (const struct observer *at = (jobs)->observers; at < (jobs)->observers_end; at++) \
+#define OBSERVE(jobs, call, ...)                                                                   \
+    for (const struct observer *at = (jobs)->observers; at < (jobs)->observers_end; at++)          \
     at->call ? at->call(at->context, __VA_ARGS__) : (void)0
 
 #endif

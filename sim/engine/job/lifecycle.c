@@ -1,138 +1,139 @@
+#include "engine/job/lifecycle.h"
 #include "engine/job/dependency.h"
 #include "engine/job/hetjob.h"
-#include "engine/job/lifecycle.h"
 
 #include "engine/queue/priority.h"
 
 #include <string.h>
 
-static struct task *fresh_task(struct jobs *jobs)
+static struct job_record *fresh_record(struct jobs *jobs)
 {
-    if (!jobs->spare_tasks.count)
-        return NEW(jobs->arena, struct task);
-    return jobs->spare_tasks.items[--jobs->spare_tasks.count];
+    if (!jobs->spare_records.count)
+        return NEW(jobs->arena, struct job_record);
+    return jobs->spare_records.items[--jobs->spare_records.count];
 }
 
-static struct course course_of(const struct workload *workload, size_t index)
+static struct recorded_run recording_of(const struct workload *workload, size_t index)
 {
     static const fsim_span ALWAYS = {0, TIME_LIMIT};
-    struct course course = workload_course(workload, index);
-    if (!course.idle.count && workload_never_used(workload, index))
-        course.idle = (struct idle_spans){&ALWAYS, 1};
-    return course;
+    struct recorded_run recording = workload_recording(workload, index);
+    if (!recording.idle.count && workload_never_used(workload, index))
+        recording.idle = (struct idle_spans){&ALWAYS, 1};
+    return recording;
 }
 
 /* NULL, with a cause, if the job cannot run. */
-static struct lane *find_lane(struct jobs *jobs, struct task *task, const char **cause)
+static struct equiv_class *find_class(struct jobs *jobs, struct job_record *job, const char **cause)
 {
     struct request request;
-    modules_shape(jobs->modules, task, &request);
+    modules_shape(jobs->modules, job, &request);
     *cause = request.shape.refusal;
     if (*cause)
         return NULL;
-    task->stretches.count = 0;
+    job->stretches.count = 0;
     for (int i = 0; i < request.offer_count; i++)
-        PUSH(jobs->arena, task->stretches, request.offers[i].stretch);
-    struct lane *lane = queue_lane_for(jobs->queue, task, shape_for(jobs, task, &request));
-    *cause = lane->cause;
-    return lane->admitted ? lane : NULL;
+        PUSH(jobs->arena, job->stretches, request.offers[i].stretch);
+    struct equiv_class *equiv = queue_class_for(jobs->queue, job, shape_for(jobs, job, &request));
+    *cause = equiv->cause;
+    return equiv->admitted ? equiv : NULL;
 }
 
-static void end_unserved(struct jobs *jobs, struct task *task, const char *cause)
+static void end_unserved(struct jobs *jobs, struct job_record *job, const char *cause)
 {
-    lifecycle_end(jobs, task, task->job.starts ? ENDED_KILLED : ENDED_NEVER_STARTED, cause);
+    job_end(jobs, job, job->info.starts ? ENDED_KILLED : ENDED_NEVER_STARTED, cause);
 }
 
-static bool join(struct jobs *jobs, struct task *task)
+static bool join(struct jobs *jobs, struct job_record *job)
 {
     const char *cause;
-    struct lane *lane = find_lane(jobs, task, &cause);
-    if (!lane) {
-        end_unserved(jobs, task, cause);
+    struct equiv_class *equiv = find_class(jobs, job, &cause);
+    if (!equiv) {
+        end_unserved(jobs, job, cause);
         return false;
     }
-    if (!task->lane)
-        modules_notify(jobs->modules, FSIM_ARRIVED, task);
-    task->state = TASK_WAITING;
-    task->in_lane.length = plan_length(task, task->estimate, 1);
-    lane->shape->longest_restart = time_max(lane->shape->longest_restart, task->restart);
-    lane->shape->has_deadlines |= task->deadline != FSIM_NEVER;
-    order_enter(jobs->queue, task);
-    queue_join(jobs->queue, task, lane);
-    jobs->clock->pass_wanted = true;
+    if (!job->equiv)
+        modules_notify(jobs->modules, FSIM_ARRIVED, job);
+    job_enter(job, JOB_WAITING);
+    job->in_class.length = plan_length(job, job->estimate, 1);
+    equiv->shape->longest_restart = time_max(equiv->shape->longest_restart, job->restart);
+    equiv->shape->has_deadlines |= job->deadline != FSIM_NEVER;
+    order_enter(jobs->queue, job);
+    queue_join(jobs->queue, job, equiv);
+    jobs->clock->cycle_wanted = true;
     return true;
 }
 
-void lifecycle_enqueue(struct jobs *jobs, struct task *task)
+void job_enqueue(struct jobs *jobs, struct job_record *job)
 {
-    task->job.queued_at = jobs->clock->now;
-    task->promised = FSIM_NEVER;
-    if (join(jobs, task))
-        modules_notify(jobs->modules, FSIM_QUEUED, task);
+    job->info.queued_at = jobs->clock->now;
+    job->promised = FSIM_NEVER;
+    if (join(jobs, job))
+        modules_notify(jobs->modules, FSIM_QUEUED, job);
 }
 
-void lifecycle_return(struct jobs *jobs, struct task *task)
+void job_return(struct jobs *jobs, struct job_record *job)
 {
-    task->job.arrival = jobs->clock->now;
-    task->standing.ticket = jobs->queue->tickets++;
-    lifecycle_enqueue(jobs, task);
+    job->info.arrival = jobs->clock->now;
+    job->sort_key.sequence = jobs->queue->next_sequence++;
+    job_enqueue(jobs, job);
 }
 
-void lifecycle_arrive(struct jobs *jobs, size_t index)
+void job_arrive(struct jobs *jobs, size_t index)
 {
-    struct task *task = fresh_task(jobs);
-    workload_describe(jobs->workload, index, &task->job);
-    task->course = course_of(jobs->workload, index);
-    task->result = (struct job_result){.job = &task->job, .first_start = TIME_UNKNOWN};
-    task->lane = NULL;
-    task->saved = 0;
-    task->hetjob = NULL;
-    task->state = TASK_AWAY;
-    task->fruitless = 0;
-    task->was_released = false;
+    struct job_record *job = fresh_record(jobs);
+    workload_describe(jobs->workload, index, &job->info);
+    job->recording = recording_of(jobs->workload, index);
+    job->result = (struct job_result){.job = &job->info, .first_start = TIME_UNKNOWN};
+    job->equiv = NULL;
+    job->saved = 0;
+    job->hetjob = NULL;
+
+    job->fruitless = 0;
+    job->was_released = false;
     jobs->active++;
     if (jobs->modules->flags & FSIM_USES_STRANDED)
-        mix_add(&jobs->selector->arrived_mix, task->job.gpus, amount_of(task->job.cpus), task->job.nodes);
-    lifecycle_return(jobs, task);
+        mix_add(&jobs->selector->arrived_mix, job->info.gpus, amount_of(job->info.cpus),
+                job->info.nodes);
+    job_return(jobs, job);
     if (jobs->hetjobs)
-        hetjobs_arrive(jobs, task, index);
+        hetjobs_arrive(jobs, job, index);
 }
 
-void lifecycle_withdraw(struct jobs *jobs, struct task *task)
+void job_withdraw(struct jobs *jobs, struct job_record *job)
 {
-    if (task->hold)
-        holds_remove(&jobs->plan->holds, task->hold);
-    queue_leave(jobs->queue, task);
-    task->state = TASK_AWAY;
+    if (job->reservation)
+        reservations_remove(&jobs->plan->reservations, job->reservation);
+    queue_leave(jobs->queue, job);
+    job_enter(job, JOB_AWAY);
 }
 
-void lifecycle_reshape(struct jobs *jobs, struct task *task)
+void job_reshape(struct jobs *jobs, struct job_record *job)
 {
-    lifecycle_withdraw(jobs, task);
-    join(jobs, task);
+    job_withdraw(jobs, job);
+    join(jobs, job);
 }
 
-void lifecycle_abandon(struct jobs *jobs, struct task *task, const char *cause)
+void job_abandon(struct jobs *jobs, struct job_record *job, const char *cause)
 {
-    lifecycle_withdraw(jobs, task);
-    end_unserved(jobs, task, cause);
+    job_withdraw(jobs, job);
+    end_unserved(jobs, job, cause);
 }
 
-void lifecycle_end(struct jobs *jobs, struct task *task, enum ending ending, const char *cause)
+void job_end(struct jobs *jobs, struct job_record *job, enum ending ending, const char *cause)
 {
-    struct job_result *result = &task->result;
-    if (task->hetjob)
-        hetjobs_leave(jobs, task);
+    struct job_result *result = &job->result;
+    if (job->hetjob)
+        hetjobs_leave(jobs, job);
     result->ending = ending;
     result->cause = cause;
     result->end = ending == ENDED_NEVER_STARTED ? TIME_UNKNOWN : jobs->clock->now;
-    result->unserved = cause ? (double)task->course.length - task->saved : 0;
+    result->unserved = cause ? (double)job->recording.length - job->saved : 0;
     OBSERVE(jobs, job, result);
-    if (task->lane)
-        modules_notify(jobs->modules, FSIM_ENDED, task);
-    if (jobs->tethers)
-        dependencies_note_end(jobs, task->job.index);
-    task->phase++;
+    if (job->equiv)
+        modules_notify(jobs->modules, FSIM_ENDED, job);
+    if (jobs->link_states)
+        dependencies_note_end(jobs, job->info.index);
+    job->phase++;
     jobs->active--;
-    PUSH(jobs->arena, jobs->spare_tasks, task);
+    PUSH(jobs->arena, jobs->spare_records, job);
 }

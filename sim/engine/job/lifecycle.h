@@ -4,23 +4,23 @@
 
 #include "engine/job/jobs.h"
 
-void lifecycle_arrive(struct jobs *jobs, size_t index);
+void job_arrive(struct jobs *jobs, size_t index);
 
 /* To the back of the queue. */
-void lifecycle_return(struct jobs *jobs, struct task *task);
+void job_return(struct jobs *jobs, struct job_record *job);
 
 /* To its old place. A job that could not start even on the empty cluster ends instead. */
-void lifecycle_enqueue(struct jobs *jobs, struct task *task);
+void job_enqueue(struct jobs *jobs, struct job_record *job);
 
 /* Asks the modules anew what a waiting job is. */
-void lifecycle_reshape(struct jobs *jobs, struct task *task);
+void job_reshape(struct jobs *jobs, struct job_record *job);
 
 /* Takes a waiting job out of the queue. */
-void lifecycle_withdraw(struct jobs *jobs, struct task *task);
+void job_withdraw(struct jobs *jobs, struct job_record *job);
 
 /* Ends a waiting job unserved. */
-void lifecycle_abandon(struct jobs *jobs, struct task *task, const char *cause);
+void job_abandon(struct jobs *jobs, struct job_record *job, const char *cause);
 
-void lifecycle_end(struct jobs *jobs, struct task *task, enum ending ending, const char *cause);
+void job_end(struct jobs *jobs, struct job_record *job, enum ending ending, const char *cause);
 
 #endif

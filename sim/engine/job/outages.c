@@ -1,5 +1,5 @@
-#include "engine/job/claim.h"
 #include "engine/job/outages.h"
+#include "engine/job/claim.h"
 
 #include "base/random.h"
 #include "engine/job/stop.h"
@@ -22,9 +22,8 @@ fsim_time outages_next_failure(uint64_t replay_seed, double per_1000_node_days, 
 
 static void schedule_failure(struct jobs *jobs, int node, fsim_time after)
 {
-    fsim_time time =
-        outages_next_failure(jobs->failure_seed,
-                             jobs->site->cluster->failures.per_1000_node_days, node, after);
+    fsim_time time = outages_next_failure(
+        jobs->failure_seed, jobs->site->cluster->failures.per_1000_node_days, node, after);
     if (time != FSIM_NEVER)
         clock_schedule_for_site(jobs->clock, time, EVENT_FAILURE, (size_t)node);
 }
@@ -35,7 +34,7 @@ void outages_init(struct jobs *jobs)
     bool fails = cluster->failures.per_1000_node_days > 0;
     jobs->goes_down = fails || cluster->outages.count;
     if (jobs->goes_down)
-        residents_keep(jobs->plan);
+        node_jobs_keep(jobs->plan);
     for (size_t i = 0; i < cluster->outages.count; i++) {
         fsim_span span = cluster->outages.items[i].span;
         clock_schedule_for_site(jobs->clock, span.from, EVENT_OUTAGE, i);
@@ -48,13 +47,13 @@ void outages_init(struct jobs *jobs)
 
 static void clear_node(struct jobs *jobs, int node)
 {
-    const resident_list *residents = &jobs->plan->residents[node];
-    while (residents->count) {
-        struct task *task = residents->items[0].task;
-        if (task->state == TASK_CLAIMING)
-            claims_cancel(jobs, task);
+    const node_job_list *node_jobs = &jobs->plan->node_jobs[node];
+    while (node_jobs->count) {
+        struct job_record *job = node_jobs->items[0].job;
+        if (job->state == JOB_CLAIMING)
+            claims_cancel(jobs, job);
         else
-            stopping_fail(jobs, task);
+            job_fail(jobs, job);
     }
 }
 
@@ -64,9 +63,9 @@ static void switch_node(struct jobs *jobs, int node, int step, bool planned)
     if (resources_close_node(jobs->resources, node, step))
         jobs->fleet.down += step * FSIM_GPU * jobs->site->nodes.items[node].gpus;
     if (!planned)
-        foresight_close_node(&jobs->plan->foresight, node, step);
-    holds_clear(&jobs->plan->holds);
-    jobs->clock->pass_wanted = jobs->clock->job_stopped = true;
+        shadow_close_node(&jobs->plan->shadow, node, step);
+    reservations_clear(&jobs->plan->reservations);
+    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
 }
 
 void outages_switch(struct jobs *jobs, size_t outage, int step)

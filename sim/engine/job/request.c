@@ -1,8 +1,8 @@
-#include "engine/job/jobs.h"
 #include "cluster/models.h"
 #include "engine/job/alternatives.h"
+#include "engine/job/jobs.h"
 
-/* A site's usual requests are few, and a track of one shape is the cheapest to scan. So the first
+/* A site's usual requests are few, and a group of one shape is the cheapest to scan. So the first
  * shapes of a range keep their own. The debug build shares eagerly, for small tests to get there.
  */
 #ifdef CHECK_CACHES
@@ -29,13 +29,13 @@ static bool model_suits(const fsim_model *model, const struct wish *wish)
     return !wish->models.count;
 }
 
-bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job, int node)
+bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job,
+                   int node)
 {
     const fsim_node *hardware = &site->nodes.items[node];
-    return site_node_serves(hardware,
-                            names_text(workload->trace->partitions, job->partition)) &&
-           (!job->gpus || model_suits(&site->models.items[hardware->model],
-                                      &workload->wishes[job->gpu_model]));
+    return site_node_serves(hardware, names_text(workload->trace->partitions, job->partition)) &&
+           (!job->gpus ||
+            model_suits(&site->models.items[hardware->model], &workload->wishes[job->gpu_model]));
 }
 
 static bool passes_filters(const struct jobs *jobs, const fsim_job *job, int node)
@@ -74,7 +74,7 @@ static void describe(struct jobs *jobs, const fsim_job *job, const struct reques
     add_word(key, shape->gpus);
     add_word(key, (int64_t)shape->nodes << 2 | shape->may_scatter << 1 | shape->insists);
     if (jobs->site->cluster->reservations.count)
-        add_word(key, calendar_entitlement(jobs->plan, job));
+        add_word(key, advance_entitlement(jobs->plan, job));
     for (size_t i = 0; i < jobs->modules->alike.count; i++) {
         const struct module *module = jobs->modules->alike.each[i];
         if (module->hooks->filter || module->hooks->place)
@@ -175,11 +175,11 @@ static void join_range(struct jobs *jobs, struct shape *shape, struct shape_rang
     widen(jobs->arena, &range->most, shape, time_max);
 }
 
-struct shape *shape_for(struct jobs *jobs, struct task *task, const struct request *request)
+struct shape *shape_for(struct jobs *jobs, struct job_record *job, const struct request *request)
 {
     struct shapes *shapes = &jobs->shapes;
     struct key key;
-    describe(jobs, &task->job, request, &key);
+    describe(jobs, &job->info, request, &key);
     size_t common_words = key.count;
     if (jobs->site->bounds_cpus) {
         add_word(&key, amount_of(request->shape.cpus));
@@ -190,14 +190,14 @@ struct shape *shape_for(struct jobs *jobs, struct task *task, const struct reque
         return shapes->all.items[number];
     struct shape *shape = NEW(jobs->arena, struct shape);
     shape->number = number;
-    shape->partition = task->job.partition;
-    shape->asked = shape->usable = usable_nodes(jobs, &task->job);
-    fsim_job on_any_model = task->job;
+    shape->partition = job->info.partition;
+    shape->asked = shape->usable = usable_nodes(jobs, &job->info);
+    fsim_job on_any_model = job->info;
     on_any_model.gpu_model = 0;
     for (int i = 0; i < request->offer_count; i++)
         if (request->offers[i].unasked)
             shape->usable = usable_nodes(jobs, &on_any_model);
-    options_build(jobs, task, request, shape);
+    options_build(jobs, job, request, shape);
     key.count = common_words;
     if (jobs->site->bounds_cpus && shape->options.count)
         join_range(jobs, shape, range_for(jobs, shape, &request->shape, &key));

@@ -16,9 +16,10 @@ struct shapes {
 };
 
 void shapes_init(struct jobs *jobs);
-struct shape *shape_for(struct jobs *jobs, struct task *task, const struct request *request);
+struct shape *shape_for(struct jobs *jobs, struct job_record *job, const struct request *request);
 
 /* By the job's partition and models alone. */
-bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job, int node);
+bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job,
+                   int node);
 
 #endif

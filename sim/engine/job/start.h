@@ -5,24 +5,24 @@
 #include "engine/job/jobs.h"
 
 /* Starts a waiting job on a placement that the plan found for now. */
-void running_start(struct jobs *jobs, struct task *task, const struct placement *placement);
+void job_start(struct jobs *jobs, struct job_record *job, const struct placement *placement);
 
 /* The steps of that, which a claim takes at different times. `adopt` changes the placement of a
  * job that has been granted its option; `occupy` takes the room and starts it, once it has left
  * the queue. */
-void running_grant(struct jobs *jobs, struct task *task, const struct placement *placement);
-void running_adopt(struct jobs *jobs, struct task *task, const struct placement *placement);
-void running_occupy(struct jobs *jobs, struct task *task);
+void job_grant(struct jobs *jobs, struct job_record *job, const struct placement *placement);
+void job_adopt(struct jobs *jobs, struct job_record *job, const struct placement *placement);
+void job_occupy(struct jobs *jobs, struct job_record *job);
 
-/* The GPUs of a TASK_STARTING job are ready. */
-void running_begin_reconfigured(struct jobs *jobs, struct task *task);
+/* The GPUs of a JOB_STARTING job are ready. */
+void job_begin_reconfigured(struct jobs *jobs, struct job_record *job);
 
-/* Counts a TASK_STARTING job into the fleet, or with a `step` of -1 out of it. */
-void running_count_starting(struct jobs *jobs, const struct task *task, int step);
+/* Counts a JOB_STARTING job into the fleet, or with a `step` of -1 out of it. */
+void job_count_starting(struct jobs *jobs, const struct job_record *job, int step);
 
-void running_outlive_estimate(struct jobs *jobs, struct task *task);
+void job_outlive_estimate(struct jobs *jobs, struct job_record *job);
 
 /* See `rent` in policy.h. */
-fsim_time running_rent(struct jobs *jobs, struct task *task, fsim_time longest);
+fsim_time job_rent(struct jobs *jobs, struct job_record *job, fsim_time longest);
 
 #endif

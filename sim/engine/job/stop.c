@@ -1,130 +1,132 @@
 #include "engine/job/stop.h"
 
 #include "engine/job/lifecycle.h"
-#include "engine/preempt/running_list.h"
 #include "engine/job/segment.h"
 #include "engine/job/start.h"
+#include "engine/preempt/running_list.h"
 
 enum { MOST_FRUITLESS = 100 };
 
-static void return_room(struct jobs *jobs, struct task *task)
+static void return_room(struct jobs *jobs, struct job_record *job)
 {
-    
-    plan_remove_end(jobs->plan, task);
-    resources_give(jobs->resources, &task->pieces, &task->grant);
-    if (jobs->plan->calendar.bookings.count)
-        calendar_note_stop(jobs->plan, task);
+
+    plan_remove_end(jobs->plan, job);
+    resources_give(jobs->resources, &job->pieces, &job->grant);
+    if (jobs->plan->advance.all.count)
+        advance_note_stop(jobs->plan, job);
     jobs->holding--;
-    jobs->clock->pass_wanted = jobs->clock->job_stopped = true;
-    task->state = TASK_AWAY;
-    task->phase++;
+    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+    job_enter(job, JOB_AWAY);
+    job->phase++;
 }
 
-static void vacate(struct jobs *jobs, struct task *task)
+static void vacate(struct jobs *jobs, struct job_record *job)
 {
-    if (task->claimant)
-        claims_forget_victim(jobs->preemption, task);
-    return_room(jobs, task);
-    starts_unlink(&jobs->latest_started, task, AMONG_ALL);
+    if (job->claimant)
+        preempt_forget_victim(jobs->preemption, job);
+    return_room(jobs, job);
+    running_unlink(&jobs->latest_started, job, AMONG_ALL);
     if (jobs->preemption->preemptible.module)
-        preemptible_remove(jobs->preemption, task);
-    jobs->fleet.allocated -= task->segment.gpus;
+        preemptible_remove(jobs->preemption, job);
+    jobs->fleet.allocated -= job->segment.gpus;
     if (jobs->modules->rate.count)
-        segments_divide_gpu(jobs, task);
-    modules_notify(jobs->modules, FSIM_STOPPED, task);
-    modules_notify(jobs->modules, FSIM_RETURNED, task);
+        segments_divide_gpu(jobs, job);
+    modules_notify(jobs->modules, FSIM_STOPPED, job);
+    modules_notify(jobs->modules, FSIM_RETURNED, job);
 }
 
 /* Ends the stretch at `reached`, of which the work up to `kept` stands. */
-static void stop(struct jobs *jobs, struct task *task, enum ending ending, double reached,
+static void stop(struct jobs *jobs, struct job_record *job, enum ending ending, double reached,
                  double kept)
 {
-    segments_report(jobs, task, ending, reached, kept);
-    task->result.run += jobs->clock->now - task->job.started_at;
-    if (task->state != TASK_RENTED)
-        vacate(jobs, task);
-    task->saved = kept;
+    segments_report(jobs, job, ending, reached, kept);
+    job->result.run += jobs->clock->now - job->info.started_at;
+    if (job->state == JOB_RENTED)
+        job_enter(job, JOB_AWAY);
+    else
+        vacate(jobs, job);
+    job->saved = kept;
 }
 
-void stopping_finish(struct jobs *jobs, struct task *task)
+void job_finish(struct jobs *jobs, struct job_record *job)
 {
-    double length = (double)task->course.length;
-    stop(jobs, task, ENDED_FINISHED, length, length);
-    lifecycle_end(jobs, task, ENDED_FINISHED, NULL);
+    double length = (double)job->recording.length;
+    stop(jobs, job, ENDED_FINISHED, length, length);
+    job_end(jobs, job, ENDED_FINISHED, NULL);
 }
 
-static double last_checkpoint(const struct jobs *jobs, const struct task *task, double reached)
+static double last_checkpoint(const struct jobs *jobs, const struct job_record *job, double reached)
 {
-    if (task->job.job_class != FSIM_BATCH)
+    if (job->info.job_class != FSIM_BATCH)
         return reached;
-    double recorded = trace_figure(jobs->workload->trace, task->job.index, FIGURE_CHECKPOINT);
+    double recorded = trace_figure(jobs->workload->trace, job->info.index, FIGURE_CHECKPOINT);
     double interval =
-        task->checkpoint ? (double)task->checkpoint : round(recorded * (double)FSIM_SECOND);
-    return interval > 0 ? fmax(floor(reached / interval + 1e-12) * interval, task->saved)
-                        : task->saved;
+        job->checkpoint ? (double)job->checkpoint : round(recorded * (double)FSIM_SECOND);
+    return interval > 0 ? fmax(floor(reached / interval + 1e-12) * interval, job->saved)
+                        : job->saved;
 }
 
 /* Stops a stretch short of the job's end, to go on from `resume`. False if that kills the job. */
-static bool interrupt(struct jobs *jobs, struct task *task, enum ending ending, double kept,
+static bool interrupt(struct jobs *jobs, struct job_record *job, enum ending ending, double kept,
                       double resume)
 {
-    task->fruitless = resume > task->saved ? 0 : task->fruitless + 1;
-    bool killed = task->fruitless == MOST_FRUITLESS;
-    stop(jobs, task, killed ? ENDED_KILLED : ending, segments_position(jobs, task), kept);
-    task->saved = resume;
-    task->was_released = ending == ENDED_EXPIRED;
+    job->fruitless = resume > job->saved ? 0 : job->fruitless + 1;
+    bool killed = job->fruitless == MOST_FRUITLESS;
+    stop(jobs, job, killed ? ENDED_KILLED : ending, segments_position(jobs, job), kept);
+    job->saved = resume;
+    job->was_released = ending == ENDED_EXPIRED;
     if (killed)
-        lifecycle_end(jobs, task, ENDED_KILLED, "it was interrupted 100 times without progress");
+        job_end(jobs, job, ENDED_KILLED, "it was interrupted 100 times without progress");
     return !killed;
 }
 
-void stopping_evict(struct jobs *jobs, struct task *task)
+void job_evict(struct jobs *jobs, struct job_record *job)
 {
-    double kept = last_checkpoint(jobs, task, segments_position(jobs, task));
-    task->result.evictions++;
-    if (!interrupt(jobs, task, ENDED_EVICTED, kept, kept))
+    double kept = last_checkpoint(jobs, job, segments_position(jobs, job));
+    job->result.evictions++;
+    if (!interrupt(jobs, job, ENDED_EVICTED, kept, kept))
         return;
-    if (task->out_for == FSIM_NEVER)
-        lifecycle_end(jobs, task, ENDED_KILLED, "it was cancelled to make room");
-    else if (task->out_for)
-        clock_schedule(jobs->clock, jobs->clock->now + task->out_for, EVENT_REQUEUE, task);
+    if (job->out_for == FSIM_NEVER)
+        job_end(jobs, job, ENDED_KILLED, "it was cancelled to make room");
+    else if (job->out_for)
+        clock_schedule(jobs->clock, jobs->clock->now + job->out_for, EVENT_REQUEUE, job);
     else
-        lifecycle_enqueue(jobs, task);
+        job_enqueue(jobs, job);
 }
 
-void stopping_fail(struct jobs *jobs, struct task *task)
+void job_fail(struct jobs *jobs, struct job_record *job)
 {
-    if (task->state == TASK_STARTING) {
-        task->result.waited[REASON_ORDER] -= task->work_start - jobs->clock->now;
-        running_count_starting(jobs, task, -1);
-        return_room(jobs, task);
-        modules_notify(jobs->modules, FSIM_RETURNED, task);
-        lifecycle_enqueue(jobs, task);
+    if (job->state == JOB_STARTING) {
+        job->result.waited[REASON_ORDER] -= job->work_start - jobs->clock->now;
+        job_count_starting(jobs, job, -1);
+        return_room(jobs, job);
+        modules_notify(jobs->modules, FSIM_RETURNED, job);
+        job_enqueue(jobs, job);
         return;
     }
-    double kept = last_checkpoint(jobs, task, segments_position(jobs, task));
-    task->result.failures++;
-    if (interrupt(jobs, task, ENDED_FAILED, kept, kept))
-        lifecycle_enqueue(jobs, task);
+    double kept = last_checkpoint(jobs, job, segments_position(jobs, job));
+    job->result.failures++;
+    if (interrupt(jobs, job, ENDED_FAILED, kept, kept))
+        job_enqueue(jobs, job);
 }
 
-void stopping_release(struct jobs *jobs, struct task *task)
+void job_release(struct jobs *jobs, struct job_record *job)
 {
-    const struct course *course = &task->course;
-    double reached = segments_position(jobs, task);
-    size_t span = course_span_after(course, reached);
+    const struct recorded_run *recording = &job->recording;
+    double reached = segments_position(jobs, job);
+    size_t span = recording_span_after(recording, reached);
     double resume = reached;
     /* The clock rounds to the millisecond, so an instant that begins a span may fall just short. */
-    if (span < course->idle.count && (double)course->idle.spans[span].from <= reached + 1)
-        resume = (double)time_min(course->idle.spans[span].to, course->length);
-    fsim_time back = time_max(segments_time_at(task, resume), jobs->clock->now);
-    task->result.releases++;
-    if (!interrupt(jobs, task, ENDED_EXPIRED, reached, resume))
+    if (span < recording->idle.count && (double)recording->idle.spans[span].from <= reached + 1)
+        resume = (double)time_min(recording->idle.spans[span].to, recording->length);
+    fsim_time back = time_max(segments_time_at(job, resume), jobs->clock->now);
+    job->result.releases++;
+    if (!interrupt(jobs, job, ENDED_EXPIRED, reached, resume))
         return;
-    if (resume >= (double)course->length) {
-        lifecycle_end(jobs, task, ENDED_EXPIRED, NULL);
+    if (resume >= (double)recording->length) {
+        job_end(jobs, job, ENDED_EXPIRED, NULL);
     } else {
-        task->result.returns++;
-        clock_schedule(jobs->clock, back, EVENT_RETURN, task);
+        job->result.returns++;
+        clock_schedule(jobs->clock, back, EVENT_RETURN, job);
     }
 }

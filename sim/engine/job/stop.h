@@ -4,9 +4,9 @@
 
 #include "engine/job/jobs.h"
 
-void stopping_finish(struct jobs *jobs, struct task *task);
-void stopping_evict(struct jobs *jobs, struct task *task);
-void stopping_fail(struct jobs *jobs, struct task *task); /* running, or TASK_STARTING */
-void stopping_release(struct jobs *jobs, struct task *task);
+void job_finish(struct jobs *jobs, struct job_record *job);
+void job_evict(struct jobs *jobs, struct job_record *job);
+void job_fail(struct jobs *jobs, struct job_record *job); /* running, or JOB_STARTING */
+void job_release(struct jobs *jobs, struct job_record *job);
 
 #endif

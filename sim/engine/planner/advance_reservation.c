@@ -3,11 +3,10 @@
 
 #include <string.h>
 
-/* Declares `booking`. */
-#define EACH_LIVE_BOOKING(plan)                                                                  \
-    for (struct booking *booking = (plan)->calendar.bookings.items + (plan)->calendar.past;    \
-         booking < (plan)->calendar.bookings.items + (plan)->calendar.bookings.count;          \
-         booking++)
+/* Declares `resv`. */
+#define EACH_LIVE_RESERVATION(plan)                                                                \
+    for (struct advance_reservation *resv = (plan)->advance.all.items + (plan)->advance.past;      \
+         resv < (plan)->advance.all.items + (plan)->advance.all.count; resv++)
 
 static bool lists(const text_list *names, const char *name)
 {
@@ -18,203 +17,203 @@ static bool lists(const text_list *names, const char *name)
 }
 
 /* A team's reservation serves its descendants too. */
-static void find_owners(struct plan *plan, const fsim_census *census, struct booking *booking)
+static void find_owners(struct plan *plan, const fsim_census *census,
+                        struct advance_reservation *resv)
 {
     const struct workload *workload = plan->selector->workload;
-    booking->teams = NEW_ARRAY(plan->arena, bool, census->teams);
-    booking->users = NEW_ARRAY(plan->arena, bool, census->users);
+    resv->teams = NEW_ARRAY(plan->arena, bool, census->teams);
+    resv->users = NEW_ARRAY(plan->arena, bool, census->users);
     for (int i = 0; i < census->teams; i++) {
         const fsim_team *team = workload->teams.items[i];
-        booking->teams[i] = lists(&booking->reservation->teams, team->name) ||
-                            (team->parent >= 0 && booking->teams[team->parent]);
+        resv->teams[i] = lists(&resv->reservation->teams, team->name) ||
+                         (team->parent >= 0 && resv->teams[team->parent]);
     }
     for (int i = 0; i < census->users; i++)
-        booking->users[i] =
-            lists(&booking->reservation->users, names_text(workload->trace->users, i));
+        resv->users[i] = lists(&resv->reservation->users, names_text(workload->trace->users, i));
 }
 
-static void book(struct plan *plan, const fsim_census *census, const node_set *nodes, fsim_span span,
-                 const struct reservation *reservation)
+static void book(struct plan *plan, const fsim_census *census, const node_set *nodes,
+                 fsim_span span, const struct reservation *reservation)
 {
-    struct booking booking = {bitmap_create(plan->arena, plan->site->nodes.count), span,
-                              reservation, .used_at = span.from};
+    struct advance_reservation resv = {bitmap_create(plan->arena, plan->site->nodes.count), span,
+                                       reservation, .used_at = span.from};
     for (size_t i = 0; i < nodes->count; i++)
-        bitmap_add(booking.nodes, nodes->items[i]);
+        bitmap_add(resv.nodes, nodes->items[i]);
     if (reservation)
-        find_owners(plan, census, &booking);
-    struct calendar_of_site *calendar = &plan->calendar;
-    PUSH(plan->arena, calendar->bookings, booking);
-    struct booking *at = &calendar->bookings.items[calendar->bookings.count - 1];
-    for (; at > calendar->bookings.items && at[-1].span.from > span.from; at--)
+        find_owners(plan, census, &resv);
+    struct advance_reservations *advance = &plan->advance;
+    PUSH(plan->arena, advance->all, resv);
+    struct advance_reservation *at = &advance->all.items[advance->all.count - 1];
+    for (; at > advance->all.items && at[-1].span.from > span.from; at--)
         *at = at[-1];
-    *at = booking;
+    *at = resv;
 }
 
-static void review_at(struct plan *plan, const struct booking *booking, fsim_time time)
+static void review_at(struct plan *plan, const struct advance_reservation *resv, fsim_time time)
 {
     if (time != FSIM_NEVER)
         clock_schedule_for_site(plan->clock, time, EVENT_REVIEW,
-                                 (size_t)(booking - plan->calendar.bookings.items));
+                                (size_t)(resv - plan->advance.all.items));
 }
 
-void calendar_init(struct plan *plan, const fsim_census *census)
+void advance_init(struct plan *plan, const fsim_census *census)
 {
     const struct cluster *cluster = plan->site->cluster;
-    struct calendar_of_site *calendar = &plan->calendar;
+    struct advance_reservations *advance = &plan->advance;
     for (size_t i = 0; i < cluster->outages.count; i++)
         if (cluster->outages.items[i].planned)
-            book(plan, census, &cluster->outages.items[i].nodes, cluster->outages.items[i].span, NULL);
+            book(plan, census, &cluster->outages.items[i].nodes, cluster->outages.items[i].span,
+                 NULL);
     for (size_t i = 0; i < cluster->reservations.count; i++) {
         const struct reservation *reservation = &cluster->reservations.items[i];
         book(plan, census, &reservation->nodes, reservation->span, reservation);
-        residents_keep(plan);
+        node_jobs_keep(plan);
     }
-    if (!calendar->bookings.count)
+    if (!advance->all.count)
         return;
-    calendar->entitlements = names_create(plan->arena);
-    calendar->entitled = NEW_ARRAY(plan->arena, bool, calendar->bookings.count);
-    calendar->others = NEW_ARRAY(plan->arena, uint64_t, bitmap_words(plan->site->nodes.count));
-    EACH_LIVE_BOOKING (plan) {
-        review_at(plan, booking, booking->span.to);
-        if (booking->reservation)
-            review_at(plan, booking,
-                      fsim_after(booking->span.from, booking->reservation->release_after));
+    advance->entitlements = names_create(plan->arena);
+    advance->entitled = NEW_ARRAY(plan->arena, bool, advance->all.count);
+    advance->others = NEW_ARRAY(plan->arena, uint64_t, bitmap_words(plan->site->nodes.count));
+    EACH_LIVE_RESERVATION(plan)
+    {
+        review_at(plan, resv, resv->span.to);
+        if (resv->reservation)
+            review_at(plan, resv, fsim_after(resv->span.from, resv->reservation->release_after));
     }
 }
 
-static bool may_use(const struct booking *booking, const fsim_job *job)
+static bool may_use(const struct advance_reservation *resv, const fsim_job *job)
 {
-    return booking->reservation && (booking->teams[job->team] || booking->users[job->user]);
+    return resv->reservation && (resv->teams[job->team] || resv->users[job->user]);
 }
 
-int calendar_entitlement(struct plan *plan, const fsim_job *job)
+int advance_entitlement(struct plan *plan, const fsim_job *job)
 {
-    struct calendar_of_site *calendar = &plan->calendar;
-    for (size_t i = 0; i < calendar->bookings.count; i++)
-        calendar->entitled[i] = may_use(&calendar->bookings.items[i], job);
-    return names_add_n(calendar->entitlements, calendar->entitled,
-                       calendar->bookings.count * sizeof(bool));
+    struct advance_reservations *advance = &plan->advance;
+    for (size_t i = 0; i < advance->all.count; i++)
+        advance->entitled[i] = may_use(&advance->all.items[i], job);
+    return names_add_n(advance->entitlements, advance->entitled, advance->all.count * sizeof(bool));
 }
 
-void calendar_bar(struct plan *plan, const fsim_job *job, fsim_span span)
+void advance_bar(struct plan *plan, const fsim_job *job, fsim_span span)
 {
-    if (!plan->calendar.bookings.count)
+    if (!plan->advance.all.count)
         return;
-    EACH_LIVE_BOOKING (plan)
-        if (booking->span.from < span.to && booking->span.to > span.from && !may_use(booking, job))
-            select_bar(&plan->selector->placing, booking->nodes.words);
+    EACH_LIVE_RESERVATION(plan)
+    if (resv->span.from < span.to && resv->span.to > span.from && !may_use(resv, job))
+        select_bar(&plan->selector->question, resv->nodes.words);
 }
 
-static const struct booking *own_booking(const struct plan *plan, const fsim_job *job,
-                                         fsim_time time)
+static const struct advance_reservation *own_reservation(const struct plan *plan,
+                                                         const fsim_job *job, fsim_time time)
 {
-    if (!plan->calendar.bookings.count)
+    if (!plan->advance.all.count)
         return NULL;
-    EACH_LIVE_BOOKING (plan)
-        if (booking->span.from <= time && booking->span.to > time && may_use(booking, job))
-            return booking;
+    EACH_LIVE_RESERVATION(plan)
+    if (resv->span.from <= time && resv->span.to > time && may_use(resv, job))
+        return resv;
     return NULL;
 }
 
 /* Leaves the bars as they were. */
-static bool place_within(struct plan *plan, const struct view *view, const struct task *task,
-                         struct option *option, const struct booking *booking)
+static bool place_within(struct plan *plan, const struct view *view, const struct job_record *job,
+                         struct option *option, const struct advance_reservation *resv)
 {
-    fsim_view *placing = &plan->selector->placing;
-    uint64_t *others = plan->calendar.others;
+    fsim_view *question = &plan->selector->question;
+    uint64_t *others = plan->advance.others;
     size_t words = bitmap_words(plan->site->nodes.count);
     for (size_t i = 0; i < words; i++)
-        others[i] = ~booking->nodes.words[i] & ~placing->barred[i];
-    select_bar(placing, others);
-    bool placed = select_place(plan->selector, view, task, option, &plan->candidate);
+        others[i] = ~resv->nodes.words[i] & ~question->barred[i];
+    select_bar(question, others);
+    bool placed = select_place(plan->selector, view, job, option, &plan->candidate);
     for (size_t i = 0; i < words; i++)
-        placing->barred[i] &= ~others[i];
+        question->barred[i] &= ~others[i];
     return placed;
 }
 
-bool calendar_place(struct plan *plan, const struct view *view, const struct task *task,
-                    struct option *option, fsim_span span)
+bool advance_place(struct plan *plan, const struct view *view, const struct job_record *job,
+                   struct option *option, fsim_span span)
 {
-    const struct booking *own = own_booking(plan, &task->job, span.from);
-    calendar_bar(plan, &task->job, span);
-    bool placed = (own && place_within(plan, view, task, option, own)) ||
-                  select_place(plan->selector, view, task, option, &plan->candidate);
-    select_lift_bars(&plan->selector->placing);
+    const struct advance_reservation *own = own_reservation(plan, &job->info, span.from);
+    advance_bar(plan, &job->info, span);
+    bool placed = (own && place_within(plan, view, job, option, own)) ||
+                  select_place(plan->selector, view, job, option, &plan->candidate);
+    select_lift_bars(&plan->selector->question);
     return placed;
 }
 
-fsim_time calendar_next_opening(const struct plan *plan, fsim_time time)
+fsim_time advance_next_opening(const struct plan *plan, fsim_time time)
 {
     fsim_time next = FSIM_NEVER;
-    for (size_t i = plan->calendar.past; i < plan->calendar.bookings.count; i++)
-        if (plan->calendar.bookings.items[i].span.to > time)
-            next = time_min(next, plan->calendar.bookings.items[i].span.to);
+    for (size_t i = plan->advance.past; i < plan->advance.all.count; i++)
+        if (plan->advance.all.items[i].span.to > time)
+            next = time_min(next, plan->advance.all.items[i].span.to);
     return next;
 }
 
-fsim_time calendar_last_closing(const struct plan *plan, fsim_time time)
+fsim_time advance_last_closing(const struct plan *plan, fsim_time time)
 {
     fsim_time last = TIME_UNKNOWN;
-    for (size_t i = plan->calendar.past; i < plan->calendar.bookings.count; i++)
-        if (plan->calendar.bookings.items[i].span.from < time)
-            last = plan->calendar.bookings.items[i].span.from;
+    for (size_t i = plan->advance.past; i < plan->advance.all.count; i++)
+        if (plan->advance.all.items[i].span.from < time)
+            last = plan->advance.all.items[i].span.from;
     return last;
 }
 
-static bool is_outage_under_way(const struct plan *plan, const struct booking *booking)
+static bool is_outage_under_way(const struct plan *plan, const struct advance_reservation *resv)
 {
-    return !booking->reservation && booking->span.from <= plan->clock->now &&
-           booking->span.to > plan->clock->now;
+    return !resv->reservation && resv->span.from <= plan->clock->now &&
+           resv->span.to > plan->clock->now;
 }
 
-int calendar_outages_on(const struct plan *plan, int node)
+int advance_outages_on(const struct plan *plan, int node)
 {
     int count = 0;
-    for (size_t i = plan->calendar.past; i < plan->calendar.bookings.count; i++) {
-        const struct booking *booking = &plan->calendar.bookings.items[i];
-        count += is_outage_under_way(plan, booking) && bitmap_has(booking->nodes, node);
+    for (size_t i = plan->advance.past; i < plan->advance.all.count; i++) {
+        const struct advance_reservation *resv = &plan->advance.all.items[i];
+        count += is_outage_under_way(plan, resv) && bitmap_has(resv->nodes, node);
     }
     return count;
 }
 
-void calendar_note_stop(struct plan *plan, const struct task *task)
+void advance_note_stop(struct plan *plan, const struct job_record *job)
 {
-    EACH_LIVE_BOOKING (plan) {
+    EACH_LIVE_RESERVATION(plan)
+    {
         bool used = false;
-        for (size_t i = 0; may_use(booking, &task->job) && i < task->pieces.count; i++)
-            used |= bitmap_has(booking->nodes, task->pieces.items[i].node);
-        if (used && booking->used_at < plan->clock->now) {
-            booking->used_at = plan->clock->now;
-            review_at(plan, booking,
-                      fsim_after(plan->clock->now, booking->reservation->release_after));
+        for (size_t i = 0; may_use(resv, &job->info) && i < job->pieces.count; i++)
+            used |= bitmap_has(resv->nodes, job->pieces.items[i].node);
+        if (used && resv->used_at < plan->clock->now) {
+            resv->used_at = plan->clock->now;
+            review_at(plan, resv, fsim_after(plan->clock->now, resv->reservation->release_after));
         }
     }
 }
 
-static bool has_lapsed(const struct plan *plan, const struct booking *booking)
+static bool has_lapsed(const struct plan *plan, const struct advance_reservation *resv)
 {
-    if (!booking->reservation ||
-        fsim_after(booking->used_at, booking->reservation->release_after) > plan->clock->now)
+    if (!resv->reservation ||
+        fsim_after(resv->used_at, resv->reservation->release_after) > plan->clock->now)
         return false;
-    const node_set *nodes = &booking->reservation->nodes;
+    const node_set *nodes = &resv->reservation->nodes;
     for (size_t i = 0; i < nodes->count; i++) {
-        const resident_list *residents = &plan->residents[nodes->items[i]];
-        for (size_t at = 0; at < residents->count; at++)
-            if (may_use(booking, &residents->items[at].task->job))
+        const node_job_list *node_jobs = &plan->node_jobs[nodes->items[i]];
+        for (size_t at = 0; at < node_jobs->count; at++)
+            if (may_use(resv, &node_jobs->items[at].job->info))
                 return false;
     }
     return true;
 }
 
-void calendar_review(struct plan *plan, size_t index)
+void advance_review(struct plan *plan, size_t index)
 {
-    struct calendar_of_site *calendar = &plan->calendar;
-    struct booking *booking = &calendar->bookings.items[index];
-    if (has_lapsed(plan, booking))
-        booking->span.to = time_min(booking->span.to, plan->clock->now);
-    if (booking->span.to == plan->clock->now)
-        plan->clock->pass_wanted = plan->clock->job_stopped = true;
-    while (calendar->past < calendar->bookings.count &&
-           calendar->bookings.items[calendar->past].span.to <= plan->clock->now)
-        calendar->past++;
+    struct advance_reservations *advance = &plan->advance;
+    struct advance_reservation *resv = &advance->all.items[index];
+    if (has_lapsed(plan, resv))
+        resv->span.to = time_min(resv->span.to, plan->clock->now);
+    if (resv->span.to == plan->clock->now)
+        plan->clock->cycle_wanted = plan->clock->job_stopped = true;
+    while (advance->past < advance->all.count &&
+           advance->all.items[advance->past].span.to <= plan->clock->now)
+        advance->past++;
 }

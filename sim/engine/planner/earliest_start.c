@@ -4,8 +4,8 @@
  *   running jobs alone            step from the last shadow time (shadow_time.h)
  *   whole nodes that are barred   try each opening in turn (node_timeline.h)
  *   reservations of amounts       jump to where the planner has room (planner.h, window.h) */
-#include "engine/planner/plan.h"
 #include "engine/planner/earliest_start.h"
+#include "engine/planner/plan.h"
 
 #include "engine/planner/window.h"
 
@@ -14,7 +14,7 @@ enum { NODES_PER_TRY = 4 };
 
 struct query {
     struct plan *plan;
-    const struct task *task;
+    const struct job_record *job;
     struct option *option;
     fsim_time length, latest;
 };
@@ -22,8 +22,8 @@ struct query {
 static bool place_in(const struct query *query, const struct view *view, fsim_time time)
 {
     query->plan->candidate.at = time;
-    return calendar_place(query->plan, view, query->task, query->option,
-                          (fsim_span){time, fsim_after(time, query->length)});
+    return advance_place(query->plan, view, query->job, query->option,
+                         (fsim_span){time, fsim_after(time, query->length)});
 }
 
 /* The placer might take the same room with some of it barred, but a queue scan never asks that,
@@ -31,7 +31,7 @@ static bool place_in(const struct query *query, const struct view *view, fsim_ti
 static bool placer_declines_now(const struct query *query)
 {
     return !query->option->counting_decides &&
-           !select_fits_now(query->plan->selector, query->task, query->option);
+           !select_fits_now(query->plan->selector, query->job, query->option);
 }
 
 static bool has_gpus(const struct query *query, const struct view *view)
@@ -39,73 +39,74 @@ static bool has_gpus(const struct query *query, const struct view *view)
     return view->sets.items[query->option->set->number].free >= query->option->gpus;
 }
 
-/* Reservations only add up within a pass, so a job starts no sooner than a shorter one like it. */
-static fsim_time known_floor(const struct query *query)
+/* Reservations only add up within a cycle, so a job starts no sooner than a shorter one like it. */
+static fsim_time known_bound(const struct query *query)
 {
     const struct plan *plan = query->plan;
     struct option *option = query->option;
-    uint64_t stamp = plan->passes + plan->holds.removals + plan->open->changes;
-    if (option->floors_stamp != stamp)
-        option->floors.count = 0;
-    option->floors_stamp = stamp;
-    fsim_time floor = plan->clock->now;
-    for (size_t i = 0; i < option->floors.count; i++)
-        if (option->floors.items[i].length <= query->length)
-            floor = time_max(floor, option->floors.items[i].time);
-    return floor;
+    uint64_t stamp = plan->round + plan->reservations.removals + plan->open->changes;
+    if (option->start_bounds_stamp != stamp)
+        option->start_bounds.count = 0;
+    option->start_bounds_stamp = stamp;
+    fsim_time bound = plan->clock->now;
+    for (size_t i = 0; i < option->start_bounds.count; i++)
+        if (option->start_bounds.items[i].length <= query->length)
+            bound = time_max(bound, option->start_bounds.items[i].time);
+    return bound;
 }
 
-static void note_floor(const struct query *query, fsim_time time)
+static void note_bound(const struct query *query, fsim_time time)
 {
     struct option *option = query->option;
     size_t at = 0;
-    while (at < option->floors.count && option->floors.items[at].length != query->length)
+    while (at < option->start_bounds.count &&
+           option->start_bounds.items[at].length != query->length)
         at++;
-    if (at == option->floors.count)
-        PUSH(query->plan->arena, option->floors, (struct floor){query->length});
-    option->floors.items[at].time = time;
+    if (at == option->start_bounds.count)
+        PUSH(query->plan->arena, option->start_bounds, (struct start_bound){query->length});
+    option->start_bounds.items[at].time = time;
 }
 
 /* But for the ends of running jobs. */
 static fsim_time next_opening(const struct plan *plan, fsim_time time)
 {
-    return time_min(holds_first_end_after(&plan->holds, time),
-                    calendar_next_opening(plan, time));
+    return time_min(reservations_first_end_after(&plan->reservations, time),
+                    advance_next_opening(plan, time));
 }
 
 static bool place_on_unbarred(const struct query *query, const struct view *view, fsim_time time)
 {
     if (!has_gpus(query, view))
         return false;
-    if (query->plan->holds.whole_nodes)
-        chart_bar(query->plan, (fsim_span){time, fsim_after(time, query->length)});
+    if (query->plan->reservations.whole_nodes)
+        node_timeline_bar(query->plan, (fsim_span){time, fsim_after(time, query->length)});
     return place_in(query, view, time);
 }
 
 static bool try_each_opening(const struct query *query)
 {
     struct plan *plan = query->plan;
-    bool has_floors = plan->holds.whole_nodes;
-    fsim_time time = has_floors ? known_floor(query) : plan->clock->now;
+    bool has_bounds = plan->reservations.whole_nodes;
+    fsim_time time = has_bounds ? known_bound(query) : plan->clock->now;
     bool found = false;
     while (!found && time <= query->latest && time != FSIM_NEVER) {
         fsim_time next_end;
-        const struct view *view = foresight_at(plan, time, &next_end);
+        const struct view *view = shadow_for_search(plan, time, &next_end);
         found = time == plan->clock->now
                     ? !placer_declines_now(query) && place_on_unbarred(query, plan->open, time)
                     : place_on_unbarred(query, view, time);
         if (!found)
             time = time_min(next_end, next_opening(plan, time));
     }
-    if (has_floors)
-        note_floor(query, time);
+    if (has_bounds)
+        note_bound(query, time);
     return found;
 }
 
 /* A reservation at "never" may be waiting for this very job, which must not lose its slot to it. */
 static fsim_time horizon_of(const struct query *query)
 {
-    return query->task->lifted_in == query->plan->passes ? SOMEDAY : FSIM_NEVER;
+    return query->job->compressed_in == query->plan->round ? SOMEDAY : FSIM_NEVER;
 }
 
 static fsim_span interval_from(const struct query *query, fsim_time time)
@@ -113,16 +114,16 @@ static fsim_span interval_from(const struct query *query, fsim_time time)
     return (fsim_span){time, time_min(fsim_after(time, query->length), horizon_of(query))};
 }
 
-static bool place_on_trial(const struct query *query, struct view *view, fsim_time time)
+static bool place_in_dry_run(const struct query *query, struct view *view, fsim_time time)
 {
-    view_begin_trial(view);
+    view_begin_dry_run(view);
     window_lower(query->plan->window, view, interval_from(query, time));
     bool placed = place_in(query, view, time);
-    view_undo_trial(view);
+    view_undo_dry_run(view);
     return placed;
 }
 
-/* Lowering the nodes' room takes a trial. Most reservations take all of their nodes, and then a
+/* Lowering the nodes' room takes a dry run. Most reservations take all of their nodes, and then a
  * bar does as well. */
 static bool place_now_beside_amounts(const struct query *query)
 {
@@ -131,15 +132,16 @@ static bool place_now_beside_amounts(const struct query *query)
     fsim_time end = interval_from(query, plan->clock->now).to;
     if (!has_gpus(query, plan->open) || placer_declines_now(query))
         return false;
-    if (!query->option->large.part && plan->holds.by_start.items[0]->from > plan->clock->now) {
+    if (!query->option->large.part &&
+        plan->reservations.by_start.items[0]->from > plan->clock->now) {
         if (window_bar(window, query->option, end))
             return place_in(query, plan->open, plan->clock->now);
-        bool may_fit = select_has_room(&plan->selector->placing, plan->open, query->option);
-        select_lift_bars(&plan->selector->placing);
+        bool may_fit = select_has_room(&plan->selector->question, plan->open, query->option);
+        select_lift_bars(&plan->selector->question);
         if (!may_fit)
             return false;
     }
-    return place_on_trial(query, plan->open, plan->clock->now);
+    return place_in_dry_run(query, plan->open, plan->clock->now);
 }
 
 static const struct need *main_need(const struct option *option)
@@ -157,19 +159,20 @@ static struct demand demand_of(const struct query *query)
                            need_amounts(main_need(option)), query->length, horizon_of(query)};
 }
 
-/* No start comes before this. Its floor is known to be `floor`. */
-static fsim_time first_time_with_room(const struct query *query, fsim_time floor)
+/* No start comes before this, which is `bound` or later. */
+static fsim_time first_time_with_room(const struct query *query, fsim_time bound)
 {
     struct demand demand = demand_of(query);
-    fsim_time time = planner_earliest(plan_load_planner(query->plan), &demand,
-                                      demand.horizon == FSIM_NEVER ? floor : query->plan->clock->now);
-    note_floor(query, time);
+    fsim_time time =
+        planner_earliest(plan_load_planner(query->plan), &demand,
+                         demand.horizon == FSIM_NEVER ? bound : query->plan->clock->now);
+    note_bound(query, time);
     return time;
 }
 
 static fsim_time opening_after(const struct plan *plan, fsim_time time)
 {
-    return time_min(foresight_next_end(plan, time), next_opening(plan, time));
+    return time_min(shadow_next_end(plan, time), next_opening(plan, time));
 }
 
 /* The planner looks at every node. Where few are reserved, it costs less to try some openings from
@@ -177,24 +180,23 @@ static fsim_time opening_after(const struct plan *plan, fsim_time time)
 static bool place_near_shadow_time(const struct query *query, fsim_time *time)
 {
     struct plan *plan = query->plan;
-    size_t tries = plan->site->nodes.count / (NODES_PER_TRY * plan->holds.by_start.count);
+    size_t tries = plan->site->nodes.count / (NODES_PER_TRY * plan->reservations.by_start.count);
     if (!tries)
         return false;
     if (place_now_beside_amounts(query))
         return true;
     plan_load_planner(plan);
     struct demand demand = demand_of(query);
-    *time = opening_after(plan, foresight_too_soon(plan, query->option));
+    *time = opening_after(plan, shadow_too_soon(plan, query->option));
     window_find_short(plan->window, &demand, *time);
     for (; tries && *time <= query->latest && *time != FSIM_NEVER;
          *time = opening_after(plan, *time)) {
-        struct view *view = foresight_view(plan, *time);
+        struct view *view = shadow_view_at(plan, *time);
         struct search search = {view, query->option->set, main_need(query->option), NULL,
                                 FSIM_WHOLE_CLUSTER};
-        if (!search.need->part &&
-            !window_may_have(plan->window, &search, demand.count, *time))
+        if (!search.need->part && !window_may_have(plan->window, &search, demand.count, *time))
             continue;
-        if (place_on_trial(query, view, *time))
+        if (place_in_dry_run(query, view, *time))
             return true;
         tries--;
     }
@@ -210,13 +212,12 @@ static bool place_beside_amounts(const struct query *query)
     if (place_near_shadow_time(query, &time))
         return true;
     if (time <= query->latest)
-        time = time_max(time, first_time_with_room(query, known_floor(query)));
+        time = time_max(time, first_time_with_room(query, known_bound(query)));
     for (bool slides = false; time <= query->latest && time != FSIM_NEVER;
          time = opening_after(plan, time)) {
         if (time == plan->clock->now
                 ? place_now_beside_amounts(query)
-                : place_in(query,
-                           window_at(plan->window, seen, interval_from(query, time), slides),
+                : place_in(query, window_at(plan->window, seen, interval_from(query, time), slides),
                            time))
             return true;
         slides = time > plan->clock->now;
@@ -224,38 +225,38 @@ static bool place_beside_amounts(const struct query *query)
     return false;
 }
 
-bool earliest_may_precede(struct plan *plan, const struct task *task, struct option *option,
+bool earliest_may_precede(struct plan *plan, const struct job_record *job, struct option *option,
                           fsim_time length, fsim_time time)
 {
-    const struct query query = {plan, task, option, length, time};
+    const struct query query = {plan, job, option, length, time};
     plan_file_ends(plan);
-    fsim_time floor = known_floor(&query);
-    return floor < time && first_time_with_room(&query, floor) < time;
+    fsim_time bound = known_bound(&query);
+    return bound < time && first_time_with_room(&query, bound) < time;
 }
 
-bool earliest_start(struct plan *plan, const struct task *task, struct option *option,
+bool earliest_start(struct plan *plan, const struct job_record *job, struct option *option,
                     fsim_time length, fsim_time latest)
 {
-    const struct holds *holds = &plan->holds;
-    bool meets_holds =
-        holds->by_start.count && holds->by_start.items[0]->from < fsim_after(plan->clock->now, length);
-    if (latest == plan->clock->now && !meets_holds) {
+    const struct reservations *reservations = &plan->reservations;
+    bool meets_reservations =
+        reservations->by_start.count &&
+        reservations->by_start.items[0]->from < fsim_after(plan->clock->now, length);
+    if (latest == plan->clock->now && !meets_reservations) {
         plan->candidate.at = plan->clock->now;
-        return plan->calendar.bookings.count
-                   ? calendar_place(plan, plan->open, task, option,
-                                    (fsim_span){latest, fsim_after(latest, length)})
-                   : select_place(plan->selector, plan->open, task, option, &plan->candidate);
+        return plan->advance.all.count
+                   ? advance_place(plan, plan->open, job, option,
+                                   (fsim_span){latest, fsim_after(latest, length)})
+                   : select_place(plan->selector, plan->open, job, option, &plan->candidate);
     }
-    const struct query query = {plan, task, option, length, latest};
+    const struct query query = {plan, job, option, length, latest};
     if (plan->unfiled.count)
         plan_file_ends(plan);
-    if (holds->whole_nodes)
+    if (reservations->whole_nodes)
         return latest == plan->clock->now ? place_on_unbarred(&query, plan->open, latest)
-                                     : try_each_opening(&query);
-    if (holds->by_start.count)
+                                          : try_each_opening(&query);
+    if (reservations->by_start.count)
         return latest == plan->clock->now ? place_now_beside_amounts(&query)
-                                     : place_beside_amounts(&query);
-    return foresight_suffices(plan, task, option)
-               ? foresight_earliest(plan, task, option, latest)
-               : try_each_opening(&query);
+                                          : place_beside_amounts(&query);
+    return shadow_suffices(plan, job, option) ? shadow_earliest(plan, job, option, latest)
+                                              : try_each_opening(&query);
 }

@@ -7,11 +7,11 @@
 struct plan;
 
 /* The earliest placement from now to `latest`, into `plan->candidate`. */
-bool earliest_start(struct plan *plan, const struct task *task, struct option *option,
+bool earliest_start(struct plan *plan, const struct job_record *job, struct option *option,
                     fsim_time length, fsim_time latest);
 
 /* Beside reservations of amounts: false if that placement cannot begin before `time`. */
-bool earliest_may_precede(struct plan *plan, const struct task *task, struct option *option,
+bool earliest_may_precede(struct plan *plan, const struct job_record *job, struct option *option,
                           fsim_time length, fsim_time time);
 
 #endif

@@ -6,17 +6,17 @@
 
 struct plan;
 
-struct resident {
-    struct task *task;
+struct node_job {
+    struct job_record *job;
     const struct piece *piece;
 };
 
-typedef VECTOR(struct resident) resident_list;
+typedef VECTOR(struct node_job) node_job_list;
 
-/* Begins to keep `plan->residents`, from the planned ends. */
-void residents_keep(struct plan *plan);
+/* Begins to keep `plan->node_jobs`, from the planned ends. */
+void node_jobs_keep(struct plan *plan);
 
-void residents_add(struct plan *plan, struct task *task);
-void residents_remove(struct plan *plan, const struct task *task);
+void node_jobs_add(struct plan *plan, struct job_record *job);
+void node_jobs_remove(struct plan *plan, const struct job_record *job);
 
 #endif

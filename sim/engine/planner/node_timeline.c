@@ -4,12 +4,12 @@
 #include <string.h>
 
 /* The last slot that begins by `time`. The first begins before all time. */
-static size_t slot_at(const struct chart *chart, fsim_time time)
+static size_t slot_at(const struct node_timeline *timeline, fsim_time time)
 {
     size_t low = 0;
-    for (size_t high = chart->slots.count; high - low > 1;) {
+    for (size_t high = timeline->slots.count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(chart->slots.items[middle].from <= time ? &low : &high) = middle;
+        *(timeline->slots.items[middle].from <= time ? &low : &high) = middle;
     }
     return low;
 }
@@ -21,63 +21,65 @@ static size_t word_count(const struct plan *plan)
 
 static size_t split_at(struct plan *plan, fsim_time time)
 {
-    struct chart *chart = &plan->chart;
-    size_t at = slot_at(chart, time);
-    if (chart->slots.items[at].from == time)
+    struct node_timeline *timeline = &plan->timeline;
+    size_t at = slot_at(timeline, time);
+    if (timeline->slots.items[at].from == time)
         return at;
-    RESERVE(plan->arena, chart->words, chart->words.count + word_count(plan));
-    memcpy(chart->words.items + chart->words.count,
-           chart->words.items + chart->slots.items[at].words,
+    RESERVE(plan->arena, timeline->words, timeline->words.count + word_count(plan));
+    memcpy(timeline->words.items + timeline->words.count,
+           timeline->words.items + timeline->slots.items[at].words,
            word_count(plan) * sizeof(uint64_t));
-    RESERVE(plan->arena, chart->slots, chart->slots.count + 1);
-    struct slot *slot = &chart->slots.items[++at];
-    memmove(slot + 1, slot, (chart->slots.count++ - at) * sizeof *slot);
-    *slot = (struct slot){time, chart->words.count};
-    chart->words.count += word_count(plan);
+    RESERVE(plan->arena, timeline->slots, timeline->slots.count + 1);
+    struct slot *slot = &timeline->slots.items[++at];
+    memmove(slot + 1, slot, (timeline->slots.count++ - at) * sizeof *slot);
+    *slot = (struct slot){time, timeline->words.count};
+    timeline->words.count += word_count(plan);
     return at;
 }
 
-static void draw(struct plan *plan, const struct hold *hold)
+static void draw(struct plan *plan, const struct job_reservation *reservation)
 {
-    struct chart *chart = &plan->chart;
-    size_t first = split_at(plan, hold->from);
-    size_t end = split_at(plan, hold_end(hold));
-    for (size_t i = 0; i < hold->parts.count; i++) {
-        int node = hold->parts.items[i].piece.node;
+    struct node_timeline *timeline = &plan->timeline;
+    size_t first = split_at(plan, reservation->from);
+    size_t end = split_at(plan, reservation_end(reservation));
+    for (size_t i = 0; i < reservation->parts.count; i++) {
+        int node = reservation->parts.items[i].piece.node;
         for (size_t at = first; at < end; at++)
-            chart->words.items[chart->slots.items[at].words + (size_t)(node >> 6)] |= bit_at(node);
+            timeline->words.items[timeline->slots.items[at].words + (size_t)(node >> 6)] |=
+                bit_at(node);
     }
 }
 
-/* Draws the chart anew if a hold has gone since. */
+/* Draws the node timeline anew if a reservation has gone since. */
 static void catch_up(struct plan *plan)
 {
-    struct chart *chart = &plan->chart;
-    const struct holds *holds = &plan->holds;
-    if (chart->slots.count && chart->drawn_after == holds->removals)
+    struct node_timeline *timeline = &plan->timeline;
+    const struct reservations *reservations = &plan->reservations;
+    if (timeline->slots.count && timeline->drawn_after == reservations->removals)
         return;
-    chart->drawn_after = holds->removals;
-    chart->slots.count = 0;
-    PUSH(plan->arena, chart->slots, (struct slot){TIME_UNKNOWN});
-    chart->words.count = word_count(plan);
-    RESERVE(plan->arena, chart->words, chart->words.count);
-    memset(chart->words.items, 0, chart->words.count * sizeof(uint64_t));
-    for (size_t i = 0; i < holds->by_start.count; i++)
-        draw(plan, holds->by_start.items[i]);
+    timeline->drawn_after = reservations->removals;
+    timeline->slots.count = 0;
+    PUSH(plan->arena, timeline->slots, (struct slot){TIME_UNKNOWN});
+    timeline->words.count = word_count(plan);
+    RESERVE(plan->arena, timeline->words, timeline->words.count);
+    memset(timeline->words.items, 0, timeline->words.count * sizeof(uint64_t));
+    for (size_t i = 0; i < reservations->by_start.count; i++)
+        draw(plan, reservations->by_start.items[i]);
 }
 
-void chart_add(struct plan *plan, const struct hold *hold)
+void node_timeline_add(struct plan *plan, const struct job_reservation *reservation)
 {
     catch_up(plan);
-    draw(plan, hold);
+    draw(plan, reservation);
 }
 
-void chart_bar(struct plan *plan, fsim_span span)
+void node_timeline_bar(struct plan *plan, fsim_span span)
 {
-    const struct chart *chart = &plan->chart;
+    const struct node_timeline *timeline = &plan->timeline;
     catch_up(plan);
-    for (size_t at = slot_at(chart, span.from);
-         at < chart->slots.count && chart->slots.items[at].from < span.to; at++)
+    for (size_t at = slot_at(timeline, span.from);
+         at < timeline->slots.count && timeline->slots.items[at].from < span.to; at++)
         if (at)
-            select_bar(&plan->selector->placing, chart->words.items + chart->slots.items[at].words);
+            select_bar(&plan->selector->question,
+                       timeline->words.items + timeline->slots.items[at].words);
 }

@@ -6,20 +6,20 @@
 
 struct plan;
 
-struct chart {
+struct node_timeline {
     VECTOR(struct slot {
         fsim_time from; /* until the next slot's */
         size_t words;   /* where its nodes are in `words` */
     })
     slots;
     VECTOR(uint64_t) words;
-    uint64_t drawn_after; /* the holds' count of removals */
+    uint64_t drawn_after; /* the reservations' count of removals */
 };
 
-/* For a hold that has just been added. */
-void chart_add(struct plan *plan, const struct hold *hold);
+/* For a reservation that has just been added. */
+void node_timeline_add(struct plan *plan, const struct job_reservation *reservation);
 
 /* Bars the nodes that are reserved at some time in the span. */
-void chart_bar(struct plan *plan, fsim_span span);
+void node_timeline_bar(struct plan *plan, fsim_span span);
 
 #endif

@@ -1,26 +1,27 @@
 #include "engine/planner/plan.h"
-#include "engine/select/slowdown.h"
 #include "engine/planner/earliest_start.h"
 #include "engine/planner/window.h"
+#include "engine/select/slowdown.h"
 
-
-void plan_init(struct plan *plan, struct resources *resources, struct clock *clock, struct selector *selector, const struct modules *modules)
+void plan_init(struct plan *plan, struct resources *resources, struct clock *clock,
+               struct selector *selector, const struct modules *modules)
 {
-    *plan = (struct plan){selector->arena, resources, &resources->site, resources->open, clock, selector, .kept_up = modules->blocker};
+    *plan = (struct plan){selector->arena, resources, &resources->site,           resources->open,
+                          clock,           selector,  .kept_up = modules->blocker};
     plan->window = window_create(plan);
     plan->wake_at = TIME_UNKNOWN;
-    holds_init(&plan->holds, plan->arena, plan->site->node_count);
-    calendar_init(plan, &modules->census);
+    reservations_init(&plan->reservations, plan->arena, plan->site->node_count);
+    advance_init(plan, &modules->census);
 }
 
-fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown)
+fsim_time plan_length(const struct job_record *job, fsim_time limit, double slowdown)
 {
-    slowdown *= task->checkpointing;
+    slowdown *= job->checkpointing;
     if (slowdown > 1 && limit != FSIM_NEVER) {
         double slowed = ceil((double)limit * slowdown - 1e-6);
         limit = slowed > (double)TIME_LIMIT ? FSIM_NEVER : (fsim_time)slowed;
     }
-    return time_max(fsim_after(time_min(limit, task->deadline), task->restart), 1);
+    return time_max(fsim_after(time_min(limit, job->deadline), job->restart), 1);
 }
 
 static bool ends_before(void *context, struct treap_node *a, struct treap_node *b)
@@ -37,124 +38,126 @@ struct amounts plan_capacity(const struct plan *plan, int node)
 }
 
 /* A running job is a span from before all time to its planned end. */
-static void span_running(struct planner *planner, const struct task *task, bool adds)
+static void span_running(struct planner *planner, const struct job_record *job, bool adds)
 {
-    fsim_span span = {INT64_MIN, task->in_plan.length};
-    for (size_t i = 0; i < task->pieces.count; i++)
-        (adds ? planner_add : planner_remove)(planner, task->pieces.items[i].node, span,
-                                              piece_amounts(&task->pieces.items[i]));
+    fsim_span span = {INT64_MIN, job->in_plan.length};
+    for (size_t i = 0; i < job->pieces.count; i++)
+        (adds ? planner_add : planner_remove)(planner, job->pieces.items[i].node, span,
+                                              piece_amounts(&job->pieces.items[i]));
 }
 
 struct planner *plan_load_planner(struct plan *plan)
 {
-    if (plan->holds.planner)
-        return plan->holds.planner;
+    if (plan->reservations.planner)
+        return plan->reservations.planner;
     int nodes = plan->site->node_count;
     struct amounts *capacities = NEW_ARRAY(plan->arena, struct amounts, nodes);
     for (int node = 0; node < nodes; node++)
         capacities[node] = plan_capacity(plan, node);
     struct planner *planner = planner_create(plan->arena, capacities, nodes);
     for (struct treap_node *end = plan->ends.first; end; end = treap_next(end))
-        span_running(planner, OWNER_OF(end, struct task, in_plan), true);
-    holds_attach(&plan->holds, planner);
+        span_running(planner, OWNER_OF(end, struct job_record, in_plan), true);
+    reservations_attach(&plan->reservations, planner);
     return planner;
 }
 
-void plan_add_end(struct plan *plan, struct task *task, fsim_time end)
+void plan_add_end(struct plan *plan, struct job_record *job, fsim_time end)
 {
-    task->in_plan.length = time_min(end, SOMEDAY);
+    job->in_plan.length = time_min(end, SOMEDAY);
     if (plan->kept_up) {
-        PUSH(plan->arena, plan->unfiled, task);
-        task->unfiled_slot = plan->unfiled.count;
+        PUSH(plan->arena, plan->unfiled, job);
+        job->unfiled_slot = plan->unfiled.count;
     }
-    if (plan->residents)
-        residents_add(plan, task);
+    if (plan->node_jobs)
+        node_jobs_add(plan, job);
 }
 
 void plan_file_ends(struct plan *plan)
 {
     for (size_t i = 0; i < plan->unfiled.count; i++) {
-        struct task *task = plan->unfiled.items[i];
-        task->unfiled_slot = 0;
-        treap_insert(&plan->ends, &task->in_plan, ends_before, NULL);
-        foresight_add(&plan->foresight, task);
-        if (plan->holds.planner)
-            span_running(plan->holds.planner, task, true);
+        struct job_record *job = plan->unfiled.items[i];
+        job->unfiled_slot = 0;
+        treap_insert(&plan->ends, &job->in_plan, ends_before, NULL);
+        shadow_add(&plan->shadow, job);
+        if (plan->reservations.planner)
+            span_running(plan->reservations.planner, job, true);
     }
     plan->unfiled.count = 0;
 }
 
-void plan_remove_end(struct plan *plan, struct task *task)
+void plan_remove_end(struct plan *plan, struct job_record *job)
 {
-    if (task->unfiled_slot) {
-        struct task *moved = plan->unfiled.items[--plan->unfiled.count];
-        moved->unfiled_slot = task->unfiled_slot;
+    if (job->unfiled_slot) {
+        struct job_record *moved = plan->unfiled.items[--plan->unfiled.count];
+        moved->unfiled_slot = job->unfiled_slot;
         plan->unfiled.items[moved->unfiled_slot - 1] = moved;
-        task->unfiled_slot = 0;
+        job->unfiled_slot = 0;
     } else if (plan->kept_up) {
-        foresight_remove(&plan->foresight, task);
-        if (plan->holds.planner)
-            span_running(plan->holds.planner, task, false);
-        treap_remove(&plan->ends, &task->in_plan);
+        shadow_remove(&plan->shadow, job);
+        if (plan->reservations.planner)
+            span_running(plan->reservations.planner, job, false);
+        treap_remove(&plan->ends, &job->in_plan);
     }
-    if (plan->residents)
-        residents_remove(plan, task);
+    if (plan->node_jobs)
+        node_jobs_remove(plan, job);
 }
 
-void plan_move_end(struct plan *plan, struct task *task, fsim_time end, bool closes_devices)
+void plan_move_end(struct plan *plan, struct job_record *job, fsim_time end, bool closes_devices)
 {
-    holds_clear(&plan->holds);
-    plan_remove_end(plan, task);
-    task->closes_devices = closes_devices;
-    plan_add_end(plan, task, end);
+    reservations_clear(&plan->reservations);
+    plan_remove_end(plan, job);
+    job->closes_devices = closes_devices;
+    plan_add_end(plan, job, end);
 }
 
-void plan_imagine(struct view *view, const struct task *task, int step)
+void plan_imagine(struct view *view, const struct job_record *job, int step)
 {
-    view_use(view, task->pieces.items, task->pieces.count, step);
-    if (task->closes_devices)
-        view_close_shared(view, &task->pieces, step);
+    view_use(view, job->pieces.items, job->pieces.count, step);
+    if (job->closes_devices)
+        view_close_shared(view, &job->pieces, step);
 }
 
 /* Before its placement slows it further. */
-static fsim_time least_length(const struct task *task, double slowdown)
+static fsim_time least_length(const struct job_record *job, double slowdown)
 {
-    return slowdown == 1 ? task->in_lane.length : plan_length(task, task->estimate, slowdown);
+    return slowdown == 1 ? job->in_class.length : plan_length(job, job->estimate, slowdown);
 }
 
-bool plan_may_start_before(struct plan *plan, const struct task *task, option_mask options,
+bool plan_may_start_before(struct plan *plan, const struct job_record *job, option_mask options,
                            fsim_time time)
 {
     /* Reservations of whole nodes are rounded, and carving a GPU outlasts the job that does it. */
-    if (!plan->holds.planner || plan->holds.whole_nodes || plan->open->devices)
+    if (!plan->reservations.planner || plan->reservations.whole_nodes || plan->open->devices)
         return true;
     for (; options; options &= options - 1) {
-        struct option *option = &task->shape->options.items[lowest_bit(options)];
-        fsim_time length = least_length(task, pace_planned(plan->selector, task, option));
-        if (earliest_may_precede(plan, task, option, length, time))
+        struct option *option = &job->shape->options.items[lowest_bit(options)];
+        fsim_time length = least_length(job, pace_planned(plan->selector, job, option));
+        if (earliest_may_precede(plan, job, option, length, time))
             return true;
     }
     return false;
 }
 
 /* A job's length depends on where it goes, and where it may go on its length. A placement that
- * would last into a further hold is sought again, for that length. */
-static bool find_for_option(struct plan *plan, const struct task *task, struct option *option,
+ * would last into a further reservation is sought again, for that length. */
+static bool find_for_option(struct plan *plan, const struct job_record *job, struct option *option,
                             fsim_time latest)
 {
     struct placement *placement = &plan->candidate;
-    double slowdown = pace_planned(plan->selector, task, option);
-    fsim_time plain = least_length(task, slowdown);
+    double slowdown = pace_planned(plan->selector, job, option);
+    fsim_time plain = least_length(job, slowdown);
     fsim_time length = plain;
     for (;;) {
         plan->furthest = time_max(plan->furthest, fsim_after(plan->clock->now, length));
-        if (!earliest_start(plan, task, option, length, latest))
+        if (!earliest_start(plan, job, option, length, latest))
             return false;
         fsim_time delay =
-            placement->at == plan->clock->now ? devices_delay(&plan->resources->devices, &placement->pieces, plan->clock->now) : 0;
+            placement->at == plan->clock->now
+                ? devices_delay(&plan->resources->devices, &placement->pieces, plan->clock->now)
+                : 0;
         fsim_time placed = placement->spread == 1
                                ? plain
-                               : plan_length(task, task->estimate, slowdown * placement->spread);
+                               : plan_length(job, job->estimate, slowdown * placement->spread);
         placement->length = fsim_after(placed, delay);
         if (placement->at == plan->clock->now)
             plan->furthest =
@@ -169,10 +172,10 @@ static bool find_for_option(struct plan *plan, const struct task *task, struct o
     }
 }
 
-struct placement *plan_find(struct plan *plan, const struct task *task, option_mask options,
-               fsim_time latest)
+struct placement *plan_find(struct plan *plan, const struct job_record *job, option_mask options,
+                            fsim_time latest)
 {
-    struct shape *shape = task->shape;
+    struct shape *shape = job->shape;
     struct placement *best = &plan->best;
     bool found = false;
     plan->furthest = plan->clock->now;
@@ -184,11 +187,10 @@ struct placement *plan_find(struct plan *plan, const struct task *task, option_m
         if (latest < plan->clock->now)
             break;
         if (latest == plan->clock->now && shape->options.count > 1 &&
-            !select_fits_now(plan->selector, task, option))
+            !select_fits_now(plan->selector, job, option))
             continue;
-        if (find_for_option(plan, task, option, latest) &&
-            (!found || plan->candidate.at < best->at ||
-             select_prefers(&plan->candidate, best))) {
+        if (find_for_option(plan, job, option, latest) &&
+            (!found || plan->candidate.at < best->at || select_prefers(&plan->candidate, best))) {
             placement_swap(best, &plan->candidate);
             found = true;
         }
@@ -196,25 +198,27 @@ struct placement *plan_find(struct plan *plan, const struct task *task, option_m
     return found ? best : NULL;
 }
 
-struct hold *plan_hold(struct plan *plan, struct task *task, const struct placement *placement)
+struct job_reservation *plan_reserve(struct plan *plan, struct job_record *job,
+                                     const struct placement *placement)
 {
-    fsim_time step = plan->holds.whole_nodes ? plan->terms.resolution : 0;
+    fsim_time step = plan->reservations.whole_nodes ? plan->terms.resolution : 0;
     fsim_span span = {placement->at, fsim_after(placement->at, placement->length)};
     if (step && span.from < SOMEDAY)
         span.from = round_down(span.from, step);
     if (step && span.to < SOMEDAY)
         span.to = time_max(round_down(span.to, step), span.from + step);
-    if (plan->holds.by_start.count && !plan->holds.whole_nodes)
+    if (plan->reservations.by_start.count && !plan->reservations.whole_nodes)
         plan_load_planner(plan);
-    struct hold *hold = holds_add(&plan->holds, task, placement, span);
-    if (plan->holds.whole_nodes)
-        chart_add(plan, hold);
-    return hold;
+    struct job_reservation *reservation =
+        reservations_add(&plan->reservations, job, placement, span);
+    if (plan->reservations.whole_nodes)
+        node_timeline_add(plan, reservation);
+    return reservation;
 }
 
 fsim_time plan_last_obstacle(const struct plan *plan, fsim_time time)
 {
-    fsim_time hold = holds_last_start_before(&plan->holds, time);
-    return plan->calendar.bookings.count ? time_max(hold, calendar_last_closing(plan, time))
-                                           : hold;
+    fsim_time reservation = reservations_last_start_before(&plan->reservations, time);
+    return plan->advance.all.count ? time_max(reservation, advance_last_closing(plan, time))
+                                   : reservation;
 }

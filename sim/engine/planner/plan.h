@@ -17,20 +17,23 @@ struct plan {
     struct clock *clock;
     struct selector *selector;
 
-    struct calendar_of_site calendar;
-    resident_list *residents; /* by node, or NULL */
-    uint64_t passes;          /* counts the rounds of planning */
+    struct advance_reservations advance;
+    node_job_list *node_jobs; /* by node, or NULL */
+    uint64_t round; /* counts the times that planning has begun: once or twice in a cycle, and again
+                       after a claim */
     struct placement candidate, best; /* of plan_find */
-    bool kept_up;                  /* only a stack that can reserve needs the planned ends */
-    struct treap ends;             /* of tasks, by `in_plan` */
-    VECTOR(struct task *) unfiled; /* not among those yet: most jobs end before a plan needs them */
-    struct holds holds;
-    fsim_pass terms; /* of the pass in progress */
+    bool kept_up;                     /* only a stack that can reserve needs the planned ends */
+    struct treap ends;                /* of jobs, by `in_plan` */
+    VECTOR(struct job_record *)
+    unfiled; /* not among those yet: most jobs end before a plan needs them */
+    struct reservations reservations;
+    fsim_pass terms; /* of the cycle in progress */
     struct window *window;
-    struct chart chart;
-    struct foresight foresight;
+    struct node_timeline timeline;
+    struct shadow shadow;
     fsim_time furthest; /* the end of the longest length that plan_find last tried from now */
-    /* Of the first placement that it gave up for lasting into a hold; a spread of 0 if none. */
+    /* Of the first placement that it gave up for lasting into a reservation; a spread of 0 if none.
+     */
     struct overreach {
         double spread;
         fsim_time delay;
@@ -38,15 +41,16 @@ struct plan {
     fsim_time wake_at;
 };
 
-void plan_init(struct plan *plan, struct resources *resources, struct clock *clock, struct selector *selector, const struct modules *modules);
+void plan_init(struct plan *plan, struct resources *resources, struct clock *clock,
+               struct selector *selector, const struct modules *modules);
 
 /* How long a stretch is planned to take, with its work slowed by that factor. */
-fsim_time plan_length(const struct task *task, fsim_time limit, double slowdown);
+fsim_time plan_length(const struct job_record *job, fsim_time limit, double slowdown);
 
-void plan_add_end(struct plan *plan, struct task *task, fsim_time end);
-void plan_remove_end(struct plan *plan, struct task *task);
+void plan_add_end(struct plan *plan, struct job_record *job, fsim_time end);
+void plan_remove_end(struct plan *plan, struct job_record *job);
 
-/* Before `ends` or the foresight is read. */
+/* Before `ends` or a shadow view is read. */
 void plan_file_ends(struct plan *plan);
 
 /* The planner, with every filed job and reservation in it from now on. One reservation at a time
@@ -56,25 +60,27 @@ struct planner *plan_load_planner(struct plan *plan);
 /* What an empty node has free. */
 struct amounts plan_capacity(const struct plan *plan, int node);
 
-/* The holds were made on the old end, so this drops them. */
-void plan_move_end(struct plan *plan, struct task *task, fsim_time end, bool closes_devices);
+/* The reservations were made on the old end, so this drops them. */
+void plan_move_end(struct plan *plan, struct job_record *job, fsim_time end, bool closes_devices);
 
-/* Takes a task's room from a view of the future, or with a `step` of -1 gives it back. */
-void plan_imagine(struct view *view, const struct task *task, int step);
+/* Takes a job's room from a view of the future, or with a `step` of -1 gives it back. */
+void plan_imagine(struct view *view, const struct job_record *job, int step);
 
-/* The best of the earliest placements from now to `latest`, or NULL. It lasts until the next call. */
-struct placement *plan_find(struct plan *plan, const struct task *task, option_mask options,
-               fsim_time latest);
+/* The best of the earliest placements from now to `latest`, or NULL. It lasts until the next call.
+ */
+struct placement *plan_find(struct plan *plan, const struct job_record *job, option_mask options,
+                            fsim_time latest);
 
 /* False only if the job's reservation would begin at `time` or later, and so would be the same
  * after the start of a job that ends by then. */
-bool plan_may_start_before(struct plan *plan, const struct task *task, option_mask options,
+bool plan_may_start_before(struct plan *plan, const struct job_record *job, option_mask options,
                            fsim_time time);
 
 /* Reserves what plan_find found. */
-struct hold *plan_hold(struct plan *plan, struct task *task, const struct placement *placement);
+struct job_reservation *plan_reserve(struct plan *plan, struct job_record *job,
+                                     const struct placement *placement);
 
-/* The latest start before `time` of a hold or a booking, or TIME_UNKNOWN. */
+/* The latest start before `time` of a reservation or an advance reservation, or TIME_UNKNOWN. */
 fsim_time plan_last_obstacle(const struct plan *plan, fsim_time time);
 
 static inline fsim_time round_down(fsim_time time, fsim_time step)

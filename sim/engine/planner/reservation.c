@@ -2,19 +2,20 @@
 
 #include <string.h>
 
-void holds_init(struct holds *holds, struct arena *arena, int nodes)
+void reservations_init(struct reservations *reservations, struct arena *arena, int nodes)
 {
-    *holds = (struct holds){.arena = arena, .on_node = NEW_ARRAY(arena, struct held *, nodes)};
+    *reservations = (struct reservations){
+        .arena = arena, .on_node = NEW_ARRAY(arena, struct reserved_piece *, nodes)};
 }
 
-typedef fsim_time hold_time(const struct hold *hold);
+typedef fsim_time reservation_time(const struct job_reservation *reservation);
 
-static fsim_time hold_start(const struct hold *hold)
+static fsim_time reservation_start(const struct job_reservation *reservation)
 {
-    return hold->from;
+    return reservation->from;
 }
 
-static size_t count_before(const hold_list *list, hold_time *time_of, fsim_time time)
+static size_t count_before(const reservation_list *list, reservation_time *time_of, fsim_time time)
 {
     size_t low = 0;
     for (size_t high = list->count; low < high;) {
@@ -27,115 +28,123 @@ static size_t count_before(const hold_list *list, hold_time *time_of, fsim_time 
     return low;
 }
 
-static void insert(struct arena *arena, hold_list *list, hold_time *time_of, struct hold *hold)
+static void insert(struct arena *arena, reservation_list *list, reservation_time *time_of,
+                   struct job_reservation *reservation)
 {
-    size_t at = count_before(list, time_of, time_of(hold) + 1);
+    size_t at = count_before(list, time_of, time_of(reservation) + 1);
     RESERVE(arena, *list, list->count + 1);
-    memmove(list->items + at + 1, list->items + at, (list->count++ - at) * sizeof(struct hold *));
-    list->items[at] = hold;
+    memmove(list->items + at + 1, list->items + at,
+            (list->count++ - at) * sizeof(struct job_reservation *));
+    list->items[at] = reservation;
 }
 
-static void erase(hold_list *list, hold_time *time_of, const struct hold *hold)
+static void erase(reservation_list *list, reservation_time *time_of,
+                  const struct job_reservation *reservation)
 {
-    size_t at = count_before(list, time_of, time_of(hold));
-    while (list->items[at] != hold)
+    size_t at = count_before(list, time_of, time_of(reservation));
+    while (list->items[at] != reservation)
         at++;
-    memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof(struct hold *));
+    memmove(list->items + at, list->items + at + 1,
+            (--list->count - at) * sizeof(struct job_reservation *));
 }
 
-void holds_cover(struct holds *holds, const struct piece *piece, fsim_span span, int step)
+void reservations_cover(struct reservations *reservations, const struct piece *piece,
+                        fsim_span span, int step)
 {
     if (step > 0)
-        PUSH(holds->arena, holds->tentative, (struct tentative){*piece, span.to});
+        PUSH(reservations->arena, reservations->tentative, (struct tentative){*piece, span.to});
     else
-        holds->tentative.count--;
+        reservations->tentative.count--;
 }
 
-static void span_hold(const struct holds *holds, const struct hold *hold, bool adds)
+static void span_reservation(const struct reservations *reservations,
+                             const struct job_reservation *reservation, bool adds)
 {
-    fsim_span span = {hold->from, hold_end(hold)};
-    for (size_t i = 0; !holds->whole_nodes && i < hold->parts.count; i++) {
-        const struct piece *piece = &hold->parts.items[i].piece;
-        (adds ? planner_add : planner_remove)(holds->planner, piece->node, span,
+    fsim_span span = {reservation->from, reservation_end(reservation)};
+    for (size_t i = 0; !reservations->whole_nodes && i < reservation->parts.count; i++) {
+        const struct piece *piece = &reservation->parts.items[i].piece;
+        (adds ? planner_add : planner_remove)(reservations->planner, piece->node, span,
                                               piece_amounts(piece));
     }
 }
 
-void holds_attach(struct holds *holds, struct planner *planner)
+void reservations_attach(struct reservations *reservations, struct planner *planner)
 {
-    holds->planner = planner;
-    for (size_t i = 0; i < holds->by_start.count; i++)
-        span_hold(holds, holds->by_start.items[i], true);
+    reservations->planner = planner;
+    for (size_t i = 0; i < reservations->by_start.count; i++)
+        span_reservation(reservations, reservations->by_start.items[i], true);
 }
 
-struct hold *holds_add(struct holds *holds, struct task *task, const struct placement *placement,
-                       fsim_span span)
+struct job_reservation *reservations_add(struct reservations *reservations, struct job_record *job,
+                                         const struct placement *placement, fsim_span span)
 {
-    struct hold *hold = holds->spare.count ? holds->spare.items[--holds->spare.count]
-                                           : NEW(holds->arena, struct hold);
-    hold->task = task;
-    hold->from = span.from;
-    hold->to = span.to;
-    hold->parts.count = placement->pieces.count;
-    RESERVE(holds->arena, hold->parts, hold->parts.count);
-    for (size_t i = 0; i < hold->parts.count; i++) {
-        struct held *held = &hold->parts.items[i];
-        *held = (struct held){placement->pieces.items[i], hold};
-        if (holds->whole_nodes)
+    struct job_reservation *reservation =
+        reservations->spare.count ? reservations->spare.items[--reservations->spare.count]
+                                  : NEW(reservations->arena, struct job_reservation);
+    reservation->job = job;
+    reservation->from = span.from;
+    reservation->to = span.to;
+    reservation->parts.count = placement->pieces.count;
+    RESERVE(reservations->arena, reservation->parts, reservation->parts.count);
+    for (size_t i = 0; i < reservation->parts.count; i++) {
+        struct reserved_piece *part = &reservation->parts.items[i];
+        *part = (struct reserved_piece){placement->pieces.items[i], reservation};
+        if (reservations->whole_nodes)
             continue;
-        held->next_on_node = holds->on_node[held->piece.node];
-        holds->on_node[held->piece.node] = held;
+        part->next_on_node = reservations->on_node[part->piece.node];
+        reservations->on_node[part->piece.node] = part;
     }
-    if (holds->planner)
-        span_hold(holds, hold, true);
-    insert(holds->arena, &holds->by_start, hold_start, hold);
-    insert(holds->arena, &holds->by_end, hold_end, hold);
-    return task->hold = hold;
+    if (reservations->planner)
+        span_reservation(reservations, reservation, true);
+    insert(reservations->arena, &reservations->by_start, reservation_start, reservation);
+    insert(reservations->arena, &reservations->by_end, reservation_end, reservation);
+    return job->reservation = reservation;
 }
 
-static void retire(struct holds *holds, struct hold *hold)
+static void retire(struct reservations *reservations, struct job_reservation *reservation)
 {
-    if (holds->planner)
-        span_hold(holds, hold, false);
-    hold->task->hold = NULL;
-    holds->removals++;
-    PUSH(holds->arena, holds->spare, hold);
+    if (reservations->planner)
+        span_reservation(reservations, reservation, false);
+    reservation->job->reservation = NULL;
+    reservations->removals++;
+    PUSH(reservations->arena, reservations->spare, reservation);
 }
 
-void holds_remove(struct holds *holds, struct hold *hold)
+void reservations_remove(struct reservations *reservations, struct job_reservation *reservation)
 {
-    for (size_t i = 0; !holds->whole_nodes && i < hold->parts.count; i++) {
-        struct held *held = &hold->parts.items[i];
-        struct held **link = &holds->on_node[held->piece.node];
-        while (*link != held)
+    for (size_t i = 0; !reservations->whole_nodes && i < reservation->parts.count; i++) {
+        struct reserved_piece *part = &reservation->parts.items[i];
+        struct reserved_piece **link = &reservations->on_node[part->piece.node];
+        while (*link != part)
             link = &(*link)->next_on_node;
-        *link = held->next_on_node;
+        *link = part->next_on_node;
     }
-    erase(&holds->by_start, hold_start, hold);
-    erase(&holds->by_end, hold_end, hold);
-    retire(holds, hold);
+    erase(&reservations->by_start, reservation_start, reservation);
+    erase(&reservations->by_end, reservation_end, reservation);
+    retire(reservations, reservation);
 }
 
-void holds_clear(struct holds *holds)
+void reservations_clear(struct reservations *reservations)
 {
     /* From the last, so that the planner has the least to move. */
-    for (size_t i = holds->by_start.count; i--;) {
-        struct hold *hold = holds->by_start.items[i];
-        for (size_t part = 0; part < hold->parts.count; part++)
-            holds->on_node[hold->parts.items[part].piece.node] = NULL;
-        retire(holds, hold);
+    for (size_t i = reservations->by_start.count; i--;) {
+        struct job_reservation *reservation = reservations->by_start.items[i];
+        for (size_t part = 0; part < reservation->parts.count; part++)
+            reservations->on_node[reservation->parts.items[part].piece.node] = NULL;
+        retire(reservations, reservation);
     }
-    holds->by_start.count = holds->by_end.count = 0;
+    reservations->by_start.count = reservations->by_end.count = 0;
 }
 
-fsim_time holds_first_end_after(const struct holds *holds, fsim_time time)
+fsim_time reservations_first_end_after(const struct reservations *reservations, fsim_time time)
 {
-    size_t count = count_before(&holds->by_end, hold_end, time + 1);
-    return count < holds->by_end.count ? hold_end(holds->by_end.items[count]) : FSIM_NEVER;
+    size_t count = count_before(&reservations->by_end, reservation_end, time + 1);
+    return count < reservations->by_end.count ? reservation_end(reservations->by_end.items[count])
+                                              : FSIM_NEVER;
 }
 
-fsim_time holds_last_start_before(const struct holds *holds, fsim_time time)
+fsim_time reservations_last_start_before(const struct reservations *reservations, fsim_time time)
 {
-    size_t count = count_before(&holds->by_start, hold_start, time);
-    return count ? holds->by_start.items[count - 1]->from : TIME_UNKNOWN;
+    size_t count = count_before(&reservations->by_start, reservation_start, time);
+    return count ? reservations->by_start.items[count - 1]->from : TIME_UNKNOWN;
 }

@@ -9,56 +9,57 @@
  * enough that reservations can follow it. */
 #define SOMEDAY (INT64_C(1) << 61)
 
-struct held {
+struct reserved_piece {
     struct piece piece;
-    struct hold *hold;
-    struct held *next_on_node;
+    struct job_reservation *reservation;
+    struct reserved_piece *next_on_node;
 };
 
-struct hold {
-    struct task *task;
+struct job_reservation {
+    struct job_record *job;
     fsim_time from, to;    /* `to` is FSIM_NEVER for a job with no limit */
-    uint64_t confirmed_in; /* a pass */
-    VECTOR(struct held) parts;
+    uint64_t confirmed_in; /* a cycle */
+    VECTOR(struct reserved_piece) parts;
 };
 
-typedef VECTOR(struct hold *) hold_list;
+typedef VECTOR(struct job_reservation *) reservation_list;
 
-struct holds {
+struct reservations {
     struct arena *arena;
-    hold_list by_start, by_end, spare;
-    /* These two leave out reservations of whole nodes, which the chart has. */
-    struct held **on_node;
+    reservation_list by_start, by_end, spare;
+    /* These two leave out reservations of whole nodes, which the node timeline has. */
+    struct reserved_piece **on_node;
     struct planner *planner; /* NULL until plan_load_planner */
     VECTOR(struct tentative {
         struct piece piece;
         fsim_time end;
     })
-    tentative; /* see holds_cover */
+    tentative; /* see reservations_cover */
     bool whole_nodes;
     uint64_t removals;
 };
 
-void holds_init(struct holds *holds, struct arena *arena, int nodes);
+void reservations_init(struct reservations *reservations, struct arena *arena, int nodes);
 
 /* For a placement that the plan has found. */
-struct hold *holds_add(struct holds *holds, struct task *task, const struct placement *placement,
-                       fsim_span span);
-void holds_remove(struct holds *holds, struct hold *hold);
-void holds_clear(struct holds *holds);
+struct job_reservation *reservations_add(struct reservations *reservations, struct job_record *job,
+                                         const struct placement *placement, fsim_span span);
+void reservations_remove(struct reservations *reservations, struct job_reservation *reservation);
+void reservations_clear(struct reservations *reservations);
 
 /* Enters the reservations in the planner, now and from now on. */
-void holds_attach(struct holds *holds, struct planner *planner);
+void reservations_attach(struct reservations *reservations, struct planner *planner);
 
 /* Counts a piece that is tried out from now on, as a heterogeneous job's components are, against
  * what the reservations leave. All are taken back together, each with a `step` of -1. */
-void holds_cover(struct holds *holds, const struct piece *piece, fsim_span span, int step);
+void reservations_cover(struct reservations *reservations, const struct piece *piece,
+                        fsim_span span, int step);
 
-/* The latest start of a hold before `time`, or TIME_UNKNOWN. */
-fsim_time holds_last_start_before(const struct holds *holds, fsim_time time);
+/* The latest start of a reservation before `time`, or TIME_UNKNOWN. */
+fsim_time reservations_last_start_before(const struct reservations *reservations, fsim_time time);
 
 /* The first end of one after `time`, or FSIM_NEVER. */
-fsim_time holds_first_end_after(const struct holds *holds, fsim_time time);
+fsim_time reservations_first_end_after(const struct reservations *reservations, fsim_time time);
 
 /* The planner counts whole GPUs only: a share or slice of a named GPU takes none. */
 static inline struct amounts piece_amounts(const struct piece *piece)
@@ -71,10 +72,11 @@ static inline struct amounts need_amounts(const struct need *need)
     return (struct amounts){need->part ? 0 : need->whole, need->cpus, need->memory};
 }
 
-/* When the hold's room is planned to be free again. */
-static inline fsim_time hold_end(const struct hold *hold)
+/* When the reservation's room is planned to be free again. */
+static inline fsim_time reservation_end(const struct job_reservation *reservation)
 {
-    return hold->to == FSIM_NEVER ? time_max(SOMEDAY, hold->from + 1) : hold->to;
+    return reservation->to == FSIM_NEVER ? time_max(SOMEDAY, reservation->from + 1)
+                                         : reservation->to;
 }
 
 #endif

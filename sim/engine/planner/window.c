@@ -1,9 +1,8 @@
 /* A node's room shrinks only where a reservation begins, so those are the instants to look at.
  * The planner knows the amounts then. It does not name GPUs, so with shares and slices the node's
  * pieces are counted instead. */
-#include "engine/planner/plan.h"
 #include "engine/planner/window.h"
-
+#include "engine/planner/plan.h"
 
 enum { CLOSABLE_DEVICES = 64 };
 
@@ -41,14 +40,14 @@ struct window *window_create(struct plan *plan)
     return window;
 }
 
-static bool begins_within(const struct hold *hold, fsim_span interval)
+static bool begins_within(const struct job_reservation *reservation, fsim_span interval)
 {
-    return hold->from > interval.from && hold->from < interval.to;
+    return reservation->from > interval.from && reservation->from < interval.to;
 }
 
-static bool is_live(const struct hold *hold, fsim_time time)
+static bool is_live(const struct job_reservation *reservation, fsim_time time)
 {
-    return hold->from <= time && time < hold_end(hold);
+    return reservation->from <= time && time < reservation_end(reservation);
 }
 
 static bool names_device(const struct piece *piece)
@@ -82,31 +81,34 @@ static void count_piece(struct window *window, struct instant *instant, const st
 static struct instant free_at(struct window *window, int node, fsim_time time)
 {
     struct plan *plan = window->plan;
-    const struct holds *holds = &plan->holds;
+    const struct reservations *reservations = &plan->reservations;
     struct instant instant = {plan_capacity(plan, node)};
     if (!window->device_marks && plan->open->devices)
         window->device_marks = NEW_ARRAY(plan->arena, uint64_t, plan->site->device_count);
     window->mark++;
-    residents_keep(plan);
-    const resident_list *residents = &plan->residents[node];
-    for (size_t i = 0; i < residents->count; i++)
-        if (residents->items[i].task->in_plan.length > time)
-            count_piece(window, &instant, residents->items[i].piece);
-    for (const struct held *held = holds->on_node[node]; held; held = held->next_on_node)
-        if (is_live(held->hold, time))
-            count_piece(window, &instant, &held->piece);
-    for (size_t i = 0; i < holds->tentative.count; i++)
-        if (holds->tentative.items[i].piece.node == node && holds->tentative.items[i].end > time)
-            count_piece(window, &instant, &holds->tentative.items[i].piece);
+    node_jobs_keep(plan);
+    const node_job_list *node_jobs = &plan->node_jobs[node];
+    for (size_t i = 0; i < node_jobs->count; i++)
+        if (node_jobs->items[i].job->in_plan.length > time)
+            count_piece(window, &instant, node_jobs->items[i].piece);
+    for (const struct reserved_piece *part = reservations->on_node[node]; part;
+         part = part->next_on_node)
+        if (is_live(part->reservation, time))
+            count_piece(window, &instant, &part->piece);
+    for (size_t i = 0; i < reservations->tentative.count; i++)
+        if (reservations->tentative.items[i].piece.node == node &&
+            reservations->tentative.items[i].end > time)
+            count_piece(window, &instant, &reservations->tentative.items[i].piece);
     return instant;
 }
 
-static void heed_pieces(struct window *window, const struct held *held, struct ahead *ahead)
+static void heed_pieces(struct window *window, const struct reserved_piece *part,
+                        struct ahead *ahead)
 {
-    const struct site_node *node = &window->plan->site->extras[held->piece.node];
-    struct instant then = free_at(window, held->piece.node, held->hold->from);
+    const struct site_node *node = &window->plan->site->extras[part->piece.node];
+    struct instant then = free_at(window, part->piece.node, part->reservation->from);
     ahead->least = amounts_min(ahead->least, then.free);
-    ahead->has_parts |= held->piece.part != 0;
+    ahead->has_parts |= part->piece.part != 0;
     if (then.free.gpus < 1 && window->plan->open->devices && !node->mig)
         ahead->closed_devices |=
             ~then.split_devices & ~(node->gpus < CLOSABLE_DEVICES ? bits_from(node->gpus) : 0);
@@ -117,23 +119,26 @@ static void heed_pieces(struct window *window, const struct held *held, struct a
 static struct ahead look_ahead(struct window *window, int node, fsim_span interval)
 {
     struct plan *plan = window->plan;
-    const struct holds *holds = &plan->holds;
+    const struct reservations *reservations = &plan->reservations;
     struct ahead ahead = {{INT64_MAX, INT64_MAX, INT64_MAX}};
-    bool by_pieces = plan->open->devices || holds->tentative.count;
-    if (holds->planner && !by_pieces) {
-        ahead.least = planner_least(holds->planner, node, interval).amounts;
+    bool by_pieces = plan->open->devices || reservations->tentative.count;
+    if (reservations->planner && !by_pieces) {
+        ahead.least = planner_least(reservations->planner, node, interval).amounts;
         if (interval.to <= SOMEDAY)
             return ahead;
     }
-    for (const struct held *held = holds->on_node[node]; held; held = held->next_on_node) {
-        if (!begins_within(held->hold, interval))
+    for (const struct reserved_piece *part = reservations->on_node[node]; part;
+         part = part->next_on_node) {
+        if (!begins_within(part->reservation, interval))
             continue;
-        ahead.closed |= held->hold->from >= SOMEDAY;
+        ahead.closed |= part->reservation->from >= SOMEDAY;
         if (by_pieces)
-            heed_pieces(window, held, &ahead);
-        else if (!holds->planner) /* this is the only reservation, and begins at the shadow time */
-            ahead.least = without(
-                amounts_in(&foresight_view(plan, held->hold->from)->rooms[node]), &held->piece);
+            heed_pieces(window, part, &ahead);
+        else if (!reservations
+                      ->planner) /* this is the only reservation, and begins at the shadow time */
+            ahead.least =
+                without(amounts_in(&shadow_view_at(plan, part->reservation->from)->rooms[node]),
+                        &part->piece);
     }
     return ahead;
 }
@@ -141,23 +146,22 @@ static struct ahead look_ahead(struct window *window, int node, fsim_span interv
 /* A kept reservation may name a GPU that has been emptied since. Nobody joins it there. */
 static void close_emptied(const struct plan *plan, struct view *view, int node)
 {
-    for (const struct held *held = plan->holds.on_node[node]; held;
-         held = held->next_on_node)
-        if (names_device(&held->piece) && !plan->site->extras[node].mig &&
-            !view_device(plan->open, node, held->piece.device)->users)
-            view_close_device(view, node, held->piece.device, 1);
+    for (const struct reserved_piece *part = plan->reservations.on_node[node]; part;
+         part = part->next_on_node)
+        if (names_device(&part->piece) && !plan->site->extras[node].mig &&
+            !view_device(plan->open, node, part->piece.device)->users)
+            view_close_device(view, node, part->piece.device, 1);
 }
 
 /* Takes what is reserved at the start, and the places on split GPUs that are reserved later. */
-static void take_reserved(const struct plan *plan, struct view *view, int node,
-                          fsim_span interval)
+static void take_reserved(const struct plan *plan, struct view *view, int node, fsim_span interval)
 {
-    for (const struct held *held = plan->holds.on_node[node]; held;
-         held = held->next_on_node) {
-        struct piece piece = held->piece;
-        if (begins_within(held->hold, interval) && names_device(&piece))
+    for (const struct reserved_piece *part = plan->reservations.on_node[node]; part;
+         part = part->next_on_node) {
+        struct piece piece = part->piece;
+        if (begins_within(part->reservation, interval) && names_device(&piece))
             piece.cpus = piece.memory = 0;
-        else if (!is_live(held->hold, interval.from))
+        else if (!is_live(part->reservation, interval.from))
             continue;
         view_take(view, &piece, 1);
     }
@@ -179,14 +183,14 @@ static void lower_node(struct window *window, struct view *view, int node, fsim_
 
 static void release_ended(struct plan *plan, struct view *view, int node, fsim_time time)
 {
-    residents_keep(plan);
-    const resident_list *residents = &plan->residents[node];
-    for (const struct resident *at = residents->items; at < residents->items + residents->count;
+    node_jobs_keep(plan);
+    const node_job_list *node_jobs = &plan->node_jobs[node];
+    for (const struct node_job *at = node_jobs->items; at < node_jobs->items + node_jobs->count;
          at++) {
-        if (at->task->in_plan.length > time)
+        if (at->job->in_plan.length > time)
             continue;
         view_give(view, at->piece, 1);
-        if (at->task->closes_devices && at->piece->part)
+        if (at->job->closes_devices && at->piece->part)
             view_close_device(view, node, at->piece->device, -1);
     }
 }
@@ -196,7 +200,7 @@ static void draw_node(struct window *window, int node, fsim_span interval)
     struct plan *plan = window->plan;
     struct amounts least = window->known[node].amounts;
     int closed = plan->open->rooms[node].closed;
-    closed -= closed ? calendar_outages_on(plan, node) : 0;
+    closed -= closed ? advance_outages_on(plan, node) : 0;
     if (plan->open->devices) {
         view_copy_node(window->view, plan->open, node, closed);
         release_ended(plan, window->view, node, interval.from);
@@ -220,7 +224,7 @@ const struct view *window_at(struct window *window, const struct node_group *nod
         if ((nodes && !bitmap_has(nodes->nodes, node)) ||
             (slides && interval.from < known->next_edge && interval.to <= known->next_edge_beyond))
             continue;
-        *known = planner_least(plan->holds.planner, node, interval);
+        *known = planner_least(plan->reservations.planner, node, interval);
         draw_node(window, node, interval);
     }
     return window->view;
@@ -229,12 +233,12 @@ const struct view *window_at(struct window *window, const struct node_group *nod
 /* The nodes of the reservations that begin before `end`, each once. */
 static void list_reserved(struct window *window, fsim_time end)
 {
-    const hold_list *holds = &window->plan->holds.by_start;
+    const reservation_list *reservations = &window->plan->reservations.by_start;
     window->reserved.count = 0;
     window->mark++;
-    for (size_t i = 0; i < holds->count && holds->items[i]->from < end; i++) {
-        for (size_t part = 0; part < holds->items[i]->parts.count; part++) {
-            int node = holds->items[i]->parts.items[part].piece.node;
+    for (size_t i = 0; i < reservations->count && reservations->items[i]->from < end; i++) {
+        for (size_t part = 0; part < reservations->items[i]->parts.count; part++) {
+            int node = reservations->items[i]->parts.items[part].piece.node;
             if (window->node_marks[node] != window->mark)
                 PUSH(window->plan->arena, window->reserved, node);
             window->node_marks[node] = window->mark;
@@ -256,7 +260,7 @@ void window_find_short(struct window *window, const struct demand *demand, fsim_
     for (size_t i = 0; i < window->reserved.count; i++) {
         int node = window->reserved.items[i];
         fsim_time until =
-            planner_earliest_on(window->plan->holds.planner, node, demand, from);
+            planner_earliest_on(window->plan->reservations.planner, node, demand, from);
         if (until > from && bitmap_has(demand->nodes, node))
             PUSH(window->plan->arena, window->short_nodes, (struct short_node){node, until});
     }
@@ -284,7 +288,7 @@ static bool bar_if_short(struct window *window, const struct option *option, int
         return true;
     if (!ahead.closed && amounts_fit(need_amounts(option_least_need(option)), ahead.least))
         return option->only_node >= 0;
-    select_bar_node(&plan->selector->placing, node);
+    select_bar_node(&plan->selector->question, node);
     return !plan->site->level_count || select_placer_has(plan->selector, FSIM_IGNORES_DOMAINS);
 }
 

@@ -15,13 +15,13 @@ struct window *window_create(struct plan *plan);
 const struct view *window_at(struct window *window, const struct node_group *nodes,
                              fsim_span interval, bool slides);
 
-/* Lowers just the reserved nodes, in a view that is on trial and has the running jobs of the
+/* Lowers just the reserved nodes, in a view that is in a dry run and has the running jobs of the
  * interval's start. For an interval after now, the planner must be loaded. */
 void window_lower(struct window *window, struct view *view, fsim_span interval);
 
 /* The same at less cost, for a job of whole GPUs that starts now, while no reservation has begun:
  * bars the nodes that will have too little. Gives whether the placer then sees all that it would in
- * a trial. */
+ * a dry run. */
 bool window_bar(struct window *window, const struct option *option, fsim_time end);
 
 /* Notes until when each reserved node has too little for a piece of the demand. */

@@ -24,7 +24,8 @@ void modules_dismiss(struct askers *askers, const struct module *module)
     askers->count = kept;
 }
 
-void modules_add(struct modules *modules, struct arena *arena, struct module blank, const struct module_use *use)
+void modules_add(struct modules *modules, struct arena *arena, struct module blank,
+                 const struct module_use *use)
 {
     const fsim_module *hooks = use->module;
     struct module *module = arena_copy(arena, &blank, 1, sizeof blank);
@@ -96,7 +97,7 @@ static bool prepare_each(struct modules *modules, bool equipping, fsim_error *er
 bool modules_set_up(struct modules *modules, fsim_error *error)
 {
     ENSURE(modules->placer && modules->order.count <= MAX_ORDERS);
-    
+
     modules->setting_up = true;
     bool ready = prepare_each(modules, true, error) && prepare_each(modules, false, error);
     modules->setting_up = false;
@@ -137,66 +138,63 @@ static double cost_of_checkpoints(const fsim_shape *shape, fsim_time length)
     return 1 + (double)count * (double)shape->checkpoint_cost / (double)length;
 }
 
-static void adopt_shape(struct task *task, const fsim_shape *shape)
+static void adopt_shape(struct job_record *job, const fsim_shape *shape)
 {
-    task->limit = time_max(shape->time_limit, task->course.length);
-    task->estimate = task->limit;
-    task->deadline = FSIM_NEVER;
-    task->restart = task->job.starts ? shape->restart : 0;
-    task->checkpoint = shape->checkpoint;
-    task->checkpointing = cost_of_checkpoints(shape, task->course.length);
-    task->stall_saved = shape->stall_saved;
+    job->limit = time_max(shape->time_limit, job->recording.length);
+    job->estimate = job->limit;
+    job->deadline = FSIM_NEVER;
+    job->restart = job->info.starts ? shape->restart : 0;
+    job->checkpoint = shape->checkpoint;
+    job->checkpointing = cost_of_checkpoints(shape, job->recording.length);
+    job->stall_saved = shape->stall_saved;
 }
 
-void modules_shape(struct modules *modules, struct task *task, struct request *request)
+void modules_shape(struct modules *modules, struct job_record *job, struct request *request)
 {
-    const fsim_job *job = &task->job;
-    request->shape =
-        (fsim_shape){job->gpus,  job->cpus,       job->mem_gb,
-                     job->nodes, job->time_limit, .restart = modules->restart_cost};
+    const fsim_job *info = &job->info;
+    request->shape = (fsim_shape){info->gpus,  info->cpus,       info->mem_gb,
+                                  info->nodes, info->time_limit, .restart = modules->restart_cost};
     request->offer_count = 0;
     modules->request = request;
     for (size_t i = 0; i < modules->shape.count; i++) {
         struct module *module = modules->shape.each[i];
-        module->hooks->shape(module->self, job, &request->shape);
+        module->hooks->shape(module->self, info, &request->shape);
         if (!is_legal_shape(&request->shape))
             module_fault(module, "gave a job an amount that is negative or too large");
     }
     modules->request = NULL;
-    adopt_shape(task, &request->shape);
+    adopt_shape(job, &request->shape);
     for (size_t i = 0; i < modules->estimate.count; i++) {
         struct module *module = modules->estimate.each[i];
-        fsim_time estimate = checked_length(module, module->hooks->estimate(module->self, job));
-        task->estimate = time_min(task->estimate, estimate);
+        fsim_time estimate = checked_length(module, module->hooks->estimate(module->self, info));
+        job->estimate = time_min(job->estimate, estimate);
     }
     for (size_t i = 0; i < modules->deadline.count; i++) {
         struct module *module = modules->deadline.each[i];
-        fsim_time deadline = checked_length(module, module->hooks->deadline(module->self, job));
-        task->deadline = time_min(task->deadline, deadline);
+        fsim_time deadline = checked_length(module, module->hooks->deadline(module->self, info));
+        job->deadline = time_min(job->deadline, deadline);
     }
 }
 
-const char *modules_admit(struct modules *modules, const struct task *task,
-                          fsim_ask ask)
+const char *modules_admit(struct modules *modules, const struct job_record *job, fsim_ask ask)
 {
     const char *cause = NULL;
-    
+
     for (size_t i = 0; i < modules->admit.count && !cause; i++) {
         struct module *module = modules->admit.each[i];
-        cause = module->hooks->admit(module->self, &task->job, &ask);
+        cause = module->hooks->admit(module->self, &job->info, &ask);
     }
     // cppcheck-suppress returnDanglingLifetime ; a hook's text must last, so it is not in `ask`
     return cause;
 }
 
-fsim_verdict modules_gate(struct modules *modules, const struct task *task,
-                          fsim_ask ask)
+fsim_verdict modules_gate(struct modules *modules, const struct job_record *job, fsim_ask ask)
 {
     fsim_verdict strongest = FSIM_PASS;
-    
+
     for (size_t i = 0; i < modules->gate.count; i++) {
         struct module *module = modules->gate.each[i];
-        fsim_verdict verdict = module->hooks->gate(module->self, &task->job, &ask);
+        fsim_verdict verdict = module->hooks->gate(module->self, &job->info, &ask);
         if ((unsigned)verdict > FSIM_REFUSE_AND_BLOCK)
             module_fault(module, "gave a verdict that does not exist");
         if (verdict > strongest)
@@ -205,58 +203,59 @@ fsim_verdict modules_gate(struct modules *modules, const struct task *task,
     return strongest;
 }
 
-int modules_strict_queue(struct modules *modules, const struct task *task)
+int modules_strict_queue(struct modules *modules, const struct job_record *job)
 {
     int number = FSIM_NO_QUEUE;
     for (size_t i = 0; i < modules->gate.count && number < 0; i++) {
         const struct module *module = modules->gate.each[i];
         if (module->hooks->strict_queue)
-            number = module->hooks->strict_queue(module->self, &task->job, modules->blocker);
+            number = module->hooks->strict_queue(module->self, &job->info, modules->blocker);
     }
     return number;
 }
 
-bool modules_may_evict(struct modules *modules, const struct task *task)
+bool modules_may_evict(struct modules *modules, const struct job_record *job)
 {
     for (size_t i = 0; i < modules->victims.count; i++) {
         const struct module *module = modules->victims.each[i];
-        if (!module->hooks->may_evict || module->hooks->may_evict(module->self, &task->job))
+        if (!module->hooks->may_evict || module->hooks->may_evict(module->self, &job->info))
             return true;
     }
     return false;
 }
 
-bool modules_protect(struct modules *modules, const struct task *victim, const struct task *claimant)
+bool modules_protect(struct modules *modules, const struct job_record *victim,
+                     const struct job_record *claimant)
 {
     for (size_t i = 0; i < modules->protects.count; i++) {
         struct module *module = modules->protects.each[i];
-        if (module->hooks->protects(module->self, &victim->job, &claimant->job))
+        if (module->hooks->protects(module->self, &victim->info, &claimant->info))
             return true;
     }
     return false;
 }
 
-void module_notify(struct module *module, fsim_event event, const struct task *task)
+void module_notify(struct module *module, fsim_event event, const struct job_record *job)
 {
     struct modules *modules = module->modules;
     fsim_event outer_event = modules->event;
     const fsim_job *outer_job = modules->event_job;
     modules->event = event;
-    modules->event_job = task ? &task->job : NULL;
+    modules->event_job = job ? &job->info : NULL;
     module->hooks->notify(module->self, event, modules->event_job);
     modules->event = outer_event;
     modules->event_job = outer_job;
 }
 
-void modules_notify(struct modules *modules, fsim_event event, const struct task *task)
+void modules_notify(struct modules *modules, fsim_event event, const struct job_record *job)
 {
     for (size_t i = 0; i < modules->notify[event].count; i++)
-        module_notify(modules->notify[event].each[i], event, task);
+        module_notify(modules->notify[event].each[i], event, job);
 }
 
-double module_key(const struct module *module, const struct task *task)
+double module_key(const struct module *module, const struct job_record *job)
 {
-    double key = module->hooks->order(module->self, &task->job);
+    double key = module->hooks->order(module->self, &job->info);
     if (isnan(key))
         module_fault(module, "gave a job an order key that is not a number");
     return key;

@@ -19,8 +19,6 @@ struct request {
     fsim_offer offers[MAX_OFFERS];
 };
 
-
-
 struct module {
     fsim_host host; /* first, so that a host call finds its module */
     struct modules *modules;
@@ -60,24 +58,24 @@ struct modules {
 };
 
 /* `blank` has its host's calls and its replay filled in. */
-void modules_add(struct modules *modules, struct arena *arena, struct module blank, const struct module_use *use);
+void modules_add(struct modules *modules, struct arena *arena, struct module blank,
+                 const struct module_use *use);
 bool modules_set_up(struct modules *modules, fsim_error *error);
 void modules_take_census(struct modules *modules, const struct workload *workload, bool shaken);
 void modules_dismiss(struct askers *askers, const struct module *module);
 void modules_report(struct modules *modules);
 
-void modules_shape(struct modules *modules, struct task *task, struct request *request);
-const char *modules_admit(struct modules *modules, const struct task *task,
-                          fsim_ask ask);
-fsim_verdict modules_gate(struct modules *modules, const struct task *task,
-                          fsim_ask ask);
+void modules_shape(struct modules *modules, struct job_record *job, struct request *request);
+const char *modules_admit(struct modules *modules, const struct job_record *job, fsim_ask ask);
+fsim_verdict modules_gate(struct modules *modules, const struct job_record *job, fsim_ask ask);
 /* The first that a gate names; negative if none does. */
-int modules_strict_queue(struct modules *modules, const struct task *task);
-bool modules_may_evict(struct modules *modules, const struct task *task);
-bool modules_protect(struct modules *modules, const struct task *victim, const struct task *claimant);
-void modules_notify(struct modules *modules, fsim_event event, const struct task *task);
-void module_notify(struct module *module, fsim_event event, const struct task *task);
-double module_key(const struct module *module, const struct task *task);
+int modules_strict_queue(struct modules *modules, const struct job_record *job);
+bool modules_may_evict(struct modules *modules, const struct job_record *job);
+bool modules_protect(struct modules *modules, const struct job_record *victim,
+                     const struct job_record *claimant);
+void modules_notify(struct modules *modules, fsim_event event, const struct job_record *job);
+void module_notify(struct module *module, fsim_event event, const struct job_record *job);
+double module_key(const struct module *module, const struct job_record *job);
 
 /* Ends the replay, naming the module. */
 _Noreturn void module_fault(const struct module *module, const char *what);

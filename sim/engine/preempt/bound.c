@@ -1,5 +1,5 @@
-#include "engine/preempt/running_list.h"
 #include "engine/preempt/preempt.h"
+#include "engine/preempt/running_list.h"
 
 /* A second module that takes or protects would move the first one's reach. */
 void preemptible_init(struct preemption *preemption)
@@ -15,45 +15,45 @@ void preemptible_init(struct preemption *preemption)
         NEW_ARRAY(preemption->arena, struct team_preemptible, modules->census.teams)};
 }
 
-void preemptible_touch(struct preemption *preemption, const struct task *task)
+void preemptible_touch(struct preemption *preemption, const struct job_record *job)
 {
     struct preemptible *preemptible = &preemption->preemptible;
-    if (!preemptible->module || preemptible->teams[task->job.team].stale)
+    if (!preemptible->module || preemptible->teams[job->info.team].stale)
         return;
-    preemptible->teams[task->job.team].stale = true;
-    PUSH(preemption->arena, preemptible->stale, task->job.team);
+    preemptible->teams[job->info.team].stale = true;
+    PUSH(preemption->arena, preemptible->stale, job->info.team);
 }
 
-static void set_firm(struct preemptible *preemptible, struct task *task, bool firm)
+static void set_firm(struct preemptible *preemptible, struct job_record *job, bool firm)
 {
-    if (task->firm == firm)
+    if (job->firm == firm)
         return;
-    task->firm = firm;
-    preemptible->teams[task->job.team].loose += firm ? (size_t)-1 : 1;
-    view_use(preemptible->firm, task->pieces.items, task->pieces.count, firm ? 1 : -1);
+    job->firm = firm;
+    preemptible->teams[job->info.team].loose += firm ? (size_t)-1 : 1;
+    view_use(preemptible->firm, job->pieces.items, job->pieces.count, firm ? 1 : -1);
 }
 
-void preemptible_add(struct preemption *preemption, struct task *task)
+void preemptible_add(struct preemption *preemption, struct job_record *job)
 {
-    struct team_preemptible *team = &preemption->preemptible.teams[task->job.team];
-    starts_link(&team->latest_started, task, AMONG_TEAM, true);
+    struct team_preemptible *team = &preemption->preemptible.teams[job->info.team];
+    running_link(&team->latest_started, job, AMONG_TEAM, true);
     team->loose++;
-    preemptible_touch(preemption, task);
+    preemptible_touch(preemption, job);
 }
 
-void preemptible_remove(struct preemption *preemption, struct task *task)
+void preemptible_remove(struct preemption *preemption, struct job_record *job)
 {
-    struct team_preemptible *team = &preemption->preemptible.teams[task->job.team];
-    set_firm(&preemption->preemptible, task, false);
-    starts_unlink(&team->latest_started, task, AMONG_TEAM);
+    struct team_preemptible *team = &preemption->preemptible.teams[job->info.team];
+    set_firm(&preemption->preemptible, job, false);
+    running_unlink(&team->latest_started, job, AMONG_TEAM);
     team->loose--;
-    preemptible_touch(preemption, task);
+    preemptible_touch(preemption, job);
 }
 
-void preemptible_hold(struct preemption *preemption, const struct task *task, int step)
+void preemptible_hold(struct preemption *preemption, const struct job_record *job, int step)
 {
     if (preemption->preemptible.module)
-        view_use(preemption->preemptible.firm, task->pieces.items, task->pieces.count, step);
+        view_use(preemption->preemptible.firm, job->pieces.items, job->pieces.count, step);
 }
 
 static void review_team(struct preemptible *preemptible, int number)
@@ -61,12 +61,12 @@ static void review_team(struct preemptible *preemptible, int number)
     struct team_preemptible *team = &preemptible->teams[number];
     fsim_gpus left = preemptible->module->hooks->most_taken(preemptible->module->self, number);
     size_t exposed = 0;
-    for (struct task *task = team->latest_started; task && (left > 0 || exposed < team->loose);
-         task = task->by_start[AMONG_TEAM].earlier) {
-        bool is_exposed = left > 0 && claims_may_take(task);
-        set_firm(preemptible, task, !is_exposed);
+    for (struct job_record *job = team->latest_started; job && (left > 0 || exposed < team->loose);
+         job = job->by_start[AMONG_TEAM].earlier) {
+        bool is_exposed = left > 0 && preempt_may_take(job);
+        set_firm(preemptible, job, !is_exposed);
         exposed += is_exposed;
-        left -= is_exposed ? task->job.held_gpus : 0;
+        left -= is_exposed ? job->info.held_gpus : 0;
     }
     team->stale = false;
 }
@@ -76,15 +76,16 @@ static void review_team(struct preemptible *preemptible, int number)
 static void check_team(const struct preemptible *preemptible, int number)
 {
     fsim_gpus left = preemptible->module->hooks->most_taken(preemptible->module->self, number);
-    for (const struct task *task = preemptible->teams[number].latest_started; task && left > 0;
-         task = task->by_start[AMONG_TEAM].earlier) {
-        ENSURE(!claims_may_take(task) || !task->firm);
-        left -= claims_may_take(task) ? task->job.held_gpus : 0;
+    for (const struct job_record *job = preemptible->teams[number].latest_started; job && left > 0;
+         job = job->by_start[AMONG_TEAM].earlier) {
+        ENSURE(!preempt_may_take(job) || !job->firm);
+        left -= preempt_may_take(job) ? job->info.held_gpus : 0;
     }
 }
 #endif
 
-bool preemptible_may_suffice(struct preemption *preemption, const struct shape *shape, option_mask options)
+bool preemptible_may_suffice(struct preemption *preemption, const struct shape *shape,
+                             option_mask options)
 {
     struct preemptible *preemptible = &preemption->preemptible;
     if (!preemptible->module)
@@ -98,7 +99,8 @@ bool preemptible_may_suffice(struct preemption *preemption, const struct shape *
     for (; options; options &= options - 1) {
         /* A share or a slice may fit beside a job and not without it, so more room is no bound. */
         const struct option *option = &shape->options.items[lowest_bit(options)];
-        if (option->large.part || select_has_room(&preemption->selector->placing, preemptible->firm, option))
+        if (option->large.part ||
+            select_has_room(&preemption->selector->question, preemptible->firm, option))
             return true;
     }
     return false;

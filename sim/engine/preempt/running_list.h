@@ -5,25 +5,25 @@
 
 #include "engine/job_record.h"
 
-/* For a task that starts now. Settling ties takes time where thousands start at once. */
-static inline void starts_link(struct task **latest, struct task *task, enum start_list list,
-                               bool settles_ties)
+/* For a job that starts now. Settling ties takes time where thousands start at once. */
+static inline void running_link(struct job_record **latest, struct job_record *job,
+                                enum start_list list, bool settles_ties)
 {
-    struct neighbours *links = &task->by_start[list];
+    struct neighbours *links = &job->by_start[list];
     *links = (struct neighbours){*latest, NULL};
     while (settles_ties && links->earlier &&
-           links->earlier->job.started_at == task->job.started_at &&
-           links->earlier->job.index > task->job.index)
+           links->earlier->info.started_at == job->info.started_at &&
+           links->earlier->info.index > job->info.index)
         *links = (struct neighbours){links->earlier->by_start[list].earlier, links->earlier};
-    *(links->later ? &links->later->by_start[list].earlier : latest) = task;
+    *(links->later ? &links->later->by_start[list].earlier : latest) = job;
     if (links->earlier)
-        links->earlier->by_start[list].later = task;
+        links->earlier->by_start[list].later = job;
 }
 
-static inline void starts_unlink(struct task **latest, const struct task *task,
-                                 enum start_list list)
+static inline void running_unlink(struct job_record **latest, const struct job_record *job,
+                                  enum start_list list)
 {
-    const struct neighbours *links = &task->by_start[list];
+    const struct neighbours *links = &job->by_start[list];
     *(links->later ? &links->later->by_start[list].earlier : latest) = links->earlier;
     if (links->earlier)
         links->earlier->by_start[list].later = links->later;

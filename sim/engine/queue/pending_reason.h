@@ -4,7 +4,7 @@
 
 #include "engine/queue/queue.h"
 
-/* Sets each track's reason, and the fleet's demand by reason, from now up to `until`. */
+/* Sets each group's reason, and the fleet's demand by reason, from now up to `until`. */
 void pending_reasons_assign(struct queue *queue, struct fleet *fleet, fsim_time until);
 
 #endif

@@ -1,124 +1,125 @@
 #include "engine/queue/priority.h"
 
-static struct task *task_at(struct treap_node *node)
+static struct job_record *job_at(struct treap_node *node)
 {
-    return node ? OWNER_OF(node, struct task, in_lane) : NULL;
+    return node ? OWNER_OF(node, struct job_record, in_class) : NULL;
 }
 
-static struct lane *lane_at(struct treap_node *node)
+static struct equiv_class *class_at(struct treap_node *node)
 {
-    return OWNER_OF(node, struct lane, in_track);
+    return OWNER_OF(node, struct equiv_class, in_group);
 }
 
-void order_enter(struct queue *queue, struct task *task)
+void order_enter(struct queue *queue, struct job_record *job)
 {
     for (size_t i = 0; i < queue->modules->fixed_keys; i++)
-        task->standing.keys[i] = module_key(queue->modules->order.each[i], task);
-    task->keys_epoch = 0;
+        job->sort_key.keys[i] = module_key(queue->modules->order.each[i], job);
+    job->keys_epoch = 0;
 }
 
-const struct standing *order_standing(struct queue *queue, struct task *task)
+const struct sort_key *order_sort_key(struct queue *queue, struct job_record *job)
 {
     const struct modules *modules = queue->modules;
-    if (task->keys_epoch != queue->keys_epoch) {
-        task->keys_epoch = queue->keys_epoch;
+    if (job->keys_epoch != queue->keys_epoch) {
+        job->keys_epoch = queue->keys_epoch;
         for (size_t i = modules->fixed_keys; i < modules->order.count; i++)
-            task->standing.keys[i] = module_key(modules->order.each[i], task);
+            job->sort_key.keys[i] = module_key(modules->order.each[i], job);
     }
 #ifdef CHECK_CACHES
-    /* Between passes a module may put off its `reorder`. */
-    for (size_t i = modules->fixed_keys; queue->walking && i < modules->order.count; i++)
-        ENSURE(task->standing.keys[i] == module_key(modules->order.each[i], task));
+    /* Between cycles a module may put off its `reorder`. */
+    for (size_t i = modules->fixed_keys; queue->scanning && i < modules->order.count; i++)
+        ENSURE(job->sort_key.keys[i] == module_key(modules->order.each[i], job));
 #endif
-    return &task->standing;
+    return &job->sort_key;
 }
 
-static bool stands_before(const struct standing *a, const struct standing *b, size_t keys)
+static bool sorts_before(const struct sort_key *a, const struct sort_key *b, size_t keys)
 {
     for (size_t i = 0; i < keys; i++)
         if (a->keys[i] != b->keys[i])
             return a->keys[i] < b->keys[i];
-    return a->ticket < b->ticket;
+    return a->sequence < b->sequence;
 }
 
-bool order_by_keys(struct queue *queue, struct task *a, struct task *b)
+bool order_by_keys(struct queue *queue, struct job_record *a, struct job_record *b)
 {
-    return stands_before(order_standing(queue, a), order_standing(queue, b),
-                         queue->modules->order.count);
+    return sorts_before(order_sort_key(queue, a), order_sort_key(queue, b),
+                        queue->modules->order.count);
 }
 
-bool order_in_lane(void *context, struct treap_node *a, struct treap_node *b)
+bool order_in_class(void *context, struct treap_node *a, struct treap_node *b)
 {
     const struct queue *queue = context;
-    return stands_before(&task_at(a)->standing, &task_at(b)->standing, queue->modules->fixed_keys);
+    return sorts_before(&job_at(a)->sort_key, &job_at(b)->sort_key, queue->modules->fixed_keys);
 }
 
-bool order_in_track(void *context, struct treap_node *a, struct treap_node *b)
+bool order_in_group(void *context, struct treap_node *a, struct treap_node *b)
 {
     struct queue *queue = context;
-    /* A track whose keys are stale is sorted anew before it is searched. */
-    return lane_at(a)->track->keys_epoch == queue->keys_epoch &&
-           order_is_before(queue, lane_head(lane_at(a)), lane_head(lane_at(b)));
+    /* A group whose keys are stale is sorted anew before it is searched. */
+    return class_at(a)->group->keys_epoch == queue->keys_epoch &&
+           order_is_before(queue, class_head(class_at(a)), class_head(class_at(b)));
 }
 
-void order_sort_lanes(struct queue *queue, struct track *track)
+void order_sort_classes(struct queue *queue, struct request_group *group)
 {
-    struct treap stale = track->lanes;
-    track->lanes = (struct treap){0};
-    track->keys_epoch = queue->keys_epoch;
+    struct treap stale = group->classes;
+    group->classes = (struct treap){0};
+    group->keys_epoch = queue->keys_epoch;
     do {
         struct treap_node *node = stale.first;
         treap_remove(&stale, node);
-        treap_insert(&track->lanes, node, order_in_track, queue);
+        treap_insert(&group->classes, node, order_in_group, queue);
     } while (stale.first);
 }
 
-bool order_is_after(struct queue *queue, struct task *task, const struct standing *standing)
+bool order_is_after(struct queue *queue, struct job_record *job, const struct sort_key *sort_key)
 {
-    return !standing ||
-           stands_before(standing, order_standing(queue, task), queue->modules->order.count);
+    return !sort_key ||
+           sorts_before(sort_key, order_sort_key(queue, job), queue->modules->order.count);
 }
 
-static struct task *first_in_lane(struct queue *queue, const struct lane *lane,
-                                  const struct standing *after, fsim_time longest)
+static struct job_record *first_in_class(struct queue *queue, const struct equiv_class *equiv,
+                                         const struct sort_key *after, fsim_time longest)
 {
-    if (order_is_after(queue, lane_head(lane), after))
-        return task_at(treap_first_within(&lane->jobs, longest));
-    struct treap_node *passed = lane->jobs.first;
-    for (struct treap_node *node = lane->jobs.root; node;) {
-        bool ahead = order_is_after(queue, task_at(node), after);
+    if (order_is_after(queue, class_head(equiv), after))
+        return job_at(treap_first_within(&equiv->jobs, longest));
+    struct treap_node *passed = equiv->jobs.first;
+    for (struct treap_node *node = equiv->jobs.root; node;) {
+        bool ahead = order_is_after(queue, job_at(node), after);
         passed = ahead ? passed : node;
         node = node->child[!ahead];
     }
-    return task_at(treap_next_within(passed, longest));
+    return job_at(treap_next_within(passed, longest));
 }
 
-/* Most often the walk has just visited `task`, and the next will do. */
-static struct task *next_in_lane(struct queue *queue, struct task *task,
-                                 const struct standing *after, fsim_time longest)
+/* Most often the scan has just visited `job`, and the next will do. */
+static struct job_record *next_in_class(struct queue *queue, struct job_record *job,
+                                        const struct sort_key *after, fsim_time longest)
 {
-    struct task *next = task_at(treap_next_within(&task->in_lane, longest));
+    struct job_record *next = job_at(treap_next_within(&job->in_class, longest));
     return !next || order_is_after(queue, next, after)
                ? next
-               : first_in_lane(queue, task->lane, after, longest);
+               : first_in_class(queue, job->equiv, after, longest);
 }
 
-static struct task *earlier_of(struct queue *queue, struct task *task, struct task *other)
+static struct job_record *earlier_of(struct queue *queue, struct job_record *job,
+                                     struct job_record *other)
 {
-    return other && order_is_before(queue, other, task) ? other : task;
+    return other && order_is_before(queue, other, job) ? other : job;
 }
 
-static struct task *find_head(struct queue *queue, const struct strict_queue *strict)
+static struct job_record *find_head(struct queue *queue, const struct strict_queue *strict)
 {
-    struct task *head = NULL;
-    for (size_t i = 0; i < strict->lanes.count; i++)
-        head = earlier_of(queue, lane_head(strict->lanes.items[i]), head);
+    struct job_record *head = NULL;
+    for (size_t i = 0; i < strict->classes.count; i++)
+        head = earlier_of(queue, class_head(strict->classes.items[i]), head);
     for (size_t i = 0; i < strict->claimants.count; i++)
         head = earlier_of(queue, strict->claimants.items[i], head);
     return head;
 }
 
-static struct task *head_of(struct queue *queue, struct strict_queue *strict)
+static struct job_record *head_of(struct queue *queue, struct strict_queue *strict)
 {
     if (strict->known_in != queue->keys_epoch) {
         strict->known_in = queue->keys_epoch;
@@ -130,102 +131,104 @@ static struct task *head_of(struct queue *queue, struct strict_queue *strict)
     return strict->head;
 }
 
-bool order_is_blocked(struct queue *queue, struct task *task)
+bool order_is_blocked(struct queue *queue, struct job_record *job)
 {
     if (!queue->has_gates)
         return false;
-    if (task->strict && task != head_of(queue, task->strict))
+    if (job->strict && job != head_of(queue, job->strict))
         return true;
-    const struct team_queue *team = &queue->teams[task->job.team];
+    const struct team_queue *team = &queue->teams[job->info.team];
     if (!team->blocking)
         return false;
-    for (size_t i = 0; i < team->lanes.count; i++)
-        if (team->lanes.items[i]->blocks_team &&
-            order_is_before(queue, lane_head(team->lanes.items[i]), task))
+    for (size_t i = 0; i < team->classes.count; i++)
+        if (team->classes.items[i]->blocks_team &&
+            order_is_before(queue, class_head(team->classes.items[i]), job))
             return true;
     return false;
 }
 
-static void push_head(struct queue *queue, struct track *track, struct task *task)
+static void push_head(struct queue *queue, struct request_group *group, struct job_record *job)
 {
-    if (!task)
+    if (!job)
         return;
-    PUSH(queue->arena, track->heads, task);
-    struct task **heap = track->heads.items;
-    size_t at = track->heads.count - 1;
-    for (; at && order_is_before(queue, task, heap[(at - 1) / 2]); at = (at - 1) / 2)
+    PUSH(queue->arena, group->heads, job);
+    struct job_record **heap = group->heads.items;
+    size_t at = group->heads.count - 1;
+    for (; at && order_is_before(queue, job, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
-    heap[at] = task;
+    heap[at] = job;
 }
 
-/* Puts `task`, if there is one, in the place of the first. */
-static void replace_head(struct queue *queue, struct track *track, struct task *task)
+/* Puts `job`, if there is one, in the place of the first. */
+static void replace_head(struct queue *queue, struct request_group *group, struct job_record *job)
 {
-    struct task **heap = track->heads.items;
-    task = task ? task : heap[--track->heads.count];
+    struct job_record **heap = group->heads.items;
+    job = job ? job : heap[--group->heads.count];
     size_t at = 0;
-    for (size_t child = 1; child < track->heads.count; at = child, child = 2 * child + 1) {
+    for (size_t child = 1; child < group->heads.count; at = child, child = 2 * child + 1) {
         child +=
-            child + 1 < track->heads.count && order_is_before(queue, heap[child + 1], heap[child]);
-        if (order_is_before(queue, task, heap[child]))
+            child + 1 < group->heads.count && order_is_before(queue, heap[child + 1], heap[child]);
+        if (order_is_before(queue, job, heap[child]))
             break;
         heap[at] = heap[child];
     }
-    heap[at] = task;
+    heap[at] = job;
 }
 
-static fsim_time longest_in(const struct lane *lane, const struct order_query *query)
+static fsim_time longest_in(const struct equiv_class *equiv, const struct order_query *query)
 {
-    if (query->evicting_in && lane->futile_in != query->evicting_in)
+    if (query->evicting_in && equiv->futile_in != query->evicting_in)
         return FSIM_NEVER;
-    return query->bounded_in && lane->bounded_in == query->bounded_in
-               ? time_min(query->longest, lane->longest)
+    return query->bounded_in && equiv->bounded_in == query->bounded_in
+               ? time_min(query->longest, equiv->longest)
                : query->longest;
 }
 
-static bool answers(struct queue *queue, struct task *task, const struct order_query *query)
+static bool answers(struct queue *queue, struct job_record *job, const struct order_query *query)
 {
-    return task->in_lane.length <= longest_in(task->lane, query) &&
-           order_is_after(queue, task, query->after);
+    return job->in_class.length <= longest_in(job->equiv, query) &&
+           order_is_after(queue, job, query->after);
 }
 
-/* Opens each lane whose first job stands before the best that is known. */
-static void open_lanes(struct queue *queue, struct track *track, const struct order_query *query)
+/* Opens each class whose first job stands before the best that is known. */
+static void open_classes(struct queue *queue, struct request_group *group,
+                         const struct order_query *query)
 {
     fsim_time reach = query->evicting_in ? FSIM_NEVER : query->longest;
-    for (; track->unopened; track->unopened = treap_next_within(track->unopened, reach)) {
-        const struct lane *lane = lane_at(track->unopened);
-        if (track->heads.count && order_is_before(queue, track->heads.items[0], lane_head(lane)))
+    for (; group->unopened; group->unopened = treap_next_within(group->unopened, reach)) {
+        const struct equiv_class *equiv = class_at(group->unopened);
+        if (group->heads.count && order_is_before(queue, group->heads.items[0], class_head(equiv)))
             return;
-        push_head(queue, track,
-                  first_in_lane(queue, lane, query->after, longest_in(lane, query)));
+        push_head(queue, group,
+                  first_in_class(queue, equiv, query->after, longest_in(equiv, query)));
     }
 }
 
-struct task *order_next(struct queue *queue, struct track *track, const struct order_query *query)
+struct job_record *order_next(struct queue *queue, struct request_group *group,
+                              const struct order_query *query)
 {
-    if (!track->heads_known) {
-        struct task *first = order_first(queue, track);
-        if (!query->after && longest_in(first->lane, query) == FSIM_NEVER &&
+    if (!group->heads_known) {
+        struct job_record *first = order_first(queue, group);
+        if (!query->after && longest_in(first->equiv, query) == FSIM_NEVER &&
             !order_is_blocked(queue, first))
             return first;
-        if (track->count == 1)
+        if (group->count == 1)
             return answers(queue, first, query) && !order_is_blocked(queue, first) ? first : NULL;
-        track->heads_known = true;
-        track->heads.count = 0;
-        track->unopened = track->lanes.first;
+        group->heads_known = true;
+        group->heads.count = 0;
+        group->unopened = group->classes.first;
     }
     for (;;) {
-        open_lanes(queue, track, query);
-        if (!track->heads.count)
+        open_classes(queue, group, query);
+        if (!group->heads.count)
             return NULL;
-        struct task *task = track->heads.items[0];
-        if (!answers(queue, task, query))
-            replace_head(queue, track,
-                         next_in_lane(queue, task, query->after, longest_in(task->lane, query)));
-        else if (order_is_blocked(queue, task))
-            replace_head(queue, track, NULL);
+        struct job_record *job = group->heads.items[0];
+        if (!answers(queue, job, query))
+            replace_head(queue, group,
+                         next_in_class(queue, job, query->after, longest_in(job->equiv, query)));
+        else if (order_is_blocked(queue, job))
+            replace_head(queue, group, NULL);
         else
-            return task;
+            return job;
     }
 }

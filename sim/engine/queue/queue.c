@@ -2,19 +2,20 @@
 
 #include <string.h>
 
-void queue_init(struct queue *queue, const struct clock *clock, struct modules *modules, struct selector *selector)
+void queue_init(struct queue *queue, const struct clock *clock, struct modules *modules,
+                struct selector *selector)
 {
     *queue = (struct queue){selector->arena, clock, modules, selector, .keys_epoch = 1};
-    queue->lane_keys = names_create(queue->arena);
+    queue->class_keys = names_create(queue->arena);
     queue->strict_numbers = names_create(queue->arena);
     queue->has_gates = queue->modules->gate.count;
     if (queue->has_gates || queue->modules->victims.count)
         queue->teams = NEW_ARRAY(queue->arena, struct team_queue, queue->modules->census.teams);
 }
 
-static struct strict_queue *strict_queue_for(struct queue *queue, const struct task *task)
+static struct strict_queue *strict_queue_for(struct queue *queue, const struct job_record *job)
 {
-    int number = modules_strict_queue(queue->modules, task);
+    int number = modules_strict_queue(queue->modules, job);
     if (number < 0)
         return NULL;
     size_t at = (size_t)names_add_n(queue->strict_numbers, &number, sizeof number);
@@ -25,89 +26,93 @@ static struct strict_queue *strict_queue_for(struct queue *queue, const struct t
     return queue->strict.items[at];
 }
 
-static struct lane *create_lane(struct queue *queue, const struct task *task, struct shape *shape)
+static struct equiv_class *create_class(struct queue *queue, const struct job_record *job,
+                                        struct shape *shape)
 {
-    struct lane *lane = NEW(queue->arena, struct lane);
-    lane->shape = shape;
-    lane->team = task->job.team;
-    lane->strict = strict_queue_for(queue, task);
-    lane->cause = shape->cause;
+    struct equiv_class *equiv = NEW(queue->arena, struct equiv_class);
+    equiv->shape = shape;
+    equiv->team = job->info.team;
+    equiv->strict = strict_queue_for(queue, job);
+    equiv->cause = shape->cause;
     for (size_t i = 0; i < shape->options.count; i++) {
-        const char *cause = modules_admit(queue->modules, task, option_ask(&shape->options.items[i]));
+        const char *cause =
+            modules_admit(queue->modules, job, option_ask(&shape->options.items[i]));
         if (cause)
-            lane->cause = cause;
+            equiv->cause = cause;
         else
-            lane->admitted |= bit_at((int)i);
+            equiv->admitted |= bit_at((int)i);
     }
-    return lane;
+    return equiv;
 }
 
-/* Fills in what tells the task's lane from its shape's others. */
-static size_t describe_lane(struct queue *queue, const struct task *task, uint64_t *key)
+/* Fills in what tells the job's class from its shape's others. */
+static size_t describe_class(struct queue *queue, const struct job_record *job, uint64_t *key)
 {
     const struct modules *modules = queue->modules;
     size_t count = 0;
     if (modules->gate.count || modules->admit.count || modules->victims.count)
-        key[count++] = (uint64_t)task->job.team;
+        key[count++] = (uint64_t)job->info.team;
     for (size_t i = 0; i < modules->alike.count; i++)
         key[count++] =
-            modules->alike.each[i]->hooks->alike(modules->alike.each[i]->self, &task->job);
-    /* A fixed key that follows a changing one would break a lane's order, so it splits the lane. */
+            modules->alike.each[i]->hooks->alike(modules->alike.each[i]->self, &job->info);
+    /* A fixed key that follows a changing one would break a class's order, so it splits the class.
+     */
     for (size_t i = modules->fixed_keys; i < modules->order.count; i++) {
         if (!(modules->order.each[i]->hooks->flags & FSIM_KEYS_CHANGE)) {
-            double fixed = module_key(modules->order.each[i], task);
+            double fixed = module_key(modules->order.each[i], job);
             memcpy(&key[count++], &fixed, sizeof fixed);
         }
     }
     return count;
 }
 
-struct lane *queue_lane_for(struct queue *queue, const struct task *task, struct shape *shape)
+struct equiv_class *queue_class_for(struct queue *queue, const struct job_record *job,
+                                    struct shape *shape)
 {
-    if (shape->only_lane)
-        return shape->only_lane;
+    if (shape->only_class)
+        return shape->only_class;
     uint64_t key[2 + MAX_MODULES + MAX_ORDERS];
-    size_t count = describe_lane(queue, task, key);
+    size_t count = describe_class(queue, job, key);
     if (!count)
-        return shape->only_lane = create_lane(queue, task, shape);
+        return shape->only_class = create_class(queue, job, shape);
     key[count++] = (uint64_t)shape->number;
-    size_t number = (size_t)names_add_n(queue->lane_keys, key, count * sizeof *key);
-    if (number == queue->lanes.count) {
-        struct lane *lane = create_lane(queue, task, shape);
-        PUSH(queue->arena, queue->lanes, lane);
+    size_t number = (size_t)names_add_n(queue->class_keys, key, count * sizeof *key);
+    if (number == queue->classes.count) {
+        struct equiv_class *equiv = create_class(queue, job, shape);
+        PUSH(queue->arena, queue->classes, equiv);
     }
-    return queue->lanes.items[number];
+    return queue->classes.items[number];
 }
 
-struct lane *queue_claim_lane(struct queue *queue, struct shape *shape)
+struct equiv_class *queue_claim_class(struct queue *queue, struct shape *shape)
 {
-    if (!shape->claim_lane) {
-        shape->claim_lane = NEW(queue->arena, struct lane);
-        shape->claim_lane->shape = shape;
-        shape->claim_lane->admitted = ~UINT64_C(0) >> (64 - shape->options.count);
+    if (!shape->claim_class) {
+        shape->claim_class = NEW(queue->arena, struct equiv_class);
+        shape->claim_class->shape = shape;
+        shape->claim_class->admitted = ~UINT64_C(0) >> (64 - shape->options.count);
     }
-    return shape->claim_lane;
+    return shape->claim_class;
 }
 
-static bool has_verdicts(const struct queue *queue, const struct lane *lane)
+static bool has_verdicts(const struct queue *queue, const struct equiv_class *equiv)
 {
-    return queue->teams && lane != lane->shape->claim_lane;
+    return queue->teams && equiv != equiv->shape->claim_class;
 }
 
-/* Jobs of any track may have been blocked or let through. */
+/* Jobs of any group may have been blocked or let through. */
 static void forget_candidates(struct queue *queue)
 {
-    for (size_t i = 0; i < queue->tracks.count; i++)
-        track_forget_candidate(queue->tracks.items[i]);
+    for (size_t i = 0; i < queue->groups.count; i++)
+        group_forget_candidate(queue->groups.items[i]);
     queue->regrouped = true;
 }
 
-static void set_blocking(struct queue *queue, struct lane *lane, bool blocks)
+static void set_blocking(struct queue *queue, struct equiv_class *equiv, bool blocks)
 {
-    if (blocks == lane->blocks_team)
+    if (blocks == equiv->blocks_team)
         return;
-    lane->blocks_team = blocks;
-    queue->teams[lane->team].blocking += blocks ? 1 : (size_t)-1;
+    equiv->blocks_team = blocks;
+    queue->teams[equiv->team].blocking += blocks ? 1 : (size_t)-1;
     forget_candidates(queue);
 }
 
@@ -118,214 +123,219 @@ static void forget_head(struct queue *queue, struct strict_queue *strict)
     strict->known_in = 0;
 }
 
-static struct track *track_with(struct queue *queue, struct shape *shape, option_mask allowed,
-                                option_mask owed, bool claiming, bool may_evict)
+static struct request_group *group_with(struct queue *queue, struct shape *shape,
+                                        option_mask allowed, option_mask owed, bool claiming,
+                                        bool may_evict)
 {
     if (shape->range)
         shape = &shape->range->least;
-    for (struct track *track = shape->tracks; track; track = track->next_of_shape)
-        if (track->allowed == allowed && track->owed == owed && track->claiming == claiming &&
-            track->may_evict == may_evict)
-            return track;
-    struct track *track = NEW(queue->arena, struct track);
-    *track = (struct track){
-        shape, allowed, owed, claiming, may_evict, shape->ask, .next_of_shape = shape->tracks};
-    shape->tracks = track;
-    return track;
+    for (struct request_group *group = shape->groups; group; group = group->next_of_shape)
+        if (group->allowed == allowed && group->owed == owed && group->claiming == claiming &&
+            group->may_evict == may_evict)
+            return group;
+    struct request_group *group = NEW(queue->arena, struct request_group);
+    *group = (struct request_group){
+        shape, allowed, owed, claiming, may_evict, shape->ask, .next_of_shape = shape->groups};
+    shape->groups = group;
+    return group;
 }
 
-/* Asks the modules about the lane's first job. */
-static struct track *track_for(struct queue *queue, struct lane *lane)
+/* Asks the modules about the class's first job. */
+static struct request_group *group_for(struct queue *queue, struct equiv_class *equiv)
 {
-    struct shape *shape = lane->shape;
-    if (!has_verdicts(queue, lane))
-        return track_with(queue, shape, lane->admitted, 0, lane == shape->claim_lane, false);
+    struct shape *shape = equiv->shape;
+    if (!has_verdicts(queue, equiv))
+        return group_with(queue, shape, equiv->admitted, 0, equiv == shape->claim_class, false);
     option_mask allowed = 0;
     option_mask owed = 0;
     bool blocks = false;
-    for (option_mask rest = lane->admitted; rest; rest &= rest - 1) {
+    for (option_mask rest = equiv->admitted; rest; rest &= rest - 1) {
         int option = lowest_bit(rest);
-        fsim_verdict verdict = modules_gate(queue->modules, lane_head(lane), option_ask(&shape->options.items[option]));
+        fsim_verdict verdict = modules_gate(queue->modules, class_head(equiv),
+                                            option_ask(&shape->options.items[option]));
         allowed |= verdict <= FSIM_OWED ? bit_at(option) : 0;
         owed |= verdict == FSIM_OWED ? bit_at(option) : 0;
         blocks |= verdict == FSIM_REFUSE_AND_BLOCK;
     }
-    set_blocking(queue, lane, blocks && !allowed);
-    return track_with(queue, shape, allowed, owed, false,
-                      allowed && modules_may_evict(queue->modules, lane_head(lane)));
+    set_blocking(queue, equiv, blocks && !allowed);
+    return group_with(queue, shape, allowed, owed, false,
+                      allowed && modules_may_evict(queue->modules, class_head(equiv)));
 }
 
-/* Adds the track's clocks to `clocks`, or with a `sign` of -1 takes them away. */
-static void add_clocks(fsim_time *clocks, const struct track *track, fsim_time now, int sign)
+/* Adds the group's clocks to `clocks`, or with a `sign` of -1 takes them away. */
+static void add_clocks(fsim_time *clocks, const struct request_group *group, fsim_time now,
+                       int sign)
 {
     for (int reason = 0; reason < REASON_COUNT; reason++)
-        clocks[reason] += sign * track->clocks[reason];
-    clocks[track->reason] += sign * (now - track->since);
+        clocks[reason] += sign * group->clocks[reason];
+    clocks[group->reason] += sign * (now - group->since);
 }
 
-static void add_lane_clocks(fsim_time *clocks, const struct lane *lane, fsim_time now, int sign)
+static void add_class_clocks(fsim_time *clocks, const struct equiv_class *equiv, fsim_time now,
+                             int sign)
 {
-    add_clocks(clocks, lane->track, now, sign);
+    add_clocks(clocks, equiv->group, now, sign);
     for (int reason = 0; reason < REASON_COUNT; reason++)
-        clocks[reason] += sign * lane->clock_offset[reason];
+        clocks[reason] += sign * equiv->clock_offset[reason];
 }
 
-static void forget_fit(struct track *track)
+static void forget_fit(struct request_group *group)
 {
-    if (track->shape->range)
-        track->last_asked.view = NULL;
+    if (group->shape->range)
+        group->last_asked.view = NULL;
 }
 
-static void enter_track(struct queue *queue, struct lane *lane, struct track *track)
+static void enter_group(struct queue *queue, struct equiv_class *equiv, struct request_group *group)
 {
-    if (!track->lanes.root) {
-        track->slot = queue->tracks.count;
-        track->keys_epoch = queue->keys_epoch;
-        PUSH(queue->arena, queue->tracks, track);
+    if (!group->classes.root) {
+        group->slot = queue->groups.count;
+        group->keys_epoch = queue->keys_epoch;
+        PUSH(queue->arena, queue->groups, group);
     }
     queue->regrouped = true;
-    lane->track = track;
-    lane->bounded_in = 0;
-    lane->in_track.length = lane->jobs.root->least_length;
-    treap_insert(&track->lanes, &lane->in_track, order_in_track, queue);
-    track->count += lane->count;
-    forget_fit(track);
-    track_forget_candidate(track);
-    add_clocks(lane->clock_offset, track, queue->clock->now, -1);
+    equiv->group = group;
+    equiv->bounded_in = 0;
+    equiv->in_group.length = equiv->jobs.root->least_length;
+    treap_insert(&group->classes, &equiv->in_group, order_in_group, queue);
+    group->count += equiv->count;
+    forget_fit(group);
+    group_forget_candidate(group);
+    add_clocks(equiv->clock_offset, group, queue->clock->now, -1);
 }
 
-static void leave_track(struct queue *queue, struct lane *lane)
+static void leave_group(struct queue *queue, struct equiv_class *equiv)
 {
-    struct track *track = lane->track;
-    add_clocks(lane->clock_offset, track, queue->clock->now, 1);
-    treap_remove(&track->lanes, &lane->in_track);
-    track->count -= lane->count;
-    forget_fit(track);
-    track_forget_candidate(track);
-    if (!track->lanes.root) {
-        struct track *moved = queue->tracks.items[--queue->tracks.count];
-        queue->tracks.items[moved->slot = track->slot] = moved;
-    }
-}
-
-static void open_lane(struct queue *queue, struct lane *lane)
-{
-    if (has_verdicts(queue, lane)) {
-        struct team_queue *team = &queue->teams[lane->team];
-        lane->team_slot = team->lanes.count;
-        PUSH(queue->arena, team->lanes, lane);
-    }
-    if (lane->strict) {
-        lane->strict_slot = lane->strict->lanes.count;
-        PUSH(queue->arena, lane->strict->lanes, lane);
-    }
-    enter_track(queue, lane, track_for(queue, lane));
-}
-
-static void close_lane(struct queue *queue, struct lane *lane)
-{
-    leave_track(queue, lane);
-    if (has_verdicts(queue, lane)) {
-        struct team_queue *team = &queue->teams[lane->team];
-        struct lane *moved = team->lanes.items[--team->lanes.count];
-        team->lanes.items[moved->team_slot = lane->team_slot] = moved;
-        set_blocking(queue, lane, false);
-    }
-    if (lane->strict) {
-        struct lane *moved = lane->strict->lanes.items[--lane->strict->lanes.count];
-        lane->strict->lanes.items[moved->strict_slot = lane->strict_slot] = moved;
+    struct request_group *group = equiv->group;
+    add_clocks(equiv->clock_offset, group, queue->clock->now, 1);
+    treap_remove(&group->classes, &equiv->in_group);
+    group->count -= equiv->count;
+    forget_fit(group);
+    group_forget_candidate(group);
+    if (!group->classes.root) {
+        struct request_group *moved = queue->groups.items[--queue->groups.count];
+        queue->groups.items[moved->slot = group->slot] = moved;
     }
 }
 
-/* After a lane that stays open has gained or lost a job. */
-static void refile_lane(struct queue *queue, struct lane *lane, bool head_changed)
+static void open_class(struct queue *queue, struct equiv_class *equiv)
 {
-    struct track *track = lane->track;
-    track_forget_candidate(track);
-    treap_set_length(&lane->in_track, lane->jobs.root->least_length);
-    if (head_changed && track->lanes.first != track->lanes.last) {
-        treap_remove(&track->lanes, &lane->in_track);
-        treap_insert(&track->lanes, &lane->in_track, order_in_track, queue);
+    if (has_verdicts(queue, equiv)) {
+        struct team_queue *team = &queue->teams[equiv->team];
+        equiv->team_slot = team->classes.count;
+        PUSH(queue->arena, team->classes, equiv);
+    }
+    if (equiv->strict) {
+        equiv->strict_slot = equiv->strict->classes.count;
+        PUSH(queue->arena, equiv->strict->classes, equiv);
+    }
+    enter_group(queue, equiv, group_for(queue, equiv));
+}
+
+static void close_class(struct queue *queue, struct equiv_class *equiv)
+{
+    leave_group(queue, equiv);
+    if (has_verdicts(queue, equiv)) {
+        struct team_queue *team = &queue->teams[equiv->team];
+        struct equiv_class *moved = team->classes.items[--team->classes.count];
+        team->classes.items[moved->team_slot = equiv->team_slot] = moved;
+        set_blocking(queue, equiv, false);
+    }
+    if (equiv->strict) {
+        struct equiv_class *moved = equiv->strict->classes.items[--equiv->strict->classes.count];
+        equiv->strict->classes.items[moved->strict_slot = equiv->strict_slot] = moved;
     }
 }
 
-void queue_join(struct queue *queue, struct task *task, struct lane *lane)
+/* After a class that stays open has gained or lost a job. */
+static void refile_class(struct queue *queue, struct equiv_class *equiv, bool head_changed)
 {
-    task->lane = lane;
-    task->shape = lane->shape;
-    treap_insert(&lane->jobs, &task->in_lane, order_in_lane, queue);
-    if (lane->count++) {
-        lane->track->count++;
-        refile_lane(queue, lane, lane_head(lane) == task);
+    struct request_group *group = equiv->group;
+    group_forget_candidate(group);
+    treap_set_length(&equiv->in_group, equiv->jobs.root->least_length);
+    if (head_changed && group->classes.first != group->classes.last) {
+        treap_remove(&group->classes, &equiv->in_group);
+        treap_insert(&group->classes, &equiv->in_group, order_in_group, queue);
+    }
+}
+
+void queue_join(struct queue *queue, struct job_record *job, struct equiv_class *equiv)
+{
+    job->equiv = equiv;
+    job->shape = equiv->shape;
+    treap_insert(&equiv->jobs, &job->in_class, order_in_class, queue);
+    if (equiv->count++) {
+        equiv->group->count++;
+        refile_class(queue, equiv, class_head(equiv) == job);
     } else {
-        open_lane(queue, lane);
+        open_class(queue, equiv);
     }
     queue->count++;
-    if (lane->shape->ask > INT64_MAX - queue->selector->site->gpus - queue->gpus)
+    if (equiv->shape->ask > INT64_MAX - queue->selector->site->gpus - queue->gpus)
         guard_refuse("the waiting jobs ask for more GPUs than can be counted",
                      "check the unit of the trace's gpus, or replay fewer jobs");
-    queue->gpus += lane->shape->ask;
-    if (lane != lane->shape->claim_lane)
-        task->strict = lane->strict;
-    else if (task->strict)
-        PUSH(queue->arena, task->strict->claimants, task);
-    if (task->strict)
-        forget_head(queue, task->strict);
-    queue->head_is_promised &= task->standing.ticket + 1 == queue->tickets;
-    add_lane_clocks(task->result.waited, lane, queue->clock->now, -1);
+    queue->gpus += equiv->shape->ask;
+    if (equiv != equiv->shape->claim_class)
+        job->strict = equiv->strict;
+    else if (job->strict)
+        PUSH(queue->arena, job->strict->claimants, job);
+    if (job->strict)
+        forget_head(queue, job->strict);
+    queue->head_is_promised &= job->sort_key.sequence + 1 == queue->next_sequence;
+    add_class_clocks(job->result.waited, equiv, queue->clock->now, -1);
 }
 
-static void drop_claimant(struct strict_queue *strict, const struct task *task)
+static void drop_claimant(struct strict_queue *strict, const struct job_record *job)
 {
     size_t at = 0;
-    while (strict->claimants.items[at] != task)
+    while (strict->claimants.items[at] != job)
         at++;
     strict->claimants.items[at] = strict->claimants.items[--strict->claimants.count];
 }
 
-void queue_leave(struct queue *queue, struct task *task)
+void queue_leave(struct queue *queue, struct job_record *job)
 {
-    struct lane *lane = task->lane;
-    bool was_head = lane_head(lane) == task;
-    add_lane_clocks(task->result.waited, lane, queue->clock->now, 1);
+    struct equiv_class *equiv = job->equiv;
+    bool was_head = class_head(equiv) == job;
+    add_class_clocks(job->result.waited, equiv, queue->clock->now, 1);
     queue->count--;
-    queue->gpus -= lane->shape->ask;
-    if (task->strict && lane == lane->shape->claim_lane)
-        drop_claimant(task->strict, task);
-    if (task->strict)
-        forget_head(queue, task->strict);
+    queue->gpus -= equiv->shape->ask;
+    if (job->strict && equiv == equiv->shape->claim_class)
+        drop_claimant(job->strict, job);
+    if (job->strict)
+        forget_head(queue, job->strict);
     queue->head_is_promised = false;
-    treap_remove(&lane->jobs, &task->in_lane);
-    lane->track->count--;
-    if (--lane->count)
-        refile_lane(queue, lane, was_head);
+    treap_remove(&equiv->jobs, &job->in_class);
+    equiv->group->count--;
+    if (--equiv->count)
+        refile_class(queue, equiv, was_head);
     else
-        close_lane(queue, lane);
+        close_class(queue, equiv);
 }
 
-bool queue_lane_fits(struct queue *queue, const struct view *view, const struct lane *lane,
-                     option_mask options)
+bool queue_class_fits(struct queue *queue, const struct view *view, const struct equiv_class *equiv,
+                      option_mask options)
 {
-    return select_fits_any(queue->selector, view, lane_head(lane), lane->shape, options);
+    return select_fits_any(queue->selector, view, class_head(equiv), equiv->shape, options);
 }
 
-enum track_fit queue_range_fit(struct queue *queue, const struct view *view,
-                               const struct track *track, option_mask options)
+enum group_fit queue_range_fit(struct queue *queue, const struct view *view,
+                               const struct request_group *group, option_mask options)
 {
-    struct shape_range *range = track->shape->range;
-    if (!select_fits_any(queue->selector, view, track_sample(track), &range->least, options))
+    struct shape_range *range = group->shape->range;
+    if (!select_fits_any(queue->selector, view, group_sample(group), &range->least, options))
         return FITS_NONE;
-    if (select_fits_any(queue->selector, view, track_sample(track), &range->most, options))
+    if (select_fits_any(queue->selector, view, group_sample(group), &range->most, options))
         return FITS_ALL;
-    for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
-        if (queue_lane_fits(queue, view, lane, options))
+    for (struct equiv_class *equiv = group_first_class(group); equiv;
+         equiv = group_next_class(equiv))
+        if (queue_class_fits(queue, view, equiv, options))
             return FITS_SOME;
     return FITS_NONE;
 }
 
 void queue_regate(struct queue *queue, int team)
 {
-    if (!queue->teams || queue->teams[team].stale || !queue->teams[team].lanes.count)
+    if (!queue->teams || queue->teams[team].stale || !queue->teams[team].classes.count)
         return;
     queue->teams[team].stale = true;
     PUSH(queue->arena, queue->stale_teams, team);
@@ -336,22 +346,22 @@ void queue_refresh_verdicts(struct queue *queue)
     while (queue->stale_teams.count) {
         struct team_queue *team =
             &queue->teams[queue->stale_teams.items[--queue->stale_teams.count]];
-        for (size_t i = 0; i < team->lanes.count; i++) {
-            struct lane *lane = team->lanes.items[i];
-            struct track *track = track_for(queue, lane);
-            if (track != lane->track) {
-                leave_track(queue, lane);
-                enter_track(queue, lane, track);
+        for (size_t i = 0; i < team->classes.count; i++) {
+            struct equiv_class *equiv = team->classes.items[i];
+            struct request_group *group = group_for(queue, equiv);
+            if (group != equiv->group) {
+                leave_group(queue, equiv);
+                enter_group(queue, equiv, group);
             }
         }
         team->stale = false;
     }
 #ifdef CHECK_CACHES
     for (int team = 0; queue->teams && team < queue->modules->census.teams; team++)
-        for (size_t i = 0; i < queue->teams[team].lanes.count; i++) {
-            struct lane *lane = queue->teams[team].lanes.items[i];
-            bool blocked = lane->blocks_team;
-            ENSURE(track_for(queue, lane) == lane->track && lane->blocks_team == blocked);
+        for (size_t i = 0; i < queue->teams[team].classes.count; i++) {
+            struct equiv_class *equiv = queue->teams[team].classes.items[i];
+            bool blocked = equiv->blocks_team;
+            ENSURE(group_for(queue, equiv) == equiv->group && equiv->blocks_team == blocked);
         }
 #endif
 }

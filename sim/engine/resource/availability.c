@@ -106,7 +106,7 @@ void view_count_sets(struct view *view)
 static struct room *room_to_change(struct view *view, int node, bool grows)
 {
     struct room *room = &view->rooms[node];
-    if (!view->on_trial) {
+    if (!view->in_dry_run) {
         view->changes++;
         if (grows)
             view->grown[view->growths++ % RECENT_GROWTHS] = node;
@@ -120,7 +120,7 @@ static struct room *room_to_change(struct view *view, int node, bool grows)
 static struct device *device_to_change(struct view *view, int node, int index)
 {
     struct device *device = view_device(view, node, index);
-    if (view->on_trial)
+    if (view->in_dry_run)
         PUSH(view->site->arena, view->saved_devices, (struct saved_device){device, *device});
     return device;
 }
@@ -220,12 +220,12 @@ void view_copy_node(struct view *view, const struct view *from, int node, int cl
     set_room(view, node, &room);
 }
 
-void view_begin_trial(struct view *view)
+void view_begin_dry_run(struct view *view)
 {
-    view->on_trial = true;
+    view->in_dry_run = true;
 }
 
-void view_undo_trial(struct view *view)
+void view_undo_dry_run(struct view *view)
 {
     while (view->saved_devices.count) {
         const struct saved_device *saved = &view->saved_devices.items[--view->saved_devices.count];
@@ -235,5 +235,5 @@ void view_undo_trial(struct view *view)
         const struct saved_room *saved = &view->saved_rooms.items[--view->saved_rooms.count];
         set_room(view, saved->node, &saved->room);
     }
-    view->on_trial = false;
+    view->in_dry_run = false;
 }

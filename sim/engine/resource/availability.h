@@ -1,7 +1,7 @@
 /* The free resources of every node, indexed so that no question walks all the nodes.
  *
  * Whole GPUs are counted, not named. A GPU that holds shares or slices is "split", and has a
- * state of its own. A trial changes the view in place, and is then undone. */
+ * state of its own. A dry run changes the view in place, and is then undone. */
 #ifndef ENGINE_RESOURCE_AVAILABILITY_H
 #define ENGINE_RESOURCE_AVAILABILITY_H
 
@@ -19,7 +19,7 @@ struct device {
     int closed;
 };
 
-/* Claims and holds can make any amount negative. */
+/* Claims and reservations can make any amount negative. */
 struct room {
     fsim_gpus free; /* all told, and never negative */
     fsim_gpus split_free;
@@ -28,7 +28,7 @@ struct room {
     int closed;
     int sharers; /* shares and slices on its named GPUs */
     uint8_t bucket;
-    bool saved; /* by the trial in progress */
+    bool saved; /* by the dry run in progress */
 };
 
 struct set_count {
@@ -50,12 +50,12 @@ struct view {
     uint64_t (*no_place)[MAX_PROFILES];
     VECTOR(struct set_count) sets;
 
-    /* Outside trials: what tells a remembered answer whether it still holds. */
+    /* Outside dry runs: what tells a remembered answer whether it still holds. */
     uint64_t changes, growths;
     int grown[RECENT_GROWTHS]; /* a ring of the nodes that last gained room */
 
     bool pristine; /* the cluster as it was built, with nothing carved on demand */
-    bool on_trial;
+    bool in_dry_run;
     VECTOR(struct saved_room {
         int node;
         struct room room;
@@ -73,7 +73,7 @@ struct view *view_create(const struct site *site);
 
 void view_track_devices(struct view *view);
 
-/* Catches up with the site's new sets. Not during a trial. */
+/* Catches up with the site's new sets. Not during a dry run. */
 void view_count_sets(struct view *view);
 
 /* `step` is 1 to take the pieces, and -1 to give them back. */
@@ -93,18 +93,18 @@ static inline void view_give(struct view *view, const struct piece *pieces, size
 void view_close_node(struct view *view, int node, int step);
 void view_close_device(struct view *view, int node, int device, int step);
 
-/* Closes the GPUs on which these are shares or slices. A GPU that a victim shares takes no newcomer,
- * or it might never come free. */
+/* Closes the GPUs on which these are shares or slices. A GPU that a victim shares takes no
+ * newcomer, or it might never come free. */
 void view_close_shared(struct view *view, const piece_list *pieces, int step);
 
 void view_set_room(struct view *view, int node, int whole, int64_t cpus, int64_t memory,
                    int closed);
 
-/* All but its count of closings. Both views track devices, and neither is on trial. */
+/* All but its count of closings. Both views track devices, and neither is in a dry run. */
 void view_copy_node(struct view *view, const struct view *from, int node, int closed);
 
-void view_begin_trial(struct view *view);
-void view_undo_trial(struct view *view);
+void view_begin_dry_run(struct view *view);
+void view_undo_dry_run(struct view *view);
 
 static inline struct device *view_device(const struct view *view, int node, int device)
 {

@@ -9,11 +9,12 @@ struct fragmentation {
     const struct view *view;
     const struct mix *mix;
     double total, *on_node; /* as stranded_on gives them */
-    double *by_whole;       /* where a node's count of free GPUs decides: the figure plus one, or 0 */
+    double *by_whole; /* where a node's count of free GPUs decides: the figure plus one, or 0 */
     double unit;
 };
 
-void fragmentation_init(struct fragmentation *fragmentation, const struct view *view, const struct mix *mix);
+void fragmentation_init(struct fragmentation *fragmentation, const struct view *view,
+                        const struct mix *mix);
 
 /* After the view has changed on that node. */
 void fragmentation_update(struct fragmentation *fragmentation, int node);

@@ -23,10 +23,13 @@ static fsim_time *ready_at(const struct devices *devices, int node, int device)
 
 static fsim_time ready_time(const struct devices *devices, int node, int device, fsim_time now)
 {
-    return gpu_at(devices, node, device)->converted ? time_max(*ready_at(devices, node, device), now) : now;
+    return gpu_at(devices, node, device)->converted
+               ? time_max(*ready_at(devices, node, device), now)
+               : now;
 }
 
-static fsim_time piece_delay(const struct devices *devices, const struct piece *piece, fsim_time now)
+static fsim_time piece_delay(const struct devices *devices, const struct piece *piece,
+                             fsim_time now)
 {
     const struct site *site = devices->site;
     int spare = site->extras[piece->node].spare_carved;
@@ -77,7 +80,8 @@ static int find_unused(const struct devices *devices, int node, bool carved, int
 }
 
 /* Puts an empty GPU into the wanted mode. */
-static void convert(struct devices *devices, struct gpu_grant *grant, int node, int device, bool carved)
+static void convert(struct devices *devices, struct gpu_grant *grant, int node, int device,
+                    bool carved)
 {
     struct gpu *gpu = gpu_at(devices, node, device);
     if (gpu->carved)
@@ -90,7 +94,8 @@ static void convert(struct devices *devices, struct gpu_grant *grant, int node, 
     grant->reconfiguring++;
 }
 
-static int pick_unused(struct devices *devices, struct gpu_grant *grant, int node, bool carved, int from)
+static int pick_unused(struct devices *devices, struct gpu_grant *grant, int node, bool carved,
+                       int from)
 {
     int device = find_unused(devices, node, carved, from);
     if (device < 0)
@@ -118,7 +123,8 @@ static fsim_time take_piece(struct devices *devices, struct gpu_grant *grant, st
     return ready_time(devices, piece->node, piece->device, grant->at);
 }
 
-fsim_time devices_take(struct devices *devices, const piece_list *pieces, struct gpu_grant *grant, fsim_time now)
+fsim_time devices_take(struct devices *devices, const piece_list *pieces, struct gpu_grant *grant,
+                       fsim_time now)
 {
     fsim_time ready = now;
     grant->at = now;

@@ -32,7 +32,8 @@ void devices_name(struct devices *devices);
 fsim_time devices_delay(const struct devices *devices, const piece_list *pieces, fsim_time now);
 
 /* Names the pieces' GPUs, before the views take them. Gives the time at which they are ready. */
-fsim_time devices_take(struct devices *devices, const piece_list *pieces, struct gpu_grant *grant, fsim_time now);
+fsim_time devices_take(struct devices *devices, const piece_list *pieces, struct gpu_grant *grant,
+                       fsim_time now);
 
 /* After the views have got the pieces back. A GPU that this empties is ready, even if an outage has
  * cut its reconfiguring short. */

@@ -8,7 +8,6 @@ static bool has_shares(const struct mix *mix)
     return false;
 }
 
-
 void resources_init(struct resources *resources, struct resource_terms terms)
 {
     struct site *site = &resources->site;
@@ -58,14 +57,16 @@ static void use(struct resources *resources, const piece_list *pieces, int step)
         fragmentation_update(&resources->fragmentation, pieces->items[i].node);
 }
 
-fsim_time resources_take(struct resources *resources, const piece_list *pieces, struct gpu_grant *grant, fsim_time now)
+fsim_time resources_take(struct resources *resources, const piece_list *pieces,
+                         struct gpu_grant *grant, fsim_time now)
 {
     fsim_time ready = devices_take(&resources->devices, pieces, grant, now);
     use(resources, pieces, 1);
     return ready;
 }
 
-void resources_give(struct resources *resources, const piece_list *pieces, const struct gpu_grant *grant)
+void resources_give(struct resources *resources, const piece_list *pieces,
+                    const struct gpu_grant *grant)
 {
     use(resources, pieces, -1);
     devices_give(&resources->devices, pieces, grant);

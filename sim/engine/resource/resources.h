@@ -35,8 +35,10 @@ const struct node_group *resources_node_set(struct resources *resources, struct 
 bool resources_can_split(struct resources *resources);
 
 /* Gives a job its pieces, and names their GPUs. The result is the time at which those are ready. */
-fsim_time resources_take(struct resources *resources, const piece_list *pieces, struct gpu_grant *grant, fsim_time now);
-void resources_give(struct resources *resources, const piece_list *pieces, const struct gpu_grant *grant);
+fsim_time resources_take(struct resources *resources, const piece_list *pieces,
+                         struct gpu_grant *grant, fsim_time now);
+void resources_give(struct resources *resources, const piece_list *pieces,
+                    const struct gpu_grant *grant);
 
 /* As view_close_node. Gives whether the node has gone down or come up by that. */
 bool resources_close_node(struct resources *resources, int node, int step);

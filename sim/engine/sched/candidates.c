@@ -3,49 +3,52 @@
 #include "engine/queue/priority.h"
 
 #ifdef CHECK_CACHES
-static void check_cannot_start(const struct scheduler *sched, struct task *task, struct task *next)
+static void check_cannot_start(const struct scheduler *sched, struct job_record *job,
+                               struct job_record *next)
 {
-    if (order_is_after(sched->queue, task, sched->has_passed ? &sched->cursor : NULL) &&
-        (!next || order_is_before(sched->queue, task, next)) && !order_is_blocked(sched->queue, task))
-        ENSURE(!plan_find(sched->plan, task, walk_options(sched, task->lane->track), sched->clock->now));
+    if (order_is_after(sched->queue, job, sched->has_passed ? &sched->cursor : NULL) &&
+        (!next || order_is_before(sched->queue, job, next)) && !order_is_blocked(sched->queue, job))
+        ENSURE(!plan_find(sched->plan, job, scan_options(sched, job->equiv->group),
+                          sched->clock->now));
 }
 
 /* No job between the cursor and `next`, or the end of the queue, could have started. */
-static void check_passed_over(const struct scheduler *sched, struct task *next)
+static void check_passed_over(const struct scheduler *sched, struct job_record *next)
 {
     const struct queue *queue = sched->queue;
-    for (size_t i = 0; i < queue->tracks.count; i++) {
-        const struct track *track = queue->tracks.items[i];
-        if (!walk_options(sched, track) || walk_partition(sched, track)->stopped)
+    for (size_t i = 0; i < queue->groups.count; i++) {
+        const struct request_group *group = queue->groups.items[i];
+        if (!scan_options(sched, group) || scan_partition(sched, group)->stopped)
             continue;
-        for (struct lane *lane = track_first_lane(track); lane; lane = track_next_lane(lane))
-            for (struct treap_node *at = lane->jobs.first; at; at = treap_next(at))
-                check_cannot_start(sched, OWNER_OF(at, struct task, in_lane), next);
+        for (struct equiv_class *equiv = group_first_class(group); equiv;
+             equiv = group_next_class(equiv))
+            for (struct treap_node *at = equiv->jobs.first; at; at = treap_next(at))
+                check_cannot_start(sched, OWNER_OF(at, struct job_record, in_class), next);
     }
 }
 #endif
 
-/* Room only shrinks in a walk, so a track that drops off these lists need not be looked at again
- * until the walk forgets its failures, or the queue is regrouped. */
-static void list_tracks(struct scheduler *sched)
+/* Room only shrinks in a scan, so a group that drops off these lists need not be looked at again
+ * until the scan forgets its failures, or the queue is regrouped. */
+static void list_groups(struct scheduler *sched)
 {
     const struct queue *queue = sched->queue;
-    RESERVE(sched->arena, sched->candidates, queue->tracks.count);
-    RESERVE(sched->arena, sched->startable, queue->tracks.count);
+    RESERVE(sched->arena, sched->candidates, queue->groups.count);
+    RESERVE(sched->arena, sched->startable, queue->groups.count);
     size_t candidates = 0;
     size_t startable = 0;
-    for (size_t i = 0; i < queue->tracks.count; i++) {
-        struct track *track = queue->tracks.items[i];
-        if (track->walk != sched->walks) {
-            track->walk = sched->walks;
-            track->partition = walk_partition(sched, track);
-            track->longest = FSIM_NEVER;
-            track->beyond_help = false;
-            track_forget_candidate(track);
+    for (size_t i = 0; i < queue->groups.count; i++) {
+        struct request_group *group = queue->groups.items[i];
+        if (group->scan != sched->scans) {
+            group->scan = sched->scans;
+            group->partition = scan_partition(sched, group);
+            group->longest = FSIM_NEVER;
+            group->beyond_help = false;
+            group_forget_candidate(group);
         }
-        sched->candidates.items[candidates] = sched->startable.items[startable] = track;
-        candidates += walk_options(sched, track) != 0;
-        startable += sched->open->free >= track->ask || (sched->evicts && track->may_evict);
+        sched->candidates.items[candidates] = sched->startable.items[startable] = group;
+        candidates += scan_options(sched, group) != 0;
+        startable += sched->open->free >= group->ask || (sched->evicts && group->may_evict);
     }
     sched->candidates.count = candidates;
     sched->startable.count = startable;
@@ -54,40 +57,40 @@ static void list_tracks(struct scheduler *sched)
 void candidates_refresh(struct scheduler *sched)
 {
     queue_refresh_verdicts(sched->queue);
-    if (sched->listed_in == sched->walks && !sched->queue->regrouped)
+    if (sched->listed_in == sched->scans && !sched->queue->regrouped)
         return;
-    sched->listed_in = sched->walks;
+    sched->listed_in = sched->scans;
     sched->queue->regrouped = false;
-    list_tracks(sched);
+    list_groups(sched);
 }
 
-/* The bound takes work to keep up, so it is consulted only once a trial has failed. */
-bool candidates_may_claim(struct scheduler *sched, struct track *track)
+/* The bound takes work to keep up, so it is consulted only once a dry run has failed. */
+bool candidates_may_claim(struct scheduler *sched, struct request_group *group)
 {
-    option_mask options = walk_evicting_options(sched, track);
-    if (!options || track->beyond_help)
+    option_mask options = scan_evicting_options(sched, group);
+    if (!options || group->beyond_help)
         return false;
-    track->beyond_help =
-        track->last_trial_failed && !preemptible_may_suffice(sched->jobs->preemption, track->shape, options);
-    sched->presumes |= track->beyond_help;
-    return !track->beyond_help;
+    group->beyond_help = group->last_dry_run_failed &&
+                         !preemptible_may_suffice(sched->jobs->preemption, group->shape, options);
+    sched->presumes |= group->beyond_help;
+    return !group->beyond_help;
 }
 
-static bool has_hope(struct scheduler *sched, struct track *track)
+static bool may_start_or_claim(struct scheduler *sched, struct request_group *group)
 {
-    if (!track->count || track->claiming || track->partition->stopped)
+    if (!group->count || group->claiming || group->partition->stopped)
         return false;
-    if (sched->evicts && track->may_evict &&
-        (sched->terms->evict_for_all ? track->allowed : candidates_may_claim(sched, track)))
+    if (sched->evicts && group->may_evict &&
+        (sched->terms->evict_for_all ? group->allowed : candidates_may_claim(sched, group)))
         return true;
-    return (sched->scope == WALK_OWED || track->longest >= track->lanes.root->least_length) &&
-           walk_has_room(sched, track, track->allowed);
+    return (sched->scope == SCAN_OWED || group->longest >= group->classes.root->least_length) &&
+           scan_has_room(sched, group, group->allowed);
 }
 
-bool candidates_have_hope(struct scheduler *sched)
+bool candidates_remain(struct scheduler *sched)
 {
     while (sched->startable.count &&
-           !has_hope(sched, sched->startable.items[sched->startable.count - 1]))
+           !may_start_or_claim(sched, sched->startable.items[sched->startable.count - 1]))
         sched->startable.count--;
 #ifdef CHECK_CACHES
     if (!sched->startable.count)
@@ -96,75 +99,75 @@ bool candidates_have_hope(struct scheduler *sched)
     return sched->startable.count;
 }
 
-/* Where only a part of a range has room, the other lanes need no visit, unless they may claim. */
-static struct task *next_with_room(struct scheduler *sched, struct track *track,
-                                   const struct order_query *query)
+/* Where only a part of a range has room, the other classes need no visit, unless they may claim. */
+static struct job_record *next_with_room(struct scheduler *sched, struct request_group *group,
+                                         const struct order_query *query)
 {
     for (;;) {
-        struct task *task = order_next(sched->queue, track, query);
-        if (!task || !query->bounded_in || query->evicting_in ||
-            walk_has_room_for(sched, task, walk_options(sched, track)))
-            return task;
-        walk_bound_lane(sched, task->lane, -1);
+        struct job_record *job = order_next(sched->queue, group, query);
+        if (!job || !query->bounded_in || query->evicting_in ||
+            scan_has_room_for(sched, job, scan_options(sched, group)))
+            return job;
+        scan_bound_class(sched, job->equiv, -1);
     }
 }
 
-static struct task *candidate_of(struct scheduler *sched, struct track *track)
+static struct job_record *candidate_of(struct scheduler *sched, struct request_group *group)
 {
-    const struct partition_walk *partition = track->partition;
+    const struct partition_scan *partition = group->partition;
     bool skips = partition->skipping && !sched->counts_tests;
-    bool evicts = track->may_evict && sched->evicts;
-    if ((skips && sched->open->free < track->ask && !evicts) || !track->count ||
-        partition->stopped)
+    bool evicts = group->may_evict && sched->evicts;
+    if ((skips && sched->open->free < group->ask && !evicts) || !group->count || partition->stopped)
         return NULL;
     struct order_query query = {sched->has_passed ? &sched->cursor : NULL, FSIM_NEVER};
     if (skips) {
-        query.evicting_in = evicts && candidates_may_claim(sched, track) ? sched->walks : 0;
-        query.longest = walk_has_room(sched, track, walk_options(sched, track)) ? track->longest : -1;
-        if (query.longest < track->lanes.root->least_length && !query.evicting_in)
+        query.evicting_in = evicts && candidates_may_claim(sched, group) ? sched->scans : 0;
+        query.longest =
+            scan_has_room(sched, group, scan_options(sched, group)) ? group->longest : -1;
+        if (query.longest < group->classes.root->least_length && !query.evicting_in)
             return NULL;
-        query.bounded_in = track->shape->range ? sched->walks : 0;
+        query.bounded_in = group->shape->range ? sched->scans : 0;
     }
-    if (!track->candidate_known) {
-        track->candidate = next_with_room(sched, track, &query);
-        track->candidate_known = true;
+    if (!group->candidate_known) {
+        group->candidate = next_with_room(sched, group, &query);
+        group->candidate_known = true;
     }
-    return track->candidate;
+    return group->candidate;
 }
 
-static struct task *first_of_all(struct scheduler *sched)
+static struct job_record *first_of_all(struct scheduler *sched)
 {
-    struct task *first = NULL;
+    struct job_record *first = NULL;
     for (size_t i = 0; i < sched->candidates.count; i++) {
-        struct track *track = sched->candidates.items[i];
-        struct task *task = track->count ? order_first(sched->queue, track) : first;
-        first = !first || order_is_before(sched->queue, task, first) ? task : first;
+        struct request_group *group = sched->candidates.items[i];
+        struct job_record *job = group->count ? order_first(sched->queue, group) : first;
+        first = !first || order_is_before(sched->queue, job, first) ? job : first;
     }
     return first;
 }
 
-static struct task *first_candidate(struct scheduler *sched)
+static struct job_record *first_candidate(struct scheduler *sched)
 {
     if (!sched->has_passed && !sched->any_blocked && !sched->queue->has_gates)
         return first_of_all(sched);
-    struct track **tracks = sched->candidates.items;
-    struct task *first = NULL;
+    struct request_group **groups = sched->candidates.items;
+    struct job_record *first = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < sched->candidates.count; i++) {
-        struct task *task = candidate_of(sched, tracks[i]);
-        if (!task)
+        struct job_record *job = candidate_of(sched, groups[i]);
+        if (!job)
             continue;
-        tracks[kept++] = tracks[i];
-        if (!first || order_is_before(sched->queue, task, first))
-            first = task;
+        groups[kept++] = groups[i];
+        if (!first || order_is_before(sched->queue, job, first))
+            first = job;
     }
     sched->candidates.count = kept;
     return first;
 }
 
-struct task *candidates_next(struct scheduler *sched)
+struct job_record *candidates_next(struct scheduler *sched)
 {
-    struct task *next = first_candidate(sched);
+    struct job_record *next = first_candidate(sched);
 #ifdef CHECK_CACHES
     check_passed_over(sched, next);
 #endif

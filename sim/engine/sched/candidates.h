@@ -1,5 +1,5 @@
-/* Which job a walk visits next. It passes over all that provably can neither start, claim nor
- * reserve, a track at a time. */
+/* Which job a scan visits next. It passes over all that provably can neither start, claim nor
+ * reserve, a group at a time. */
 #ifndef ENGINE_SCHED_CANDIDATES_H
 #define ENGINE_SCHED_CANDIDATES_H
 
@@ -8,13 +8,13 @@
 /* Before each of the calls below. */
 void candidates_refresh(struct scheduler *sched);
 
-/* Whether some job may yet start or claim, in this walk or the next of the pass. */
-bool candidates_have_hope(struct scheduler *sched);
+/* Whether some job may yet start or claim, in this scan or the next of the cycle. */
+bool candidates_remain(struct scheduler *sched);
 
 /* NULL if none is left. */
-struct task *candidates_next(struct scheduler *sched);
+struct job_record *candidates_next(struct scheduler *sched);
 
-/* False if no eviction can help the track's jobs, as things stand. */
-bool candidates_may_claim(struct scheduler *sched, struct track *track);
+/* False if no eviction can help the group's jobs, as things stand. */
+bool candidates_may_claim(struct scheduler *sched, struct request_group *group);
 
 #endif

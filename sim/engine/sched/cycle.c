@@ -6,31 +6,31 @@
 #include "engine/sched/try_job.h"
 
 /* The first job that does not fit is promised a time, by which a slipped start is known. */
-static bool owes_a_promise(const struct scheduler *sched, const struct task *task)
+static bool owes_a_promise(const struct scheduler *sched, const struct job_record *job)
 {
-    return sched->blocker && !sched->any_blocked && task->promised == FSIM_NEVER;
+    return sched->blocker && !sched->any_blocked && job->promised == FSIM_NEVER;
 }
 
-static void walk_queue(struct scheduler *sched, enum walk_scope scope)
+static void scan_queue(struct scheduler *sched, enum scan_scope scope)
 {
     sched->scope = scope;
     sched->has_passed = false;
-    walk_forget_failures(sched);
+    scan_forget_failures(sched);
     while (sched->queue->count && !sched->outdated && sched->tested < sched->terms->most_jobs) {
         candidates_refresh(sched);
-        bool worthwhile = sched->terms->keep_reservations || candidates_have_hope(sched);
+        bool worthwhile = sched->terms->keep_reservations || candidates_remain(sched);
         if (!worthwhile && (sched->any_blocked || !sched->blocker))
             return;
-        struct task *task = candidates_next(sched);
-        if (!task)
+        struct job_record *job = candidates_next(sched);
+        if (!job)
             return;
         if (!sched->has_passed && !sched->modules->order.count && !sched->queue->has_gates)
-            sched->queue->head_is_promised = task->promised != FSIM_NEVER;
-        if (!worthwhile && !owes_a_promise(sched, task)) {
+            sched->queue->head_is_promised = job->promised != FSIM_NEVER;
+        if (!worthwhile && !owes_a_promise(sched, job)) {
             sched->any_blocked = true;
             return;
         }
-        try_job(sched, task);
+        try_job(sched, job);
     }
 }
 
@@ -38,13 +38,13 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
 {
     sched->blocker = blocker;
     do {
-        sched->plan->passes++;
+        sched->plan->round++;
         sched->deferred.count = sched->made = 0;
         sched->outdated = sched->any_blocked = sched->any_reserved = false;
         sched->tested = 0;
-        walk_queue(sched, sched->terms->owed_first ? WALK_OWED : WALK_ALL);
+        scan_queue(sched, sched->terms->owed_first ? SCAN_OWED : SCAN_ALL);
         if (sched->terms->owed_first)
-            walk_queue(sched, WALK_REST);
+            scan_queue(sched, SCAN_REST);
     } while (sched->outdated);
     backfill_close(sched);
 }
@@ -64,28 +64,28 @@ static void ask_terms(struct scheduler *sched, fsim_pass *terms)
     }
     terms->keep_reservations &= !terms->whole_nodes && !terms->strict;
     if (!terms->keep_reservations)
-        holds_clear(&sched->plan->holds);
+        reservations_clear(&sched->plan->reservations);
     /* Jobs that missed their kept reservations could stand in each other's way for ever. */
-    const hold_list *kept = &sched->plan->holds.by_start;
+    const reservation_list *kept = &sched->plan->reservations.by_start;
     terms->walk |= kept->count && kept->items[0]->from <= sched->clock->now;
-    sched->plan->holds.whole_nodes = terms->whole_nodes;
+    sched->plan->reservations.whole_nodes = terms->whole_nodes;
 }
 
-/* Many passes find no room for any job, and are over at a glance. */
+/* Many cycles find no room for any job, and are over at a glance. */
 static bool is_needless(const struct scheduler *sched, const fsim_pass *terms)
 {
     const struct queue *queue = sched->queue;
     if (terms->keep_reservations || terms->evict_for_all || terms->evict_for_owed ||
         (sched->modules->blocker && !queue->head_is_promised))
         return false;
-    for (size_t i = 0; i < queue->tracks.count; i++)
-        if (queue->tracks.items[i]->ask <= sched->open->free)
+    for (size_t i = 0; i < queue->groups.count; i++)
+        if (queue->groups.items[i]->ask <= sched->open->free)
             return false;
 #ifdef CHECK_CACHES
-    const struct task *head = NULL;
-    for (size_t i = 0; i < queue->tracks.count; i++) {
-        const struct task *first = track_sample(queue->tracks.items[i]);
-        head = head && head->standing.ticket < first->standing.ticket ? head : first;
+    const struct job_record *head = NULL;
+    for (size_t i = 0; i < queue->groups.count; i++) {
+        const struct job_record *first = group_sample(queue->groups.items[i]);
+        head = head && head->sort_key.sequence < first->sort_key.sequence ? head : first;
     }
     ENSURE(!sched->modules->blocker || (head && head->promised != FSIM_NEVER));
 #endif
@@ -95,31 +95,32 @@ static bool is_needless(const struct scheduler *sched, const fsim_pass *terms)
 void cycle_init(struct scheduler *sched, struct jobs *jobs)
 {
     const fsim_census *census = &jobs->modules->census;
-    *sched = (struct scheduler){jobs->arena, jobs->open, jobs->clock, jobs->modules, jobs->plan, jobs->queue, jobs, &jobs->plan->terms};
-    sched->partitions = NEW_ARRAY(jobs->arena, struct partition_walk, census->partitions);
-    sched->users = NEW_ARRAY(jobs->arena, struct user_walk, census->users);
+    *sched = (struct scheduler){jobs->arena, jobs->open,  jobs->clock, jobs->modules,
+                                jobs->plan,  jobs->queue, jobs,        &jobs->plan->terms};
+    sched->partitions = NEW_ARRAY(jobs->arena, struct partition_scan, census->partitions);
+    sched->users = NEW_ARRAY(jobs->arena, struct user_scan, census->users);
 }
 
 void cycle_run(struct scheduler *sched)
 {
-    bool lifting = sched->clock->job_stopped;
-    sched->clock->pass_wanted = sched->clock->job_stopped = false;
+    bool compressing = sched->clock->job_stopped;
+    sched->clock->cycle_wanted = sched->clock->job_stopped = false;
     claims_settle(sched->jobs);
     if (!sched->queue->count)
         return;
     ask_terms(sched, &sched->plan->terms);
-    sched->clock->job_stopped |= lifting && !sched->terms->walk && !sched->terms->plan;
+    sched->clock->job_stopped |= compressing && !sched->terms->walk && !sched->terms->plan;
     if (is_needless(sched, sched->terms))
         return;
-    sched->lifting = lifting;
+    sched->compressing = compressing;
     sched->presumes = false;
     sched->evicts = sched->terms->evict_for_all || sched->terms->evict_for_owed;
     sched->counts_tests =
         sched->terms->most_jobs != INT64_MAX || sched->terms->most_jobs_of_user != INT64_MAX;
-    sched->queue->walking = true;
+    sched->queue->scanning = true;
     if (sched->terms->walk)
         make_round(sched, sched->terms->strict ? NULL : sched->modules->blocker);
     if (sched->terms->plan)
         make_round(sched, sched->modules->blocker);
-    sched->queue->walking = false;
+    sched->queue->scanning = false;
 }

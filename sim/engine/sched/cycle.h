@@ -1,4 +1,4 @@
-/* One scheduling pass: walking the queue in order, and starting, claiming or reserving. */
+/* One scheduling cycle: scanning the queue in order, and starting, claiming or reserving. */
 #ifndef ENGINE_SCHED_CYCLE_H
 #define ENGINE_SCHED_CYCLE_H
 

@@ -1,24 +1,23 @@
-/* One walk of the queue: what cycle.c, candidates.c, try_job.c and backfill.c share. */
+/* One scan of the queue: what cycle.c, candidates.c, try_job.c and backfill.c share. */
 #ifndef ENGINE_SCHED_QUEUE_SCAN_H
 #define ENGINE_SCHED_QUEUE_SCAN_H
 
-
 #include "engine/job/jobs.h"
 
-/* How far the pass has got in one partition. */
-struct partition_walk {
+/* How far the cycle has got in one partition. */
+struct partition_scan {
     uint64_t round;
     int64_t reserved;
     bool stopped;  /* no later job may start */
     bool skipping; /* a job that cannot start needs no visit */
 };
 
-struct user_walk {
+struct user_scan {
     uint64_t round;
     int64_t tested;
 };
 
-enum walk_scope { WALK_ALL, WALK_OWED, WALK_REST };
+enum scan_scope { SCAN_ALL, SCAN_OWED, SCAN_REST };
 
 struct scheduler {
     struct arena *arena;
@@ -30,25 +29,26 @@ struct scheduler {
     struct jobs *jobs;
     const fsim_pass *terms; /* the plan's */
 
-    uint64_t walks; /* see walk_forget_failures */
-    struct partition_walk *partitions;
-    struct user_walk *users;
-    VECTOR(struct track *) candidates, startable; /* tracks with jobs to visit, and to start */
+    uint64_t scans; /* see scan_forget_failures */
+    struct partition_scan *partitions;
+    struct user_scan *users;
+    VECTOR(struct request_group *)
+    candidates, startable; /* groups with jobs to visit, and to start */
 
     /* Of the cycle in progress. */
     VECTOR(struct deferred {
-        struct task *task;
+        struct job_record *job;
         option_mask options;
     })
-    deferred;    /* reservations: see backfill.h */
-    size_t made; /* so many of the first have been */
+    deferred;                     /* reservations: see backfill.h */
+    size_t made;                  /* so many of the first have been */
     const struct module *blocker; /* NULL where a job that does not fit stops its partition */
-    bool lifting;                 /* kept reservations are sought anew */
+    bool compressing;             /* kept reservations are sought anew */
     bool evicts;
     bool counts_tests; /* jobs that cannot fit still count against bf_max_job_test */
-    enum walk_scope scope;
+    enum scan_scope scope;
     bool has_passed;        /* some waiting job may stand before the cursor */
-    struct standing cursor; /* of the last job visited */
+    struct sort_key cursor; /* of the last job visited */
     uint64_t listed_in;     /* the stamp of the lists of candidates */
     int64_t tested;
     bool any_blocked, any_reserved;
@@ -56,70 +56,74 @@ struct scheduler {
     bool outdated; /* reservations have been overturned, as by a claim */
 };
 
-static inline struct partition_walk *walk_partition(const struct scheduler *sched,
-                                                    const struct track *track)
+static inline struct partition_scan *scan_partition(const struct scheduler *sched,
+                                                    const struct request_group *group)
 {
-    struct partition_walk *partition = &sched->partitions[track->shape->partition];
-    if (partition->round != sched->plan->passes)
-        *partition = (struct partition_walk){.round = sched->plan->passes};
+    struct partition_scan *partition = &sched->partitions[group->shape->partition];
+    if (partition->round != sched->plan->round)
+        *partition = (struct partition_scan){.round = sched->plan->round};
     return partition;
 }
 
-/* A walk remembers which jobs cannot start or claim, on their tracks and lanes, stamped with
- * `walks`. That holds while room only shrinks. This is the one way to forget it all. */
-static inline void walk_forget_failures(struct scheduler *sched)
+/* A scan remembers which jobs cannot start or claim, on their groups and classes, stamped with
+ * `scans`. That holds while room only shrinks. This is the one way to forget it all. */
+static inline void scan_forget_failures(struct scheduler *sched)
 {
-    sched->walks++;
+    sched->scans++;
 }
 
 /* Room has changed hands, or more of it is held. */
-static inline void walk_drop_presumptions(struct scheduler *sched)
+static inline void scan_drop_presumptions(struct scheduler *sched)
 {
     if (sched->presumes)
-        walk_forget_failures(sched);
+        scan_forget_failures(sched);
     sched->presumes = false;
 }
 
-/* The options by which a track's jobs may start in this walk. */
-static inline option_mask walk_options(const struct scheduler *sched, const struct track *track)
+/* The options by which a group's jobs may start in this scan. */
+static inline option_mask scan_options(const struct scheduler *sched,
+                                       const struct request_group *group)
 {
-    if (track->claiming || (sched->scope == WALK_REST && track->allowed == track->owed))
+    if (group->claiming || (sched->scope == SCAN_REST && group->allowed == group->owed))
         return 0;
-    return sched->scope == WALK_OWED ? track->owed : track->allowed;
+    return sched->scope == SCAN_OWED ? group->owed : group->allowed;
 }
 
 /* Those for which they may have others evicted. */
-static inline option_mask walk_evicting_options(const struct scheduler *sched, const struct track *track)
+static inline option_mask scan_evicting_options(const struct scheduler *sched,
+                                                const struct request_group *group)
 {
-    if (!track->may_evict)
+    if (!group->may_evict)
         return 0;
     if (sched->terms->evict_for_all)
-        return walk_options(sched, track);
-    return sched->terms->evict_for_owed && sched->scope != WALK_REST ? track->owed : 0;
+        return scan_options(sched, group);
+    return sched->terms->evict_for_owed && sched->scope != SCAN_REST ? group->owed : 0;
 }
 
-/* For some job of the track. */
-static inline bool walk_has_room(const struct scheduler *sched, struct track *track, option_mask options)
+/* For some job of the group. */
+static inline bool scan_has_room(const struct scheduler *sched, struct request_group *group,
+                                 option_mask options)
 {
-    return sched->open->free >= track->ask &&
-           queue_track_fits(sched->queue, sched->open, track, options);
+    return sched->open->free >= group->ask &&
+           queue_group_fits(sched->queue, sched->open, group, options);
 }
 
-static inline bool walk_has_room_for(const struct scheduler *sched, const struct task *task,
+static inline bool scan_has_room_for(const struct scheduler *sched, const struct job_record *job,
                                      option_mask options)
 {
-    struct track *track = task->lane->track;
-    return walk_has_room(sched, track, options) &&
-           (track->last_asked.fit == FITS_ALL ||
-            queue_lane_fits(sched->queue, sched->open, task->lane, options));
+    struct request_group *group = job->equiv->group;
+    return scan_has_room(sched, group, options) &&
+           (group->last_asked.fit == FITS_ALL ||
+            queue_class_fits(sched->queue, sched->open, job->equiv, options));
 }
 
-/* No job of the lane that is longer than this can start in this walk. */
-static inline void walk_bound_lane(const struct scheduler *sched, struct lane *lane, fsim_time longest)
+/* No job of the class that is longer than this can start in this scan. */
+static inline void scan_bound_class(const struct scheduler *sched, struct equiv_class *equiv,
+                                    fsim_time longest)
 {
-    uint64_t walks = sched->walks;
-    lane->longest = lane->bounded_in == walks ? time_min(lane->longest, longest) : longest;
-    lane->bounded_in = walks;
+    uint64_t scans = sched->scans;
+    equiv->longest = equiv->bounded_in == scans ? time_min(equiv->longest, longest) : longest;
+    equiv->bounded_in = scans;
 }
 
 #endif

@@ -1,10 +1,10 @@
-/* Tries to schedule one job: it starts, claims or is blocked. If it does not fit, the walk skips
+/* Tries to schedule one job: it starts, claims or is blocked. If it does not fit, the scan skips
  * the jobs with the same request and no shorter a limit. */
 #ifndef ENGINE_SCHED_TRY_JOB_H
 #define ENGINE_SCHED_TRY_JOB_H
 
 #include "engine/sched/queue_scan.h"
 
-void try_job(struct scheduler *sched, struct task *task);
+void try_job(struct scheduler *sched, struct job_record *job);
 
 #endif

@@ -7,14 +7,14 @@
 
 static int domains_spanned(struct selector *selector, const piece_list *pieces, int level)
 {
-    fsim_view *placing = &selector->placing;
+    fsim_view *question = &selector->question;
     int count = 0;
-    placing->mark++;
+    question->mark++;
     for (size_t i = 0; i < pieces->count; i++) {
         uint64_t *mark =
-            &placing->domain_marks[site_domain(selector->site, pieces->items[i].node, level)];
-        count += *mark != placing->mark;
-        *mark = placing->mark;
+            &question->domain_marks[site_domain(selector->site, pieces->items[i].node, level)];
+        count += *mark != question->mark;
+        *mark = question->mark;
     }
     return count;
 }
@@ -100,55 +100,56 @@ static int fewest_at(struct selector *selector, const struct option *option, int
     return fewest;
 }
 
-void span_measure_option(struct selector *selector, const struct task *task, struct option *option,
-                         bool insists)
+void locality_measure_option(struct selector *selector, const struct job_record *job,
+                             struct option *option, bool insists)
 {
     int pieces = option->large_count + option->small_count;
     option->fewest_nodes = option->scatters ? fewest_at(selector, option, -1) : pieces;
     for (int level = 0; level < selector->site->level_count; level++)
         option->fewest_domains[level] = pieces > 1 ? fewest_at(selector, option, level) : 1;
     if (!insists || pieces == 1 ||
-        !select_place(selector, selector->empty, task, option, &selector->scratch))
+        !select_place(selector, selector->empty, job, option, &selector->scratch))
         return;
     option->insists = true;
     option->counting_decides = false;
     option->tightest_nodes = (int)selector->scratch.pieces.count;
     for (int level = 0; level < selector->site->level_count; level++)
-        option->tightest_domains[level] = domains_spanned(selector, &selector->scratch.pieces, level);
+        option->tightest_domains[level] =
+            domains_spanned(selector, &selector->scratch.pieces, level);
 }
 
 /* A domain with fewer GPUs free is of no use, even beside the emptiest ones of its level. */
-static fsim_gpus least_useful(const fsim_view *placing, int level)
+static fsim_gpus least_useful(const fsim_view *question, int level)
 {
-    const struct cluster *cluster = placing->view->site->cluster;
-    int others = placing->option->tightest_domains[level] - 1;
+    const struct cluster *cluster = question->view->site->cluster;
+    int others = question->option->tightest_domains[level] - 1;
     fsim_gpus most = 0;
     for (size_t domain = 0; others && domain < cluster->domains.count; domain++)
         if (cluster->domains.items[domain].level == level &&
-            placing->view->domain_free[domain] > most)
-            most = placing->view->domain_free[domain];
-    return placing->option->gpus - others * most;
+            question->view->domain_free[domain] > most)
+            most = question->view->domain_free[domain];
+    return question->option->gpus - others * most;
 }
 
 /* Whether as many domains of the level as the job may span could hold it, if they were the
  * roomiest. */
-static bool roomiest_suffice(fsim_view *placing, int level)
+static bool roomiest_suffice(fsim_view *question, int level)
 {
-    const struct cluster *cluster = placing->view->site->cluster;
-    const fsim_gpus *free = placing->view->domain_free;
-    fsim_gpus least = least_useful(placing, level);
-    int wanted = placing->large_left + placing->small_left;
-    RESERVE(placing->selector->arena, placing->domains_holding, (size_t)wanted + 1);
-    int *holding = memset(placing->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
+    const struct cluster *cluster = question->view->site->cluster;
+    const fsim_gpus *free = question->view->domain_free;
+    fsim_gpus least = least_useful(question, level);
+    int wanted = question->large_left + question->small_left;
+    RESERVE(question->selector->arena, question->domains_holding, (size_t)wanted + 1);
+    int *holding = memset(question->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
     for (int domain = 0, count = (int)cluster->domains.count; domain < count; domain++) {
         if (free[domain] < least || cluster->domains.items[domain].level != level)
             continue;
-        holding[select_pieces_held(placing, domain)]++;
+        holding[select_pieces_held(question, domain)]++;
         if (holding[wanted])
             return true;
     }
     int64_t held = 0;
-    for (int pieces = wanted, left = placing->option->tightest_domains[level]; pieces && left;
+    for (int pieces = wanted, left = question->option->tightest_domains[level]; pieces && left;
          pieces--) {
         int taken = holding[pieces] < left ? holding[pieces] : left;
         held += (int64_t)taken * pieces;
@@ -157,22 +158,22 @@ static bool roomiest_suffice(fsim_view *placing, int level)
     return held >= wanted;
 }
 
-bool span_may_be_tight_enough(fsim_view *placing)
+bool locality_may_be_tight_enough(fsim_view *question)
 {
-    for (int level = 0; level < placing->view->site->level_count; level++)
-        if (!roomiest_suffice(placing, level))
+    for (int level = 0; level < question->view->site->level_count; level++)
+        if (!roomiest_suffice(question, level))
             return false;
     return true;
 }
 
-bool span_is_tight_enough(const fsim_view *placing)
+bool locality_is_tight_enough(const fsim_view *question)
 {
-    const struct option *option = placing->option;
-    const piece_list *pieces = &placing->placement->pieces;
+    const struct option *option = question->option;
+    const piece_list *pieces = &question->placement->pieces;
     if (!option->insists)
         return true;
-    for (int level = 0; level < placing->view->site->level_count; level++)
-        if (domains_spanned(placing->selector, pieces, level) > option->tightest_domains[level])
+    for (int level = 0; level < question->view->site->level_count; level++)
+        if (domains_spanned(question->selector, pieces, level) > option->tightest_domains[level])
             return false;
     return !option->scatters || pieces->count <= (size_t)option->tightest_nodes;
 }
@@ -192,7 +193,7 @@ static double slowdown_of(struct selector *selector, const struct option *option
     return slowdown;
 }
 
-double span_slowdown(struct selector *selector, const struct placement *placement)
+double locality_slowdown(struct selector *selector, const struct placement *placement)
 {
     return slowdown_of(selector, placement->option, &placement->pieces);
 }
@@ -205,13 +206,13 @@ static bool spreading_costs(const struct cluster *cluster)
     return cluster->node_slowdown > 1;
 }
 
-double span_recorded_slowdown(struct selector *selector, const struct task *task)
+double locality_recorded_slowdown(struct selector *selector, const struct job_record *job)
 {
     const struct cluster *cluster = selector->site->cluster;
     /* One GPU is on one node, whatever else the job was given. */
-    if (!spreading_costs(cluster) || (task->job.gpus && task->job.gpus <= FSIM_GPU))
+    if (!spreading_costs(cluster) || (job->info.gpus && job->info.gpus <= FSIM_GPU))
         return 1;
-    const char *list = trace_text(selector->workload->trace, task->job.index, TEXT_NODE_LIST);
+    const char *list = trace_text(selector->workload->trace, job->info.index, TEXT_NODE_LIST);
     if (!strpbrk(list, ",["))
         return 1;
     struct arena *scratch = arena_child(selector->arena);
@@ -224,7 +225,7 @@ double span_recorded_slowdown(struct selector *selector, const struct task *task
         known = piece.node >= 0;
         PUSH(scratch, pieces, piece);
     }
-    double slowdown = known ? slowdown_of(selector, task->option, &pieces) : 1;
+    double slowdown = known ? slowdown_of(selector, job->option, &pieces) : 1;
     arena_destroy(scratch);
     return slowdown;
 }

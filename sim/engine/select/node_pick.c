@@ -49,7 +49,7 @@ static void choose(struct choice *choice, int node)
 static void consider_each(struct choice *choice, uint64_t nodes, int index)
 {
     EACH_BIT (node, nodes, index) {
-        if (is_better(choice, node) && scan_accepts(choice->search, node))
+        if (is_better(choice, node) && search_accepts(choice->search, node))
             choose(choice, node);
     }
 }
@@ -57,7 +57,7 @@ static void consider_each(struct choice *choice, uint64_t nodes, int index)
 static bool choose_first(struct choice *choice, uint64_t nodes, int index)
 {
     EACH_BIT (node, nodes, index) {
-        if (scan_accepts(choice->search, node)) {
+        if (search_accepts(choice->search, node)) {
             choose(choice, node);
             return true;
         }
@@ -65,8 +65,8 @@ static bool choose_first(struct choice *choice, uint64_t nodes, int index)
     return false;
 }
 
-/* Nodes with equal room differ only in their domains, so the first of each run of neighbours speaks
- * for it. Taking one from a run clears just its lowest bit. */
+/* Nodes with equal room differ only in their domains, so only the first of each run of neighbours
+ * is looked at. Taking one from a run clears just its lowest bit. */
 static void consider_equals(struct choice *choice, uint64_t nodes, int index)
 {
     uint64_t ends = choice->search->view->site->ends_of_runs[index];
@@ -84,10 +84,10 @@ static void consider_bucket(struct choice *choice, int bucket, struct node_range
     /* The first bucket has no whole GPU to carve. */
     bool carved_only = search->need->profile && bucket == 1;
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
-        EACH_BIT (index, map.summary[group] & scan_words(search, range, group), group) {
-            uint64_t nodes = map.words[index] & scan_nodes(search, range, index);
+        EACH_BIT (index, map.summary[group] & search_words(search, range, group), group) {
+            uint64_t nodes = map.words[index] & search_nodes(search, range, index);
             if (!bucket_is_exact(bucket))
-                consider_each(choice, carved_only ? nodes & scan_carved(search, index) : nodes,
+                consider_each(choice, carved_only ? nodes & search_carved(search, index) : nodes,
                               index);
             else if (choice->minds_domains)
                 consider_equals(choice, nodes, index);
@@ -104,8 +104,8 @@ static void consider_carved(struct choice *choice, struct node_range range)
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
         uint64_t words =
             view->partly_free.summary[group] | view->site->has_spare_carved.summary[group];
-        EACH_BIT (index, words & scan_words(search, range, group), group) {
-            consider_each(choice, scan_carved(search, index) & scan_nodes(search, range, index),
+        EACH_BIT (index, words & search_words(search, range, group), group) {
+            consider_each(choice, search_carved(search, index) & search_nodes(search, range, index),
                           index);
         }
     }
@@ -115,9 +115,9 @@ static void consider_carved(struct choice *choice, struct node_range range)
 static uint64_t buckets_left(const struct search *search, fsim_pick pick, int earlier)
 {
     if (earlier < 0)
-        return scan_buckets(search);
+        return search_buckets(search);
     uint64_t upwards = bits_from(search->view->rooms[earlier].bucket);
-    return scan_buckets(search) & (pick == FSIM_EMPTIEST ? ~(upwards << 1) : upwards);
+    return search_buckets(search) & (pick == FSIM_EMPTIEST ? ~(upwards << 1) : upwards);
 }
 
 int search_pick(const struct search *search, fsim_pick pick, int earlier)
@@ -126,13 +126,13 @@ int search_pick(const struct search *search, fsim_pick pick, int earlier)
         return search_next(search, earlier);
     const struct view *view = search->view;
     struct choice choice = {search, pick, pick == FSIM_TIGHTEST && view->site->level_count, -1};
-    if (scan_needs_carved(search->need)) {
-        consider_carved(&choice, scan_range(search));
+    if (search_needs_carved(search->need)) {
+        consider_carved(&choice, search_range(search));
         return choice.node;
     }
     for (uint64_t buckets = buckets_left(search, pick, earlier); buckets && choice.node < 0;) {
         int bucket = pick == FSIM_EMPTIEST ? highest_bit(buckets) : lowest_bit(buckets);
-        struct node_range range = scan_range(search);
+        struct node_range range = search_range(search);
         if (earlier >= 0 && bucket == view->rooms[earlier].bucket && bucket_is_exact(bucket) &&
             !choice.minds_domains)
             range.first = earlier;

@@ -12,24 +12,24 @@ static uint64_t promising_words(const struct search *search, uint64_t buckets,
 {
     const struct view *view = search->view;
     uint64_t words = 0;
-    if (scan_needs_carved(search->need))
+    if (search_needs_carved(search->need))
         words = view->partly_free.summary[group] | view->site->has_spare_carved.summary[group];
     else
         for (; buckets; buckets &= buckets - 1)
             words |= view->buckets[lowest_bit(buckets)].summary[group];
-    return words & scan_words(search, range, group);
+    return words & search_words(search, range, group);
 }
 
 static uint64_t promising_nodes(const struct search *search, uint64_t buckets,
                                 struct node_range range, int index)
 {
     uint64_t nodes = 0;
-    if (scan_needs_carved(search->need))
-        nodes = scan_carved(search, index);
+    if (search_needs_carved(search->need))
+        nodes = search_carved(search, index);
     else
         for (; buckets; buckets &= buckets - 1)
             nodes |= search->view->buckets[lowest_bit(buckets)].words[index];
-    return nodes & scan_nodes(search, range, index);
+    return nodes & search_nodes(search, range, index);
 }
 
 /* Those of the promising nodes that must be looked at one by one. */
@@ -42,13 +42,13 @@ static uint64_t in_doubt(const struct search *search, struct node_range range, i
 
 int search_next(const struct search *search, int from)
 {
-    uint64_t buckets = scan_buckets(search);
-    struct node_range range = scan_range(search);
+    uint64_t buckets = search_buckets(search);
+    struct node_range range = search_range(search);
     range.first = from > range.first ? from : range.first;
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
         EACH_BIT (index, promising_words(search, buckets, range, group), group) {
             EACH_BIT (node, promising_nodes(search, buckets, range, index), index) {
-                if (scan_accepts(search, node))
+                if (search_accepts(search, node))
                     return node;
             }
         }
@@ -60,12 +60,12 @@ int search_next(const struct search *search, int from)
 void search_all(const struct search *search, uint64_t *restrict words)
 {
     const struct view *view = search->view;
-    struct node_range range = scan_range(search);
+    struct node_range range = search_range(search);
     int count = (int)bitmap_words(view->site->nodes.count);
-    bool needs_carved = scan_needs_carved(search->need);
+    bool needs_carved = search_needs_carved(search->need);
     for (int index = 0; index < count; index++)
-        words[index] = needs_carved ? scan_carved(search, index) : 0;
-    EACH_BIT (bucket, needs_carved ? 0 : scan_buckets(search), 0) {
+        words[index] = needs_carved ? search_carved(search, index) : 0;
+    EACH_BIT (bucket, needs_carved ? 0 : search_buckets(search), 0) {
         for (int index = 0; index < count; index++)
             words[index] |= view->buckets[bucket].words[index];
     }
@@ -73,7 +73,7 @@ void search_all(const struct search *search, uint64_t *restrict words)
         words[index] &=
             search->set->nodes.words[index] & ~(search->taken ? search->taken[index] : 0);
         EACH_BIT (node, words[index] & in_doubt(search, range, index), index) {
-            if (!scan_accepts(search, node))
+            if (!search_accepts(search, node))
                 words[index] &= ~bit_at(node);
         }
     }
@@ -81,7 +81,7 @@ void search_all(const struct search *search, uint64_t *restrict words)
 
 static int count_by_words(const struct search *search, uint64_t buckets, int enough)
 {
-    struct node_range range = scan_range(search);
+    struct node_range range = search_range(search);
     int count = 0;
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
         EACH_BIT (index, promising_words(search, buckets, range, group), group) {
@@ -89,7 +89,7 @@ static int count_by_words(const struct search *search, uint64_t buckets, int eno
             uint64_t doubtful = nodes & in_doubt(search, range, index);
             count += count_bits(nodes & ~doubtful);
             for (; doubtful && count < enough; doubtful &= doubtful - 1)
-                count += scan_accepts(search, index * 64 + lowest_bit(doubtful));
+                count += search_accepts(search, index * 64 + lowest_bit(doubtful));
             if (count >= enough)
                 return enough;
         }
@@ -99,7 +99,7 @@ static int count_by_words(const struct search *search, uint64_t buckets, int eno
 
 int search_count(const struct search *search, int enough)
 {
-    uint64_t buckets = scan_buckets(search);
+    uint64_t buckets = search_buckets(search);
     if (!buckets || !enough)
         return 0;
     if (!buckets_decide(search->need) || search->view->devices || search->domain >= 0 ||
@@ -116,11 +116,11 @@ int search_count(const struct search *search, int enough)
 static bool each_in(const struct search *search, uint64_t buckets, bool first_only,
                     node_visitor *visit, void *context)
 {
-    struct node_range range = scan_range(search);
+    struct node_range range = search_range(search);
     for (int group = range.first >> 12; group <= range.last >> 12; group++) {
         EACH_BIT (index, promising_words(search, buckets, range, group), group) {
             EACH_BIT (node, promising_nodes(search, buckets, range, index), index) {
-                if (!scan_accepts(search, node))
+                if (!search_accepts(search, node))
                     continue;
                 bool goes_on = visit(context, node);
                 if (!goes_on || first_only)
@@ -134,12 +134,12 @@ static bool each_in(const struct search *search, uint64_t buckets, bool first_on
 void search_each(const struct search *search, bool first_of_each, node_visitor *visit,
                  void *context)
 {
-    if (scan_needs_carved(search->need)) {
+    if (search_needs_carved(search->need)) {
         each_in(search, 0, false, visit, context);
         return;
     }
     first_of_each &= !search->view->site->bounds_cpus && !search->view->devices;
-    EACH_BIT (bucket, scan_buckets(search), 0) {
+    EACH_BIT (bucket, search_buckets(search), 0) {
         if (!each_in(search, bit_at(bucket), first_of_each && bucket_is_exact(bucket), visit,
                      context))
             return;

@@ -5,8 +5,8 @@
 
 #include "engine/plugin/hooks.h"
 #include "engine/resource/resources.h"
-#include "engine/select/shape.h"
 #include "engine/select/node_search.h"
+#include "engine/select/shape.h"
 
 struct placement {
     struct option *option;
@@ -45,11 +45,12 @@ struct selector {
     const struct view *real, *open, *empty;
     const struct module *placer;
     struct mix arrived_mix; /* for a placer that weighs stranded GPUs */
-    struct fsim_view placing;
+    struct fsim_view question;
     struct placement scratch; /* for answers that nobody keeps */
 };
 
-void select_init(struct selector *selector, const struct resources *resources, const struct workload *workload, const struct module *placer);
+void select_init(struct selector *selector, const struct resources *resources,
+                 const struct workload *workload, const struct module *placer);
 
 static inline bool select_placer_has(const struct selector *selector, unsigned flag)
 {
@@ -58,36 +59,37 @@ static inline bool select_placer_has(const struct selector *selector, unsigned f
 
 /* Rules these nodes out too, for every question until the bars are lifted. Answers that
  * select_fits_any remembers know nothing of bars. */
-void select_bar(fsim_view *placing, const uint64_t *nodes);
-void select_lift_bars(fsim_view *placing);
+void select_bar(fsim_view *question, const uint64_t *nodes);
+void select_lift_bars(fsim_view *question);
 
-static inline void select_bar_node(fsim_view *placing, int node)
+static inline void select_bar_node(fsim_view *question, int node)
 {
-    placing->barred[node >> 6] |= bit_at(node);
-    placing->bars = true;
+    question->barred[node >> 6] |= bit_at(node);
+    question->bars = true;
 }
 
 /* Whether some placement is legal, which the placer may yet turn down. */
-bool select_has_room(const fsim_view *placing, const struct view *view,
+bool select_has_room(const fsim_view *question, const struct view *view,
                      const struct option *option);
 
 /* The same, and in few enough domains if the option insists on that. Unlike the placer's answer,
  * this never turns false as room is added.  */
 bool select_may_fit(struct selector *selector, const struct view *view, struct option *option);
 
-bool select_place(struct selector *selector, const struct view *view, const struct task *task,
+bool select_place(struct selector *selector, const struct view *view, const struct job_record *job,
                   struct option *option, struct placement *placement);
 
 /* Whether select_place would succeed; cheaper. */
-bool select_fits(struct selector *selector, const struct view *view, const struct task *task,
+bool select_fits(struct selector *selector, const struct view *view, const struct job_record *job,
                  struct option *option);
 
-/* The same for any of a shape's options. Outside a trial, answers are remembered. */
-bool select_fits_any(struct selector *selector, const struct view *view, const struct task *task,
-                     struct shape *shape, option_mask options);
+/* The same for any of a shape's options. Outside a dry run, answers are remembered. */
+bool select_fits_any(struct selector *selector, const struct view *view,
+                     const struct job_record *job, struct shape *shape, option_mask options);
 
-/* The same for one of the task's options, in the open view. */
-bool select_fits_now(struct selector *selector, const struct task *task, const struct option *option);
+/* The same for one of the job's options, in the open view. */
+bool select_fits_now(struct selector *selector, const struct job_record *job,
+                     const struct option *option);
 
 /* Of two placements at one time, whether the first is to be preferred. */
 bool select_prefers(const struct placement *first, const struct placement *second);
@@ -101,12 +103,13 @@ static inline void placement_swap(struct placement *kept, struct placement *foun
 }
 
 /* The best of the options in the view as it stands, whatever is reserved. */
-bool select_best(struct selector *selector, const struct view *view, const struct task *task, option_mask options, struct placement *best);
+bool select_best(struct selector *selector, const struct view *view, const struct job_record *job,
+                 option_mask options, struct placement *best);
 
 /* The next piece's need, and where it fits. */
-struct search select_search(const fsim_view *placing, int domain);
-int select_pieces_held(const fsim_view *placing, int domain);
-void select_assign(fsim_view *placing, int node, int device);
-void select_start_over(fsim_view *placing);
+struct search select_search(const fsim_view *question, int domain);
+int select_pieces_held(const fsim_view *question, int domain);
+void select_assign(fsim_view *question, int node, int device);
+void select_start_over(fsim_view *question);
 
 #endif

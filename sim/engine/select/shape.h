@@ -18,8 +18,8 @@ struct memo {
     uint64_t changes, growths;
 };
 
-/* In this pass, a job of that length or more starts no sooner than `time`. */
-struct floor {
+/* In this cycle, a job of that length or more starts no sooner than `time`. */
+struct start_bound {
     fsim_time length, time;
 };
 
@@ -41,8 +41,8 @@ struct option {
     int only_node;         /* where the placer has no choice to make; otherwise -1 */
     struct memo memos[2];  /* for the real and the open view */
 
-    VECTOR(struct floor) floors;
-    uint64_t floors_stamp;
+    VECTOR(struct start_bound) start_bounds;
+    uint64_t start_bounds_stamp;
 
     int fewest_nodes;
     int fewest_domains[MAX_LEVELS]; /* that could hold it on the empty cluster */
@@ -75,10 +75,10 @@ struct shape {
     fsim_time longest_restart;
     bool has_deadlines;
 
-    struct shape_range *range; /* whose tracks it shares; NULL if it has its own */
-    struct track *tracks;
-    struct lane *only_lane; /* where the stack tells no jobs of a shape apart */
-    struct lane *claim_lane;
+    struct shape_range *range; /* whose groups it shares; NULL if it has its own */
+    struct request_group *groups;
+    struct equiv_class *only_class; /* where the stack tells no jobs of a shape apart */
+    struct equiv_class *claim_class;
 };
 
 /* Shapes that differ only in their CPUs and memory, and not by much. None of them fits where

@@ -5,20 +5,20 @@
 #include "engine/select/select.h"
 
 /* How many times as long its non-idle time takes on an option, spreading aside. */
-double pace_of_work(const struct selector *selector, const struct task *task,
+double pace_of_work(const struct selector *selector, const struct job_record *job,
                     const struct option *option);
 
 /* The same as plans take it: they count on no speed-up. */
-static inline double pace_planned(const struct selector *selector, const struct task *task,
+static inline double pace_planned(const struct selector *selector, const struct job_record *job,
                                   const struct option *option)
 {
     if (option->offer < 0 && option->kernel_scale <= 1)
         return 1;
-    double pace = pace_of_work(selector, task, option);
+    double pace = pace_of_work(selector, job, option);
     return pace > 1 ? pace : 1;
 }
 
-/* For the option and the spread that the task has been granted. */
-struct pace pace_granted(struct selector *selector, const struct task *task);
+/* For the option and the spread that the job has been granted. */
+struct pace pace_granted(struct selector *selector, const struct job_record *job);
 
 #endif

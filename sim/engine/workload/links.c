@@ -34,4 +34,3 @@ const struct links *links_find(struct arena *arena, const struct trace *trace)
             add_link(arena, links, previous[i], i, recorded_pause(trace, previous[i], i));
     return links->count ? links : NULL;
 }
-

@@ -308,15 +308,15 @@ bool workload_never_used(const struct workload *workload, size_t index)
 fsim_usage workload_usage(const struct workload *workload, size_t index)
 {
     const struct trace *trace = workload->trace;
-    struct course course = workload_course(workload, index);
+    struct recorded_run recording = workload_recording(workload, index);
     return (fsim_usage){
         .gpu_util = trace_figure(trace, index, FIGURE_GPU_UTIL) / 100,
         .signal = workload_signal(workload, index),
         .io_wait = trace_figure(trace, index, FIGURE_IO_WAIT) / 100,
         .gpu_mem_gb = trace_figure(trace, index, FIGURE_GPU_MEM_GB),
         .gpus_used = trace_figure(trace, index, FIGURE_GPUS_USED),
-        .active = course_active_share(&course),
+        .active = recording_active_share(&recording),
         .recorded_speed = workload->wishes[trace->jobs.items[index].gpu_model].speed,
-        .idle_known = course.idle.spans || workload_never_used(workload, index),
+        .idle_known = recording.idle.spans || workload_never_used(workload, index),
     };
 }

@@ -3,9 +3,9 @@
 #define ENGINE_WORKLOAD_WORKLOAD_H
 
 #include "cluster/cluster.h"
-#include "engine/workload/links.h"
-#include "engine/workload/progress.h"
 #include "engine/resource/stranded.h"
+#include "engine/workload/links.h"
+#include "engine/workload/recording.h"
 #include "fleetsim/policy.h"
 
 /* What one value of the trace's gpu_model column asks for. */
@@ -72,12 +72,12 @@ fsim_usage workload_usage(const struct workload *workload, size_t index);
 /* A job measured at exactly 0 was idle throughout. No other mean says when a GPU was idle. */
 bool workload_never_used(const struct workload *workload, size_t index);
 
-static inline struct course workload_course(const struct workload *workload, size_t index)
+static inline struct recorded_run workload_recording(const struct workload *workload, size_t index)
 {
     const struct job *job = &workload->trace->jobs.items[index];
     fsim_time length =
         workload->cut_overruns ? time_min(job->duration, job->time_limit) : job->duration;
-    return (struct course){length, trace_idle(workload->trace, index)};
+    return (struct recorded_run){length, trace_idle(workload->trace, index)};
 }
 
 /* The job's signal, from 0 to 1; NAN if it was not measured. */
