@@ -107,6 +107,21 @@ const char *json_text(const cJSON *parent, const char *key)
     return cJSON_GetStringValue(json_get(parent, key));
 }
 
+bool json_flag(const cJSON *parent, const char *key)
+{
+    return cJSON_IsTrue(json_get(parent, key));
+}
+
+text_list json_texts(struct arena *arena, const cJSON *parent, const char *key)
+{
+    text_list texts = {0};
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(parent, key))
+        if (cJSON_IsString(item))
+            PUSH(arena, texts, item->valuestring);
+    return texts;
+}
+
 const char *json_print(struct arena *arena, const cJSON *document)
 {
     char *text = guard_allocated(cJSON_Print(document));

@@ -26,6 +26,10 @@ cJSON *json_get(const cJSON *parent, const char *key);
 double json_number(const cJSON *parent, const char *key);
 const char *json_text(const cJSON *parent, const char *key);
 
+/* False, or empty, likewise. The texts are the document's. */
+bool json_flag(const cJSON *parent, const char *key);
+text_list json_texts(struct arena *arena, const cJSON *parent, const char *key);
+
 /* Indented, with no final line break. */
 const char *json_print(struct arena *arena, const cJSON *document);
 

@@ -157,6 +157,6 @@ void command_warn(const struct invocation *invocation, const text_list *warnings
 
 void command_warn_of(const struct invocation *invocation, const cJSON *document)
 {
-    text_list warnings = results_notes(invocation->arena, document, "warnings");
+    text_list warnings = json_texts(invocation->arena, document, "warnings");
     command_warn(invocation, &warnings);
 }

@@ -27,20 +27,22 @@ static const struct option_spec OPTIONS[] = {
     {0},
 };
 
-static bool write_results(struct arena *arena, struct output_folder *folder, const cJSON *results,
-                          const char *page, fsim_error *error)
+static bool write_results(struct arena *arena, struct output_folder *folder,
+                          const struct results *results, const char *page, fsim_error *error)
 {
     struct output *summary = output_folder_file(arena, folder, "summary.csv", error);
     return summary && summary_csv_write(arena, summary, results, error) &&
            mig_parted_write(arena, folder, results, error) &&
            output_folder_save(arena, folder, "results.json",
-                              arena_format(arena, "%s\n", json_print(arena, results)), error) &&
+                              arena_format(arena, "%s\n", json_print(arena, results->json)),
+                              error) &&
            output_folder_save(arena, folder, "report.html", page, error) &&
            output_folder_commit(folder, error);
 }
 
-static const cJSON *describe(struct invocation *invocation, const struct comparison *comparison,
-                             const target_list *targets, fsim_error *error)
+static const struct results *describe(struct invocation *invocation,
+                                      const struct comparison *comparison,
+                                      const target_list *targets, fsim_error *error)
 {
     cJSON *results = results_document(invocation->arena, comparison);
     const struct progress *progress = progress_begin(invocation, "Trying other loads");
@@ -48,11 +50,11 @@ static const cJSON *describe(struct invocation *invocation, const struct compari
                      headroom_add(invocation->arena, comparison, targets, progress, results, error);
     progress_end(progress);
     invocation->target_missed = headroom_all_miss(results);
-    return described ? results : NULL;
+    return described ? results_read(invocation->arena, results) : NULL;
 }
 
-static const cJSON *compare(struct invocation *invocation, const struct study *study,
-                            const struct policy_set *policy_set, fsim_error *error)
+static const struct results *compare(struct invocation *invocation, const struct study *study,
+                                     const struct policy_set *policy_set, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     target_list targets;
@@ -69,7 +71,8 @@ static const cJSON *compare(struct invocation *invocation, const struct study *s
     const struct comparison *comparison =
         compare_run(arena, study, policy_set, folder ? &recorder : NULL, progress, error);
     progress_end(progress);
-    const cJSON *results = comparison ? describe(invocation, comparison, &targets, error) : NULL;
+    const struct results *results =
+        comparison ? describe(invocation, comparison, &targets, error) : NULL;
     if (!results || !folder)
         return results;
     const char *page = report_of_comparison(arena, comparison, results, records,
@@ -77,13 +80,13 @@ static const cJSON *compare(struct invocation *invocation, const struct study *s
     return write_results(arena, folder, results, page, error) ? results : NULL;
 }
 
-static void print_results(const struct invocation *invocation, const cJSON *results)
+static void print_results(const struct invocation *invocation, const struct results *results)
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
     const char *folder = settings_text(given, "output");
     if (settings_switch(given, "json")) {
-        puts(json_print(arena, results));
+        puts(json_print(arena, results->json));
     } else if (settings_switch(given, "markdown")) {
         fputs(compare_markdown(arena, results, settings_text(given, "note")), stdout);
     } else {
@@ -108,10 +111,10 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (!study_load(arena, &invocation->operands, given, &study, error) ||
         !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return false;
-    const cJSON *results = compare(invocation, &study, &policy_set, error);
+    const struct results *results = compare(invocation, &study, &policy_set, error);
     if (!results)
         return false;
-    command_warn_of(invocation, results);
+    command_warn(invocation, &results->about->warnings);
     print_results(invocation, results);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 /* Sums of many terms leave this much where there is nothing. */
@@ -63,6 +64,17 @@ struct number_text quantity_text(enum unit unit, double value)
     default:
         return amount_text(value);
     }
+}
+
+const char *quantity_of(struct arena *arena, enum unit unit, double value, const char *noun)
+{
+    struct number_text amount = quantity_text(unit, value);
+    return arena_format(arena, "%s %s%s", amount.text, noun, strcmp(amount.text, "1") ? "s" : "");
+}
+
+const char *quantity_hours(struct arena *arena, double hours, const char *unit)
+{
+    return quantity_of(arena, UNIT_AMOUNT, hours, arena_format(arena, "%s-hour", unit));
 }
 
 struct number_text quantity_at(enum unit unit, const cJSON *object, const char *path)

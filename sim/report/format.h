@@ -10,6 +10,12 @@
  * where it is small, and a date is in UTC. */
 struct number_text quantity_text(enum unit unit, double value);
 
+/* With a noun that takes an "s" unless the text is "1", as in "1 job" and "1.5 GPU-hours". */
+const char *quantity_of(struct arena *arena, enum unit unit, double value, const char *noun);
+
+/* As "12 GPU-hours", where `unit` is "GPU". */
+const char *quantity_hours(struct arena *arena, double hours, const char *unit);
+
 enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
 
 /* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */

@@ -1,7 +1,5 @@
 #include "report/labels.h"
 
-#include <string.h>
-
 const struct cause CAUSES[LEDGER_ROWS] = {
     [LEDGER_BUSY] = {"Busy", "None needed: this is the work."},
     [LEDGER_IDLE_INTERACTIVE] = {"Idle interactive sessions",
@@ -57,10 +55,4 @@ double causes_waste(const double *rows)
     for (int row = 0; row < ALLOCATED_ROWS; row++)
         waste += CAUSES[row].waste ? rows[row] : 0;
     return waste;
-}
-
-const char *causes_unit(const cJSON *document)
-{
-    const char *format = json_text(json_get(document, "trace"), "format");
-    return format && !strcmp(format, "swf") ? "processor" : "GPU";
 }

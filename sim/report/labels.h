@@ -2,7 +2,6 @@
 #ifndef REPORT_LABELS_H
 #define REPORT_LABELS_H
 
-#include "base/json.h"
 #include "metrics/ledger.h"
 
 struct cause {
@@ -20,8 +19,5 @@ struct wait_cause {
 extern const struct wait_cause WAIT_CAUSES[REASON_COUNT];
 
 double causes_waste(const double *rows);
-
-/* "GPU", or "processor" for an SWF log. `document` has a `trace`. */
-const char *causes_unit(const cJSON *document);
 
 #endif

@@ -4,9 +4,9 @@
 #include "base/folder.h"
 #include "base/json_reader.h"
 #include "report/explain/job_rows.h"
-#include "report/labels.h"
 #include "study/results/envelope.h"
 #include "study/results/figures.h"
+#include "study/results/preamble.h"
 #include "study/results/results.h"
 #include "traces/table/cell.h"
 
@@ -162,7 +162,7 @@ const cJSON *explain_read(struct arena *arena, const char *folder, const char *j
         return NULL;
     cJSON *story = document_create(arena, STORY_FORMAT);
     json_add_text(story, "job_id", job);
-    json_add_text(story, "unit", causes_unit(results));
+    json_add_text(story, "unit", preamble_read(arena, results)->unit);
     json_add_text(story, "signal", json_text(json_get(results, "trace"), "signal"));
     json_add_bool(story, "synthetic", cJSON_IsTrue(figure_at(results, "trace.synthetic")));
     json_add_bool(story, "unix_time", cJSON_IsTrue(figure_at(results, "window.unix_time")));

@@ -1,20 +1,17 @@
 #include "report/files/mig_parted.h"
 
-#include "study/results/results.h"
-
-char *mig_parted_text(struct arena *arena, const cJSON *policy)
+char *mig_parted_text(struct arena *arena, const struct policy_result *policy)
 {
-    text_list lines = results_notes(arena, json_get(policy, "deployment"), "mig-parted");
+    text_list lines = policy_lines(policy, "mig-parted");
     return lines.count ? arena_format(arena, "%s\n", text_join(arena, &lines, "\n")) : NULL;
 }
 
-bool mig_parted_write(struct arena *arena, const struct output_folder *folder, const cJSON *results,
-                      fsim_error *error)
+bool mig_parted_write(struct arena *arena, const struct output_folder *folder,
+                      const struct results *results, fsim_error *error)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies")) {
+    EACH_POLICY (results, policy) {
         const char *text = mig_parted_text(arena, policy);
-        const char *name = arena_format(arena, "%s/mig-parted.yaml", json_text(policy, "label"));
+        const char *name = arena_format(arena, "%s/mig-parted.yaml", policy->label);
         if (text && !output_folder_save(arena, folder, name, text, error))
             return false;
     }

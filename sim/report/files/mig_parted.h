@@ -2,14 +2,14 @@
 #ifndef REPORT_FILES_MIG_PARTED_H
 #define REPORT_FILES_MIG_PARTED_H
 
-#include "base/json.h"
 #include "base/output_folder.h"
+#include "study/results/typed.h"
 
-/* NULL if that part of the results carves nothing. */
-char *mig_parted_text(struct arena *arena, const cJSON *policy);
+/* NULL if the policy carves nothing. */
+char *mig_parted_text(struct arena *arena, const struct policy_result *policy);
 
 /* LABEL/mig-parted.yaml, for each policy that has one. */
-bool mig_parted_write(struct arena *arena, const struct output_folder *folder, const cJSON *results,
-                      fsim_error *error);
+bool mig_parted_write(struct arena *arena, const struct output_folder *folder,
+                      const struct results *results, fsim_error *error);
 
 #endif

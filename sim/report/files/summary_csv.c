@@ -1,7 +1,5 @@
 #include "report/files/summary_csv.h"
 
-#include "study/results/figure_table.h"
-
 static void add_paths(struct arena *arena, text_list *paths, const char *parent,
                       const char *const *names, int count)
 {
@@ -25,7 +23,7 @@ text_list summary_paths(struct arena *arena)
     return paths;
 }
 
-bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *results,
+bool summary_csv_write(struct arena *arena, struct output *output, const struct results *results,
                        fsim_error *error)
 {
     struct csv_writer *writer = csv_writer_create(arena, output);
@@ -34,18 +32,17 @@ bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *
     for (size_t i = 0; i < paths.count; i++)
         csv_put_text(writer, paths.items[i]);
     csv_put_row(writer, (const char *const[]){"validation.verdict", "stack", NULL});
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies")) {
-        csv_put_text(writer, json_text(policy, "label"));
+    EACH_POLICY (results, policy) {
+        csv_put_text(writer, policy->label);
         for (size_t i = 0; i < paths.count; i++) {
-            const cJSON *item = figure_at(policy, paths.items[i]);
+            const cJSON *item = figure_at(policy->json, paths.items[i]);
             if (cJSON_IsNumber(item))
                 csv_put_number(writer, item->valuedouble);
             else
                 csv_put_text(writer, cJSON_GetStringValue(item));
         }
-        csv_put_text(writer, json_text(json_get(results, "validation"), "verdict"));
-        csv_put_row(writer, (const char *const[]){json_text(policy, "stack"), NULL});
+        csv_put_text(writer, results->about->validation.verdict);
+        csv_put_row(writer, (const char *const[]){policy->stack, NULL});
     }
     return csv_writer_close(writer, error);
 }

@@ -3,13 +3,13 @@
 #define REPORT_FILES_SUMMARY_CSV_H
 
 #include "base/csv_writer.h"
-#include "base/json.h"
+#include "study/results/typed.h"
 
 /* The dotted paths of the figures that it has a column for. */
 text_list summary_paths(struct arena *arena);
 
 /* Closes the output. */
-bool summary_csv_write(struct arena *arena, struct output *output, const cJSON *results,
+bool summary_csv_write(struct arena *arena, struct output *output, const struct results *results,
                        fsim_error *error);
 
 #endif

@@ -90,11 +90,11 @@ static bool is_deserted(const struct ranking *ranking)
 static void put_answer(const struct report *report, const struct answer *answer)
 {
     struct html *page = report->page;
-    int warnings = cJSON_GetArraySize(json_get(report->document, "warnings"));
+    size_t warnings = report->about->warnings.count;
     html_put(page, "<p class=\"note\">%s", answer->setting);
     if (warnings)
         html_put(page, " <a href=\"#trust\">Read the %s first.</a>",
-                 warnings > 1 ? arena_format(report->arena, "%d warnings", warnings) : "warning");
+                 warnings > 1 ? arena_format(report->arena, "%zu warnings", warnings) : "warning");
     html_put(page, "</p>\n");
     if (report->origin.note)
         html_put(page, "<p class=\"banner\">%s</p>\n", report->origin.note);
@@ -109,16 +109,17 @@ static void put_answer(const struct report *report, const struct answer *answer)
     html_put(page, "</dl>\n");
 }
 
-static struct report report_begin(struct arena *arena, const cJSON *document,
+static struct report report_begin(struct arena *arena, const struct preamble *about,
                                   struct report_origin origin)
 {
     struct html *page = NEW(arena, struct html);
-    const char *unit = causes_unit(document);
     page->arena = arena;
-    return (struct report){arena,    page,
-                           document, json_get(document, "use"),
-                           unit,     arena_format(arena, "%s-hours", unit),
-                           origin};
+    return (struct report){arena,
+                           page,
+                           about,
+                           .unit = about->unit,
+                           .hours = arena_format(arena, "%s-hours", about->unit),
+                           .origin = origin};
 }
 
 static void gather_policies(struct report *report, const struct records *records)
@@ -142,15 +143,14 @@ static const cJSON *recorded_use(struct arena *arena, const struct study *study)
 }
 
 const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
-                                 const cJSON *results, const struct records *records,
+                                 const struct results *results, const struct records *records,
                                  struct report_origin origin)
 {
-
-    struct report report = report_begin(arena, results, origin);
+    struct report report = report_begin(arena, results->about, origin);
     report.comparison = comparison;
-    report.results = results_read(arena, results);
-    report.ranking = ranking_make(arena, report.results);
-    struct answer answer = answer_of_comparison(arena, report.results);
+    report.results = results;
+    report.ranking = ranking_make(arena, results);
+    struct answer answer = answer_of_comparison(arena, results);
     report.use = recorded_use(arena, comparison->study);
     gather_policies(&report, records);
     put_answer(&report, &answer);
@@ -175,7 +175,9 @@ const char *report_of_inspection(struct arena *arena, const cJSON *document,
                                  struct report_origin origin)
 {
     struct answer answer = answer_of_inspection(arena, document);
-    struct report report = report_begin(arena, document, origin);
+    struct report report = report_begin(arena, preamble_read(arena, document), origin);
+    report.document = document;
+    report.use = json_get(document, "use");
     put_answer(&report, &answer);
     html_section(report.page, "outcomes", "How the jobs ended", "Outcomes");
     section_outcomes(&report);

@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_REPORT_H
 #define REPORT_HTML_REPORT_H
 
-#include "base/json.h"
 #include "report/output_files.h"
+#include "study/results/typed.h"
 
 struct report_origin {
     const char *command; /* that repeats it, as a shell reads it */
@@ -11,7 +11,7 @@ struct report_origin {
 };
 
 const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
-                                 const cJSON *results, const struct records *records,
+                                 const struct results *results, const struct records *records,
                                  struct report_origin origin);
 
 /* From the document of `inspect`. */

@@ -2,15 +2,13 @@
 #include "report/delta.h"
 #include "report/summary/writer.h"
 #include "study/results/target.h"
-#include "study/validate/validate.h"
 
 #include <string.h>
 
 static const char SURE[] = "How sure";
 
-const char *answer_validation_verdict(const cJSON *check)
+const char *answer_validation_verdict(const char *verdict)
 {
-    const char *verdict = json_text(check, "verdict");
     if (!strcmp(verdict, "trusted"))
         return "The replay matches the record, overall and by group.";
     if (!strcmp(verdict, "rough"))
@@ -23,7 +21,7 @@ const char *answer_validation_verdict(const cJSON *check)
 static void say_chance(struct answer_writer *writer)
 {
     const struct ranking *ranking = &writer->ranking;
-    double replicas = writer->results->replicas;
+    double replicas = writer->about->replicas;
     if (ranking->leaders.count == 1 && ranking_gains(ranking->leaders.items[0])) {
         const struct policy_result *leader = ranking->leaders.items[0];
         double cut = -leader->changes[HEADLINE_WAIT_MEAN].difference;
@@ -63,17 +61,17 @@ static void say_freed_range(struct answer_writer *writer)
 
 static void say_validation(struct answer_writer *writer)
 {
-    const cJSON *check = json_get(writer->document, "validation");
-    if (!check) {
+    const struct validation_result *check = &writer->about->validation;
+    if (!check->verdict) {
         answer_say(writer, SURE, "The replay was not checked against recorded waits.");
         return;
     }
     answer_say(writer, SURE, "The baseline's mean wait is %s, against %s recorded. %s",
-               quantity_at(UNIT_DURATION, check, "simulated.wait.mean").text,
-               quantity_at(UNIT_DURATION, check, "recorded.wait.mean").text,
-               answer_validation_verdict(check));
-    if (validation_caution(writer->arena, check))
-        PUSH(writer->arena, writer->answer.cautions, validation_caution(writer->arena, check));
+               quantity_text(UNIT_DURATION, check->simulated.figures[HEADLINE_WAIT_MEAN]).text,
+               quantity_text(UNIT_DURATION, check->recorded.figures[HEADLINE_WAIT_MEAN]).text,
+               answer_validation_verdict(check->verdict));
+    if (check->caution)
+        PUSH(writer->arena, writer->answer.cautions, check->caution);
 }
 
 void answer_caveats(struct answer_writer *writer)
@@ -84,17 +82,16 @@ void answer_caveats(struct answer_writer *writer)
     say_validation(writer);
     say_freed_range(writer);
     if (unserved > 0)
-        answer_say(writer, SURE,
-                   "The baseline itself leaves %s of the jobs (%s %s-hours) unserved.",
-                   quantity_text(UNIT_COUNT, unserved).text,
-                   headline_text(baseline, HEADLINE_UNSERVED).text, writer->unit);
+        answer_say(
+            writer, SURE, "The baseline itself leaves %s of the jobs (%s) unserved.",
+            quantity_text(UNIT_COUNT, unserved).text,
+            quantity_hours(writer->arena, baseline->figures[HEADLINE_UNSERVED], writer->unit));
     if (baseline->unserved_share > MOST_UNSERVED)
         text_note(writer->arena, &writer->answer.cautions,
                   "The baseline leaves %s of the work unserved, and the waits leave that work out.",
                   quantity_text(UNIT_SHARE, baseline->unserved_share).text);
-    if (cJSON_IsTrue(json_get(writer->document, "baseline_guessed")))
+    if (writer->about->baseline_guessed)
         answer_say(writer, SURE, "The baseline is %s, since the site's own policy was not given.",
-                   json_get(writer->document, "baseline_fit") ? "a guess, fitted to those waits"
-                                                              : "a guess");
+                   writer->about->baseline_fitted ? "a guess, fitted to those waits" : "a guess");
     answer_coverage(writer, SURE);
 }

@@ -87,7 +87,7 @@ static const char *finding_of(const struct answer_writer *writer)
     if (writer->results->policies.count == 1)
         return arena_format(arena, "Under %s, jobs wait %s on average", baseline,
                             headline_text(ranking->baseline, HEADLINE_WAIT_MEAN).text);
-    if (writer->results->replicas == 0)
+    if (writer->about->replicas == 0)
         return "One replay cannot rank these policies";
     return arena_format(arena, "No %spolicy here %sclearly shortens the wait of %s%s",
                         ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
@@ -98,8 +98,8 @@ static const char *finding_of(const struct answer_writer *writer)
 /* A headline gets quoted alone, so it carries its own doubt. */
 const char *answer_headline(const struct answer_writer *writer)
 {
-    const char *verdict = json_text(json_get(writer->document, "validation"), "verdict");
-    bool is_alone = writer->ranking.has_target && writer->results->replicas == 0;
+    const char *verdict = writer->about->validation.verdict;
+    bool is_alone = writer->ranking.has_target && writer->about->replicas == 0;
     return arena_format(
         writer->arena, "%s%s%s", finding_of(writer), is_alone ? ", in one replay" : "",
         verdict && !strcmp(verdict, "untrusted") ? ", on an untrusted baseline" : "");
@@ -124,8 +124,8 @@ static void say_leader(struct answer_writer *writer, const struct policy_result 
                from_to(writer, policy, HEADLINE_WAIT_P95));
     double freed = causes_waste(baseline->ledger) - causes_waste(policy->ledger);
     if (freed > NOTABLE * baseline->installed_gpu_hours)
-        answer_say(writer, CHANGE, "It holds %s fewer GPU-hours idle.",
-                   quantity_text(UNIT_AMOUNT, freed).text);
+        answer_say(writer, CHANGE, "It holds %s idle.",
+                   quantity_of(writer->arena, UNIT_AMOUNT, freed, "fewer GPU-hour"));
 }
 
 static const char *with_figures(const struct answer_writer *writer,
@@ -173,7 +173,7 @@ void answer_changes(struct answer_writer *writer)
     const policy_list *leaders = &ranking->leaders;
     if (ranking->has_target)
         answer_say(writer, CHANGE, "The target is %s, and %s %s it.",
-                   targets_text(writer->arena, writer->document),
+                   targets_text(writer->arena, writer->about),
                    answer_label(writer->arena, ranking->baseline),
                    ranking->needs_change ? "misses" : "meets");
     if (!leaders->count)

@@ -74,13 +74,12 @@ static void say_teams(struct answer_writer *writer, const struct policy_result *
                    *team->name ? arena_format(writer->arena, "“%s”", team->name)
                                : "the jobs with no team",
                    quantity_text(UNIT_DURATION, team->wait_change.difference).text);
-    else if (teams > 1 && writer->results->replicas > 0)
+    else if (teams > 1 && writer->about->replicas > 0)
         answer_say(writer, TOPIC, "No team waits clearly longer on average.");
 }
 
 void answer_price(struct answer_writer *writer, const struct policy_result *policy)
 {
-
     figure_list costs = figure_costs(writer->arena, &writer->results->modules);
     text_list prices = answer_costs(writer->arena, &costs, policy, writer->ranking.baseline);
     list_longest_wait(writer, policy, &prices);

@@ -47,7 +47,8 @@ static void say_idle(struct answer_writer *writer)
 
 struct answer answer_of_inspection(struct arena *arena, const cJSON *document)
 {
-    struct answer_writer writer = answer_begin(arena, document);
+    struct answer_writer writer = answer_begin(arena, preamble_read(arena, document));
+    writer.document = document;
     double busy = figure_number(document, "use.overall.busy");
     bool whole = figure_number(document, "use.overall.coverage") >= 0.9995;
     writer.answer.headline =
@@ -57,11 +58,13 @@ struct answer answer_of_inspection(struct arena *arena, const cJSON *document)
                                  : arena_format(arena, ", and kept %s of %s busy",
                                                 quantity_text(UNIT_SHARE, busy).text,
                                                 whole ? "them" : "the measured ones"));
-    writer.answer.setting =
-        arena_format(arena, "%s jobs as they were recorded, %s. Nothing was replayed.",
-                     text_at(&writer, UNIT_COUNT, "use.overall.jobs").text,
-                     answer_period(arena, json_get(document, "load"),
-                                   cJSON_IsTrue(figure_at(document, "load.unix_time"))));
+    writer.answer.setting = arena_format(
+        arena, "%s jobs as they were recorded, %s. Nothing was replayed.",
+        text_at(&writer, UNIT_COUNT, "use.overall.jobs").text,
+        answer_period(arena,
+                      (struct window_result){
+                          figure_number(document, "load.from"), figure_number(document, "load.to"),
+                          .has_dates = cJSON_IsTrue(figure_at(document, "load.unix_time"))}));
     say_load(&writer);
     say_idle(&writer);
     answer_say(&writer, "What to change",

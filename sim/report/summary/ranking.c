@@ -104,7 +104,7 @@ static void file_policy(struct arena *arena, struct ranking *ranking,
 
 struct ranking ranking_make(struct arena *arena, const struct results *results)
 {
-    struct ranking ranking = {results->policies.items, results->has_targets};
+    struct ranking ranking = {results->policies.items, results->about->targets.count > 0};
     ranking.needs_change = ranking.has_target && !ranking.baseline->headroom.met;
     policy_list useful = {0};
     const struct policy_result *best = NULL;

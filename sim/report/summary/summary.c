@@ -1,7 +1,6 @@
 #include "report/delta.h"
 #include "report/labels.h"
 #include "report/summary/writer.h"
-#include "study/results/figures.h"
 
 static const char NOW[] = "As things stand";
 static const char BEYOND[] = "Beyond scheduling";
@@ -87,24 +86,23 @@ static void say_beyond(struct answer_writer *writer, const double *ledger)
 
 static const char *setting_of(const struct answer_writer *writer)
 {
-    const cJSON *results = writer->document;
+    const struct preamble *about = writer->about;
     double in_window = writer->ranking.baseline->jobs[COUNT_TOTAL];
-    return arena_format(
-        writer->arena, "A replay of %s jobs on %s %ss%s%s %s.",
-        quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
-        quantity_at(UNIT_COUNT, results, "cluster.gpus").text, writer->unit,
-        cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred from the trace)" : "",
-        in_window < figure_number(results, "trace.replayed_jobs")
-            ? arena_format(writer->arena, ". The figures cover the window, with %s of them,",
-                           quantity_text(UNIT_COUNT, in_window).text)
-            : ",",
-        answer_period(writer->arena, json_get(results, "window"),
-                      cJSON_IsTrue(figure_at(results, "window.unix_time"))));
+    return arena_format(writer->arena, "A replay of %s on %s%s%s %s.",
+                        quantity_of(writer->arena, UNIT_COUNT, about->trace.replayed_jobs, "job"),
+                        quantity_of(writer->arena, UNIT_COUNT, about->cluster.gpus, about->unit),
+                        about->cluster.inferred ? " (inferred from the trace)" : "",
+                        in_window < about->trace.replayed_jobs
+                            ? arena_format(writer->arena,
+                                           ". The figures cover the window, with %s of them,",
+                                           quantity_text(UNIT_COUNT, in_window).text)
+                            : ",",
+                        answer_period(writer->arena, about->window));
 }
 
 struct answer answer_of_comparison(struct arena *arena, const struct results *results)
 {
-    struct answer_writer writer = answer_begin(arena, results->json);
+    struct answer_writer writer = answer_begin(arena, results->about);
     writer.results = results;
     writer.ranking = ranking_make(arena, results);
     const double *ledger = writer.ranking.baseline->ledger;

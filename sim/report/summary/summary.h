@@ -25,7 +25,7 @@ struct answer answer_of_inspection(struct arena *arena, const cJSON *document);
 text_list answer_costs(struct arena *arena, const figure_list *figures,
                        const struct policy_result *policy, const struct policy_result *baseline);
 
-/* A sentence on the `validation` of results.json. */
-const char *answer_validation_verdict(const cJSON *check);
+/* A sentence on the baseline's match with the record. */
+const char *answer_validation_verdict(const char *verdict);
 
 #endif

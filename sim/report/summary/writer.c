@@ -1,8 +1,5 @@
 #include "report/summary/writer.h"
 
-#include "report/labels.h"
-#include "study/results/figures.h"
-
 #include <string.h>
 
 /* A table has no place to say that a column was made up, but its name often does. */
@@ -18,15 +15,14 @@ static void caution_by_name(struct answer_writer *writer, const char *path)
                       name, WORDS[i]);
 }
 
-struct answer_writer answer_begin(struct arena *arena, const cJSON *document)
+struct answer_writer answer_begin(struct arena *arena, const struct preamble *about)
 {
-    struct answer_writer writer = {arena, document, causes_unit(document)};
-    if (cJSON_IsTrue(figure_at(document, "trace.synthetic")))
+    struct answer_writer writer = {arena, about, about->unit};
+    if (about->trace.synthetic)
         text_note(arena, &writer.answer.cautions,
                   "This trace is synthetic. Nothing here was measured on a real cluster.");
-    const cJSON *input;
-    cJSON_ArrayForEach (input, json_get(document, "inputs"))
-        caution_by_name(&writer, json_text(input, "path"));
+    for (size_t i = 0; i < about->inputs.count; i++)
+        caution_by_name(&writer, about->inputs.items[i].path);
     return writer;
 }
 
@@ -46,11 +42,11 @@ void answer_say(struct answer_writer *writer, const char *topic, const char *for
     va_end(arguments);
 }
 
-const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates)
+const char *answer_period(struct arena *arena, struct window_result window)
 {
-    double from = json_number(span, "from");
-    double to = json_number(span, "to");
-    if (has_dates && to - from >= time_in_seconds(2 * FSIM_DAY))
+    double from = window.from;
+    double to = window.to;
+    if (window.has_dates && to - from >= time_in_seconds(2 * FSIM_DAY))
         return arena_format(arena, "from %s to %s", quantity_text(UNIT_DATE, from).text,
                             quantity_text(UNIT_DATE, to).text);
     if (to - from >= time_in_seconds(10 * FSIM_DAY))
@@ -65,11 +61,10 @@ const char *answer_label(struct arena *arena, const struct policy_result *policy
 
 void answer_coverage(struct answer_writer *writer, const char *topic)
 {
-    const cJSON *trace = json_get(writer->document, "trace");
-    double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
+    double coverage = writer->about->trace.coverage;
     if (!(coverage > 0))
         return;
-    bool is_util = strcmp(json_text(trace, "signal"), "sm_active") != 0;
+    bool is_util = strcmp(writer->about->trace.signal, "sm_active") != 0;
     answer_say(writer, topic, "“Busy” is %s, known for %s of the GPU-hours%s.",
                is_util ? "GPU-Util" : "SM activity", quantity_text(UNIT_SHARE, coverage).text,
                is_util ? "; it counts any running kernel as full use" : "");

@@ -10,22 +10,23 @@
 
 struct answer_writer {
     struct arena *arena;
-    const cJSON *document;
+    const struct preamble *about;
     const char *unit;
+    const cJSON *document;         /* of an inspection */
     const struct results *results; /* of a comparison, as is the ranking */
     struct ranking ranking;
     struct answer answer;
 };
 
 /* With the cautions that the inputs call for. */
-struct answer_writer answer_begin(struct arena *arena, const cJSON *document);
+struct answer_writer answer_begin(struct arena *arena, const struct preamble *about);
 
 /* Adds a sentence under `topic`. */
 void answer_say(struct answer_writer *writer, const char *topic, const char *format, ...)
     FSIM_PRINTF(3, 4);
 
-/* As "28.0 d", or as "2023-02-07 to 2023-06-01". `span` has `from` and `to`. */
-const char *answer_period(struct arena *arena, const cJSON *span, bool has_dates);
+/* As "28.0 d", or as "2023-02-07 to 2023-06-01". */
+const char *answer_period(struct arena *arena, struct window_result window);
 
 /* A policy's label in quotation marks, since it may be any word. */
 const char *answer_label(struct arena *arena, const struct policy_result *policy);

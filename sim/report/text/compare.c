@@ -18,6 +18,7 @@ enum { MOST_TEAMS_SHOWN = 12 };
 struct page {
     struct arena *arena;
     const struct results *results;
+    const struct preamble *about;
     text_buffer out;
 };
 
@@ -28,41 +29,44 @@ static void new_section(struct page *page)
 
 static const char *dropped_rows(const struct page *page)
 {
-    double dropped = 0;
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, figure_at(page->results->json, "trace.dropped"))
-        dropped += cause->valuedouble;
-    return dropped > 0
-               ? arena_format(page->arena, " (%s more row%s dropped: see 'fleetsim inspect')",
-                              number_grouped(dropped, 0).text, dropped == 1 ? "" : "s")
-               : "";
+    double dropped = page->about->trace.dropped_rows;
+    return dropped > 0 ? arena_format(page->arena, " (%s dropped: see 'fleetsim inspect')",
+                                      quantity_of(page->arena, UNIT_COUNT, dropped, "more row"))
+                       : "";
 }
 
 static void describe_inputs(struct page *page)
 {
-    const cJSON *results = page->results->json;
+    const struct preamble *about = page->about;
     double in_window = page->results->policies.items->jobs[COUNT_TOTAL];
-    double length = figure_number(results, "window.to") - figure_number(results, "window.from");
-    TEXT_SAY(page, "", "%s %sjobs%s on %s %ss%s%s %s.",
-             quantity_at(UNIT_COUNT, results, "trace.replayed_jobs").text,
-             cJSON_IsTrue(figure_at(results, "trace.synthetic")) ? "synthetic " : "",
-             dropped_rows(page), quantity_at(UNIT_COUNT, results, "cluster.gpus").text,
-             causes_unit(results),
-             cJSON_IsTrue(figure_at(results, "cluster.inferred")) ? " (inferred)" : "",
-             in_window < figure_number(results, "trace.replayed_jobs")
+    TEXT_SAY(page, "", "%s%s on %s%s%s %s.",
+             quantity_of(page->arena, UNIT_COUNT, about->trace.replayed_jobs,
+                         about->trace.synthetic ? "synthetic job" : "job"),
+             dropped_rows(page),
+             quantity_of(page->arena, UNIT_COUNT, about->cluster.gpus, about->unit),
+             about->cluster.inferred ? " (inferred)" : "",
+             in_window < about->trace.replayed_jobs
                  ? arena_format(page->arena, "; %s of them in the window of",
                                 number_grouped(in_window, 0).text)
                  : ", over",
-             duration_rounded(length).text);
+             duration_rounded(about->window.to - about->window.from).text);
 }
 
-static const char *other_signals(const struct page *page, const cJSON *trace)
+static double mean_of(const struct trace_result *trace, const char *signal)
+{
+    for (size_t i = 0; i < trace->signals.count; i++)
+        if (!strcmp(trace->signals.items[i].name, signal))
+            return trace->signals.items[i].mean;
+    return NAN;
+}
+
+static const char *other_signals(const struct page *page, const struct trace_result *trace)
 {
     static const char *const NAMES[] = {"sm_active",     "gpu_util", "mem_bw",
                                         "tensor_active", "mfu",      "gpu_mem_gb"};
     text_list means = {0};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        double mean = json_number(json_get(json_get(trace, "signals"), NAMES[i]), "mean");
+        double mean = mean_of(trace, NAMES[i]);
         if (!isnan(mean))
             PUSH(page->arena, means,
                  arena_format(page->arena, "%s %.0f%s", NAMES[i], mean,
@@ -73,11 +77,10 @@ static const char *other_signals(const struct page *page, const cJSON *trace)
 
 static void describe_signals(struct page *page)
 {
-    const cJSON *trace = json_get(page->results->json, "trace");
-    double coverage = json_number(trace, "measured_gpu_hours") / json_number(trace, "gpu_hours");
-    if (coverage > 0)
-        TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.",
-                 json_text(trace, "signal"), floor(1000 * coverage + 1e-6) / 10);
+    const struct trace_result *trace = &page->about->trace;
+    if (trace->coverage > 0)
+        TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.", trace->signal,
+                 floor(1000 * trace->coverage + 1e-6) / 10);
     else
         TEXT_SAY(page, "", "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
     const char *others = other_signals(page, trace);
@@ -175,7 +178,6 @@ static void show_prices(struct page *page)
     text_table_headings(table, "its price|evictions|lost GPU-h|interrupted|slowed jobs|longest "
                                "wait|who loses most");
     EACH_POLICY (page->results, policy) {
-
         text_table_cell(table, "%s", policy->label);
         text_table_number(table, policy->jobs[COUNT_EVICTIONS], 0);
         text_table_cell(table, "%s", headline_text(policy, HEADLINE_LOST).text);
@@ -190,7 +192,6 @@ static void show_prices(struct page *page)
 /* The table has no room for what the modules call costs. */
 static void show_module_costs(struct page *page)
 {
-
     int shown = 0;
     EACH_POLICY (page->results, policy) {
         text_list costs = answer_costs(page->arena, &page->results->modules, policy, NULL);
@@ -252,26 +253,26 @@ static void state_answer(struct page *page)
     new_section(page);
 }
 
-const char *compare_text(struct arena *arena, const cJSON *results)
+const char *compare_text(struct arena *arena, const struct results *results)
 {
-    struct page page = {arena, results_read(arena, results)};
+    struct page page = {arena, results, results->about};
     state_answer(&page);
     describe_inputs(&page);
     TEXT_SAY(&page, "", "The baseline is %s.",
-             ranking_foldable(arena, page.results->policies.items->brief_stack));
+             ranking_foldable(arena, results->policies.items->brief_stack));
     describe_signals(&page);
     new_section(&page);
     show_headlines(&page);
-    if (json_get(results, "validation"))
-        text_paragraph(arena, &page.out, "", validate_line(arena, results));
+    if (results->about->validation.verdict)
+        text_paragraph(arena, &page.out, "", validate_line(arena, results->json));
     new_section(&page);
     show_prices(&page);
     show_module_costs(&page);
-    EACH_POLICY (page.results, policy)
+    EACH_POLICY (results, policy)
         if (show_shares(&page, policy))
             break;
     new_section(&page);
-    text_append(arena, &page.out, "%s", purchases_text(arena, page.results));
-    compare_notes(arena, page.results, &page.out);
+    text_append(arena, &page.out, "%s", purchases_text(arena, results));
+    compare_notes(arena, results, &page.out);
     return page.out.items;
 }

@@ -2,8 +2,8 @@
 #ifndef REPORT_TEXT_COMPARE_H
 #define REPORT_TEXT_COMPARE_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
-const char *compare_text(struct arena *arena, const cJSON *results);
+const char *compare_text(struct arena *arena, const struct results *results);
 
 #endif

@@ -1,10 +1,7 @@
 #include "report/text/compare_markdown.h"
 
 #include "report/delta.h"
-#include "report/labels.h"
 #include "report/summary/summary.h"
-
-#include "study/results/results.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -67,7 +64,7 @@ static const char *change_in_wait(const struct markdown *page, const struct poli
 {
     struct versus_text versus =
         versus_text(page->arena, policy->changes[HEADLINE_WAIT_MEAN], UNIT_DURATION);
-    bool judged = page->results->replicas > 0 && versus.difference != 0;
+    bool judged = page->results->about->replicas > 0 && versus.difference != 0;
     if (policy->is_baseline)
         return "baseline";
     if (policy->incomplete)
@@ -104,7 +101,7 @@ static void put_policies(struct markdown *page)
     put(page,
         "\n| Policy | Allocated | Busy | Fragmented | Mean wait | Change | p95 wait | Longest wait "
         "| Evictions | Interrupted | Unserved ",
-        causes_unit(page->results->json), "-hours |");
+        page->results->about->unit, "-hours |");
     for (size_t i = 0; i < page->costs.count; i++)
         put(page, " ", page->costs.items[i].label, " |");
     put(page, "\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|", "", "");
@@ -117,26 +114,26 @@ static void put_policies(struct markdown *page)
 
 static void put_notes(struct markdown *page)
 {
-    text_list warnings = results_notes(page->arena, page->results->json, "warnings");
-    text_list assumptions = results_notes(page->arena, page->results->json, "assumptions");
+    const struct preamble *about = page->results->about;
     text_append(page->arena, &page->out,
                 "\n<details><summary>Warnings (%zu) and assumptions (%zu)</summary>\n\n",
-                warnings.count, assumptions.count);
-    for (size_t i = 0; i < warnings.count; i++)
-        put(page, "- **Warning:** ", warnings.items[i], "\n");
-    for (size_t i = 0; i < assumptions.count; i++)
-        put(page, "- Assumed: ", assumptions.items[i], "\n");
-    const cJSON *skipped;
-    cJSON_ArrayForEach (skipped, json_get(page->results->json, "skipped"))
+                about->warnings.count, about->assumptions.count);
+    for (size_t i = 0; i < about->warnings.count; i++)
+        put(page, "- **Warning:** ", about->warnings.items[i], "\n");
+    for (size_t i = 0; i < about->assumptions.count; i++)
+        put(page, "- Assumed: ", about->assumptions.items[i], "\n");
+    for (size_t i = 0; i < about->skipped.count; i++)
         put(page, "- Skipped ",
-            arena_format(page->arena, "%s: %s.", skipped->string, skipped->valuestring), "\n");
+            arena_format(page->arena, "%s: %s.", about->skipped.items[i].subject,
+                         about->skipped.items[i].text),
+            "\n");
     put(page, "", "", "\n</details>\n");
 }
 
-const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note)
+const char *compare_markdown(struct arena *arena, const struct results *results, const char *note)
 {
-    struct markdown page = {arena, results_read(arena, results)};
-    versus_add_columns(arena, page.results, &page.results->modules, &page.costs);
+    struct markdown page = {arena, results};
+    versus_add_columns(arena, results, &results->modules, &page.costs);
     put_answer(&page, note);
     put_policies(&page);
     put_notes(&page);

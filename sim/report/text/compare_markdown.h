@@ -2,9 +2,9 @@
 #ifndef REPORT_TEXT_COMPARE_MARKDOWN_H
 #define REPORT_TEXT_COMPARE_MARKDOWN_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
 /* `note` is the user's own caution, or NULL. */
-const char *compare_markdown(struct arena *arena, const cJSON *results, const char *note);
+const char *compare_markdown(struct arena *arena, const struct results *results, const char *note);
 
 #endif

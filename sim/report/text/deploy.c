@@ -3,75 +3,68 @@
 #include "base/names.h"
 #include "report/text/table.h"
 
-#include <string.h>
-
-static struct names *set_of(struct arena *arena, const cJSON *lines)
+static struct names *set_of(struct arena *arena, const text_list *lines)
 {
     struct names *set = names_create(arena);
-    const cJSON *line;
-    cJSON_ArrayForEach (line, lines)
-        names_add(set, line->valuestring);
+    for (size_t i = 0; i < lines->count; i++)
+        names_add(set, lines->items[i]);
     return set;
 }
 
 /* Lines of configuration are never folded. */
-static void show_line(struct arena *arena, char mark, const cJSON *line, text_buffer *out)
+static void show_line(struct arena *arena, char mark, const char *line, text_buffer *out)
 {
-    text_append(arena, out, "  %c %s\n", mark, text_printable(arena, line->valuestring));
+    text_append(arena, out, "  %c %s\n", mark, text_printable(arena, line));
 }
 
-/* `before` is the baseline's deployment, or NULL. */
-static void show_target(struct arena *arena, const char *target, const cJSON *deployment,
-                        const cJSON *before, text_buffer *out)
+/* `baseline` is NULL for the baseline itself. */
+static void show_target(struct arena *arena, const struct deployment_result *sheet,
+                        const struct policy_result *baseline, text_buffer *out)
 {
-    const cJSON *lines = json_get(deployment, target);
-    const cJSON *old_lines = json_get(before, target);
-    const struct names *own = set_of(arena, lines);
-    const struct names *old = set_of(arena, old_lines);
-    bool is_prose = !strcmp(target, "other");
+    text_list old_lines = baseline ? policy_lines(baseline, sheet->target) : (text_list){0};
+    const struct names *own = set_of(arena, &sheet->lines);
+    const struct names *old = set_of(arena, &old_lines);
     text_append(arena, out, "  %s:\n",
-                is_prose ? "What the lines do not do" : text_printable(arena, target));
-    const cJSON *line;
-    cJSON_ArrayForEach (line, old_lines)
-        if (!is_prose && names_find(own, line->valuestring) < 0)
-            show_line(arena, '-', line, out);
-    cJSON_ArrayForEach (line, lines) {
-        bool is_new = before && names_find(old, line->valuestring) < 0;
-        if (is_prose)
-            text_paragraph(arena, out, is_new ? "  + " : "    ", line->valuestring);
+                sheet->is_prose ? "What the lines do not do"
+                                : text_printable(arena, sheet->target));
+    for (size_t i = 0; !sheet->is_prose && i < old_lines.count; i++)
+        if (names_find(own, old_lines.items[i]) < 0)
+            show_line(arena, '-', old_lines.items[i], out);
+    for (size_t i = 0; i < sheet->lines.count; i++) {
+        const char *line = sheet->lines.items[i];
+        bool is_new = baseline && names_find(old, line) < 0;
+        if (sheet->is_prose)
+            text_paragraph(arena, out, is_new ? "  + " : "    ", line);
         else
             show_line(arena, is_new ? '+' : ' ', line, out);
     }
 }
 
-static void show_policy(struct arena *arena, const cJSON *policy, const cJSON *before,
-                        text_buffer *out)
+static void show_policy(struct arena *arena, const struct policy_result *policy,
+                        const struct policy_result *baseline, text_buffer *out)
 {
-    const cJSON *deployment = json_get(policy, "deployment");
-    text_append(arena, out, "\nTo deploy %s%s:\n",
-                text_printable(arena, json_text(policy, "label")),
-                before ? " (+ marks what the baseline lacks, and - what to undo)" : "");
-    const cJSON *lines;
-    cJSON_ArrayForEach (lines, deployment)
-        if (strcmp(lines->string, "other") != 0)
-            show_target(arena, lines->string, deployment, before, out);
-    cJSON_ArrayForEach (lines, before)
-        if (!json_get(deployment, lines->string) && strcmp(lines->string, "other") != 0)
-            show_target(arena, lines->string, deployment, before, out);
-    if (json_get(deployment, "other"))
-        show_target(arena, "other", deployment, before, out);
+    text_append(arena, out, "\nTo deploy %s%s:\n", text_printable(arena, policy->label),
+                baseline ? " (+ marks what the baseline lacks, and - what to undo)" : "");
+    const struct deployment_result *prose = NULL;
+    for (size_t i = 0; i < policy->deployment.count; i++)
+        if (policy->deployment.items[i].is_prose)
+            prose = &policy->deployment.items[i];
+        else
+            show_target(arena, &policy->deployment.items[i], baseline, out);
+    for (size_t i = 0; baseline && i < baseline->deployment.count; i++) {
+        const struct deployment_result *old = &baseline->deployment.items[i];
+        if (!old->is_prose && !policy_lines(policy, old->target).count)
+            show_target(arena, &(struct deployment_result){old->target}, baseline, out);
+    }
+    if (prose)
+        show_target(arena, prose, baseline, out);
 }
 
-const char *deploy_text(struct arena *arena, const cJSON *results)
+const char *deploy_text(struct arena *arena, const struct results *results)
 {
-    const cJSON *policies = json_get(results, "policies");
     text_buffer out = {0};
-    text_append(arena, &out, "%s", "");
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, policies)
-        show_policy(arena, policy,
-                    policy == policies->child ? NULL : json_get(policies->child, "deployment"),
-                    &out);
+    EACH_POLICY (results, policy)
+        show_policy(arena, policy, policy->is_baseline ? NULL : results->policies.items, &out);
     text_append(arena, &out,
                 "\ndocs/deploy.md says how to apply these lines, and in what order.\n");
     return out.items;

@@ -2,8 +2,8 @@
 #ifndef REPORT_TEXT_DEPLOY_H
 #define REPORT_TEXT_DEPLOY_H
 
-#include "base/json.h"
+#include "study/results/typed.h"
 
-const char *deploy_text(struct arena *arena, const cJSON *results);
+const char *deploy_text(struct arena *arena, const struct results *results);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "report/files/mig_parted.h"
 #include "report/format.h"
-#include "report/labels.h"
 #include "report/text/table.h"
+#include "study/results/envelope.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ struct notes {
 
 static void explain_change(struct notes *notes)
 {
-    double replicas = notes->results->replicas;
+    double replicas = notes->results->about->replicas;
     const struct policy_result *policies = notes->results->policies.items;
     bool compares = notes->results->policies.count > 1;
     if (policies->jobs[COUNT_TOTAL] == 0)
@@ -48,9 +48,9 @@ static void explain_policy(struct notes *notes, const struct policy_result *poli
 {
     for (size_t i = 0; i < policy->unserved.count; i++) {
         struct unserved_result unserved = policy->unserved.items[i];
-        NOTE(notes, "%s leaves %s of the jobs (%s %s-hours) unserved: %s.", policy->label,
+        NOTE(notes, "%s leaves %s of the jobs (%s) unserved: %s.", policy->label,
              quantity_text(UNIT_COUNT, unserved.jobs).text,
-             quantity_text(UNIT_AMOUNT, unserved.gpu_hours).text, causes_unit(notes->results->json),
+             quantity_hours(notes->arena, unserved.gpu_hours, notes->results->about->unit),
              unserved.cause);
     }
     if (policy->most_freed_gpu_hours > policy->least_freed_gpu_hours)
@@ -59,9 +59,9 @@ static void explain_policy(struct notes *notes, const struct policy_result *poli
              quantity_text(UNIT_COUNT, policy->most_freed_gpu_hours).text);
     if (policy->suited_batch_gpu_hours >= 1)
         NOTE(notes,
-             "A MIG slice would suit %s GPU-hours of one-GPU batch jobs; mig:classes says who gets "
+             "A MIG slice would suit %s of one-GPU batch jobs; mig:classes says who gets "
              "one.",
-             quantity_text(UNIT_COUNT, policy->suited_batch_gpu_hours).text);
+             quantity_of(notes->arena, UNIT_COUNT, policy->suited_batch_gpu_hours, "GPU-hour"));
 }
 
 /* It is what fgd minimizes, and the tables have no room for it. */
@@ -85,7 +85,7 @@ static void show_layouts(const struct notes *notes, text_buffer *out)
     struct arena *arena = notes->arena;
     text_list shown = {0};
     EACH_POLICY (notes->results, policy) {
-        char *rest = mig_parted_text(arena, policy->json);
+        char *rest = mig_parted_text(arena, policy);
         size_t before = shown.count;
         if (rest && policy->carved_nodes > 0)
             text_note(arena, &shown, "%s", rest);
@@ -103,16 +103,16 @@ static void show_layouts(const struct notes *notes, text_buffer *out)
 void compare_notes(struct arena *arena, const struct results *results, text_buffer *out)
 {
     struct notes notes = {arena, results};
-    const cJSON *item;
+    const struct preamble *about = results->about;
     explain_change(&notes);
     explain_busy(&notes);
     EACH_POLICY (results, policy)
         explain_policy(&notes, policy);
     list_stranded(&notes);
-    cJSON_ArrayForEach (item, json_get(results->json, "skipped"))
-        NOTE(&notes, "Skipped %s: %s.", item->string, item->valuestring);
-    cJSON_ArrayForEach (item, json_get(results->json, "assumptions"))
-        NOTE(&notes, "%s", item->valuestring);
+    for (size_t i = 0; i < about->skipped.count; i++)
+        NOTE(&notes, "Skipped %s: %s.", about->skipped.items[i].subject,
+             about->skipped.items[i].text);
+    document_note_all(arena, &notes.items, &about->assumptions);
     show_layouts(&notes, out);
     text_append(arena, out, "Notes:\n");
     for (size_t i = 0; i < notes.items.count; i++)

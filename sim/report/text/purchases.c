@@ -1,13 +1,9 @@
 #include "report/text/capacity.h"
 #include "report/text/table.h"
 
-const char *targets_text(struct arena *arena, const cJSON *document)
+const char *targets_text(struct arena *arena, const struct preamble *about)
 {
-    text_list texts = {0};
-    const cJSON *target;
-    cJSON_ArrayForEach (target, json_get(document, "targets"))
-        PUSH(arena, texts, json_text(target, "text"));
-    return text_join(arena, &texts, " and ");
+    return text_join(arena, &about->targets, " and ");
 }
 
 const char *signed_count(struct arena *arena, double count)
@@ -51,7 +47,7 @@ static void put_purchase(struct arena *arena, struct text_table *table,
 
 const char *purchases_text(struct arena *arena, const struct results *results)
 {
-    bool has_targets = results->has_targets;
+    bool has_targets = results->about->targets.count;
     if (!has_targets && !any_buys(results))
         return "";
     struct text_table *table = text_table_create(arena, has_targets ? "lrrrrr" : "lrr");
@@ -59,7 +55,7 @@ const char *purchases_text(struct arena *arena, const struct results *results)
     if (has_targets)
         text_table_headings(table, "target|first missed at load|last met at load");
     EACH_POLICY (results, policy) {
-        put_purchase(arena, table, policy, results->cluster_gpus);
+        put_purchase(arena, table, policy, results->about->cluster.gpus);
         if (has_targets)
             put_headroom(table, policy->headroom);
     }
@@ -68,7 +64,7 @@ const char *purchases_text(struct arena *arena, const struct results *results)
     text_paragraph(arena, &out, "",
                    has_targets
                        ? arena_format(arena, "The target is %s. Load 1 is the demand above.",
-                                      targets_text(arena, results->json))
+                                      targets_text(arena, results->about))
                        : "--target 'wait.p95<=1h' finds the load at which each misses it.");
     EACH_POLICY (results, policy)
         if (policy->headroom.fault)

@@ -142,7 +142,7 @@ const char *size_text(struct arena *arena, const cJSON *sizes)
     struct page page = {arena, sizes, json_get(sizes, "policies"), json_text(sizes, "unit")};
     TEXT_SAY(&page, "",
              "Target: %s, for %s %sjobs. Installed: %s GPUs, with %s %s in the group %.100s.",
-             targets_text(arena, sizes),
+             targets_text(arena, preamble_read(arena, sizes)),
              number_grouped(figure_number(sizes, "trace.replayed_jobs"), 0).text,
              cJSON_IsTrue(figure_at(sizes, "trace.synthetic")) ? "synthetic " : "",
              number_grouped(figure_number(sizes, "installed.gpus"), 0).text,

@@ -121,8 +121,8 @@ static void warn_of_overload(const struct sizing *sizing, const cJSON *document,
 
 static void add_notes(const struct sizing *sizing, cJSON *document)
 {
-    text_list assumptions = results_notes(sizing->arena, sizing->today, "assumptions");
-    text_list warnings = results_notes(sizing->arena, sizing->today, "warnings");
+    text_list assumptions = json_texts(sizing->arena, sizing->today, "assumptions");
+    text_list warnings = json_texts(sizing->arena, sizing->today, "warnings");
     double hours = sizing->excused.unserved_gpu_hours;
     assume_resizing(sizing, &assumptions);
     warn_of_overload(sizing, document, &warnings);

@@ -186,8 +186,8 @@ static void compare_not_modelled(const struct checking *checking)
     struct arena *arena = checking->arena;
     const struct gate *gate = checking->gate;
     const char *changes = changes_between(
-        arena, results_notes(arena, json_get(gate->baseline, "cluster"), "not_modelled"),
-        results_notes(arena, json_get(gate->results, "cluster"), "not_modelled"));
+        arena, json_texts(arena, json_get(gate->baseline, "cluster"), "not_modelled"),
+        json_texts(arena, json_get(gate->results, "cluster"), "not_modelled"));
     add_check(checking, NULL, "not_modelled", *changes ? "failed" : "same",
               *changes
                   ? arena_format(arena, "settings that are not modelled have changed: %s", changes)

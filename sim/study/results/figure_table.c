@@ -71,8 +71,9 @@ const struct figure_row FIGURES[] = {
     {"wait_reasons.fragmentation", UNIT_DURATION, LOWER},
     {"wait_reasons.order", UNIT_DURATION, LOWER},
 
+    /* The first is the trace's. The second counts a steady loss as it does a steady gain. */
     {"versus_baseline.wait.mean.weeks", UNIT_COUNT, NEITHER},
-    {"versus_baseline.wait.mean.weeks_held", UNIT_COUNT, HIGHER},
+    {"versus_baseline.wait.mean.weeks_held", UNIT_COUNT, NEITHER},
     {"validation.verdict", UNIT_FIT_VERDICT, HIGHER},
 
     /* Of a sweep's cells only. */

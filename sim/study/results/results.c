@@ -101,13 +101,3 @@ double results_unserved_share(const cJSON *results, const cJSON *policy)
                                               : json_number(policy, "unserved_gpu_hours") /
                                                     figure_number(results, "trace.gpu_hours");
 }
-
-text_list results_notes(struct arena *arena, const cJSON *results, const char *key)
-{
-    text_list notes = {0};
-    const cJSON *note;
-    cJSON_ArrayForEach (note, json_get(results, key))
-        if (cJSON_IsString(note))
-            PUSH(arena, notes, note->valuestring);
-    return notes;
-}

@@ -20,7 +20,4 @@ const cJSON *results_policy(const cJSON *results, const char *label);
 /* Results of release 1.0 lack the policy's `unserved_share`, and give it of the whole trace. */
 double results_unserved_share(const cJSON *results, const cJSON *policy);
 
-/* The texts of one of its arrays, such as "warnings". */
-text_list results_notes(struct arena *arena, const cJSON *results, const char *key);
-
 #endif

@@ -1,5 +1,6 @@
 #include "study/results/typed.h"
 
+#include "study/policy/deployment.h"
 #include "study/results/measure.h"
 
 #include <string.h>
@@ -60,6 +61,7 @@ static group_results groups_of(struct arena *arena, const cJSON *policy, enum di
         struct group_result read = {
             .name = group->string,
             .jobs = jobs[COUNT_TOTAL],
+            .gpu_hours = json_number(group, "gpu_hours"),
             .unserved_jobs = jobs[COUNT_NEVER_STARTED] + jobs[COUNT_KILLED],
             .mean_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MEAN].path),
             .longest_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MAX].path),
@@ -76,7 +78,7 @@ static group_results groups_of(struct arena *arena, const cJSON *policy, enum di
 static struct headroom_result headroom_of(const cJSON *headroom)
 {
     return (struct headroom_result){headroom,
-                                    cJSON_IsTrue(json_get(headroom, "met")),
+                                    json_flag(headroom, "met"),
                                     json_text(headroom, "fault"),
                                     json_number(headroom, "meets_up_to"),
                                     json_number(headroom, "misses_at"),
@@ -101,7 +103,7 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
         .stack = json_text(json, "stack"),
         .brief_stack = json_text(json, "brief_stack"),
         .is_baseline = is_baseline,
-        .incomplete = cJSON_IsTrue(json_get(json, "incomplete")),
+        .incomplete = json_flag(json, "incomplete"),
         .has_replicas = json_get(json, "replicas"),
         .gpus = json_number(json, "gpus"),
         .installed_gpu_hours = json_number(json, "installed_gpu_hours"),
@@ -126,25 +128,34 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
                                       json_number(cause, "gpu_hours")});
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         policy.groups[by] = groups_of(arena, json, by);
+    const cJSON *deployment = json_get(json, "deployment");
+    const cJSON *lines;
+    cJSON_ArrayForEach (lines, deployment)
+        PUSH(arena, policy.deployment,
+             (struct deployment_result){lines->string, json_texts(arena, deployment, lines->string),
+                                        !strcmp(lines->string, DEPLOYMENT_NOTES)});
     return policy;
 }
 
 const struct results *results_read(struct arena *arena, const cJSON *document)
 {
     struct results *results = NEW(arena, struct results);
-    *results = (struct results){
-        .json = document,
-        .modules = module_figures_of(arena, document),
-        .replicas = json_number(document, "replicas"),
-        .cluster_gpus = figure_number(document, "cluster.gpus"),
-        .has_targets = json_get(document, "targets"),
-    };
+    *results = (struct results){document, preamble_read(arena, document),
+                                .modules = module_figures_of(arena, document)};
     const cJSON *json;
     cJSON_ArrayForEach (json, json_get(document, "policies")) {
         struct policy_result policy = policy_of(arena, json, !results->policies.count);
         PUSH(arena, results->policies, policy);
     }
     return results;
+}
+
+text_list policy_lines(const struct policy_result *policy, const char *target)
+{
+    for (size_t i = 0; i < policy->deployment.count; i++)
+        if (!strcmp(policy->deployment.items[i].target, target))
+            return policy->deployment.items[i].lines;
+    return (text_list){0};
 }
 
 const struct group_result *policy_group(const struct policy_result *policy, enum dimension by,

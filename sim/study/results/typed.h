@@ -1,10 +1,10 @@
-/* A comparison's policies as types, read once from results.json. Reports take their figures from
+/* A comparison as types, read once from results.json. Reports take their figures from
  * here, so a misspelt one does not compile. What is absent or unknown is NAN or NULL. */
 #ifndef STUDY_RESULTS_TYPED_H
 #define STUDY_RESULTS_TYPED_H
 
-#include "study/results/figure_table.h"
 #include "study/results/paired_stats.h"
+#include "study/results/preamble.h"
 
 /* The paired difference from the baseline, and its 95% interval. The baseline has none. */
 struct change {
@@ -14,7 +14,7 @@ struct change {
 
 struct group_result {
     const char *name;
-    double jobs, unserved_jobs, mean_wait, longest_wait;
+    double jobs, gpu_hours, unserved_jobs, mean_wait, longest_wait;
     struct change wait_change;
     bool has_shares; /* it is a team, and a module gave it these: */
     double entitled_share, used_share;
@@ -33,8 +33,15 @@ struct headroom_result {
     double meets_up_to, misses_at, last_met_at; /* loads */
 };
 
+/* The lines of configuration for one place, such as slurm.conf. */
+struct deployment_result {
+    const char *target;
+    text_list lines;
+    bool is_prose; /* it says what the lines do not do */
+};
+
 struct policy_result {
-    const cJSON *json; /* for paths from the table of figures, and for the deployment */
+    const cJSON *json; /* for paths from the table of figures */
     const char *label, *stack, *brief_stack;
     bool is_baseline, incomplete, has_replicas;
     double gpus, installed_gpu_hours, yearly_cost;
@@ -52,6 +59,7 @@ struct policy_result {
     const char *worst_team;
     double worst_team_rise;
     struct headroom_result headroom;
+    VECTOR(struct deployment_result) deployment;
 
     /* From whichever module gives figures of these names. */
     double least_freed_gpu_hours, most_freed_gpu_hours;
@@ -60,10 +68,9 @@ struct policy_result {
 
 struct results {
     const cJSON *json;
+    const struct preamble *about;
     VECTOR(struct policy_result) policies; /* the baseline first */
     figure_list modules;
-    double replicas, cluster_gpus;
-    bool has_targets;
 };
 
 #define EACH_POLICY(results, policy)                                                               \
@@ -76,6 +83,9 @@ const struct results *results_read(struct arena *arena, const cJSON *document);
 /* NULL if no job of that policy belongs to it. */
 const struct group_result *policy_group(const struct policy_result *policy, enum dimension by,
                                         const char *name);
+
+/* Its lines for that target; perhaps none. */
+text_list policy_lines(const struct policy_result *policy, const char *target);
 
 static inline double policy_unserved_jobs(const struct policy_result *policy)
 {

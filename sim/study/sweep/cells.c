@@ -57,13 +57,12 @@ static const struct cell_figures *figures_of(struct arena *arena, const struct g
 {
     const cJSON *policy = json_get(results, "policies")->child;
     struct cell_figures *figures = NEW(arena, struct cell_figures);
-    *figures =
-        (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
-                              NEW_ARRAY(arena, bool, grid->columns.count),
-                              module_figures_of(arena, results),
-                              cJSON_IsTrue(figure_at(results, "trace.synthetic")),
-                              copy_texts(arena, results_notes(arena, results, "assumptions")),
-                              copy_texts(arena, results_notes(arena, results, "warnings"))};
+    *figures = (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
+                                     NEW_ARRAY(arena, bool, grid->columns.count),
+                                     module_figures_of(arena, results),
+                                     cJSON_IsTrue(figure_at(results, "trace.synthetic")),
+                                     copy_texts(arena, json_texts(arena, results, "assumptions")),
+                                     copy_texts(arena, json_texts(arena, results, "warnings"))};
     const cJSON *validation = json_get(results, "validation");
     if (json_text(validation, "verdict"))
         figures->verdict = arena_text(arena, json_text(validation, "verdict"));

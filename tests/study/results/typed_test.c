@@ -59,7 +59,7 @@ TEST(a_typed_figure_is_the_one_at_its_path)
         {all->worst_team_rise, "", "costs.worst_team.difference"},
         {all->most_freed_gpu_hours, "", "modules.expiry.freed_gpu_hours.high"},
         {all->suited_batch_gpu_hours, "", "modules.mig.suited_batch_gpu_hours"},
-        {all->gpus - results->cluster_gpus, "", "modules.add.gpus"},
+        {all->gpus - results->about->cluster.gpus, "", "modules.add.gpus"},
         {team->jobs, own, "jobs.total"},
         {team->longest_wait, own, "wait.max"},
         {team->wait_change.difference, own, "versus_baseline.wait.mean.difference"},
@@ -84,4 +84,30 @@ TEST(reports_know_a_figure_whichever_module_gives_it)
     ASSERT_NEAR(policy->carved_nodes, 3);
     ASSERT_NEAR(policy_group(policy, BY_TEAM, "a")->entitled_share, 0.25);
     ck_assert(!policy_group(policy, BY_TEAM, "b")->has_shares);
+}
+
+TEST(the_preamble_is_what_the_document_says)
+{
+    const struct preamble *about = preamble_read(
+        test_arena(),
+        parse_json(
+            "{\"trace\": {\"format\": \"swf\", \"gpu_hours\": 8, \"measured_gpu_hours\": 2,"
+            "\"merged\": {\"step\": 7}, \"dropped\": {\"a\": 1, \"b\": 2},"
+            "\"gpu_hours_by_cause\": {\"dropped\": {\"b\": 5}}}, \"warnings\": [3, \"w\"],"
+            "\"validation\": {\"verdict\": \"rough\", \"recorded\": {\"wait\": {\"p95\": 9}}}}"));
+    ck_assert_str_eq(about->unit, "processor");
+    ASSERT_NEAR(about->trace.coverage, 0.25);
+    ASSERT_NEAR(about->trace.dropped_rows, 3);
+    ASSERT_NEAR(about->trace.fates.items[2].gpu_hours, 5);
+    ASSERT_NEAR(about->validation.recorded.figures[HEADLINE_WAIT_P95], 9);
+    ASSERT_HOLDS(about->validation.caution, "rough");
+    ck_assert(about->warnings.count == 1 && isnan(about->trace.samples) && !about->targets.count);
+}
+
+/* A policy that turns from a gain in 3 weeks to a loss in 4 has not improved. */
+TEST(weeks_have_no_good_direction)
+{
+    ck_assert(figure_find(NULL, "versus_baseline.wait.mean.weeks")->direction == NEITHER_IS_BETTER);
+    ck_assert(figure_find(NULL, "versus_baseline.wait.mean.weeks_held")->direction ==
+              NEITHER_IS_BETTER);
 }

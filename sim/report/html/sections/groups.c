@@ -39,31 +39,51 @@ void groups_note_rest(const struct report *report, const cJSON *groups, size_t s
                  shown, quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text);
 }
 
-static const cJSON *baseline_groups(const struct report *report, enum dimension by)
+static bool are_named(const group_results *groups)
 {
-    return json_get(report->ranking.baseline->json, DIMENSION_NAMES[by]);
+    return groups->count > 1 || (groups->count && *groups->items->name);
 }
 
 bool groups_has_teams(const struct report *report)
 {
-    return groups_named(baseline_groups(report, BY_TEAM));
+    return are_named(&report->ranking.baseline->groups[BY_TEAM]);
 }
 
-/* The one who loses most is shown however small it is. */
-static void add_loser(const struct report *report, const struct policy_result *policy,
-                      enum dimension by, group_list *shown)
+static int most_hours_first(const void *first, const void *second)
+{
+    const struct group_result *a = first;
+    const struct group_result *b = second;
+    double more = b->gpu_hours - a->gpu_hours;
+    return more != 0 ? (more > 0 ? 1 : -1) : strcmp(a->name, b->name);
+}
+
+/* NULL if no group waits longer. */
+static const char *loser_under(const struct policy_result *policy, enum dimension by)
 {
     const group_results *groups = &policy->groups[by];
     const struct group_result *loser = NULL;
     for (size_t i = 0; i < groups->count; i++)
         if (groups->items[i].wait_change.difference > (loser ? loser->wait_change.difference : 0))
             loser = &groups->items[i];
-    for (size_t i = 0; loser && i < shown->count; i++)
-        if (!strcmp(shown->items[i]->string, loser->name))
-            return;
-    const cJSON *before = loser ? json_get(baseline_groups(report, by), loser->name) : NULL;
-    if (before)
-        PUSH(report->arena, *shown, before);
+    return loser ? loser->name : NULL;
+}
+
+/* The largest groups, and the one that loses most under each policy, however small it is. */
+static text_list names_to_show(const struct report *report, enum dimension by)
+{
+    const group_results *all = &report->ranking.baseline->groups[by];
+    struct group_result *groups = arena_copy(report->arena, all->items, all->count, sizeof *groups);
+    text_list names = {0};
+    if (by != BY_SIZE)
+        qsort(groups, all->count, sizeof *groups, most_hours_first);
+    for (size_t i = 0; i < all->count && (i < MOST_GROUPS || by == BY_SIZE); i++)
+        PUSH(report->arena, names, groups[i].name);
+    EACH_POLICY (report->results, policy) {
+        const char *loser = loser_under(policy, by);
+        if (loser && policy_group(report->ranking.baseline, by, loser))
+            text_note(report->arena, &names, "%s", loser);
+    }
+    return names;
 }
 
 static void put_wait(const struct report *report, const struct group_result *group)
@@ -86,14 +106,14 @@ static void put_wait(const struct report *report, const struct group_result *gro
 }
 
 static void put_table(const struct report *report, enum dimension by, const char *title,
-                      group_list shown)
+                      text_list shown)
 {
     html_table_begin(report->page, DIMENSION_NAMES[by],
                      arena_format(report->arena, "<%s|Jobs", title));
     EACH_SHOWN (report, policy)
         html_table_heading(report->page, policy->colour, policy->label);
     for (size_t i = 0; i < shown.count; i++) {
-        const char *name = shown.items[i]->string;
+        const char *name = shown.items[i];
         html_table_row(report->page, NULL, group_name(name));
         html_table_figure(report->page, UNIT_COUNT,
                           policy_group(report->ranking.baseline, by, name)->jobs);
@@ -103,7 +123,7 @@ static void put_table(const struct report *report, enum dimension by, const char
     html_table_end(report->page);
 }
 
-static void explain_table(const struct report *report, const cJSON *groups, size_t shown)
+static void explain_table(const struct report *report, size_t groups, size_t shown)
 {
     html_put(report->page, "<p class=\"note\">The mean wait of a job.");
     if (report->policies.count > 1 && report_has_replicas(report))
@@ -115,24 +135,22 @@ static void explain_table(const struct report *report, const cJSON *groups, size
         html_put(report->page, " Under it is the change from the baseline, in one replay.");
     if (report->ranking.incomplete.count)
         html_put(report->page, " Italics mark a policy that serves less work than the baseline.");
-    if ((size_t)cJSON_GetArraySize(groups) > shown)
+    if (groups > shown)
         html_put(report->page,
                  " Of %s in all, these are the %d largest, and any that a policy costs most; "
                  "results.json has the rest.",
-                 quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text, MOST_GROUPS);
+                 quantity_text(UNIT_COUNT, (double)groups).text, MOST_GROUPS);
     html_put(report->page, "</p>");
 }
 
 void groups_put_waits(const struct report *report, enum dimension by, const char *title, bool first)
 {
-    const cJSON *groups = baseline_groups(report, by);
-    html_tab_begin(report->page, title, first && groups_named(groups));
-    if (groups_named(groups)) {
-        group_list shown = groups_largest(report->arena, groups);
-        EACH_SHOWN (report, policy)
-            add_loser(report, policy->result, by, &shown);
+    const group_results *groups = &report->ranking.baseline->groups[by];
+    html_tab_begin(report->page, title, first && are_named(groups));
+    if (are_named(groups)) {
+        text_list shown = names_to_show(report, by);
         put_table(report, by, title, shown);
-        explain_table(report, groups, shown.count);
+        explain_table(report, groups->count, shown.count);
     } else {
         html_missing(report->page,
                      arena_format(report->arena, "The trace names no %s. Supply that column.",

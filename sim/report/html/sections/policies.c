@@ -86,7 +86,7 @@ static void explain_headlines(const struct report *report)
             report->page,
             " Large figures are the replay of the trace as it is. Under each is the mean change "
             "from the baseline over %.0f replicas with shaken arrivals, and its 95%% interval.",
-            report->results->replicas);
+            report->about->replicas);
     else if (report->policies.count > 1)
         html_put(report->page, " Under each figure is its change from the baseline in one replay.");
     if (report->policies.count > 1 && report->policies.items->totals->measured)
@@ -109,7 +109,6 @@ static void put_loser(const struct report *report, const struct policy_result *p
 
 static void put_costs(const struct report *report)
 {
-
     figure_list costs = figure_costs(report->arena, &report->results->modules);
     figure_list columns = {0};
     PUSH(report->arena, columns, FIGURES[HEADLINE_WAIT_MAX]);
@@ -137,10 +136,9 @@ static void note_policy(const struct report *report, const struct policy_result 
 {
     for (size_t i = 0; i < policy->unserved.count; i++) {
         struct unserved_result unserved = policy->unserved.items[i];
-        text_note(report->arena, notes, "“%s” leaves %s of the jobs (%s %s) unserved: %s.",
+        text_note(report->arena, notes, "“%s” leaves %s of the jobs (%s) unserved: %s.",
                   policy->label, quantity_text(UNIT_COUNT, unserved.jobs).text,
-                  quantity_text(UNIT_AMOUNT, unserved.gpu_hours).text, report->hours,
-                  unserved.cause);
+                  quantity_hours(report->arena, unserved.gpu_hours, report->unit), unserved.cause);
     }
     if (policy->most_freed_gpu_hours > policy->least_freed_gpu_hours)
         text_note(report->arena, notes,
@@ -151,8 +149,8 @@ static void note_policy(const struct report *report, const struct policy_result 
     double suited = policy->suited_batch_gpu_hours;
     if (suited > 0)
         text_note(report->arena, notes,
-                  "%s GPU-hours of one-GPU batch jobs would have suited a MIG slice too.",
-                  quantity_text(UNIT_AMOUNT, suited).text);
+                  "%s of one-GPU batch jobs would have suited a MIG slice too.",
+                  quantity_hours(report->arena, suited, "GPU"));
 }
 
 static void note_headroom(const struct report *report, const struct policy_result *policy,
@@ -177,10 +175,10 @@ static void put_notes(const struct report *report)
         note_policy(report, policy, &notes);
     EACH_POLICY (report->results, policy)
         note_headroom(report, policy, &notes);
-    const cJSON *skipped;
-    cJSON_ArrayForEach (skipped, json_get(report->document, "skipped"))
-        text_note(report->arena, &notes, "Not tried: %s, since %s.", skipped->string,
-                  skipped->valuestring);
+    for (size_t i = 0; i < report->about->skipped.count; i++) {
+        struct remark skipped = report->about->skipped.items[i];
+        text_note(report->arena, &notes, "Not tried: %s, since %s.", skipped.subject, skipped.text);
+    }
     html_list(report->page, &notes);
 }
 

@@ -4,36 +4,34 @@ enum { MOST_INPUTS = 50 };
 
 static void put_inputs(const struct report *report)
 {
-    const cJSON *inputs = json_get(report->document, "inputs");
+    size_t count = report->about->inputs.count;
     html_table_begin(report->page, "inputs", "<Input|<Checksum (XXH3)");
-    int count = 0;
-    for (const cJSON *input = inputs->child; input && count < MOST_INPUTS;
-         input = input->next, count++) {
-        html_table_row(report->page, NULL, json_text(input, "path"));
-        html_put(report->page, "<td class=\"text\"><code>%s</code>", json_text(input, "checksum"));
+    for (size_t i = 0; i < count && i < MOST_INPUTS; i++) {
+        struct input_result input = report->about->inputs.items[i];
+        html_table_row(report->page, NULL, input.path);
+        html_put(report->page, "<td class=\"text\"><code>%s</code>", input.checksum);
     }
     html_table_end(report->page);
-    if (count < cJSON_GetArraySize(inputs))
-        html_put(report->page, "<p class=\"note\">The JSON file beside this page lists all %d.</p>",
-                 cJSON_GetArraySize(inputs));
+    if (count > MOST_INPUTS)
+        html_put(report->page,
+                 "<p class=\"note\">The JSON file beside this page lists all %zu.</p>", count);
 }
 
 static void put_deployment(const struct report *report, const struct shown_policy *policy)
 {
     struct html *page = report->page;
-    const cJSON *targets = json_get(policy->result->json, "deployment");
     if (policy->result->incomplete)
         html_put(page,
                  "<p class=\"banner\">Not recommended: it serves less work than the baseline.</p>");
     html_put(page, "<h3>As a stack, with every default</h3><pre>%s</pre>", policy->result->stack);
-    for (const cJSON *target = targets->child; target; target = target->next) {
-        html_put(page, "<h3>%s</h3><pre>",
-                 target == json_get(targets, "other") ? "Beyond configuration" : target->string);
-        for (const cJSON *line = target->child; line; line = line->next)
-            html_put(page, "%s\n", line->valuestring);
+    for (size_t i = 0; i < policy->result->deployment.count; i++) {
+        struct deployment_result sheet = policy->result->deployment.items[i];
+        html_put(page, "<h3>%s</h3><pre>", sheet.is_prose ? "Beyond configuration" : sheet.target);
+        for (size_t line = 0; line < sheet.lines.count; line++)
+            html_put(page, "%s\n", sheet.lines.items[line]);
         html_put(page, "</pre>");
     }
-    if (!targets->child)
+    if (!policy->result->deployment.count)
         html_put(page, "<p class=\"note\">Its modules give no lines of configuration.</p>");
 }
 
@@ -46,7 +44,7 @@ void section_repeat(const struct report *report)
     html_put(page,
              "<pre>%s</pre><p class=\"note\">With -o DIR, fleetsim %s makes this same page from "
              "these inputs.</p>",
-             report->origin.command, json_text(report->document, "version"));
+             report->origin.command, report->about->version);
     put_inputs(report);
     if (!report->comparison)
         return;

@@ -18,9 +18,10 @@ struct shown_policy {
 struct report {
     struct arena *arena;
     struct html *page;
-    const cJSON *document; /* results.json, or the document of `inspect` */
+    const struct preamble *about;
+    const cJSON *document; /* of `inspect` */
     const cJSON *use;      /* see inspect_use */
-    const char *unit;      /* see causes_unit */
+    const char *unit;      /* "GPU" */
     const char *hours;     /* "GPU-hours" */
     struct report_origin origin;
 
@@ -86,7 +87,7 @@ static inline void report_figure(const struct report *report, enum unit unit, co
 
 static inline bool report_has_replicas(const struct report *report)
 {
-    return report->results->replicas > 0;
+    return report->about->replicas > 0;
 }
 
 #endif

@@ -62,7 +62,7 @@ static struct scales scales_of(const struct report *report)
         {arena_format(report->arena, "%ss held", report->unit)},
         {arena_format(report->arena, "%ss that waiting jobs ask for", report->unit)},
         length / time_in_seconds(first->step)};
-    if (cJSON_IsTrue(figure_at(report->document, "window.unix_time")))
+    if (report->about->window.has_dates)
         scales.time = (struct axis){"UTC", UNIT_DATE, false, from, from + length};
     EACH_SHOWN (report, policy) {
         const struct timeline *timeline = policy->record->timeline;

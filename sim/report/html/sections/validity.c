@@ -1,105 +1,89 @@
 #include "report/html/sections/sections.h"
 #include "report/summary/summary.h"
-#include "study/results/results.h"
 
-static void put_fate(const struct report *report, const cJSON *trace, const char *fate)
+#include <string.h>
+
+static void put_fate(const struct report *report, const char *fate, double rows, double hours)
 {
-    const cJSON *hours = json_get(json_get(trace, "gpu_hours_by_cause"), fate);
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(trace, fate)) {
-        html_table_row(report->page, NULL,
-                       arena_format(report->arena, "%s: %s", fate, cause->string));
-        html_table_figure(report->page, UNIT_COUNT, cause->valuedouble);
-        html_table_figure(report->page, UNIT_AMOUNT, json_number(hours, cause->string));
-    }
+    html_table_row(report->page, NULL, fate);
+    html_table_figure(report->page, UNIT_COUNT, rows);
+    html_table_figure(report->page, UNIT_AMOUNT, hours);
 }
 
-static void put_rows(const struct report *report, const cJSON *trace)
+static void put_rows(const struct report *report, const struct trace_result *trace)
 {
-    html_put(report->page, "<div><h3>What became of the %s rows</h3>",
-             quantity_at(UNIT_COUNT, trace, "rows").text);
+    html_put(report->page, "<div><h3>What became of the %s</h3>",
+             quantity_of(report->arena, UNIT_COUNT, trace->rows, "row"));
     html_table_begin(report->page, "rows",
                      arena_format(report->arena, "<Fate|Rows|%s", report->hours));
-    html_table_row(report->page, NULL, "read as jobs");
-    report_figure(report, UNIT_COUNT, trace, "jobs");
-    report_figure(report, UNIT_AMOUNT, trace, "gpu_hours");
-    put_fate(report, trace, "merged");
-    put_fate(report, trace, "dropped");
-    put_fate(report, trace, "repaired");
+    put_fate(report, "read as jobs", trace->jobs, trace->gpu_hours);
+    for (size_t i = 0; i < trace->fates.count; i++) {
+        struct fate_result fate = trace->fates.items[i];
+        put_fate(report, arena_format(report->arena, "%s: %s", fate.fate, fate.cause), fate.rows,
+                 fate.gpu_hours);
+    }
     html_table_end(report->page);
     html_put(report->page, "<p class=\"note\">%s%s</p></div>",
-             json_get(trace, "dropped")->child ? "" : "No row was dropped. ",
-             json_get(trace, "repaired")->child ? "A repaired row is also a job." : "");
+             trace->dropped_rows > 0 ? "" : "No row was dropped. ",
+             trace->repaired_rows > 0 ? "A repaired row is also a job." : "");
 }
 
-static void put_samples(const struct report *report, const cJSON *usage)
+static void put_coverage(const struct report *report, const struct trace_result *trace)
 {
-    double unused = 0;
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(usage, "dropped"))
-        unused += cause->valuedouble;
-    cJSON_ArrayForEach (cause, json_get(usage, "unmatched"))
-        unused += cause->valuedouble;
-    html_put(report->page,
-             "<p class=\"note\">Of %s samples of telemetry, %s were dropped or matched no job.</p>",
-             quantity_at(UNIT_COUNT, usage, "samples").text,
-             quantity_text(UNIT_COUNT, unused).text);
-}
-
-static void put_coverage(const struct report *report, const cJSON *trace)
-{
-    const cJSON *signals = json_get(trace, "signals");
     html_put(report->page, "<div><h3>How much of the time has each measurement</h3>");
-    if (signals->child) {
+    if (trace->signals.count) {
         html_table_begin(report->page, "coverage", "<Measurement|GPU-hours|Coverage");
-        for (const cJSON *signal = signals->child; signal; signal = signal->next) {
-            html_table_row(report->page, NULL, signal->string);
-            if (signal == json_get(signals, json_text(trace, "signal")))
+        for (size_t i = 0; i < trace->signals.count; i++) {
+            struct signal_result signal = trace->signals.items[i];
+            html_table_row(report->page, NULL, signal.name);
+            if (!strcmp(signal.name, trace->signal))
                 html_put(report->page, "<small>read as “busy”</small>");
-            report_figure(report, UNIT_AMOUNT, signal, "gpu_hours");
-            report_figure(report, UNIT_SHARE, signal, "coverage");
+            html_table_figure(report->page, UNIT_AMOUNT, signal.gpu_hours);
+            html_table_figure(report->page, UNIT_SHARE, signal.coverage);
         }
         html_table_end(report->page);
     } else {
         html_missing(report->page, "None of it. Join telemetry with --usage.");
     }
-    if (json_get(trace, "usage"))
-        put_samples(report, json_get(trace, "usage"));
+    if (!isnan(trace->samples))
+        html_put(report->page,
+                 "<p class=\"note\">Of %s of telemetry, %s %s dropped or matched no job.</p>",
+                 quantity_of(report->arena, UNIT_COUNT, trace->samples, "sample"),
+                 quantity_text(UNIT_COUNT, trace->unused_samples).text,
+                 trace->unused_samples == 1 ? "was" : "were");
     html_put(report->page, "</div>");
 }
 
-static void put_side(const struct report *report, const char *name, const cJSON *side)
+static void put_side(const struct report *report, const char *name, const struct waits_result *side)
 {
-    static const char *const PATHS[] = {"wait.mean", "wait.p50", "wait.p95", "wait.p99",
-                                        "wait.max"};
     html_table_row(report->page, NULL, name);
-    report_figure(report, UNIT_COUNT, side, "jobs");
-    for (size_t i = 0; i < COUNT_OF(PATHS); i++)
-        report_figure(report, UNIT_DURATION, side, PATHS[i]);
+    html_table_figure(report->page, UNIT_COUNT, side->jobs);
+    for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_WAIT_MAX; figure++)
+        html_table_figure(report->page, UNIT_DURATION, side->figures[figure]);
 }
 
 static void put_validation(const struct report *report)
 {
     struct html *page = report->page;
-    const cJSON *check = json_get(report->document, "validation");
+    const struct validation_result *check = &report->about->validation;
     html_put(page, "<h3>Recorded against simulated waits</h3>");
-    if (!check) {
+    if (!check->verdict) {
         html_missing(
             page, "The replay was not checked against the record. That takes a trace with a start "
                   "column.");
         return;
     }
     html_table_begin(page, "validation", "<Waits|Jobs|Mean|Median|p95|p99|Longest");
-    put_side(report, "Recorded", json_get(check, "recorded"));
+    put_side(report, "Recorded", &check->recorded);
     put_side(report,
-             arena_format(report->arena, "Simulated under “%s”%s", json_text(check, "label"),
+             arena_format(report->arena, "Simulated under “%s”%s", check->label,
                           report_has_replicas(report) ? ", over the replicas" : ""),
-             json_get(check, "simulated"));
+             &check->simulated);
     html_table_end(page);
     html_put(
         page,
         "<p>%s <code>fleetsim validate</code> shows where they differ, and the likely causes.</p>",
-        answer_validation_verdict(check));
+        answer_validation_verdict(check->verdict));
 }
 
 static void put_judgements(const struct report *report)
@@ -115,30 +99,27 @@ static void put_judgements(const struct report *report)
     html_table_end(report->page);
 }
 
-static void put_notes(const struct report *report, const char *title, const cJSON *parent,
-                      const char *key)
+static void put_notes(const struct report *report, const char *title, const text_list *notes)
 {
-    text_list notes = results_notes(report->arena, parent, key);
-    if (!notes.count)
+    if (!notes->count)
         return;
     html_put(report->page, "<h3>%s</h3>", title);
-    html_list(report->page, &notes);
+    html_list(report->page, notes);
 }
 
 void section_trust(const struct report *report)
 {
-    const cJSON *trace = json_get(report->document, "trace");
+    const struct preamble *about = report->about;
     html_section(report->page, "trust", "Can this be trusted?", "Trust");
-    put_notes(report, "Warnings", report->document, "warnings");
+    put_notes(report, "Warnings", &about->warnings);
     if (report->comparison)
         put_validation(report);
     html_put(report->page, "<div class=\"pair\">");
-    put_rows(report, trace);
-    put_coverage(report, trace);
+    put_rows(report, &about->trace);
+    put_coverage(report, &about->trace);
     html_put(report->page, "</div>");
     if (!report->comparison)
         put_judgements(report);
-    put_notes(report, "Assumptions", report->document, "assumptions");
-    put_notes(report, "The site's settings that are not modelled",
-              json_get(report->document, "cluster"), "not_modelled");
+    put_notes(report, "Assumptions", &about->assumptions);
+    put_notes(report, "The site's settings that are not modelled", &about->cluster.not_modelled);
 }
