@@ -4,6 +4,7 @@
 #include "policies/fairshare/billing.h"
 #include "policies/fairshare/deploy.h"
 #include "policies/fairshare/usage.h"
+#include "policies/survey.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,6 +23,9 @@ struct fairshare {
     fsim_time phase;
     bool timer_set, billed_any;
     double cpus, largest_node, lowest_priority, highest_priority, highest_of_rules[2];
+    struct amounts {
+        double of[TRES_COUNT];
+    } * installed;  /* by partition; NULL if no resource has a weight */
     double *billed; /* by association, within the window and without decay */
 };
 
@@ -44,6 +48,14 @@ static const fsim_parameter PARAMETERS[] = {
      .most = UINT32_MAX},
     {"partition", FSIM_NUMBER, AT(weight.rules[FSIM_PARTITION]), "0",
      "weight of its partition's priority", .most = UINT32_MAX},
+    {"tres_gpu", FSIM_NUMBER, AT(weight.tres[TRES_GPU]), "0",
+     "weight of its share of its partition's GPUs", -(double)UINT32_MAX, UINT32_MAX},
+    {"tres_cpu", FSIM_NUMBER, AT(weight.tres[TRES_CPU]), "0", "of their CPUs", -(double)UINT32_MAX,
+     UINT32_MAX},
+    {"tres_mem", FSIM_NUMBER, AT(weight.tres[TRES_MEM]), "0", "of their memory",
+     -(double)UINT32_MAX, UINT32_MAX},
+    {"tres_node", FSIM_NUMBER, AT(weight.tres[TRES_NODE]), "0", "of its nodes", -(double)UINT32_MAX,
+     UINT32_MAX},
     {"favor_small", FSIM_FLAG, AT(favor_small), "false", "the size weight goes to small jobs"},
     {"max_age", FSIM_DURATION, AT(max_age), "7d", "the wait that earns the whole age weight",
      .least = 1, .most = 1e9},
@@ -56,6 +68,26 @@ static const fsim_parameter PARAMETERS[] = {
      "a partition's own billing replaces those three"},
     {0},
 };
+
+static void measure_partitions(struct fairshare *fair, const fsim_host *host)
+{
+    bool weighs = false;
+    for (int i = 0; i < TRES_COUNT; i++)
+        weighs |= fair->weight.tres[i] != 0;
+    if (!weighs)
+        return;
+    fair->installed =
+        host->allocate(host, (size_t)host->census->partitions, sizeof(struct amounts));
+    for (int partition = 0; partition < host->census->partitions; partition++) {
+        for (int at = 0; at < host->census->nodes; at++) {
+            const fsim_node *node = host->node(host, at);
+            struct amounts own = {{node->gpus, node->cpus, node->mem_gb, 1}};
+            bool serves = node_serves(node, host->partition_name(host, partition));
+            for (int i = 0; serves && i < TRES_COUNT; i++)
+                fair->installed[partition].of[i] += own.of[i] > 0 ? own.of[i] : 0;
+        }
+    }
+}
 
 static void measure_site(struct fairshare *fair, const fsim_host *host)
 {
@@ -113,6 +145,7 @@ static bool setup(void *self, const fsim_host *host)
     if (host->census->shaken)
         fair->phase -= (fsim_time)(host->random(host) * (double)fair->period);
     measure_site(fair, host);
+    measure_partitions(fair, host);
     if (!host->census->shaken)
         describe_deployment(fair, host);
     if (fair->weight.fairshare > 0 && fair->usage.shares.all->users < 2)
@@ -127,17 +160,34 @@ static fsim_time last_recomputing(const struct fairshare *fair)
     return fair->period ? now - (now - fair->phase) % fair->period : now;
 }
 
+static double nodes_of(const struct fairshare *fair, const fsim_job *job)
+{
+    double gpus = (double)job->gpus / (double)FSIM_GPU;
+    return job->nodes ? job->nodes : fmax(ceil(gpus / fmax(fair->largest_node, 1)), 1);
+}
+
 /* Slurm's leaves GPUs out. They stand in for CPUs where those are not stated. */
 static double size_factor(const struct fairshare *fair, const fsim_job *job)
 {
     const fsim_census *census = fair->host->census;
-    double gpus = (double)job->gpus / (double)FSIM_GPU;
-    double nodes = job->nodes ? job->nodes : fmax(ceil(gpus / fmax(fair->largest_node, 1)), 1);
     double cpus = job->cpus / fair->cpus;
     if (!isfinite(cpus))
         cpus = job->gpus ? (double)job->gpus / (double)census->gpus : 0;
-    double factor = fmin((nodes / census->nodes + cpus) / 2, 1);
+    double factor = fmin((nodes_of(fair, job) / census->nodes + cpus) / 2, 1);
     return fair->favor_small ? 1 - factor : factor;
+}
+
+/* What the job or its nodes do not state counts for nothing. */
+static double tres_part(const struct fairshare *fair, const fsim_job *job)
+{
+    const double *installed = fair->installed[job->partition].of;
+    struct amounts asked = {
+        {(double)job->gpus / (double)FSIM_GPU, job->cpus, job->mem_gb, nodes_of(fair, job)}};
+    double part = 0;
+    for (int i = 0; i < TRES_COUNT; i++)
+        if (asked.of[i] > 0 && installed[i] > 0)
+            part += fair->weight.tres[i] * fmin(asked.of[i] / installed[i], 1);
+    return part;
 }
 
 /* A whole number that rounding has left just short is still that number. */
@@ -159,13 +209,13 @@ static double fixed_part(const struct fairshare *fair, const fsim_job *job)
         if (rules && rules->priority > 0)
             part += fair->weight.rules[kind] * rules->priority / fair->highest_of_rules[kind];
     }
-    return whole_part(part);
+    return whole_part(fair->installed ? part + tres_part(fair, job) : part);
 }
 
 static uint64_t alike(void *self, const fsim_job *job)
 {
     const struct fairshare *fair = self;
-    return (uint64_t)fixed_part(fair, job) << 30 | (uint64_t)usage_find(&fair->usage, job);
+    return (uint64_t)(int64_t)fixed_part(fair, job) << 26 ^ (uint64_t)usage_find(&fair->usage, job);
 }
 
 static double order(void *self, const fsim_job *job)

@@ -1,6 +1,7 @@
 /* Slurm does not schedule at each event. A submit or an end only asks for a pass, which a loop of
  * one second runs once `delay` has passed since the last. */
 #include "policies/deploy/lines.h"
+#include "policies/survey.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,14 +25,6 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
-static bool serves(const fsim_node *node, const char *partition)
-{
-    for (int i = 0; i < node->partition_count; i++)
-        if (!strcmp(node->partitions[i], partition))
-            return true;
-    return !node->partition_count || !*partition;
-}
-
 /* Slurm takes a blocked partition's nodes out of the pass, which stops those with no others. */
 static const bool *find_covers(const fsim_host *host)
 {
@@ -40,7 +33,7 @@ static const bool *find_covers(const fsim_host *host)
     for (int node = 0; node < host->census->nodes; node++) {
         bool served[MOST_PARTITIONS];
         for (size_t i = 0; i < count; i++)
-            served[i] = serves(host->node(host, node), host->partition_name(host, (int)i));
+            served[i] = node_serves(host->node(host, node), host->partition_name(host, (int)i));
         for (size_t other = 0; other < count; other++)
             for (size_t i = 0; served[other] && i < count; i++)
                 covers[i * count + other] &= served[i];

@@ -25,6 +25,15 @@ static inline void survey_priorities(const fsim_host *host)
     host->cannot_act(host, "every job has the same priority; supply a priority column");
 }
 
+/* A job that names no partition may use any node. */
+static inline bool node_serves(const fsim_node *node, const char *partition)
+{
+    for (int i = 0; i < node->partition_count; i++)
+        if (!strcmp(node->partitions[i], partition))
+            return true;
+    return !node->partition_count || !*partition;
+}
+
 /* One GPU at least. */
 static inline fsim_gpus survey_largest_node(const fsim_host *host)
 {

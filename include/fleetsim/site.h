@@ -52,6 +52,8 @@ typedef struct {
     double cpus, mem_gb;    /* NAN if unstated */
     const fsim_layout *mig; /* how each of its GPUs is carved, or NULL */
     int devices_per_gpu;    /* the time slices or AMD partitions that pods ask for; else 1 */
+    int feature_count;      /* what a job's constraint may ask for */
+    const char *const *features;
 } fsim_node;
 
 /* A rack, a pod or the like. A parent's index is lower than its children's. */
@@ -107,6 +109,10 @@ typedef struct fsim_rules {
     double usage_factor;
     bool over_partition;  /* its limits go before those of the partition's QOS */
     const bool *preempts; /* by QOS */
+    /* Its jobs may pass their partition's own wall, and its limit on a job's nodes. */
+    bool over_partition_wall, over_partition_nodes;
+
+    bool down; /* of a partition: it takes only the jobs that were recorded to start in it */
 } fsim_rules;
 
 /* What the cluster file says of one user in one team. */

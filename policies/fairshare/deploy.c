@@ -29,6 +29,19 @@ static void deploy_own_priorities(const fsim_host *host, double weight)
     deploy_weight(host, "PriorityWeightQOS", priorities.count ? weight : 0);
 }
 
+static void deploy_tres_weights(const fsim_host *host, const double *weights)
+{
+    static const char *const NAMES[TRES_COUNT] = {"GRES/gpu", "CPU", "Mem", "Node"};
+    const char *list = "";
+    for (int i = 0; i < TRES_COUNT; i++)
+        if (weights[i] != 0)
+            list = deploy_format(host, "%s,%s=%.10g", list, NAMES[i], weights[i]);
+    if (weights[TRES_GPU] != 0)
+        deploy_gpu_tres(host, -1);
+    if (*list)
+        host->deploy(host, SLURM_CONF, "PriorityWeightTRES=%s", list + 1);
+}
+
 void weights_deploy(const fsim_host *host, const struct weights *weights)
 {
     enum { MOST_JOB_FACTOR = 65533 };
@@ -37,6 +50,7 @@ void weights_deploy(const fsim_host *host, const struct weights *weights)
     deploy_weight(host, "PriorityWeightJobSize", weights->size);
     deploy_weight(host, "PriorityWeightQOS", weights->rules[FSIM_QOS]);
     deploy_weight(host, "PriorityWeightPartition", weights->rules[FSIM_PARTITION]);
+    deploy_tres_weights(host, weights->tres);
     const fsim_rules *own;
     for (int i = 0; weights->rules[FSIM_QOS] > 0 && (own = host->rules(host, FSIM_QOS, i)); i++)
         deploy_modify(host, "qos", own->name, "Priority=%" PRId64,

@@ -4,9 +4,13 @@
 
 #include "fleetsim/policy.h"
 
+/* As for PriorityWeightTRES. */
+enum tres { TRES_GPU, TRES_CPU, TRES_MEM, TRES_NODE, TRES_COUNT };
+
 struct weights {
     double fairshare, age, size, priority;
     double rules[2]; /* by fsim_rules_kind */
+    double tres[TRES_COUNT];
 };
 
 /* With the priorities of the QOS and partitions that they weigh. */

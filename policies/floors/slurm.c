@@ -207,6 +207,7 @@ static void deploy_reclaim(const struct caps *caps)
     int teams = host->census->teams;
     host->deploy(host, SLURM_CONF,
                  "AccountingStorageEnforce=qos\nPreemptType=preempt/qos\nPreemptMode=REQUEUE\n"
+                 "JobRequeue=1\n"
                  "SchedulerParameters=preempt_youngest_first");
     const char **borrowing = host->allocate(host, (size_t)teams, sizeof *borrowing);
     const char *borrowers = "";

@@ -8,7 +8,7 @@
 /* Two QOS, a user, the teams up to the top, a partition and the parameters. */
 enum { MOST_TEAMS = 64, MOST_LEVELS = MOST_TEAMS + 5 };
 
-enum owner { OWNER_QOS, OWNER_ASSOCIATION, OWNER_OTHER };
+enum owner { OWNER_QOS, OWNER_ASSOCIATION, OWNER_PARTITION, OWNER_PARAMETERS };
 
 /* The sets of limits over a job, in the order in which they override each other. */
 struct levels {
@@ -17,6 +17,7 @@ struct levels {
         enum owner owner;
     } each[MOST_LEVELS];
     int count;
+    bool waives_wall, waives_nodes; /* of the partition's own, by the job's QOS */
 };
 
 enum key_kind { KEY_JOBS, KEY_TALLY, KEY_TALLY_TEAM, KEY_BOUND };
@@ -93,14 +94,17 @@ static void add_site(const fsim_host *host, const fsim_job *job, struct levels *
     for (int i = 0; i < 2; i++)
         add_level(levels, both[i] ? both[i]->limits : NULL, OWNER_QOS);
     add_associations(host, job, levels);
-    add_level(levels, partition ? partition->limits : NULL, OWNER_OTHER);
+    add_level(levels, partition ? partition->limits : NULL, OWNER_PARTITION);
+    levels->waives_wall = own && own->over_partition_wall;
+    levels->waives_nodes = own && own->over_partition_nodes;
 }
 
 static fsim_time wall_of(const struct levels *levels)
 {
     fsim_time wall = FSIM_NEVER;
     for (const struct level *level = levels->each; level < levels->each + levels->count; level++)
-        if (wall == FSIM_NEVER || (level->owner == OWNER_OTHER && level->limits->wall < wall))
+        if (level->owner == OWNER_PARTITION ? !levels->waives_wall && level->limits->wall < wall
+                                            : wall == FSIM_NEVER)
             wall = level->limits->wall;
     return wall;
 }
@@ -122,7 +126,7 @@ static bool stands_for(const struct bound *earlier, const fsim_limit *limit, enu
  * its parents hold together. A partition's own limits and the parameters always hold. */
 static bool is_overridden(const struct bounds *earlier, const fsim_limit *limit, enum owner owner)
 {
-    for (size_t i = 0; owner != OWNER_OTHER && i < earlier->count; i++)
+    for (size_t i = 0; owner < OWNER_PARTITION && i < earlier->count; i++)
         if (stands_for(&earlier->each[i], limit, owner))
             return true;
     return false;
@@ -176,13 +180,20 @@ static void add_bound(struct binder *binder, struct bounds *bounds, const fsim_j
     bounds->each[bounds->count++] = bound;
 }
 
+static bool is_waived(const struct levels *levels, const struct level *level,
+                      const fsim_limit *limit)
+{
+    return levels->waives_nodes && level->owner == OWNER_PARTITION &&
+           limit->scope == FSIM_PER_JOB && limit->resource == FSIM_NODES;
+}
+
 static struct bounds *bind(struct binder *binder, const fsim_job *job, const fsim_limits *extra)
 {
     struct levels levels = {.count = 0};
     if (binder->with_site)
         add_site(binder->host, job, &levels);
     fsim_time wall = wall_of(&levels);
-    add_level(&levels, extra, OWNER_OTHER);
+    add_level(&levels, extra, OWNER_PARAMETERS);
     size_t size = sizeof(struct bounds);
     for (int i = 0; i < levels.count; i++)
         size += (size_t)levels.each[i].limits->count * sizeof(struct bound);
@@ -190,7 +201,8 @@ static struct bounds *bind(struct binder *binder, const fsim_job *job, const fsi
     bounds->wall = wall;
     for (const struct level *level = levels.each; level < levels.each + levels.count; level++)
         for (int i = 0; i < level->limits->count; i++)
-            if (can_count(binder, job, level->limits->each[i]))
+            if (!is_waived(&levels, level, level->limits->each[i]) &&
+                can_count(binder, job, level->limits->each[i]))
                 add_bound(binder, bounds, job, level->limits->each[i], level->owner);
     return bounds;
 }

@@ -260,6 +260,13 @@ static void impose_wall(const struct rollout *rollout)
         if (is_covered(rollout, at))
             deploy_partition(host, at->name, "MaxTime=%" PRId64, minutes);
     host->deploy(host, "other", "Lower any DefaultTime that is above the new MaxTime.");
+    const fsim_rules *qos;
+    for (int i = 0; (qos = host->rules(host, FSIM_QOS, i)); i++)
+        if (qos->over_partition_wall)
+            host->deploy(host, "other",
+                         "MaxTime does not bind the QOS %s, where the replay's max_wall did: lower "
+                         "its MaxWall too.",
+                         host->quote(host, qos->name));
 }
 
 static void deploy_own(const fsim_host *host, struct owner owner, const fsim_limits *limits)
@@ -312,6 +319,10 @@ static void deploy_site(const fsim_host *host)
         deploy_own(host, (struct owner){OF_QOS, rules->name}, rules->limits);
         if (rules->over_partition)
             deploy_modify(host, "qos", rules->name, "Flags+=OverPartQOS");
+        if (rules->over_partition_wall)
+            deploy_modify(host, "qos", rules->name, "Flags+=PartitionTimeLimit");
+        if (rules->over_partition_nodes)
+            deploy_modify(host, "qos", rules->name, "Flags+=PartitionMaxNodes");
     }
     for (int i = 0; i < host->census->teams; i++) {
         const fsim_team *team = host->team(host, i);

@@ -155,6 +155,8 @@ static void deploy_times(const struct victims *victims)
         if (qos->exempt >= 0 && qos->exempt != FSIM_NEVER)
             deploy_modify(host, "qos", qos->name, "PreemptExemptTime=%s",
                           deploy_exempt_time(host, qos->exempt));
+    if (victims->any_requeued)
+        host->deploy(host, SLURM_CONF, "JobRequeue=1");
     if (!victims->any_requeued || terms->requeue_delay == SLURM_REQUEUE_DELAY)
         return;
     host->deploy(host, SLURM_CONF, "SchedulerParameters=requeue_delay=%" PRId64,

@@ -7,9 +7,10 @@
 #include <strings.h>
 
 static const char *const KEYS[] = {
-    "nodes",        "description", "levels",       "slowdown",   "models",       "teams",
-    "restart_cost", "timezone",    "outages",      "failures",   "reservations", "policies",
-    "classes",      "pool",        "not_modelled", "partitions", "qos",          NULL,
+    "nodes",        "description",  "levels",          "slowdown", "models",
+    "teams",        "restart_cost", "timezone",        "outages",  "failures",
+    "reservations", "policies",     "classes",         "pool",     "not_modelled",
+    "partitions",   "qos",          "max_switch_wait", NULL,
 };
 
 static bool read_policies(const struct json_reader *reader, struct cluster *cluster)
@@ -65,13 +66,16 @@ static struct cluster *read_cluster(const struct json_reader *reader)
                                 .path = reader->path,
                                 .checksum = reader->checksum,
                                 .node_names = names_create(reader->arena),
-                                .node_slowdown = 1};
+                                .node_slowdown = 1,
+                                .max_switch_wait = USUAL_SWITCH_WAIT};
     bool read = json_read_object(reader, reader->root, KEYS, 1) &&
                 cluster_read_catalogue(reader, &cluster->described) &&
                 cluster_read_levels(reader, cluster) && cluster_read_nodes(reader, cluster) &&
                 cluster_read_models(reader, cluster) && cluster_read_teams(reader, cluster) &&
                 cluster_read_rules(reader, cluster) && cluster_read_calendar(reader, cluster) &&
                 read_restart_cost(reader, cluster) && read_policies(reader, cluster) &&
+                json_read_timer(reader, json_get(reader->root, "max_switch_wait"),
+                                &cluster->max_switch_wait) &&
                 read_pool(reader, cluster) && read_not_modelled(reader, cluster);
     return read ? cluster : NULL;
 }

@@ -10,6 +10,8 @@ struct cJSON;
 
 enum { MOST_DEVICES_PER_GPU = 100000 };
 
+#define USUAL_SWITCH_WAIT (5 * FSIM_MINUTE) /* Slurm's */
+
 struct level {
     const char *name;
     double slowdown; /* of a job on more of its domains than it needs; 1 if unstated */
@@ -21,15 +23,19 @@ typedef VECTOR(int) node_set;
 struct outage {
     node_set nodes;
     fsim_span span; /* on the trace's clock; it may end at FSIM_NEVER */
-    bool planned;   /* known ahead, and drained for */
+    bool planned;   /* known ahead, so that the nodes are empty by then */
+    bool drain;     /* not known ahead, but the jobs on its nodes run on */
 };
 
 struct reservation {
     const char *name;
     node_set nodes;
     fsim_span span;
-    text_list teams, users;  /* who may use it; with neither it is abandoned */
+    text_list teams, users;  /* its owners */
     fsim_time release_after; /* it lapses once unused for this long; or FSIM_NEVER */
+    bool needs_both;         /* an owner is one of the users, in one of the teams */
+    bool magnetic;           /* its owners' jobs need not name it */
+    bool flex;               /* the jobs that name it may run elsewhere too */
 };
 
 struct failures {
@@ -62,6 +68,7 @@ struct cluster {
     VECTOR(fsim_domain) domains;
     double node_slowdown;
     fsim_time restart_cost;
+    fsim_time max_switch_wait; /* the longest that a job holds out for its `switches` */
 
     VECTOR(fsim_team) teams;
     bool quota_by_model; /* then a team has a quota for each of `models`, else one */

@@ -9,9 +9,11 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const OUTAGE_KEYS[] = {"nodes", "from", "to", "planned", "description", NULL};
+static const char *const OUTAGE_KEYS[] = {"nodes", "from",        "to", "planned",
+                                          "drain", "description", NULL};
 static const char *const RESERVATION_KEYS[] = {
-    "nodes", "from", "to", "name", "teams", "users", "release_after", "description", NULL};
+    "nodes",         "from",       "to",       "name", "teams",       "users",
+    "release_after", "needs_both", "magnetic", "flex", "description", NULL};
 static const char *const FAILURE_KEYS[] = {"per_1000_node_days", "repair", NULL};
 
 struct calendar_reading {
@@ -110,8 +112,13 @@ static bool read_outage(struct calendar_reading *reading, cJSON *item)
     if (!json_read_object(reader, item, OUTAGE_KEYS, 3) ||
         !read_nodes(reading, json_get(item, "nodes"), &outage.nodes) ||
         !read_span(reading, item, &outage.span) ||
-        !json_read_bool(reader, json_get(item, "planned"), &outage.planned))
+        !json_read_bool(reader, json_get(item, "planned"), &outage.planned) ||
+        !json_read_bool(reader, json_get(item, "drain"), &outage.drain))
         return false;
+    if (outage.planned && outage.drain) {
+        json_refuse(reader, json_get(item, "drain"), "an outage is planned or a drain, not both");
+        return error_remedy(reader->error, "keep \"planned\" if the scheduler knew of it ahead");
+    }
     PUSH(reader->arena, reading->cluster->outages, outage);
     return true;
 }
@@ -128,7 +135,10 @@ static bool read_reservation(struct calendar_reading *reading, cJSON *item)
         !read_span(reading, item, &reservation.span) ||
         !json_read_texts(reader, json_get(item, "teams"), &reservation.teams) ||
         !json_read_texts(reader, json_get(item, "users"), &reservation.users) ||
-        !json_read_timer(reader, json_get(item, "release_after"), &reservation.release_after))
+        !json_read_timer(reader, json_get(item, "release_after"), &reservation.release_after) ||
+        !json_read_bool(reader, json_get(item, "needs_both"), &reservation.needs_both) ||
+        !json_read_bool(reader, json_get(item, "magnetic"), &reservation.magnetic) ||
+        !json_read_bool(reader, json_get(item, "flex"), &reservation.flex))
         return false;
     PUSH(reader->arena, reading->cluster->reservations, reservation);
     return true;

@@ -8,9 +8,9 @@
 
 #include <math.h>
 
-static const char *const KEYS[] = {"names",           "gpus",        "model",    "cpus",
-                                   "mem_gb",          "partitions",  "location", "mig",
-                                   "devices_per_gpu", "description", NULL};
+static const char *const KEYS[] = {"names",           "gpus",       "model",       "cpus",
+                                   "mem_gb",          "partitions", "location",    "mig",
+                                   "devices_per_gpu", "features",   "description", NULL};
 
 #define LARGEST_NODE_FIGURE 1e9
 
@@ -86,15 +86,17 @@ static bool read_mig(const struct node_reading *reading, const cJSON *item, fsim
            json_blame(reader, item);
 }
 
-static bool read_partitions(const struct json_reader *reader, const cJSON *item, fsim_node *node)
+/* A list, or one text with commas. */
+static bool read_names(const struct json_reader *reader, const cJSON *item,
+                       const char *const **names, int *count)
 {
-    text_list partitions = {0};
-    if (!json_read_texts(reader, item, &partitions))
+    text_list list = {0};
+    if (!json_read_texts(reader, item, &list))
         return false;
     if (cJSON_IsString(item))
-        partitions = text_split(reader->arena, item->valuestring, ',');
-    node->partitions = partitions.items;
-    node->partition_count = (int)partitions.count;
+        list = text_split(reader->arena, item->valuestring, ',');
+    *names = list.items;
+    *count = (int)list.count;
     return true;
 }
 
@@ -134,7 +136,9 @@ static bool read_group(struct node_reading *reading, cJSON *group)
            json_read_integer(reader, json_get(group, "devices_per_gpu"), 1, MOST_DEVICES_PER_GPU,
                              &node.devices_per_gpu) &&
            read_model(reading, group, &node) && read_mig(reading, json_get(group, "mig"), &node) &&
-           read_partitions(reader, json_get(group, "partitions"), &node) &&
+           read_names(reader, json_get(group, "partitions"), &node.partitions,
+                      &node.partition_count) &&
+           read_names(reader, json_get(group, "features"), &node.features, &node.feature_count) &&
            read_location(reading, group, &node) &&
            add_nodes(reading, json_get(group, "names"), node);
 }

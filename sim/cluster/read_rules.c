@@ -9,8 +9,13 @@
 
 #define SHARED_KEYS "name", "priority", "limits", "preempted", "grace", "exempt", "description"
 
-static const char *const PARTITION_KEYS[] = {SHARED_KEYS, "tier", "qos", "billing", NULL};
-static const char *const QOS_KEYS[] = {SHARED_KEYS, "preempts", "usage_factor", "over_partition",
+static const char *const PARTITION_KEYS[] = {SHARED_KEYS, "tier", "qos", "billing", "down", NULL};
+static const char *const QOS_KEYS[] = {SHARED_KEYS,
+                                       "preempts",
+                                       "usage_factor",
+                                       "over_partition",
+                                       "over_partition_wall",
+                                       "over_partition_nodes",
                                        NULL};
 static const char *const BILLING_KEYS[] = {"cpu", "gpu", "mem_gb", NULL};
 
@@ -64,7 +69,11 @@ static bool read_qos(const struct json_reader *reader, const struct cluster *clu
     }
     qos->preempts = preempts;
     return json_read_number(reader, json_get(item, "usage_factor"), 0, 1e6, &qos->usage_factor) &&
-           json_read_bool(reader, json_get(item, "over_partition"), &qos->over_partition);
+           json_read_bool(reader, json_get(item, "over_partition"), &qos->over_partition) &&
+           json_read_bool(reader, json_get(item, "over_partition_wall"),
+                          &qos->over_partition_wall) &&
+           json_read_bool(reader, json_get(item, "over_partition_nodes"),
+                          &qos->over_partition_nodes);
 }
 
 static bool read_billing(const struct json_reader *reader, cJSON *item, fsim_rules *partition)
@@ -87,6 +96,7 @@ static bool read_partition(const struct json_reader *reader, const struct cluste
     const char *name = NULL;
     return json_read_integer(reader, json_get(item, "tier"), 0, INT_MAX, &partition->tier) &&
            read_billing(reader, json_get(item, "billing"), partition) &&
+           json_read_bool(reader, json_get(item, "down"), &partition->down) &&
            json_read_text(reader, qos, &name) &&
            (!name || (partition->qos = find_qos(reader, cluster, qos, name)));
 }

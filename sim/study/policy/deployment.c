@@ -216,6 +216,8 @@ static void add_defaults(struct gathering *all)
     bool is_weighed = has_line(all, CONF, "PriorityType=priority/multifactor");
     for (size_t i = 0; is_weighed && i < COUNT_OF(WEIGHTS); i++)
         add_default(all, arena_format(all->arena, "PriorityWeight%s=0", WEIGHTS[i]));
+    if (is_weighed && !has_line(all, CONF, "PriorityWeightTRES="))
+        add_default(all, "PriorityWeightTRES=CPU=0");
     add_default(all, "PreemptType=preempt/none");
     add_default(all, "PreemptMode=OFF");
     if (has_line(all, "Kueue", "Cohort ") && !stack_has(all->stack, "skip"))

@@ -71,12 +71,27 @@ static char *join_in_place(char *end, char mark, const char *piece)
     return end + length;
 }
 
+/* Slurm ends a node's reason with who gave it and when, as in [root@2026-03-01T08:00:00]. */
+static void add_reason_time(const struct dump *dump, struct record *record, const char *rest)
+{
+    for (const char *at = rest; at && (at = strchr(at, '[')); at++) {
+        const char *time = at + strcspn(at, "@] ");
+        size_t length = strspn(time + (*time == '@'), "0123456789-T:");
+        if (*time == '@' && length >= strlen("2026-03-01") && time[1 + length] == ']')
+            add_field(dump, record, "ReasonTime",
+                      arena_text_n(dump->config->arena, time + 1, length));
+        at = time - 1;
+    }
+}
+
 /* A value may hold spaces. What follows one that a person typed is not read. */
 static void add_words(const struct dump *dump, struct record *record, char *rest)
 {
     for (char *value_end = NULL; rest;) {
         char *value = strsep(&rest, " \t");
         const char *key = strsep(&value, "=");
+        if (is_spelt(key, "Reason"))
+            add_reason_time(dump, record, rest);
         if (is_spelt(key, "Reason/Comment/Extra"))
             return;
         if (value) {

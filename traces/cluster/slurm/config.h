@@ -24,6 +24,7 @@ enum topic {
     TOPIC_ASSOCIATION,
     TOPIC_SHARE,
     TOPIC_EVENT,
+    TOPIC_PAST_RESERVATION, /* of sacctmgr, which remembers what scontrol has forgotten */
     TOPIC_COUNT
 };
 

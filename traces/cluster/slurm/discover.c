@@ -33,6 +33,7 @@ static const struct {
     {"JobID/JobIDRaw", NULL, TOPIC_COUNT}, /* a trace */
     {"Account", "RawShares/RawUsage/NormUsage", TOPIC_SHARE},
     {"Account", "Share/Shares/Fairshare/ParentName/GrpTRES", TOPIC_ASSOCIATION},
+    {"Name", "TimeStart/Start", TOPIC_PAST_RESERVATION},
     {"NodeName", "TimeStart/Start", TOPIC_EVENT},
     {"Name", "Priority/Preempt/GraceTime/MaxWall/MaxTRESPU/GrpTRES", TOPIC_QOS},
 };

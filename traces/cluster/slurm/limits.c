@@ -66,8 +66,10 @@ static const char *resource_of(const struct slurm_site *site, const char *tres)
 }
 
 /* sacctmgr shortens large counts too, as in cpu=2K. */
-static bool read_amount(const struct slurm_site *site, const struct field *part, double *amount)
+bool slurm_read_amount(const struct slurm_site *site, const struct field *part, double *amount)
 {
+    if (!part)
+        return true;
     bool is_memory = is_spelt(part->key, "mem");
     if (!is_memory && !strpbrk(part->value, "KMG"))
         return field_number(part, amount, site->error);
@@ -134,7 +136,7 @@ static bool add_tres(struct slurm_site *site, const struct field *field, const c
         double most = 0;
         if (!strcmp(part->value, "-1"))
             continue;
-        if (resource && !read_amount(site, part, &most))
+        if (resource && !slurm_read_amount(site, part, &most))
             return field_blame(field, site->error);
         if (resource && is_relative) /* a bare amount of memory was taken for MiB */
             most = relative_limit(site, json_text(owner, "name"), resource,

@@ -114,10 +114,21 @@ static bool find_parts(struct slurm_site *site, const struct machine *machine, p
     return true;
 }
 
+static text_list features_of(struct arena *arena, const struct machine *machine)
+{
+    text_list listed = text_split(arena, record_text(&machine->record, SLURM_FEATURES), ',');
+    text_list features = {0};
+    for (size_t i = 0; i < listed.count; i++)
+        if (*listed.items[i])
+            text_note(arena, &features, "%s", listed.items[i]);
+    return features;
+}
+
 static cJSON *traits_of(const struct slurm_site *site, const struct hardware *hardware,
                         const struct part *part, double share)
 {
     const struct machine *machine = hardware->machine;
+    text_list features = features_of(site->arena, machine);
     cJSON *traits = json_document(site->arena);
     json_add_number(traits, "gpus", part->carving.gpus);
     if (part->model)
@@ -130,6 +141,8 @@ static cJSON *traits_of(const struct slurm_site *site, const struct hardware *ha
         json_add_number(traits, "mem_gb", hardware->mem_gb * share);
     if (machine->partitions.count)
         json_add_texts(traits, "partitions", &machine->partitions);
+    if (features.count)
+        json_add_texts(traits, "features", &features);
     if (machine->location.count)
         json_add_texts(traits, "location", &machine->location);
     return traits;
@@ -182,21 +195,23 @@ static bool has_state(struct arena *arena, const struct record *record, const ch
 }
 
 /* slurm.conf has the state that a node begins in, which stays FUTURE after it has joined. */
-static bool takes_jobs(struct slurm_site *site, const struct machine *machine)
+bool slurm_has_state(struct arena *arena, const struct machine *machine, const char *spellings)
 {
     const struct record *dump = machine->record.under;
-    const struct record *now = dump && record_field(dump, "State") ? dump : &machine->record;
-    if (has_state(site->arena, now, "FUTURE") ||
+    return has_state(arena, dump && record_field(dump, "State") ? dump : &machine->record,
+                     spellings);
+}
+
+static bool takes_jobs(struct slurm_site *site, const struct machine *machine)
+{
+    if (slurm_has_state(site->arena, machine, "FUTURE") ||
         (site->partitions.count && !machine->partitions.count)) {
         config_omit(site->config, machine->name, "FUTURE nodes, and those in no partition");
         return false;
     }
-    if (has_state(site->arena, now, "CLOUD") || has_state(site->arena, &machine->record, "CLOUD"))
+    if (slurm_has_state(site->arena, machine, "CLOUD") ||
+        has_state(site->arena, &machine->record, "CLOUD"))
         config_omit(site->config, machine->name, "cloud nodes' start-up: they count as up");
-    else if (has_state(site->arena, now, "DOWN/DRAIN/DRAINED/DRAINING/FAIL/FAILING") &&
-             !site->config->records[SOURCE_DUMP][TOPIC_EVENT].count)
-        config_omit(site->config, machine->name,
-                    "nodes that are down or drained now: without node events they count as up");
     return true;
 }
 

@@ -44,9 +44,13 @@ const char *slurm_fate_of(struct slurm_site *site, const struct record *record, 
                     "PreemptMode=SUSPEND: it frees no GPUs, so such jobs are never preempted");
         return "never";
     }
-    if (record_has_word(record, "PreemptMode", "REQUEUE"))
+    bool requeues = record_has_word(record, "PreemptMode", "REQUEUE");
+    if (requeues && strcmp(record_text(site->config->config, "JobRequeue"), "0") != 0)
         return "requeue";
-    if (record_has_word(record, "PreemptMode", "CANCEL"))
+    if (requeues)
+        config_omit(site->config, NULL,
+                    "jobs' own --requeue: under JobRequeue=0 every victim is cancelled");
+    if (requeues || record_has_word(record, "PreemptMode", "CANCEL"))
         return "cancel";
     return record_has_word(record, "PreemptMode", "OFF") ? "never" : NULL;
 }
@@ -71,13 +75,19 @@ static void add_victims(struct slurm_site *site, const struct record *record,
 
 static void add_flags(struct slurm_site *site, const struct record *record, cJSON *qos)
 {
+    static const struct setting KEYS[] = {{"OverPartQOS", "over_partition"},
+                                          {"PartitionTimeLimit", "over_partition_wall"},
+                                          {"PartitionMaxNodes", "over_partition_nodes"}};
+    static const char KNOWN[] =
+        "OverPartQOS/PartitionTimeLimit/PartitionMaxNodes/PartitionMinNodes/DenyOnLimit/Relative";
     const char *name = json_text(qos, "name");
     struct record flags = field_parts(site->arena, record_field(record, "Flags"));
     for (size_t i = 0; i < flags.fields.count; i++)
-        if (!is_spelt(flags.fields.items[i].key, "OverPartQOS/DenyOnLimit/Relative"))
+        if (!is_spelt(flags.fields.items[i].key, KNOWN))
             config_omit(site->config, name, "the QOS flag %s", flags.fields.items[i].key);
-    if (record_field(&flags, "OverPartQOS"))
-        json_add_bool(qos, "over_partition", true);
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        if (record_field(&flags, KEYS[i].name))
+            json_add_bool(qos, KEYS[i].value, true);
     const struct field *other = record_field(record, "UsageThres/UsageThreshold/LimitFactor");
     if (other)
         config_omit(site->config, name, "%s", other->key);
@@ -206,7 +216,9 @@ static bool add_partition(struct slurm_site *site, const struct record *record,
                           const struct names *known, cJSON *partition)
 {
     json_add_text(partition, "name", record->fields.items[0].value);
-    config_compare(site->config, record, "PriorityTier/PriorityJobFactor/QOS/GraceTime");
+    config_compare(site->config, record, "PriorityTier/PriorityJobFactor/QOS/GraceTime/State");
+    if (is_spelt(record_text(record, "State"), "DOWN/INACTIVE"))
+        json_add_bool(partition, "down", true);
     bool preempts = strcasestr(record_text(site->config->config, "PreemptType"), "partition");
     /* scontrol shows the cluster's mode on a partition that has none of its own. */
     struct record own = {record->fields};

@@ -1,5 +1,6 @@
 /* The site's own policy, as the stack `today`. */
 #include "base/number.h"
+#include "cluster/cluster.h"
 #include "traces/cluster/slurm/site.h"
 
 #include <limits.h>
@@ -27,6 +28,12 @@ static const struct translation FAIRSHARE[] = {
     {"PriorityWeightPartition", "partition"},
     {0},
 };
+
+/* The parts of PriorityWeightTRES. */
+static const struct setting TRES_WEIGHTS[] = {
+    {"gres/gpu", "tres_gpu"}, {"cpu", "tres_cpu"}, {"mem", "tres_mem"}, {"node", "tres_node"}};
+
+static const struct translation SWITCH_WAIT = {"max_switch_wait", .most = INT_MAX};
 
 static const struct translation BACKFILL[] = {
     {"bf_interval", "interval", "30s", FSIM_SECOND, NULL, 1, 10800},
@@ -160,10 +167,19 @@ static bool is_multifactor(const struct stacking *stack)
     return !is_basic;
 }
 
+static struct record tres_weights(const struct stacking *stack)
+{
+    return field_parts(stack->site->arena, record_field(&stack->settings, "PriorityWeightTRES"));
+}
+
 static bool weighs_anything(const struct stacking *stack)
 {
     for (const struct translation *entry = FAIRSHARE; entry->keys; entry++)
         if (!entry->unit && has_weight(stack, entry->keys))
+            return is_multifactor(stack);
+    struct record parts = tres_weights(stack);
+    for (size_t i = 0; i < parts.fields.count; i++)
+        if (strcmp(parts.fields.items[i].value, "0") != 0)
             return is_multifactor(stack);
     return false;
 }
@@ -189,6 +205,25 @@ static void add_billing(struct stacking *stack)
         add_parameter(stack, "bill", "max_plus_gpu");
 }
 
+/* A weight may be negative. */
+static bool add_tres_weight(struct stacking *stack, const struct field *part)
+{
+    const char *parameter = NULL;
+    for (size_t i = 0; i < COUNT_OF(TRES_WEIGHTS); i++)
+        parameter = strcasecmp(part->key, TRES_WEIGHTS[i].name) ? parameter : TRES_WEIGHTS[i].value;
+    struct field size = {part->key, part->value + (*part->value == '-'), part->path, part->line};
+    double weight = 0;
+    if (parameter && !field_number(&size, &weight, stack->site->error))
+        return false;
+    if (!parameter)
+        config_omit(stack->site->config, NULL, "PriorityWeightTRES of %s", part->key);
+    else if (weight > 0)
+        add_parameter(
+            stack, parameter,
+            number_format(fmin(weight, UINT32_MAX) * (size.value == part->value ? 1 : -1)).text);
+    return true;
+}
+
 static bool add_order(struct stacking *stack)
 {
     if (stack->site->tiers_differ)
@@ -207,6 +242,11 @@ static bool add_order(struct stacking *stack)
             "the priority of each QOS: add what 'sacctmgr -P show qos' prints");
     if (!translate(stack, FAIRSHARE))
         return false;
+    struct record parts = tres_weights(stack);
+    for (const struct field *part = parts.fields.items;
+         part < parts.fields.items + parts.fields.count; part++)
+        if (!add_tres_weight(stack, part))
+            return false;
     add_billing(stack);
     return true;
 }
@@ -253,10 +293,24 @@ static void add_placer(struct stacking *stack)
         add_module(stack, "topology");
         if (site->has_blocks)
             add_parameter(stack, "wait", "never");
-        config_omit(site->config, NULL, "jobs' %s", site->has_blocks ? "--segment" : "--switches");
     } else {
         add_module(stack, "adjacent");
     }
+}
+
+/* Only the tree plug-in heeds --switches. */
+static bool add_switch_wait(const struct stacking *stack)
+{
+    const struct slurm_site *site = stack->site;
+    const struct field *field = record_field(&stack->settings, SWITCH_WAIT.keys);
+    fsim_time wait = site->has_switches ? USUAL_SWITCH_WAIT : 0;
+    if (field && wait &&
+        !field_duration(as_slurm_reads(stack, &SWITCH_WAIT, field), FSIM_SECOND, &wait,
+                        site->error))
+        return false;
+    if (json_get(site->document, "levels") && wait != USUAL_SWITCH_WAIT)
+        json_add_text(site->document, "max_switch_wait", duration_format(wait).text);
+    return true;
 }
 
 static bool add_preemption(struct stacking *stack)
@@ -298,7 +352,7 @@ bool slurm_import_stack(struct slurm_site *site)
     add_placer(&stack);
     if (site->has_limits)
         add_module(&stack, "limits");
-    if (!add_preemption(&stack))
+    if (!add_preemption(&stack) || !add_switch_wait(&stack))
         return false;
     json_add_text(json_add_object(site->document, "policies"), "today", stack.text.items);
     return true;

@@ -56,8 +56,14 @@ typedef VECTOR(int) machine_list;
 bool slurm_machines_of(const struct slurm_site *site, const struct field *field, bool must_exist,
                        machine_list *found);
 
+/* Whether it is now in one of these states, by scontrol or else by slurm.conf. */
+bool slurm_has_state(struct arena *arena, const struct machine *machine, const char *spellings);
+
 /* The CPUs that jobs may have, by a node's line or else its dump; NAN if neither says. */
 bool slurm_usable_cpus(const struct slurm_site *site, const struct record *record, double *cpus);
+
+/* One part of a list of TRES. It leaves `amount` as it is if `part` is NULL. */
+bool slurm_read_amount(const struct slurm_site *site, const struct field *part, double *amount);
 
 /* Adds the `limits` of a QOS or an association to `owner`, which has its name. */
 bool slurm_import_limits(struct slurm_site *site, const struct record *record, cJSON *owner);

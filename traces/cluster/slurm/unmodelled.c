@@ -17,7 +17,6 @@ static const struct unmodelled OF_CLUSTER[] = {
     {"PreemptType", "preempt/none|preempt/qos|preempt/partition_prio"},
     {"TopologyPlugin", "topology/none|topology/default|topology/flat|topology/tree|topology/block"},
     {"PriorityWeightAssoc", "0"},
-    {"PriorityWeightTRES", ""},
     {"PriorityUsageResetPeriod", ""},
     {"PrioritySiteFactorPlugin", "site_factor/none|"},
     {"FairShareDampeningFactor", "1"},
@@ -44,7 +43,7 @@ static const struct unmodelled OF_CLUSTER[] = {
 static const struct unmodelled LISTS[] = {
     {"SchedulerParameters",
      "bf_interval/bf_window/bf_resolution/bf_max_job_test/bf_max_job_user/"
-     "batch_sched_delay/sched_interval/preempt_youngest_first/requeue_delay"},
+     "batch_sched_delay/sched_interval/preempt_youngest_first/requeue_delay/max_switch_wait"},
     {"SelectTypeParameters", "CR_Core/CR_CPU/CR_Core_Memory/CR_CPU_Memory/CR_LLN"},
     {"PriorityFlags", "NO_FAIR_TREE/FAIR_TREE/MAX_TRES/MAX_TRES_GRES"},
     {"PriorityParameters", ""},
@@ -55,11 +54,21 @@ static const struct unmodelled LISTS[] = {
 };
 
 static const struct unmodelled OF_PARTITION[] = {
-    {"State", "UP"},         {"OverSubscribe", "NO"},  {"Shared", "NO"},
-    {"ExclusiveUser", "NO"}, {"ExclusiveTopo", "NO"},  {"MinNodes", "0/1"},
-    {"MaxCPUsPerNode", ""},  {"MaxCPUsPerSocket", ""}, {"OverTimeLimit", "0"},
-    {"ReqResv", "NO"},       {"Alternate", ""},        {"SelectTypeParameters", ""},
-    {"SuspendTime", ""},     {"Exclusive", "NO"},      {0},
+    {"State", "UP/DOWN/INACTIVE/DRAIN"},
+    {"OverSubscribe", "NO"},
+    {"Shared", "NO"},
+    {"ExclusiveUser", "NO"},
+    {"ExclusiveTopo", "NO"},
+    {"MinNodes", "0/1"},
+    {"MaxCPUsPerNode", ""},
+    {"MaxCPUsPerSocket", ""},
+    {"OverTimeLimit", "0"},
+    {"ReqResv", "NO"},
+    {"Alternate", ""},
+    {"SelectTypeParameters", ""},
+    {"SuspendTime", ""},
+    {"Exclusive", "NO"},
+    {0},
 };
 
 static void list_settings(struct slurm_site *site, const struct record *record, const char *name,
@@ -126,7 +135,4 @@ void slurm_list_unmodelled(struct slurm_site *site)
         const struct record *partition = &site->partitions.items[i];
         list_settings(site, partition, partition->fields.items[0].value, OF_PARTITION);
     }
-    for (size_t i = 0; i < site->machines.count; i++)
-        if (record_field(&site->machines.items[i].record, "Feature/Features/AvailableFeatures"))
-            config_omit(site->config, NULL, "jobs' --constraint on the nodes' features");
 }

@@ -16,7 +16,8 @@ TEST(a_conf_has_includes_defaults_and_node_sets)
     run_ok("mkdir site/conf.d && echo 'NodeName=c1 CPUs=8 MemSpecLimit=2048' >site/conf.d/c.conf");
     site_import("site");
     ASSERT_ITEM("nodes", "[{'names':'g[1-2]','gpus':4,'model':'H200','cpus':64,'mem_gb':512,"
-                         "'partitions':['train','all']},{'names':'c1','gpus':0,'cpus':8,"
+                         "'partitions':['train','all'],'features':['ib','nvlink']},"
+                         "{'names':'c1','gpus':0,'cpus':8,"
                          "'mem_gb':510,'partitions':['train','all']}]");
     ASSERT_ITEM("partitions", "[{'name':'train','tier':5,'limits':{'wall':'90m'}},"
                               "{'name':'all','limits':{'wall':'2d','per_job':{'nodes':4}}}]");
@@ -55,7 +56,8 @@ static const struct {
     {"gpu:1g.24gb:2,gpu:2g.48gb:1",
      "'gpus':1,'model':'RTX-PRO-6000','mig':['2g.48gb','1g.24gb','1g.24gb']}"},
     {"gpu:h100_1g.24gb:2", "'gpus':1,'model':'H100-94','mig':['1g.24gb','1g.24gb']}"},
-    {"gpu:3g.40gb:2 Feature=ib,h100", "'gpus':1,'model':'H100-80','mig':['3g.40gb','3g.40gb']}"},
+    {"gpu:3g.40gb:2 Feature=ib,h100",
+     "'gpus':1,'model':'H100-80','mig':['3g.40gb','3g.40gb'],'features':['ib','h100']}"},
     {"gpu:1g.35gb:7", "'gpus':1,'model':'GB300','mig':['1g.35gb','1g.35gb','1g.35gb','1g.35gb',"
                       "'1g.35gb','1g.35gb','1g.35gb']}"},
     {"gpu:1g.35gb:32", "'gpus':8,'model':'H200','mig':['1g.35gb','1g.35gb','1g.35gb','1g.35gb']}"},
@@ -200,7 +202,55 @@ TEST(node_events_become_outages)
                    "other|n1|1970-01-01T01:00:00|Unknown|DOWN||root(0)\n");
     site_import("site --timezone +01:00");
     ASSERT_ITEM("outages", "[{'nodes':'n1','from':60,'to':120,'description':'fan'},"
-                           "{'nodes':'n2','from':3600,'to':'never','planned':true}]");
+                           "{'nodes':'n2','from':3600,'to':'never','drain':true}]");
+}
+
+TEST(a_node_that_is_out_now_has_been_since_its_reason)
+{
+    site_file("nodes", "NodeName=a CPUTot=4 Gres=gpu:1\n State=MIXED+DRAIN\n"
+                       " Reason=see [bob@lab] [root@1970-01-01T00:10:00]\n"
+                       "NodeName=b CPUTot=4 State=DOWN* Reason=Not responding [slurm@1700000000]\n"
+                       "NodeName=c CPUTot=4 State=IDLE+DRAIN Reason=fan [root@1700000100]\n"
+                       "NodeName=d CPUTot=4 State=IDLE+DRAIN Reason=undated\n"
+                       "NodeName=e CPUTot=4 State=IDLE Reason=old [root@1700000000]\n");
+    site_file("events", "NodeName|TimeStart|TimeEnd|State\nc|1700000500|Unknown|DRAIN\n");
+    ASSERT_HOLDS(site_import("site"), "so they count as up (d)");
+    ASSERT_ITEM("outages", "[{'nodes':'c','from':1700000500,'to':'never','drain':true},"
+                           "{'nodes':'a','from':600,'to':'never','drain':true},"
+                           "{'nodes':'b','from':1700000000,'to':'never'},"
+                           "{'nodes':'c','from':1700000100,'to':1700000500,'drain':true}]");
+}
+
+TEST(features_and_the_states_of_partitions_are_kept)
+{
+    site_file("slurm.conf",
+              "NodeName=n[1-2] Gres=gpu:8 Features=ib,mode=x\nNodeName=n3 Gres=gpu:8\n"
+              "PartitionName=p Nodes=ALL State=DRAIN\nPartitionName=q State=DOWN\n");
+    site_import("site");
+    ASSERT_ITEM("nodes",
+                "[{'names':'n[1-2]','gpus':8,'partitions':['p'],'features':['ib','mode=x']},"
+                "{'names':'n3','gpus':8,'partitions':['p']}]");
+    ASSERT_ITEM("partitions", "[{'name':'p'},{'name':'q','down':true}]");
+}
+
+TEST(sacctmgr_gives_the_reservations_that_are_over)
+{
+    site_file("slurm.conf", "NodeName=DEFAULT CPUs=16\n" TWO_NODES);
+    site_file("live", "ReservationName=class StartTime=300 EndTime=400\n"
+                      "   Nodes=n2 Flags=DAILY,MAGNETIC\n   Users=ann Accounts=cs\n");
+    site_file("past",
+              "Name|TimeStart|TimeEnd|NodeName|Flags|TRES\n"
+              "class|100|200|n1|DAILY,MAGNETIC|cpu=16\nclass|300|400|n2|DAILY,MAGNETIC|cpu=16\n"
+              "demo|10|20|n1|FLEX|cpu=16\nfew|10|20|n1||cpu=2\n");
+    const char *said = site_import("site");
+    ASSERT_HOLDS(said, "only the jobs that name it use it (demo)");
+    ASSERT_HOLDS(said, "whole nodes (few)");
+    ASSERT_ITEM("outages", "");
+    ASSERT_ITEM("reservations.0", "{'nodes':'n1','from':100,'to':200,'name':'class','teams':['cs'],"
+                                  "'users':['ann'],'needs_both':true,'magnetic':true}");
+    ASSERT_ITEM("reservations.1.nodes", "n2");
+    ASSERT_ITEM("reservations.2", "{'nodes':'n1','from':10,'to':20,'name':'demo','flex':true}");
+    ASSERT_ITEM("reservations.3", "");
 }
 
 TEST(reservations_are_kept_and_maintenance_is_an_outage)
@@ -210,7 +260,7 @@ TEST(reservations_are_kept_and_maintenance_is_an_outage)
                    "   Nodes=n[1-2] PartitionName=(null) Flags=MAINT,SPEC_NODES\n   Users=root\n\n"
                    "ReservationName=class StartTime=300 EndTime=400\n"
                    "   Nodes=n2 Flags=WEEKLY\n   Users=(null) Accounts=cs,ee\n");
-    ASSERT_HOLDS(site_import("site"), "a reservation's repeats (class)");
+    ASSERT_HOLDS(site_import("site"), "sacctmgr lists (class)");
     ASSERT_ITEM("outages", "[{'nodes':'n[1-2]','from':100,'to':200,'planned':true}]");
     ASSERT_ITEM("reservations",
                 "[{'nodes':'n2','from':300,'to':400,'name':'class','teams':['cs','ee']}]");

@@ -41,6 +41,12 @@ static const struct {
      "+adjacent+preempt:by=qos,victims=requeue,first=smallest,requeue_delay=5s"},
     {"SchedulerParameters=bf_window=50400,bf_interval=10801,bf_resolution=3601\n",
      "fifo" BACKFILL MAIN_PASS "+adjacent"},
+    {"PriorityWeightTRES=Mem=0,gres/gpu=4000,Node=-5\n",
+     "fairshare:fairshare=0,tres_gpu=4000,tres_node=-5,bill_cpu=1,bill_gpu=0,bill_mem=0" BACKFILL
+         MAIN_PASS "+adjacent"},
+    {"PreemptType=preempt/qos\nPreemptMode=REQUEUE\nJobRequeue=0\n",
+     "fifo" BACKFILL MAIN_PASS
+     "+adjacent+preempt:by=qos,victims=cancel,first=smallest,requeue_delay=2m"},
     {"PreemptType=preempt/qos\nPreemptMode=OFF\n", "fifo" BACKFILL MAIN_PASS "+adjacent"},
 };
 
@@ -56,10 +62,10 @@ TEST(what_is_not_modelled_is_listed)
 {
     import_with(
         "SchedulerParameters=bf_interval=5,defer,bf_max_job_part=20\n"
-        "PriorityWeightTRES=GRES/gpu=100\nPriorityWieghtAge=5\nOverTimeLimit=0\n"
+        "PriorityWeightTRES=GRES/gpu:t4=100\nPriorityWieghtAge=5\nOverTimeLimit=0\n"
         "JobSubmitPlugins=lua\nSlurmctldPort=1\nPartitionName=DEFAULT OverSubscribe=FORCE:2\n");
     ASSERT_ITEM("not_modelled",
-                "['PriorityWeightTRES=GRES/gpu=100','JobSubmitPlugins=lua',"
+                "['PriorityWeightTRES of GRES/gpu:t4','JobSubmitPlugins=lua',"
                 "'SchedulerParameters=defer','SchedulerParameters=bf_max_job_part=20',"
                 "'PriorityWieghtAge=5','OverSubscribe=FORCE:2 (main)']");
 }
@@ -106,6 +112,19 @@ TEST(qos_have_their_terms_and_limits)
     ASSERT_HOLDS(said, "GrpTRESMins (low)");
     ASSERT_HOLDS(said, "the QOS flag NoReserve (low)");
     ASSERT_HOLDS(said, "MaxTRESPU of license/x (high)");
+}
+
+TEST(a_qos_may_pass_the_limits_of_its_partition)
+{
+    site_file("qos", "Name|Priority|Flags\nlong|0|PartitionTimeLimit\nwide|0|PartitionMaxNodes\n");
+    import_with("PartitionName=DEFAULT MaxTime=1 MaxNodes=1\n");
+    write_file("t.csv", "submit,duration,time_limit,gpus,partition,qos\n0,90,90,1,main,long\n"
+                        "500,9,9,16,main,wide\n600,9,9,16,main,long\n700,90,90,1,main,wide\n");
+    const char *shown = run_ok("fleetsim compare t.csv -c cluster.json -p limits:overlong=refuse "
+                               "--deploy -o out && cut -d, -f1 out/*/runs.csv");
+    ASSERT_HOLDS(shown, "job_id\n1\n2\n");
+    ASSERT_HOLDS(shown, "modify qos long set Flags+=PartitionTimeLimit");
+    ASSERT_HOLDS(shown, "modify qos wide set Flags+=PartitionMaxNodes");
 }
 
 TEST(limits_that_slurm_does_not_enforce_are_left_out)
@@ -159,7 +178,8 @@ static const char *const DEPLOYED[] = {
     "fifo" BACKFILL MAIN_PASS "+adjacent",
     "fifo+mainpass:delay=10s,period=2m+spread",
     "fairshare:algorithm=classic,half_life=2d,age=500,qos=9,partition=3,size=2,favor_small=true,"
-    "bill_mem=0.5,bill=max+backfill:depth=all,interval=1m,window=2d,resolution=5m,max_test=50,"
+    "tres_gpu=7,tres_mem=-2,bill_mem=0.5,bill=max+backfill:depth=all,interval=1m,window=2d,"
+    "resolution=5m,max_test=50,"
     "max_user=4,whole_nodes=true,release=30s" MAIN_PASS "+topology",
     "tiers+fifo" BACKFILL MAIN_PASS "+adjacent+preempt:by=partition,min_run=90s,victims=cancel,"
     "first=youngest_of_all,requeue_delay=2m",

@@ -51,12 +51,12 @@ TEST(a_relative_qos_limits_a_share_of_its_partition_or_of_the_cluster)
     ASSERT_ITEM("qos.1.limits.per_user", "{'gpus':14,'gpus:H200':2,'mem_gb':100,'nodes':4}");
 }
 
-TEST(a_reservation_for_a_qos_is_listed_and_not_closed_to_all)
+TEST(a_reservation_for_a_qos_is_left_to_the_jobs_that_name_it)
 {
     const char *said = site_import(recording("release-26.05/site"));
-    ASSERT_HOLDS(said, "QOS, partitions or exclusions (r2)");
+    ASSERT_HOLDS(said, "only the jobs that name it use it (r2)");
     ASSERT_ITEM("reservations.0.name", "r1");
-    ASSERT_ITEM("reservations.1", "");
+    ASSERT_ITEM("reservations.1", "{'nodes':'n2','from':1798528101,'to':1798531701,'name':'r2'}");
 }
 
 TEST(a_reservation_of_some_cores_does_not_close_the_node)
@@ -64,7 +64,7 @@ TEST(a_reservation_of_some_cores_does_not_close_the_node)
     site_file("slurm.conf", TWO_NODES);
     site_file("r", "ReservationName=few StartTime=1 EndTime=9\n   Nodes=n1 NodeCnt=1 CoreCnt=2\n"
                    "     NodeName=n1 CoreIDs=0-1\n   Users=u Groups=(null) Accounts=(null)\n");
-    ASSERT_HOLDS(site_import("site"), "or exclusions (few)");
+    ASSERT_HOLDS(site_import("site"), "whole nodes (few)");
     ASSERT_ITEM("reservations", "");
 }
 
