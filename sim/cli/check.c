@@ -68,14 +68,14 @@ static bool run(struct invocation *invocation, fsim_error *error)
     const char *junit = settings_text(&invocation->given, "junit");
     const char *saved = settings_text(&invocation->given, "save");
     struct gate gate = {0};
-    const cJSON *verdict =
+    const struct gate_verdict *verdict =
         read_gate(invocation, &gate, error) ? check_run(arena, &gate, error) : NULL;
     if (!verdict || (junit && !output_save(arena, junit, check_junit(arena, verdict), error)))
         return false;
-    invocation->target_missed = check_count_failures(verdict) > 0;
+    invocation->target_missed = verdict->failures > 0;
     if (settings_switch(&invocation->given, "json"))
-        puts(json_print(arena, verdict));
-    else if (json_get(verdict, "checks")->child)
+        puts(json_print(arena, check_document(arena, verdict)));
+    else if (verdict->checks.count)
         fputs(check_text(arena, verdict), stdout);
     return !saved || invocation->target_missed || save(arena, &gate, saved, error);
 }

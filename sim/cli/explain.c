@@ -14,9 +14,9 @@ static bool run(struct invocation *invocation, fsim_error *error)
     struct arena *arena = invocation->arena;
     const char *const *operands = invocation->operands.items;
     text_list labels = settings_all(arena, &invocation->given, "policy");
-    const cJSON *story = explain_read(arena, operands[0], operands[1], &labels, error);
+    const struct story *story = explain_read(arena, operands[0], operands[1], &labels, error);
     if (story && settings_switch(&invocation->given, "json"))
-        puts(json_print(arena, story));
+        puts(json_print(arena, explain_document(arena, story)));
     else if (story)
         fputs(explain_text(arena, story), stdout);
     return story;

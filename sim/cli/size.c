@@ -24,13 +24,13 @@ static bool run(struct invocation *invocation, fsim_error *error)
         !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return false;
     const struct progress *progress = progress_begin(invocation, "Sizing");
-    const cJSON *sizes = size_run(arena, &study, &policy_set, given, progress, error);
+    const struct sizes *sizes = size_run(arena, &study, &policy_set, given, progress, error);
     progress_end(progress);
     if (!sizes)
         return false;
-    command_warn_of(invocation, sizes);
+    command_warn(invocation, &sizes->warnings);
     if (settings_switch(given, "json"))
-        puts(json_print(arena, sizes));
+        puts(json_print(arena, size_document(arena, sizes)));
     else
         fputs(size_text(arena, sizes), stdout);
     invocation->target_missed = !size_all_found(sizes);

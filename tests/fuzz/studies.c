@@ -78,12 +78,13 @@ static settings repeated(struct arena *arena, const char *option, const char *te
 }
 
 /* NULL, after a proper refusal. */
-static const cJSON *try_gate(struct arena *arena, const struct gate *gate)
+static const struct gate_verdict *try_gate(struct arena *arena, const struct gate *gate)
 {
     fsim_error error = {0};
-    const cJSON *verdict = check_run(arena, gate, &error);
+    const struct gate_verdict *verdict = check_run(arena, gate, &error);
     if (verdict)
-        ENSURE(check_text(arena, verdict) && *check_junit(arena, verdict));
+        ENSURE(check_document(arena, verdict) && check_text(arena, verdict) &&
+               *check_junit(arena, verdict));
     else
         fuzz_check_refusal(&error);
     return verdict;
@@ -134,8 +135,7 @@ void fuzz_require(const struct fuzz_input *input)
     }
     for (size_t i = 0; i < gate.requirements.count; i++)
         ENSURE(gate.requirements.items[i].bound);
-    const cJSON *verdict = try_gate(arena, &gate);
+    const struct gate_verdict *verdict = try_gate(arena, &gate);
     /* No requirement may pass by going unchecked. */
-    ENSURE(!verdict ||
-           (size_t)cJSON_GetArraySize(json_get(verdict, "checks")) >= gate.requirements.count);
+    ENSURE(!verdict || verdict->checks.count >= gate.requirements.count);
 }

@@ -5,9 +5,8 @@
 #include "base/json_reader.h"
 #include "report/explain/job_rows.h"
 #include "study/results/envelope.h"
-#include "study/results/figures.h"
-#include "study/results/preamble.h"
 #include "study/results/results.h"
+#include "study/results/typed.h"
 #include "traces/table/cell.h"
 
 #include <string.h>
@@ -15,40 +14,45 @@
 
 enum { STORY_FORMAT = 1 };
 
+#define JOB(member) offsetof(struct told_job, member)
+#define PLACE(member) offsetof(struct told_place, member)
+
 static const struct job_column JOB_COLUMNS[] = {
-    {"user"},
-    {"team"},
-    {"partition"},
-    {"class"},
-    {"gpus", true},
-    {"duration", true},
-    {"submit", true},
-    {"start", true},
-    {"end", true},
-    {"outcome"},
-    {"cause"},
-    {"wait", true},
-    {"wait_quota", true},
-    {"wait_capacity", true},
-    {"wait_restricted", true},
-    {"wait_fragmentation", true},
-    {"wait_order", true},
-    {"run", true},
-    {"evictions", true},
-    {"expiries", true},
-    {"gpu_hours", true},
-    {"busy_gpu_hours", true},
-    {"lost_gpu_hours", true},
+    {"user", JOB(user)},
+    {"team", JOB(team)},
+    {"partition", JOB(partition)},
+    {"class", JOB(job_class)},
+    {"gpus", JOB(gpus), true},
+    {"duration", JOB(duration), true},
+    {"submit", JOB(submit), true},
+    {"start", JOB(start), true},
+    {"end", JOB(end), true},
+    {"outcome", JOB(outcome)},
+    {"cause", JOB(cause)},
+    {"wait", JOB(wait), true},
+    {"wait_quota", JOB(waited[REASON_QUOTA]), true},
+    {"wait_capacity", JOB(waited[REASON_CAPACITY]), true},
+    {"wait_restricted", JOB(waited[REASON_RESTRICTED]), true},
+    {"wait_fragmentation", JOB(waited[REASON_FRAGMENTATION]), true},
+    {"wait_order", JOB(waited[REASON_ORDER]), true},
+    {"run", JOB(run), true},
+    {"evictions", JOB(evictions), true},
+    {"expiries", JOB(expiries), true},
+    {"gpu_hours", JOB(gpu_hours), true},
+    {"busy_gpu_hours", JOB(busy_gpu_hours), true},
+    {"lost_gpu_hours", JOB(lost_gpu_hours), true},
     {0},
 };
 
-/* The first columns are the same on every node of a stretch. */
-enum { RUN_SHARES = 3 };
-
 static const struct job_column RUN_COLUMNS[] = {
-    {"start", true}, {"end", true}, {"ended_by"}, {"node"},
-    {"gpus", true},  {"devices"},   {"slice"},    {0},
+    {"start", PLACE(start), true}, {"end", PLACE(end), true},
+    {"ended_by", PLACE(ended_by)}, {"node", PLACE(node)},
+    {"gpus", PLACE(gpus), true},   {"devices", PLACE(devices)},
+    {"slice", PLACE(slice)},       {0},
 };
+
+/* The first columns are the same on every node of a run. */
+enum { RUN_SHARES = 3 };
 
 struct source {
     struct arena *arena;
@@ -61,117 +65,138 @@ static bool names_a_folder(const char *label)
     return label && *label && *label != '.' && !strchr(label, '/');
 }
 
-static bool has_labels(const cJSON *results)
+static bool has_labels(const struct results *results)
 {
-    const cJSON *policies = json_get(results, "policies");
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, policies)
-        if (!names_a_folder(json_text(policy, "label")))
+    EACH_POLICY (results, policy)
+        if (!names_a_folder(policy->label))
             return false;
-    return cJSON_IsArray(policies) && policies->child;
+    return results->policies.count;
 }
 
-static const cJSON *read_results(const struct source *source)
+static const struct results *read_results(const struct source *source)
 {
     const char *path = arena_format(source->arena, "%s/results.json", source->folder);
     struct json_reader reader = {source->arena, source->error};
+    const struct results *results;
     if (!folder_exists(source->folder) || access(path, F_OK))
         error_input(source->error, "%s is not a folder with a results.json", source->folder);
     else if (!json_reader_load(&reader, path) || !results_check_format(&reader))
         return NULL;
-    else if (has_labels(reader.root))
-        return reader.root;
+    else if (has_labels(results = results_read(source->arena, reader.root)))
+        return results;
     else
         error_input(source->error, "%s does not hold the policies of a comparison", path);
     error_remedy(source->error, "name the folder that 'fleetsim compare -o DIR' wrote");
     return NULL;
 }
 
-static bool choose_labels(const struct source *source, const cJSON *results, text_list *labels)
+static bool choose_labels(const struct source *source, const struct results *results,
+                          text_list *labels)
 {
     text_list known = {0};
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies"))
-        PUSH(source->arena, known, json_text(policy, "label"));
+    EACH_POLICY (results, policy)
+        PUSH(source->arena, known, policy->label);
     for (size_t i = 0; i < labels->count; i++)
-        if (!results_policy(results, labels->items[i]))
+        if (!policy_labelled(results, labels->items[i]))
             return text_unknown(source->error, "policy", labels->items[i], &known);
     *labels = labels->count ? *labels : known;
     return true;
 }
 
-/* runs.csv has a row for each node of a stretch, one after another. */
-static void add_runs(const cJSON *rows, cJSON *entry)
+/* runs.csv has a row for each node of a run, one after another. */
+static void add_runs(struct arena *arena, const struct told_place *places, size_t count,
+                     struct told_policy *policy)
 {
-    cJSON *runs = json_add_array(entry, "runs");
-    cJSON *run = NULL;
-    for (const cJSON *row = rows->child; row; row = row->next) {
-        if (json_number(run, "start") != json_number(row, "start") ||
-            json_number(run, "end") != json_number(row, "end")) {
-            run = json_add_object(runs, NULL);
-            for (const struct job_column *column = RUN_COLUMNS; column < RUN_COLUMNS + RUN_SHARES;
-                 column++)
-                json_add_copy(run, column->name, json_get(row, column->name));
-            json_add_array(run, "places");
-        }
-        cJSON *place = json_add_object(json_get(run, "places"), NULL);
-        for (const struct job_column *column = RUN_COLUMNS + RUN_SHARES; column->name; column++)
-            json_add_copy(place, column->name, json_get(row, column->name));
+    for (size_t i = 0; i < count; i++) {
+        if (!i || places[i].start != places[i - 1].start || places[i].end != places[i - 1].end)
+            PUSH(arena, policy->runs, (struct told_run){&places[i]});
+        policy->runs.items[policy->runs.count - 1].place_count++;
     }
 }
 
-static cJSON *read_file(const struct source *source, const char *label, const char *name,
-                        const struct job_column *columns)
+static bool read_file(const struct source *source, const char *label, const char *name,
+                      struct job_rows *rows)
 {
     return job_rows_read(source->arena,
                          arena_format(source->arena, "%s/%s/%s", source->folder, label, name),
-                         columns, source->job, source->error);
+                         source->job, rows, source->error);
 }
 
-static bool add_policy(struct source *source, const char *label, cJSON *policies)
+static bool read_policy(struct source *source, struct told_policy *policy)
 {
-    const cJSON *jobs = read_file(source, label, "jobs.csv", JOB_COLUMNS);
-    if (jobs && !jobs->child && source->job[cell_id_length(source->job)]) { /* 11.0, for 11 */
+    struct job_rows jobs = {JOB_COLUMNS, sizeof(struct told_job)};
+    struct job_rows places = {RUN_COLUMNS, sizeof(struct told_place)};
+    bool read = read_file(source, policy->label, "jobs.csv", &jobs);
+    if (read && !jobs.count && source->job[cell_id_length(source->job)]) { /* 11.0, for 11 */
         source->job = cell_id(arena_text(source->arena, source->job));
-        jobs = read_file(source, label, "jobs.csv", JOB_COLUMNS);
+        read = read_file(source, policy->label, "jobs.csv", &jobs);
     }
-    if (jobs && !jobs->child) {
+    if (read && !jobs.count) {
         error_input(source->error, "there is no job '%s' in %s/%s/jobs.csv", source->job,
-                    source->folder, label);
+                    source->folder, policy->label);
         return error_remedy(
             source->error,
             "give a job_id of that file; 'fleetsim inspect' says which rows were dropped");
     }
-    const cJSON *runs = jobs ? read_file(source, label, "runs.csv", RUN_COLUMNS) : NULL;
-    if (!runs)
+    if (!read || !read_file(source, policy->label, "runs.csv", &places))
         return false;
-    cJSON *policy = json_add_object(policies, NULL);
-    json_add_text(policy, "label", label);
-    json_add_copy(policy, "jobs", jobs);
-    add_runs(runs, policy);
+    policy->jobs = jobs.items;
+    policy->job_count = jobs.count;
+    add_runs(source->arena, places.items, places.count, policy);
     return true;
 }
 
-const cJSON *explain_read(struct arena *arena, const char *folder, const char *job,
-                          const text_list *labels, fsim_error *error)
+const struct story *explain_read(struct arena *arena, const char *folder, const char *job,
+                                 const text_list *labels, fsim_error *error)
 {
     struct source source = {arena, folder, job, error};
     text_list chosen = *labels;
-    const cJSON *results = read_results(&source);
+    const struct results *results = read_results(&source);
     if (!results || !choose_labels(&source, results, &chosen))
         return NULL;
-    cJSON *story = document_create(arena, STORY_FORMAT);
-    json_add_text(story, "job_id", job);
-    json_add_text(story, "unit", preamble_read(arena, results)->unit);
-    json_add_text(story, "signal", json_text(json_get(results, "trace"), "signal"));
-    json_add_bool(story, "synthetic", cJSON_IsTrue(figure_at(results, "trace.synthetic")));
-    json_add_bool(story, "unix_time", cJSON_IsTrue(figure_at(results, "window.unix_time")));
-    if (json_text(json_get(results, "validation"), "verdict"))
-        json_add_text(json_add_object(story, "validation"), "verdict",
-                      json_text(json_get(results, "validation"), "verdict"));
-    cJSON *policies = json_add_array(story, "policies");
-    for (size_t i = 0; i < chosen.count; i++)
-        if (!add_policy(&source, chosen.items[i], policies))
+    struct story *story = NEW(arena, struct story);
+    *story = (struct story){job, results->about};
+    for (size_t i = 0; i < chosen.count; i++) {
+        struct told_policy policy = {chosen.items[i]};
+        if (!read_policy(&source, &policy))
             return NULL;
+        PUSH(arena, story->policies, policy);
+    }
     return story;
+}
+
+static void describe_policy(const struct told_policy *policy, cJSON *object)
+{
+    json_add_text(object, "label", policy->label);
+    cJSON *jobs = json_add_array(object, "jobs");
+    for (size_t i = 0; i < policy->job_count; i++)
+        job_row_describe(JOB_COLUMNS, SIZE_MAX, &policy->jobs[i], json_add_object(jobs, NULL));
+    cJSON *runs = json_add_array(object, "runs");
+    for (size_t i = 0; i < policy->runs.count; i++) {
+        struct told_run run = policy->runs.items[i];
+        cJSON *entry = json_add_object(runs, NULL);
+        job_row_describe(RUN_COLUMNS, RUN_SHARES, run.places, entry);
+        cJSON *places = json_add_array(entry, "places");
+        for (size_t at = 0; at < run.place_count; at++)
+            job_row_describe(RUN_COLUMNS + RUN_SHARES, SIZE_MAX, &run.places[at],
+                             json_add_object(places, NULL));
+    }
+}
+
+const cJSON *explain_document(struct arena *arena, const struct story *story)
+{
+    const struct preamble *about = story->about;
+    cJSON *document = document_create(arena, STORY_FORMAT);
+    json_add_text(document, "job_id", story->job_id);
+    json_add_text(document, "unit", about->unit);
+    json_add_text(document, "signal", about->trace.signal);
+    json_add_bool(document, "synthetic", about->trace.synthetic);
+    json_add_bool(document, "unix_time", about->window.has_dates);
+    if (about->validation.verdict)
+        json_add_text(json_add_object(document, "validation"), "verdict",
+                      about->validation.verdict);
+    cJSON *policies = json_add_array(document, "policies");
+    for (size_t i = 0; i < story->policies.count; i++)
+        describe_policy(&story->policies.items[i], json_add_object(policies, NULL));
+    return document;
 }

@@ -4,14 +4,26 @@
 
 #include "base/json.h"
 
+/* A cell goes to a member of the row's struct: a double, or a text. An empty one is NAN or NULL. */
 struct job_column {
     const char *name;
+    size_t offset;
     bool is_number;
 };
 
-/* An array with an object for each row, of just these columns; an empty cell is null. `columns`
- * ends with one that has no name. */
-cJSON *job_rows_read(struct arena *arena, const char *path, const struct job_column *columns,
-                     const char *job, fsim_error *error);
+struct job_rows {
+    const struct job_column *columns; /* ends with one that has no name */
+    size_t row_size;
+    void *items;
+    size_t count;
+};
+
+/* Fills `items` and `count`. */
+bool job_rows_read(struct arena *arena, const char *path, const char *job, struct job_rows *rows,
+                   fsim_error *error);
+
+/* Adds a row's members, for up to `most` of the columns. */
+void job_row_describe(const struct job_column *columns, size_t most, const void *row,
+                      cJSON *object);
 
 #endif

@@ -12,20 +12,24 @@ static size_t scenarios_shown(const struct pareto *pareto)
     return pareto->scenarios.count < MOST_SCENARIOS ? pareto->scenarios.count : MOST_SCENARIOS;
 }
 
+static void put_tile(struct html *page, size_t count, const char *noun, const char *detail)
+{
+    html_put(page, "<div><b>%zu</b>%s%s%s</div>", count, noun, count == 1 ? "" : "s", detail);
+}
+
 static void put_introduction(struct html *page, const struct pareto *pareto)
 {
     const struct grid *grid = pareto->grid;
-    const char *description = json_text(grid->design->reader.root, "description");
-    if (description)
-        html_put(page, "<p>%s</p>\n", description);
+    if (grid->design->description)
+        html_put(page, "<p>%s</p>\n", grid->design->description);
     if (pareto->synthetic)
         html_put(page, "<p class=\"banner\">Jobs are synthetic, and describe no real site.</p>\n");
-    html_put(page,
-             "<div class=\"tiles\"><div><b>%zu</b>settings</div><div><b>%zu</b>scenarios: a trace, "
-             "a cluster and a load</div><div><b>%zu</b>seeds</div><div><b>%zu</b>cells, each a row "
-             "of sweep.csv</div></div>\n",
-             grid->variants.count, pareto->scenarios.count, grid->design->seeds.count,
-             grid->cells.count);
+    html_put(page, "<div class=\"tiles\">");
+    put_tile(page, grid->variants.count, "setting", "");
+    put_tile(page, pareto->scenarios.count, "scenario", ": a trace, a cluster and a load");
+    put_tile(page, grid->design->seeds.count, "seed", "");
+    put_tile(page, grid->cells.count, "cell", ", each a row of sweep.csv");
+    html_put(page, "</div>\n");
     if (scenarios_shown(pareto) < pareto->scenarios.count)
         html_put(page, "<p class=\"banner\">This page shows the first %d scenarios.</p>\n",
                  MOST_SCENARIOS);
@@ -78,7 +82,8 @@ static void put_standings(struct html *page, const struct pareto *pareto,
             put_standing(page, pareto, &scenario->standings[i]);
     html_table_end(page);
     if (beaten > MOST_BEATEN_ROWS)
-        html_put(page, "<p class=\"note\">%zu more are beaten.</p>\n", beaten - MOST_BEATEN_ROWS);
+        html_put(page, "<p class=\"note\">%zu more %s beaten.</p>\n", beaten - MOST_BEATEN_ROWS,
+                 beaten == MOST_BEATEN_ROWS + 1 ? "is" : "are");
     html_put(page, "<div class=\"pair\">");
     sweep_draw_trade_offs(page, pareto, scenario);
     html_put(page, "</div>\n");

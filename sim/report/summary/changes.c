@@ -2,8 +2,6 @@
 #include "report/delta.h"
 #include "report/labels.h"
 #include "report/summary/writer.h"
-#include "report/text/capacity.h"
-
 #include <string.h>
 
 static const char CHANGE[] = "What to change";
@@ -173,7 +171,7 @@ void answer_changes(struct answer_writer *writer)
     const policy_list *leaders = &ranking->leaders;
     if (ranking->has_target)
         answer_say(writer, CHANGE, "The target is %s, and %s %s it.",
-                   targets_text(writer->arena, writer->about),
+                   text_join(writer->arena, &writer->about->targets, " and "),
                    answer_label(writer->arena, ranking->baseline),
                    ranking->needs_change ? "misses" : "meets");
     if (!leaders->count)

@@ -28,7 +28,9 @@ text_list answer_costs(struct arena *arena, const figure_list *figures,
             rise_text(arena, figure->unit, figure_number(policy->json, figure->path) - before);
         bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
         if (rise)
-            text_note(arena, &costs, "%s %s%s", rise, before > 0 ? "more " : "", figure->cost);
+            text_note(arena, &costs, "%s %s%s", rise, before > 0 ? "more " : "",
+                      figure->cost_of_one && !strcmp(rise, "1") ? figure->cost_of_one
+                                                                : figure->cost);
         else if (is_money && cJSON_IsNull(figure_at(policy->json, figure->path)) &&
                  !cJSON_IsNull(figure_at(usual, figure->path)))
             text_note(arena, &costs, "an unstated sum %s", figure->cost);

@@ -2,61 +2,53 @@
 
 #include "report/html/widgets/page.h"
 #include "report/text/table.h"
-#include "study/check/check.h"
 
 #include <string.h>
 
-static bool has_verdict(const cJSON *check, const char *verdict)
+static const char *subject_of(const struct gate_check *check)
 {
-    return !strcmp(json_text(check, "verdict"), verdict);
-}
-
-static const char *subject_of(const cJSON *check)
-{
-    return json_text(check, "policy") ? json_text(check, "policy") : "cluster";
-}
-
-static struct number_text formatted(const cJSON *check, double value)
-{
-    return measure_format(unit_named(json_text(check, "unit")), value);
+    return check->policy ? check->policy : "cluster";
 }
 
 /* Against the baseline's value, where that is not 0. */
-static void put_relative(struct text_table *table, const cJSON *check, const char *sign,
-                         double amount)
+static void put_relative(struct text_table *table, const struct movement *movement,
+                         const char *sign, double amount)
 {
-    double share = amount / fabs(json_number(check, "baseline"));
+    double share = amount / fabs(movement->before.value);
     if (isfinite(share))
         text_table_cell(table, "%s%.1f%%", sign, 100 * share);
     else
-        text_table_cell(table, "%s%s", sign, formatted(check, amount).text);
+        text_table_cell(table, "%s%s", sign, measure_format(movement->figure->unit, amount).text);
 }
 
-static void put_movement(struct text_table *table, const cJSON *check)
+static void put_movement(struct text_table *table, const struct gate_check *check)
 {
-    double before = json_number(check, "baseline");
-    double after = json_number(check, "value");
-    double allowed = json_number(check, "tolerance");
+    const struct movement *movement = &check->movement;
+    double before = movement->before.value;
+    double after = movement->after.value;
     text_table_cell(table, "%s", subject_of(check));
-    text_table_cell(table, "%s", json_text(check, "name"));
-    text_table_cell(table, "%s", formatted(check, before).text);
-    text_table_cell(table, "%s", formatted(check, after).text);
-    put_relative(table, check, after > before ? "+" : "", after - before);
-    if (isnan(allowed) || !json_text(check, "better"))
+    text_table_cell(table, "%s", check->name);
+    text_table_cell(table, "%s", measure_format(movement->figure->unit, before).text);
+    text_table_cell(table, "%s", measure_format(movement->figure->unit, after).text);
+    put_relative(table, movement, after > before ? "+" : "", after - before);
+    if (!isfinite(movement->allowed) || movement->figure->direction == NEITHER_IS_BETTER)
         text_table_cell(table, "any");
     else
-        put_relative(table, check, "", fmax(allowed, json_number(check, "interval")));
-    text_table_cell(table, "%s", check_failed(check) ? "FAILED" : json_text(check, "verdict"));
+        put_relative(table, movement, "", fmax(movement->allowed, movement->chance));
+    text_table_cell(table, "%s",
+                    check->verdict == CHECK_FAILED ? "FAILED"
+                                                   : CHECK_VERDICT_NAMES[check->verdict]);
 }
 
-static void show_movements(struct arena *arena, const cJSON *verdict, text_buffer *out)
+static void show_movements(struct arena *arena, const struct gate_verdict *verdict,
+                           text_buffer *out)
 {
     struct text_table *table = text_table_create(arena, "llrrrrr");
     size_t rows = 0;
     text_table_headings(table, "policy|what moved|baseline|now|change|allowed|verdict");
-    const cJSON *check;
-    cJSON_ArrayForEach (check, json_get(verdict, "checks")) {
-        if (json_get(check, "baseline") && !has_verdict(check, "same")) {
+    for (size_t i = 0; i < verdict->checks.count; i++) {
+        const struct gate_check *check = &verdict->checks.items[i];
+        if (check->movement.figure && check->verdict != CHECK_SAME) {
             put_movement(table, check);
             rows++;
         }
@@ -67,32 +59,29 @@ static void show_movements(struct arena *arena, const cJSON *verdict, text_buffe
     }
 }
 
-static void show_reasons(struct arena *arena, const cJSON *verdict, const char *kind,
-                         const char *lead, text_buffer *out)
+static void show_reasons(struct arena *arena, const struct gate_verdict *verdict,
+                         enum check_verdict kind, const char *lead, text_buffer *out)
 {
-    const cJSON *check;
-    cJSON_ArrayForEach (check, json_get(verdict, "checks"))
-        if (has_verdict(check, kind))
-            text_paragraph(arena, out, lead,
-                           arena_format(arena, "%s, %s: %s", subject_of(check),
-                                        json_text(check, "name"), json_text(check, "reason")));
+    for (size_t i = 0; i < verdict->checks.count; i++) {
+        const struct gate_check *check = &verdict->checks.items[i];
+        if (check->verdict == kind)
+            text_paragraph(
+                arena, out, lead,
+                arena_format(arena, "%s, %s: %s", subject_of(check), check->name, check->reason));
+    }
 }
 
-const char *check_text(struct arena *arena, const cJSON *verdict)
+const char *check_text(struct arena *arena, const struct gate_verdict *verdict)
 {
     text_buffer out = {0};
-    size_t failures = check_count_failures(verdict);
-    int count = cJSON_GetArraySize(json_get(verdict, "checks"));
+    size_t count = verdict->checks.count;
     show_movements(arena, verdict, &out);
-    const cJSON *note;
-    cJSON_ArrayForEach (note, json_get(verdict, "notes"))
-        text_paragraph(arena, &out, "note    ", note->valuestring);
-    show_reasons(arena, verdict, "met", "met     ", &out);
-    show_reasons(arena, verdict, "failed", "FAILED  ", &out);
-    if (failures)
-        text_append(arena, &out, "Failed: %zu of %d checks.\n", failures, count);
-    else
-        text_append(arena, &out, "Passed: %d of %d checks.\n", count, count);
+    for (size_t i = 0; i < verdict->notes.count; i++)
+        text_paragraph(arena, &out, "note    ", verdict->notes.items[i]);
+    show_reasons(arena, verdict, CHECK_MET, "met     ", &out);
+    show_reasons(arena, verdict, CHECK_FAILED, "FAILED  ", &out);
+    text_append(arena, &out, "%s: %zu of %zu checks.\n", verdict->failures ? "Failed" : "Passed",
+                verdict->failures ? verdict->failures : count, count);
     return out.items;
 }
 
@@ -105,26 +94,23 @@ static const char *without_noncharacters(char *text)
     return text;
 }
 
-const char *check_junit(struct arena *arena, const cJSON *verdict)
+const char *check_junit(struct arena *arena, const struct gate_verdict *verdict)
 {
     struct html xml = {arena};
     html_put(&xml,
              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-             "<testsuite name=\"fleetsim\" tests=\"%d\" failures=\"%zu\" errors=\"0\">\n",
-             cJSON_GetArraySize(json_get(verdict, "checks")), check_count_failures(verdict));
-    const cJSON *check;
-    cJSON_ArrayForEach (check, json_get(verdict, "checks")) {
-        html_put(&xml, "  <testcase classname=\"%s\" name=\"%s\">", subject_of(check),
-                 json_text(check, "name"));
-        if (check_failed(check))
-            html_put(&xml, "<failure message=\"%s\">%s</failure>", json_text(check, "reason"),
-                     json_text(check, "reason"));
+             "<testsuite name=\"fleetsim\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
+             verdict->checks.count, verdict->failures);
+    for (size_t i = 0; i < verdict->checks.count; i++) {
+        const struct gate_check *check = &verdict->checks.items[i];
+        html_put(&xml, "  <testcase classname=\"%s\" name=\"%s\">", subject_of(check), check->name);
+        if (check->verdict == CHECK_FAILED)
+            html_put(&xml, "<failure message=\"%s\">%s</failure>", check->reason, check->reason);
         html_put(&xml, "</testcase>\n");
     }
     html_put(&xml, "  <system-out>");
-    const cJSON *note;
-    cJSON_ArrayForEach (note, json_get(verdict, "notes"))
-        html_put(&xml, "%s\n", note->valuestring);
+    for (size_t i = 0; i < verdict->notes.count; i++)
+        html_put(&xml, "%s\n", verdict->notes.items[i]);
     html_put(&xml, "</system-out>\n</testsuite>\n</testsuites>\n");
     return without_noncharacters(xml.body.items);
 }

@@ -1,11 +1,6 @@
 #include "report/text/capacity.h"
 #include "report/text/table.h"
 
-const char *targets_text(struct arena *arena, const struct preamble *about)
-{
-    return text_join(arena, &about->targets, " and ");
-}
-
 const char *signed_count(struct arena *arena, double count)
 {
     if (isnan(count))
@@ -64,7 +59,7 @@ const char *purchases_text(struct arena *arena, const struct results *results)
     text_paragraph(arena, &out, "",
                    has_targets
                        ? arena_format(arena, "The target is %s. Load 1 is the demand above.",
-                                      targets_text(arena, results->about))
+                                      text_join(arena, &results->about->targets, " and "))
                        : "--target 'wait.p95<=1h' finds the load at which each misses it.");
     EACH_POLICY (results, policy)
         if (policy->headroom.fault)

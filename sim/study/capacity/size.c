@@ -80,18 +80,17 @@ static bool replay_today(struct sizing *sizing, fsim_error *error)
     if (!comparison)
         return false;
     cJSON *results = results_document(sizing->arena, comparison);
-    sizing->today = results;
-    sizing->modules = module_figures_of(sizing->arena, results);
-    return validation_summarize(sizing->arena, comparison, results, error) &&
-           scan_check_targets(sizing->arena, &sizing->targets, sizing->today, error);
+    if (!validation_summarize(sizing->arena, comparison, results, error))
+        return false;
+    sizing->today = results_read(sizing->arena, results);
+    return scan_check_targets(sizing->arena, &sizing->targets, results, error);
 }
 
 /* A job that the baseline serves neither today nor on the largest cluster is no matter of size. */
 static bool find_excused(struct sizing *sizing, fsim_error *error)
 {
-    const cJSON *baseline = json_get(sizing->today, "policies")->child;
     struct scan scan = sizing->scan;
-    if (figure_number(baseline, "jobs.never_started") + figure_number(baseline, "jobs.killed") == 0)
+    if (policy_unserved_jobs(sizing->today->policies.items) == 0)
         return true;
     scan.policy_set = &(struct policy_set){{scan.policy_set->stacks.items, 1}};
     scan.axis = (struct scan_axis){sizing->group.size, sizing->group.most,
@@ -108,9 +107,9 @@ static bool find_excused(struct sizing *sizing, fsim_error *error)
     return true;
 }
 
-const cJSON *size_run(struct arena *arena, const struct study *study,
-                      const struct policy_set *policy_set, const settings *given,
-                      const struct progress *progress, fsim_error *error)
+const struct sizes *size_run(struct arena *arena, const struct study *study,
+                             const struct policy_set *policy_set, const settings *given,
+                             const struct progress *progress, fsim_error *error)
 {
     struct sizing sizing = {arena, .price = NAN};
     sizing.scan = (struct scan){study,
@@ -124,14 +123,13 @@ const cJSON *size_run(struct arena *arena, const struct study *study,
         return NULL;
     sizing.scan.allowance = &sizing.excused;
     sizing.curves = scan_run(arena, &sizing.scan, error);
-    return sizing.curves ? sizing_document(&sizing) : NULL;
+    return sizing.curves ? sizing_summarize(&sizing) : NULL;
 }
 
-bool size_all_found(const cJSON *sizes)
+bool size_all_found(const struct sizes *sizes)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(sizes, "policies"))
-        if (isnan(json_number(policy, "gpus")))
+    EACH_SIZED (sizes, policy)
+        if (isnan(policy->fewest.gpus))
             return false;
     return true;
 }

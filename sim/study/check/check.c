@@ -2,97 +2,74 @@
 
 #include "base/error.h"
 #include "study/check/baseline.h"
-#include "study/results/envelope.h"
-#include "study/results/results.h"
-#include "study/validate/validate.h"
+#include "study/results/typed.h"
 
 #include <string.h>
 
 struct checking {
     struct arena *arena;
     const struct gate *gate;
-    cJSON *checks;
-    text_list notes;
+    const struct results *results, *baseline; /* the gate's */
+    struct gate_verdict *verdict;
     figure_list modules; /* the rows of the results, and then of the baseline */
 };
 
-/* One figure of one policy, in the baseline and in the results. */
-struct movement {
-    const char *label, *path;
-    const struct figure_row *figure;
-    struct reading_of_figure before, after;
-    double allowed, chance;
-};
-
-static cJSON *add_check(const struct checking *checking, const char *label, const char *name,
-                        const char *verdict, const char *reason)
+static void add_check(const struct checking *checking, struct gate_check check)
 {
-    cJSON *check = json_add_object(checking->checks, NULL);
-    json_add_text(check, "policy", label);
-    json_add_text(check, "name", name);
-    json_add_text(check, "verdict", verdict);
-    json_add_text(check, "reason", reason);
-    return check;
+    PUSH(checking->arena, checking->verdict->checks, check);
+    checking->verdict->failures += check.verdict == CHECK_FAILED;
 }
 
-/* Half the 95% interval of the difference. A single replay is taken to vary as the other side's
- * replicas do. */
-static double chance_of(const struct gate *gate, const struct movement *movement)
+static void fail(const struct checking *checking, const char *label, const char *name,
+                 const char *reason)
+{
+    add_check(checking, (struct gate_check){label, name, CHECK_FAILED, reason});
+}
+
+#define NOTE(checking, ...) text_note((checking)->arena, &(checking)->verdict->notes, __VA_ARGS__)
+
+/* A single replay is taken to vary as the other side's replicas do. */
+static double chance_of(const struct checking *checking, const char *path,
+                        const struct movement *movement)
 {
     double before = movement->before.margin;
     double after = movement->after.margin;
-    if (figure_is_unserved(movement->path) || (isnan(before) && isnan(after)))
+    if (figure_is_unserved(path) || (isnan(before) && isnan(after)))
         return 0;
     if (isnan(before))
-        return after * sqrt(1 + json_number(gate->results, "replicas"));
+        return after * sqrt(1 + checking->results->about->replicas);
     if (isnan(after))
-        return before * sqrt(1 + json_number(gate->baseline, "replicas"));
+        return before * sqrt(1 + checking->baseline->about->replicas);
     return hypot(before, after);
 }
 
-static const char *verdict_of(const struct movement *movement)
+static enum check_verdict verdict_of(const struct movement *movement)
 {
     double change = movement->after.value - movement->before.value;
     double loss = -change * movement->figure->direction;
     double rounding = 1e-9 * fabs(movement->before.value);
     if (isnan(change))
-        return isinf(movement->allowed) ? "tolerated" : "failed";
+        return isinf(movement->allowed) ? CHECK_TOLERATED : CHECK_FAILED;
     if (fabs(change) <= rounding)
-        return "same";
+        return CHECK_SAME;
     if (loss == 0)
-        return "moved";
+        return CHECK_MOVED;
     if (fabs(change) <= movement->chance)
-        return "unclear";
+        return CHECK_UNCLEAR;
     if (loss < 0)
-        return "improved";
-    return loss > movement->allowed + rounding ? "failed" : "tolerated";
+        return CHECK_IMPROVED;
+    return loss > movement->allowed + rounding ? CHECK_FAILED : CHECK_TOLERATED;
 }
 
-static const char *reason_of(struct arena *arena, const struct movement *movement)
+static const char *reason_of(struct arena *arena, const char *path, const struct movement *movement)
 {
     enum unit unit = movement->figure->unit;
     if (isnan(movement->after.value))
         return "the baseline has this figure, and the results do not";
-    return arena_format(arena, "it went from %s to %s%s",
-                        measure_format(unit, movement->before.value).text,
-                        measure_format(unit, movement->after.value).text,
-                        figure_is_unserved(movement->path) ? ": more work goes unserved"
-                                                           : ", beyond the tolerance");
-}
-
-static void add_movement(const struct checking *checking, const struct movement *movement)
-{
-    const char *verdict = verdict_of(movement);
-    cJSON *check =
-        add_check(checking, movement->label, movement->path, verdict,
-                  strcmp(verdict, "failed") ? NULL : reason_of(checking->arena, movement));
-    json_add_text(check, "better", direction_name(movement->figure->direction));
-    json_add_text(check, "unit", UNIT_NAMES[movement->figure->unit]);
-    json_add_number(check, "baseline", movement->before.value);
-    json_add_number(check, "value", movement->after.value);
-    json_add_bool(check, "mean_of_replicas", !isnan(movement->after.margin));
-    json_add_number(check, "tolerance", movement->allowed);
-    json_add_number(check, "interval", movement->chance);
+    return arena_format(
+        arena, "it went from %s to %s%s", measure_format(unit, movement->before.value).text,
+        measure_format(unit, movement->after.value).text,
+        figure_is_unserved(path) ? ": more work goes unserved" : ", beyond the tolerance");
 }
 
 static bool has_own_tolerance(const tolerance_list *tolerances, const char *path)
@@ -104,25 +81,28 @@ static bool has_own_tolerance(const tolerance_list *tolerances, const char *path
 }
 
 static void compare_figure(const struct checking *checking, const struct tolerance *tolerance,
-                           const cJSON *before, const cJSON *after)
+                           const struct policy_result *before, const struct policy_result *after)
 {
     struct arena *arena = checking->arena;
-    text_list paths = measure_expand(arena, before, tolerance->pattern);
+    text_list paths = measure_expand(arena, before->json, tolerance->pattern);
     struct leeway leeway;
     tolerance_leeway(tolerance, &checking->modules, &leeway,
                      &(fsim_error){0}); /* see check_units */
     for (size_t i = 0; i < paths.count; i++) {
-        if (strcmp(paths.items[i], tolerance->pattern) != 0 &&
-            has_own_tolerance(&checking->gate->tolerances, paths.items[i]))
+        const char *path = paths.items[i];
+        if (strcmp(path, tolerance->pattern) != 0 &&
+            has_own_tolerance(&checking->gate->tolerances, path))
             continue;
-        struct movement movement = {json_text(before, "label"), paths.items[i],
-                                    figure_find(&checking->modules, paths.items[i]),
-                                    measure_read(arena, before, paths.items[i]),
-                                    measure_read(arena, after, paths.items[i])};
+        struct movement movement = {figure_find(&checking->modules, path),
+                                    measure_read(arena, before->json, path),
+                                    measure_read(arena, after->json, path)};
+        if (isnan(movement.before.value))
+            continue;
         movement.allowed = leeway.amount + leeway.share * fabs(movement.before.value);
-        movement.chance = chance_of(checking->gate, &movement);
-        if (!isnan(movement.before.value))
-            add_movement(checking, &movement);
+        movement.chance = chance_of(checking, path, &movement);
+        enum check_verdict verdict = verdict_of(&movement);
+        const char *reason = verdict == CHECK_FAILED ? reason_of(arena, path, &movement) : NULL;
+        add_check(checking, (struct gate_check){before->label, path, verdict, reason, movement});
     }
 }
 
@@ -147,32 +127,30 @@ static const char *changes_between(struct arena *arena, text_list earlier, text_
     return text_join(arena, &changes, "; ");
 }
 
-static text_list modules_of(struct arena *arena, const cJSON *policy)
+static text_list modules_of(struct arena *arena, const struct policy_result *policy)
 {
-    const char *stack = json_text(policy, "stack");
-    return text_split(arena, stack ? stack : "", '+');
+    return text_split(arena, policy->stack ? policy->stack : "", '+');
 }
 
-static void note_changes(struct checking *checking, const cJSON *before, const cJSON *after)
+static void note_changes(struct checking *checking, const struct policy_result *before,
+                         const struct policy_result *after)
 {
-    const char *label = json_text(before, "label");
     const char *changes = changes_between(checking->arena, modules_of(checking->arena, before),
                                           modules_of(checking->arena, after));
-    double gpus[] = {json_number(before, "gpus"), json_number(after, "gpus")};
     if (*changes)
-        text_note(checking->arena, &checking->notes, "%s's stack has changed: %s.", label, changes);
-    if (fabs(gpus[0] - gpus[1]) > 0)
-        text_note(checking->arena, &checking->notes, "%s had %g GPUs, and has %g now.", label,
-                  gpus[0], gpus[1]);
+        NOTE(checking, "%s's stack has changed: %s.", before->label, changes);
+    if (fabs(before->gpus - after->gpus) > 0)
+        NOTE(checking, "%s had %g GPU%s, and has %g now.", before->label, before->gpus,
+             before->gpus == 1 ? "" : "s", after->gpus);
 }
 
-static void compare_policy(struct checking *checking, const cJSON *before)
+static void compare_policy(struct checking *checking, const struct policy_result *before)
 {
     const struct gate *gate = checking->gate;
-    const cJSON *after = results_policy(gate->results, json_text(before, "label"));
+    const struct policy_result *after = policy_labelled(checking->results, before->label);
     if (!after) {
-        add_check(checking, json_text(before, "label"), "present", "failed",
-                  "the baseline has this policy, and the results do not");
+        fail(checking, before->label, "present",
+             "the baseline has this policy, and the results do not");
         return;
     }
     note_changes(checking, before, after);
@@ -184,64 +162,60 @@ static void compare_policy(struct checking *checking, const cJSON *before)
 static void compare_not_modelled(const struct checking *checking)
 {
     struct arena *arena = checking->arena;
-    const struct gate *gate = checking->gate;
-    const char *changes = changes_between(
-        arena, json_texts(arena, json_get(gate->baseline, "cluster"), "not_modelled"),
-        json_texts(arena, json_get(gate->results, "cluster"), "not_modelled"));
-    add_check(checking, NULL, "not_modelled", *changes ? "failed" : "same",
-              *changes
-                  ? arena_format(arena, "settings that are not modelled have changed: %s", changes)
-                  : NULL);
+    const char *changes = changes_between(arena, checking->baseline->about->cluster.not_modelled,
+                                          checking->results->about->cluster.not_modelled);
+    if (*changes)
+        fail(checking, NULL, "not_modelled",
+             arena_format(arena, "settings that are not modelled have changed: %s", changes));
+    else
+        add_check(checking, (struct gate_check){NULL, "not_modelled", CHECK_SAME});
 }
 
-static bool check_tolerance(struct arena *arena, const struct gate *gate, const char *pattern,
-                            fsim_error *error)
+static bool check_tolerance(const struct checking *checking, const char *pattern, fsim_error *error)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(gate->baseline, "policies"))
-        if (measure_exists(arena, policy, pattern))
+    struct arena *arena = checking->arena;
+    EACH_POLICY (checking->baseline, policy)
+        if (measure_exists(arena, policy->json, pattern))
             return true;
-    cJSON_ArrayForEach (policy, json_get(gate->results, "policies")) {
-        if (measure_exists(arena, policy, pattern)) {
+    EACH_POLICY (checking->results, policy) {
+        if (measure_exists(arena, policy->json, pattern)) {
             error_input(error, "the baseline does not hold that figure");
             return error_remedy(error, "--save a new one with this --tolerance");
         }
     }
-    return measure_refuse(arena, json_get(gate->results, "policies")->child, pattern, error);
+    return measure_refuse(arena, checking->results->policies.items->json, pattern, error);
 }
 
 static void note_replicas(struct checking *checking)
 {
-    double before = fmax(0, json_number(checking->gate->baseline, "replicas"));
-    double after = fmax(0, json_number(checking->gate->results, "replicas"));
+    double before = fmax(0, checking->baseline->about->replicas);
+    double after = fmax(0, checking->results->about->replicas);
     if (before + after > 0)
-        text_note(checking->arena, &checking->notes,
-                  "A figure is the mean of the replicas, where they give one. The baseline has "
-                  "%.0f, and the results have %.0f.",
-                  before, after);
+        NOTE(checking,
+             "A figure is the mean of the replicas, where they give one. The baseline has "
+             "%.0f, and the results have %.0f.",
+             before, after);
 }
 
 static bool compare_with_baseline(struct checking *checking, fsim_error *error)
 {
     const struct gate *gate = checking->gate;
-    if (!baseline_check_alike(checking->arena, gate->baseline, gate->results, &checking->notes,
-                              error))
+    if (!baseline_check_alike(checking->arena, gate->baseline, gate->results,
+                              &checking->verdict->notes, error))
         return false;
     for (size_t i = 0; i < gate->tolerances.count; i++) {
         const struct tolerance *tolerance = &gate->tolerances.items[i];
-        if (tolerance->named && !check_tolerance(checking->arena, gate, tolerance->pattern, error))
+        if (tolerance->named && !check_tolerance(checking, tolerance->pattern, error))
             return error_prefix(error, "--tolerance %.200s: ", tolerance->pattern);
     }
     note_replicas(checking);
     compare_not_modelled(checking);
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(gate->baseline, "policies"))
+    EACH_POLICY (checking->baseline, policy)
         compare_policy(checking, policy);
-    cJSON_ArrayForEach (policy, json_get(gate->results, "policies"))
-        if (!results_policy(gate->baseline, json_text(policy, "label")))
-            text_note(checking->arena, &checking->notes,
-                      "%s is not in the baseline, so it was compared with nothing.",
-                      json_text(policy, "label"));
+    EACH_POLICY (checking->results, policy)
+        if (!policy_labelled(checking->baseline, policy->label))
+            NOTE(checking, "%s is not in the baseline, so it was compared with nothing.",
+                 policy->label);
     return true;
 }
 
@@ -251,7 +225,7 @@ static const char *describe_attainment(const struct checking *checking, struct a
         checking->arena, "%s is %s", found.path,
         measure_format(figure_find(&checking->modules, found.path)->unit, found.value).text);
     return found.is_mean ? arena_format(checking->arena, "%s, as the mean of %.0f replicas", fact,
-                                        json_number(checking->gate->results, "replicas"))
+                                        checking->results->about->replicas)
                          : fact;
 }
 
@@ -266,9 +240,9 @@ static void test_requirement(const struct checking *checking, const struct targe
     const char *reason = *absence.cause
                              ? arena_format(arena, "%s; %s", absence.cause, absence.remedy)
                              : describe_attainment(checking, found);
-    cJSON *check = add_check(checking, label, target->text, found.met ? "met" : "failed", reason);
-    json_add_number(check, "value", found.value);
-    json_add_bool(check, "mean_of_replicas", found.is_mean);
+    add_check(checking,
+              (struct gate_check){label, target->text, found.met ? CHECK_MET : CHECK_FAILED, reason,
+                                  .is_requirement = true, .attainment = found});
 }
 
 static bool is_on_validation(const struct target *target)
@@ -276,42 +250,40 @@ static bool is_on_validation(const struct target *target)
     return text_starts_with(target->pattern, "validation.");
 }
 
-static void test_requirements(const struct checking *checking, const cJSON *policy)
+static void test_requirements(const struct checking *checking, const struct policy_result *policy)
 {
     const struct gate *gate = checking->gate;
-    const char *label = json_text(policy, "label");
+    const char *label = policy->label;
     bool required = false;
     for (size_t i = 0; i < gate->requirements.count; i++) {
         const struct target *target = &gate->requirements.items[i];
         if (target_applies(target, label) && !is_on_validation(target)) {
-            test_requirement(checking, target, policy, label);
+            test_requirement(checking, target, policy->json, label);
             required = true;
         }
     }
-    const char *fault = targets_unserved_fault(checking->arena, &gate->requirements, policy,
-                                               results_unserved_share(gate->results, policy),
-                                               cJSON_IsTrue(json_get(policy, "incomplete")));
+    const char *fault = targets_unserved_fault(checking->arena, &gate->requirements, policy->json,
+                                               policy->unserved_share, policy->incomplete);
     if (required && fault)
-        add_check(checking, label, "complete", "failed",
-                  arena_format(checking->arena,
-                               "%s. That flatters its waits; a requirement on unserved_share or "
-                               "unserved_gpu_hours allows it",
-                               fault));
+        fail(checking, label, "complete",
+             arena_format(checking->arena,
+                          "%s. That flatters its waits; a requirement on unserved_share or "
+                          "unserved_gpu_hours allows it",
+                          fault));
 }
 
 /* It is the baseline's, and stands at the top of the results. */
 static void test_validation(const struct checking *checking, const struct target *target)
 {
-    const cJSON *results = checking->gate->results;
-    const char *label = json_text(json_get(results, "policies")->child, "label");
+    const struct results *results = checking->results;
+    const char *label = results->policies.items->label;
     if (!target_applies(target, label))
-        add_check(checking, target->label, target->text, "failed",
-                  "only the first policy is validated");
-    else if (!json_get(results, "validation"))
-        add_check(checking, label, target->text, "failed",
-                  "the results were not validated, which takes a trace with recorded starts");
+        fail(checking, target->label, target->text, "only the first policy is validated");
+    else if (!results->about->validation.verdict)
+        fail(checking, label, target->text,
+             "the results were not validated, which takes a trace with recorded starts");
     else
-        test_requirement(checking, target, results, label);
+        test_requirement(checking, target, results->json, label);
 }
 
 static bool check_units(const struct checking *checking, fsim_error *error)
@@ -331,10 +303,13 @@ static bool check_units(const struct checking *checking, fsim_error *error)
     return true;
 }
 
-const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error *error)
+const struct gate_verdict *check_run(struct arena *arena, const struct gate *gate,
+                                     fsim_error *error)
 {
-    cJSON *verdict = document_create(arena, CHECK_FORMAT);
-    struct checking checking = {arena, gate, json_add_array(verdict, "checks")};
+    struct gate_verdict *verdict = NEW(arena, struct gate_verdict);
+    struct checking checking = {arena, gate, results_read(arena, gate->results),
+                                gate->baseline ? results_read(arena, gate->baseline) : NULL,
+                                verdict};
     module_figures_add_all(arena, gate->results, &checking.modules);
     module_figures_add_all(arena, gate->baseline, &checking.modules);
     if (!check_units(&checking, error) ||
@@ -342,33 +317,14 @@ const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error 
         return NULL;
     for (size_t i = 0; i < gate->requirements.count; i++) {
         const struct target *target = &gate->requirements.items[i];
-        if (target->label && !results_policy(gate->results, target->label))
-            add_check(&checking, target->label, target->text, "failed",
-                      "the results have no such policy");
+        if (target->label && !policy_labelled(checking.results, target->label))
+            fail(&checking, target->label, target->text, "the results have no such policy");
         else if (is_on_validation(target))
             test_validation(&checking, target);
     }
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(gate->results, "policies"))
+    EACH_POLICY (checking.results, policy)
         test_requirements(&checking, policy);
-    const char *caution = validation_caution(arena, json_get(gate->results, "validation"));
-    if (caution)
-        PUSH(arena, checking.notes, caution);
-    json_add_texts(verdict, "notes", &checking.notes);
-    json_add_bool(verdict, "passed", !check_count_failures(verdict));
+    if (checking.results->about->validation.caution)
+        PUSH(arena, verdict->notes, checking.results->about->validation.caution);
     return verdict;
-}
-
-bool check_failed(const cJSON *check)
-{
-    return !strcmp(json_text(check, "verdict"), "failed");
-}
-
-size_t check_count_failures(const cJSON *verdict)
-{
-    size_t failures = 0;
-    const cJSON *check;
-    cJSON_ArrayForEach (check, json_get(verdict, "checks"))
-        failures += check_failed(check);
-    return failures;
 }

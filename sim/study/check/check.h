@@ -15,12 +15,47 @@ struct gate {
     target_list requirements;
 };
 
+enum check_verdict {
+    CHECK_SAME,
+    CHECK_MOVED,
+    CHECK_UNCLEAR,
+    CHECK_IMPROVED,
+    CHECK_TOLERATED,
+    CHECK_MET,
+    CHECK_FAILED,
+    CHECK_VERDICTS
+};
+
+extern const char *const CHECK_VERDICT_NAMES[CHECK_VERDICTS];
+
+/* One figure, in the baseline and in the results. */
+struct movement {
+    const struct figure_row *figure;
+    struct reading_of_figure before, after;
+    double allowed; /* INFINITY for any */
+    double chance;  /* half the 95% interval of the difference */
+};
+
+struct gate_check {
+    const char *policy; /* NULL for a check of the cluster */
+    const char *name;
+    enum check_verdict verdict;
+    const char *reason;       /* or NULL */
+    struct movement movement; /* if that has a figure */
+    bool is_requirement;      /* that was tested, and then: */
+    struct attainment attainment;
+};
+
+struct gate_verdict {
+    VECTOR(struct gate_check) checks;
+    size_t failures;
+    text_list notes;
+};
+
 /* NULL if the baseline is unlike the results, or a tolerance names a figure that neither has. */
-const cJSON *check_run(struct arena *arena, const struct gate *gate, fsim_error *error);
+const struct gate_verdict *check_run(struct arena *arena, const struct gate *gate,
+                                     fsim_error *error);
 
-/* Of one of the verdict's `checks`. */
-bool check_failed(const cJSON *check);
-
-size_t check_count_failures(const cJSON *verdict);
+const cJSON *check_document(struct arena *arena, const struct gate_verdict *verdict);
 
 #endif

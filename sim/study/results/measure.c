@@ -96,6 +96,12 @@ struct number_text measure_format(enum unit unit, double value)
     return made;
 }
 
+const char *measure_gpu_hours(struct arena *arena, double hours)
+{
+    struct number_text amount = number_grouped(hours, hours < 1 ? 2 : 0);
+    return arena_format(arena, "%s GPU-hour%s", amount.text, strcmp(amount.text, "1") ? "s" : "");
+}
+
 const char *measure_replicas_path(struct arena *arena, const char *path)
 {
     enum headline figure = figure_headline(path);

@@ -15,6 +15,9 @@ bool measure_parse_percentage(const char *text, double *share);
 /* Rounded, for people. NAN is "unknown". */
 struct number_text measure_format(enum unit unit, double value);
 
+/* As "0.25 GPU-hours" or "1 GPU-hour". */
+const char *measure_gpu_hours(struct arena *arena, double hours);
+
 struct reading_of_figure {
     double value;  /* the mean of the replicas, where they give one; NAN if absent or null */
     double margin; /* half of that mean's 95% interval; else NAN */

@@ -94,10 +94,3 @@ const cJSON *results_policy(const cJSON *results, const char *label)
             return policy;
     return NULL;
 }
-
-double results_unserved_share(const cJSON *results, const cJSON *policy)
-{
-    return json_get(policy, "unserved_share") ? json_number(policy, "unserved_share")
-                                              : json_number(policy, "unserved_gpu_hours") /
-                                                    figure_number(results, "trace.gpu_hours");
-}

@@ -17,7 +17,4 @@ bool results_check_format(const struct json_reader *reader);
 /* The part for that label, or NULL. */
 const cJSON *results_policy(const cJSON *results, const char *label);
 
-/* Results of release 1.0 lack the policy's `unserved_share`, and give it of the whole trace. */
-double results_unserved_share(const cJSON *results, const cJSON *policy);
-
 #endif

@@ -119,8 +119,8 @@ const char *targets_unserved_fault(struct arena *arena, const target_list *targe
     const cJSON *cause;
     cJSON_ArrayForEach (cause, json_get(policy, "unserved"))
         PUSH(arena, causes, cause->string);
-    return arena_format(arena, "it leaves %s of the jobs (%s GPU-hours) unserved, %s%s%s",
-                        number_grouped(jobs, 0).text, number_grouped(hours, hours < 1 ? 2 : 0).text,
+    return arena_format(arena, "it leaves %s of the jobs (%s) unserved, %s%s%s",
+                        number_grouped(jobs, 0).text, measure_gpu_hours(arena, hours),
                         share > MOST_UNSERVED
                             ? arena_format(arena, "%.1f%% of the work", 100 * share)
                             : "more than the baseline",

@@ -131,9 +131,11 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
     const cJSON *deployment = json_get(json, "deployment");
     const cJSON *lines;
     cJSON_ArrayForEach (lines, deployment)
-        PUSH(arena, policy.deployment,
-             (struct deployment_result){lines->string, json_texts(arena, deployment, lines->string),
-                                        !strcmp(lines->string, DEPLOYMENT_NOTES)});
+        if (lines->string)
+            PUSH(arena, policy.deployment,
+                 (struct deployment_result){lines->string,
+                                            json_texts(arena, deployment, lines->string),
+                                            !strcmp(lines->string, DEPLOYMENT_NOTES)});
     return policy;
 }
 
@@ -145,9 +147,20 @@ const struct results *results_read(struct arena *arena, const cJSON *document)
     const cJSON *json;
     cJSON_ArrayForEach (json, json_get(document, "policies")) {
         struct policy_result policy = policy_of(arena, json, !results->policies.count);
+        if (!json_get(json, "unserved_share")) /* release 1.0 gave only the GPU-hours */
+            policy.unserved_share =
+                policy.figures[HEADLINE_UNSERVED] / results->about->trace.gpu_hours;
         PUSH(arena, results->policies, policy);
     }
     return results;
+}
+
+const struct policy_result *policy_labelled(const struct results *results, const char *label)
+{
+    EACH_POLICY (results, policy)
+        if (policy->label && !strcmp(policy->label, label))
+            return policy;
+    return NULL;
 }
 
 text_list policy_lines(const struct policy_result *policy, const char *target)

@@ -80,6 +80,9 @@ struct results {
 /* Its texts are the document's. */
 const struct results *results_read(struct arena *arena, const cJSON *document);
 
+/* NULL if none has that label. */
+const struct policy_result *policy_labelled(const struct results *results, const char *label);
+
 /* NULL if no job of that policy belongs to it. */
 const struct group_result *policy_group(const struct policy_result *policy, enum dimension by,
                                         const char *name);

@@ -4,6 +4,7 @@
 #include "base/output_folder.h"
 #include "study/results/measure.h"
 #include "study/results/paired_stats.h"
+#include "study/results/preamble.h"
 #include "study/results/results.h"
 #include "study/run/load_scale.h"
 #include "study/run/parallel.h"
@@ -44,6 +45,11 @@ static const char *path_of(struct arena *arena, const char *folder, const struct
     return arena_format(arena, "%s/%s.json", folder, cell->key);
 }
 
+static const char *copy_text(struct arena *arena, const char *text)
+{
+    return text ? arena_text(arena, text) : NULL;
+}
+
 static text_list copy_texts(struct arena *arena, text_list texts)
 {
     text_list copies = {0};
@@ -57,16 +63,17 @@ static const struct cell_figures *figures_of(struct arena *arena, const struct g
 {
     const cJSON *policy = json_get(results, "policies")->child;
     struct cell_figures *figures = NEW(arena, struct cell_figures);
+    struct arena *scratch = arena_child(arena);
+    const struct preamble *about = preamble_read(scratch, results);
     *figures = (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
                                      NEW_ARRAY(arena, bool, grid->columns.count),
                                      module_figures_of(arena, results),
-                                     cJSON_IsTrue(figure_at(results, "trace.synthetic")),
-                                     copy_texts(arena, json_texts(arena, results, "assumptions")),
-                                     copy_texts(arena, json_texts(arena, results, "warnings"))};
-    const cJSON *validation = json_get(results, "validation");
-    if (json_text(validation, "verdict"))
-        figures->verdict = arena_text(arena, json_text(validation, "verdict"));
-    figures->caution = validation_caution(arena, validation);
+                                     about->trace.synthetic,
+                                     copy_texts(arena, about->assumptions),
+                                     copy_texts(arena, about->warnings),
+                                     copy_text(arena, about->validation.verdict),
+                                     copy_text(arena, about->validation.caution)};
+    arena_destroy(scratch);
     for (size_t i = 0; i < grid->columns.count; i++) {
         const cJSON *item = figure_at(policy, grid->columns.items[i]);
         figures->values[i] = cJSON_GetNumberValue(item);

@@ -292,5 +292,6 @@ const struct design *design_load(struct arena *arena, const char *path, fsim_err
                 read_parameters(design) && read_loads(design) && read_seeds(design) &&
                 read_options(reader, json_get(reader->root, "options"), false, &design->options) &&
                 read_watched(design);
+    design->description = json_text(reader->root, "description");
     return read ? design : NULL;
 }

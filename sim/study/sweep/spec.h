@@ -31,6 +31,7 @@ struct objective {
 
 struct design {
     struct json_reader reader; /* to blame the file later */
+    const char *description;   /* or NULL */
     source_list traces, clusters;
     VECTOR(const cJSON *) policies; /* each is "[LABEL=]STACK", with {NAME} for a parameter */
     VECTOR(struct design_parameter) parameters;

@@ -76,6 +76,15 @@ TEST(the_price_names_money_and_the_team_that_pays)
                  "“burst” costs 1,200 in rent. 1 of 2 teams waits longer: “y”, by 10.0 min a job.");
 }
 
+TEST(a_cost_of_one_is_in_the_singular)
+{
+    const char *costs =
+        "\"costs\":{\"evictions\":1,\"lost_gpu_hours\":1.2,\"interruptions\":2,\"slowed_jobs\":1},";
+    ASSERT_HOLDS(answer_to(policy("a", -700, -500, costs), ""),
+                 "costs 1 eviction, 1 GPU-hour of lost work, 2 interrupted sessions and 1 job that "
+                 "runs slower.");
+}
+
 TEST(the_gain_of_expiry_is_a_range_where_idle_spans_are_few)
 {
     const char *text = answer_to(

@@ -163,6 +163,8 @@ static void put_map(const struct report *report, const struct node_map *map,
         map->rows.count < map->gpu_nodes
             ? arena_format(report->arena, "%zu of %s nodes, evenly chosen", map->rows.count,
                            quantity_text(UNIT_COUNT, (double)map->gpu_nodes).text)
+        : map->rows.count == 1
+            ? "1 node"
             : arena_format(report->arena, "%zu nodes, a row for each", map->rows.count);
     plot_begin(report->page, scales, "map", &(struct axis){title, .high = (double)map->rows.count},
                false);
