@@ -213,6 +213,7 @@ static const fsim_module BACKFILL = {
     .blocked = blocked,
     .notify = notify,
     .report = report,
+    .need = FSIM_NEEDS_TIME_LIMITS,
 };
 
 FSIM_PLUGIN(&BACKFILL)

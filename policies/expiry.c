@@ -122,6 +122,7 @@ static const fsim_module EXPIRY = {
     .setup = setup,
     .deadline = deadline,
     .notify = notify,
+    .need = FSIM_NEEDS_IDLE_SESSIONS,
 };
 
 FSIM_PLUGIN(&EXPIRY)

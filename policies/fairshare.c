@@ -144,6 +144,8 @@ static bool setup(void *self, const fsim_host *host)
     fair->phase = host->now(host);
     if (host->census->shaken)
         fair->phase -= (fsim_time)(host->random(host) * (double)fair->period);
+    if (fair->weight.priority > 0)
+        host->declare(host, FSIM_READS_PRIORITY);
     measure_site(fair, host);
     measure_partitions(fair, host);
     if (!host->census->shaken)
@@ -312,6 +314,8 @@ static const fsim_module FAIRSHARE = {
     .order = order,
     .notify = notify,
     .report = report,
+    .sorting = FSIM_SORTS_BY_SCORE,
+    .need = FSIM_NEEDS_OWNERS,
 };
 
 FSIM_PLUGIN(&FAIRSHARE)

@@ -59,6 +59,7 @@ static const fsim_module FASTSTORAGE = {
     .parameters = PARAMETERS,
     .setup = setup,
     .shape = shape,
+    .need = FSIM_NEEDS_IO_WAIT,
 };
 
 FSIM_PLUGIN(&FASTSTORAGE)

@@ -11,6 +11,7 @@ static const fsim_module FIFO = {
     .name = "fifo",
     .summary = "First come, first served",
     .order = order,
+    .sorting = FSIM_SORTS_BY_ARRIVAL,
 };
 
 FSIM_PLUGIN(&FIFO)

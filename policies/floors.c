@@ -298,7 +298,7 @@ static void report(void *self)
 #define FLOORS                                                                                     \
     FSIM_MODULE, .role = "who may use the floors", .instance_size = sizeof(struct floors),         \
                  .admit = admit, .gate = gate, .strict_queue = strict_queue, .protects = protects, \
-                 .report = report
+                 .report = report, .need = FSIM_NEEDS_FLOORS
 
 static const fsim_module QUOTA = {
     FLOORS,

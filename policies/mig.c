@@ -211,6 +211,7 @@ static const fsim_module MIG = {
     .parameters = PARAMETERS,
     .setup = setup,
     .shape = shape,
+    .need = FSIM_NEEDS_SMALL_JOBS,
 };
 
 FSIM_PLUGIN(&MIG)

@@ -263,6 +263,7 @@ static const fsim_module PREEMPT = {
     .victims = victims,
     .may_evict = may_evict,
     .notify = notify,
+    .need = FSIM_NEEDS_PRIORITIES,
 };
 
 FSIM_PLUGIN(&PREEMPT)

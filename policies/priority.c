@@ -23,8 +23,13 @@ static double order(void *self, const fsim_job *job)
 }
 
 static const fsim_module PRIORITY = {
-    FSIM_MODULE,    .name = "priority", .summary = "The higher priority first",
-    .setup = setup, .order = order,
+    FSIM_MODULE,
+    .name = "priority",
+    .summary = "The higher priority first",
+    .setup = setup,
+    .order = order,
+    .sorting = FSIM_SORTS_BY_RANK,
+    .need = FSIM_NEEDS_PRIORITIES,
 };
 
 FSIM_PLUGIN(&PRIORITY)

@@ -127,6 +127,7 @@ static const fsim_module RIGHTSIZE = {
     .setup = setup,
     .shape = shape,
     .notify = notify,
+    .need = FSIM_NEEDS_GPUS_USED,
 };
 
 FSIM_PLUGIN(&RIGHTSIZE)

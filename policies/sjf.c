@@ -24,6 +24,7 @@ static bool setup(void *self, const fsim_host *host)
     host->deploy(host, "other",
                  "Neither Slurm nor Kueue has a counterpart to sjf: a hook at submission would "
                  "have to set priorities from time limits.");
+    host->declare(host, sjf->oracle ? FSIM_IS_ORACLE : 0);
     if (sjf->oracle)
         host->assume(host, "sjf:oracle=true orders jobs by their true durations. No real scheduler "
                            "knows those, so its figures are a bound and not a forecast.");

@@ -15,9 +15,10 @@ static inline bool survey_any_job(const fsim_host *host, const void *self,
     return false;
 }
 
-/* Says that the module cannot act, if no two jobs differ in priority. */
+/* For a module that goes by priority. It cannot act, if no two jobs differ in that. */
 static inline void survey_priorities(const fsim_host *host)
 {
+    host->declare(host, FSIM_READS_PRIORITY);
     int64_t first = host->census->jobs ? host->survey(host, 0)->priority : 0;
     for (size_t i = 1; i < host->census->jobs; i++)
         if (host->survey(host, i)->priority != first)

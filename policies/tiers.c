@@ -74,6 +74,7 @@ static const fsim_module TIERS = {
     .parameters = PARAMETERS,
     .setup = setup,
     .order = order,
+    .sorting = FSIM_SORTS_BY_TIER,
 };
 
 FSIM_PLUGIN(&TIERS)

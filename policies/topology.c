@@ -228,6 +228,7 @@ static const fsim_module TOPOLOGY = {
     .shape = shape,
     .place = place,
     .notify = notify,
+    .need = FSIM_NEEDS_LEVELS,
 };
 
 FSIM_PLUGIN(&TOPOLOGY)

@@ -208,6 +208,18 @@ typedef struct {
     const char *cost;
 } fsim_figure;
 
+/* ---- Traits ---- */
+
+/* What a module is like with its parameters, for the notes and the reports. No schedule depends on
+ * these. */
+enum {
+    FSIM_IS_ORACLE = 1,       /* it decides on true durations, so it is never put forward */
+    FSIM_READS_PRIORITY = 2,  /* it decides on the jobs' own `priority` */
+    FSIM_ADDS_JOB_QOS = 4,    /* its `deploy` lines move jobs to a new QOS, */
+    FSIM_QOS_BY_PRIORITY = 8, /* which is one for each priority, and so can be shared */
+    FSIM_KEEPS_SITE_QOS = 16  /* they work only while jobs stay in the site's own QOS */
+};
+
 /* ---- The host ---- */
 
 typedef struct {
@@ -349,6 +361,8 @@ struct fsim_host {
 
     /* Once for a figure, from any hook. It is copied. */
     void (*describe)(const fsim_host *, const fsim_figure *);
+    /* Adds to the module's traits, from any hook. */
+    void (*declare)(const fsim_host *, unsigned traits);
 };
 
 /* ---- Modules ---- */
@@ -380,6 +394,29 @@ enum {
     FSIM_USES_STRANDED = 4,
     FSIM_IGNORES_DOMAINS = 8 /* `place` looks only at the nodes that fit */
 };
+
+/* The steps by which Slurm sorts its queue, in their fixed order. */
+typedef enum {
+    FSIM_SORTS_OTHERWISE,
+    FSIM_SORTS_BY_TIER,
+    FSIM_SORTS_BY_RANK,  /* a few priorities, each of which outweighs every other factor */
+    FSIM_SORTS_BY_SCORE, /* a weighted sum, which leaves few ties */
+    FSIM_SORTS_BY_ARRIVAL
+} fsim_sorting;
+
+/* What the inputs must hold for a replay to tell anything of a module. */
+typedef enum {
+    FSIM_NEEDS_NOTHING,
+    FSIM_NEEDS_OWNERS, /* several users or teams */
+    FSIM_NEEDS_TIME_LIMITS,
+    FSIM_NEEDS_LEVELS,     /* racks or pods, and jobs of several GPUs */
+    FSIM_NEEDS_SMALL_JOBS, /* with their GPU memory, and a model with MIG */
+    FSIM_NEEDS_IDLE_SESSIONS,
+    FSIM_NEEDS_FLOORS,
+    FSIM_NEEDS_PRIORITIES,
+    FSIM_NEEDS_GPUS_USED,
+    FSIM_NEEDS_IO_WAIT
+} fsim_need;
 
 typedef struct {
     size_t size, parameter_size; /* set both with FSIM_MODULE */
@@ -445,6 +482,9 @@ typedef struct {
      * `victims` would take nobody for the job. The answer stands until the module calls `regate`.
      */
     bool (*may_evict)(void *self, const fsim_job *);
+
+    fsim_sorting sorting; /* the step that its `order` stands for */
+    fsim_need need;       /* `fleetsim inspect` says whether the inputs meet it */
 } fsim_module;
 
 #define FSIM_MODULE .size = sizeof(fsim_module), .parameter_size = sizeof(fsim_parameter)

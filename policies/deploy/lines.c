@@ -130,6 +130,7 @@ static bool site_relies_on_qos(const fsim_host *host)
 
 void deploy_job_qos(const fsim_host *host, const char *name, bool for_all)
 {
+    host->declare(host, FSIM_ADDS_JOB_QOS);
     host->deploy(host, "sacctmgr", "add qos %s", name);
     if (for_all)
         host->deploy(host, "sacctmgr", "modify account root set qos+=%s", name);

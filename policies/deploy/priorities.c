@@ -35,6 +35,7 @@ struct priorities deploy_priorities(const fsim_host *host)
     }
     if (found.count < 2)
         return (struct priorities){0};
+    host->declare(host, FSIM_QOS_BY_PRIORITY);
     for (int i = 0; i < found.count; i++) {
         found.qos[i] = deploy_format(host, "priority%" PRId64, found.values[i]);
         deploy_job_qos(host, found.qos[i], true);

@@ -51,6 +51,8 @@ void weights_deploy(const fsim_host *host, const struct weights *weights)
     deploy_weight(host, "PriorityWeightQOS", weights->rules[FSIM_QOS]);
     deploy_weight(host, "PriorityWeightPartition", weights->rules[FSIM_PARTITION]);
     deploy_tres_weights(host, weights->tres);
+    if (weights->rules[FSIM_QOS] > 0)
+        host->declare(host, FSIM_KEEPS_SITE_QOS);
     const fsim_rules *own;
     for (int i = 0; weights->rules[FSIM_QOS] > 0 && (own = host->rules(host, FSIM_QOS, i)); i++)
         deploy_modify(host, "qos", own->name, "Priority=%" PRId64,

@@ -188,6 +188,8 @@ void preempt_deploy(const fsim_host *host, const struct preempt_terms *terms)
     const fsim_rules *qos;
     if (terms->by == BY_PRIORITY)
         deploy_by_priority(&victims);
+    if (terms->by == BY_QOS)
+        host->declare(host, FSIM_KEEPS_SITE_QOS);
     for (int i = 0; terms->by == BY_QOS && (qos = host->rules(host, FSIM_QOS, i)); i++)
         deploy_claimant_qos(&victims, qos);
     if (terms->by == BY_PARTITION)

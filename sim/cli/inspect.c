@@ -64,7 +64,8 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
         return false;
     subject->trace = trace;
     subject->cluster = cluster || !trace->jobs.count ? cluster : infer_or_warn(arena, trace);
-    return trace_choose_signal(trace, given, &subject->signal, error) &&
+    subject->registry = registry_load(arena, given, error);
+    return subject->registry && trace_choose_signal(trace, given, &subject->signal, error) &&
            read_window(invocation, subject, error);
 }
 
@@ -125,6 +126,6 @@ const struct command inspect_command = {
                 "  fleetsim inspect sacct.txt --usage dcgm/ -c cluster.json --top 25\n"
                 "  fleetsim inspect jobs.csv -o recorded\n"
                 "  fleetsim inspect jobs.csv --json\n",
-    .options = {OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS},
+    .options = {OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS, REGISTRY_OPTIONS},
     .run = run,
 };

@@ -25,15 +25,36 @@ struct remark {
     const char *subject, *text;
 };
 
+struct deployed_lines {
+    const fsim_module *module;
+    const char *target, *text;
+};
+
+struct declaration {
+    const fsim_module *module;
+    unsigned traits;
+};
+
 /* What the modules had to say. */
 struct findings {
     struct arena *arena;
     VECTOR(struct finding) figures;
     VECTOR(struct described_figure) described;
-    VECTOR(struct remark) deployment; /* by target */
-    VECTOR(struct remark) powerless;  /* by module */
+    VECTOR(struct deployed_lines) deployment;
+    VECTOR(struct declaration) declared;
+    VECTOR(struct remark) powerless; /* by module */
     text_list assumptions, warnings;
 };
+
+/* Those that one module has declared; or, with NULL, all. */
+static inline unsigned findings_traits(const struct findings *findings, const fsim_module *module)
+{
+    unsigned traits = 0;
+    for (size_t i = 0; i < findings->declared.count; i++)
+        if (!module || findings->declared.items[i].module == module)
+            traits |= findings->declared.items[i].traits;
+    return traits;
+}
 
 struct replay_terms {
     const struct workload *workload;

@@ -66,6 +66,14 @@ static void describe(const fsim_host *host, const fsim_figure *given)
          (struct described_figure){module_of(host)->hooks->name, copy});
 }
 
+static void declare(const fsim_host *host, unsigned traits)
+{
+    struct findings *findings = findings_of(host);
+    const fsim_module *module = module_of(host)->hooks;
+    if (traits & ~findings_traits(findings, module))
+        PUSH(findings->arena, findings->declared, (struct declaration){module, traits});
+}
+
 FSIM_PRINTF(2, 3) static void assume(const fsim_host *host, const char *format, ...)
 {
     FORMAT_TEXT(host, format);
@@ -83,8 +91,9 @@ static void deploy(const fsim_host *host, const char *target, const char *format
 {
     struct findings *findings = findings_of(host);
     FORMAT_TEXT(host, format);
-    struct remark line = {arena_text(findings->arena, target), text};
-    PUSH(findings->arena, findings->deployment, line);
+    struct deployed_lines lines = {module_of(host)->hooks, arena_text(findings->arena, target),
+                                   text};
+    PUSH(findings->arena, findings->deployment, lines);
 }
 
 static const char *quote(const fsim_host *host, const char *name)
@@ -104,6 +113,7 @@ void host_add_reporting(fsim_host *host)
     host->figure = figure;
     host->team_figure = team_figure;
     host->describe = describe;
+    host->declare = declare;
     host->assume = assume;
     host->warn = warn;
     host->deploy = deploy;

@@ -1,7 +1,7 @@
 #include "report/summary/ranking.h"
 
 #include "report/text/table.h"
-#include "study/policy/stack.h"
+#include "study/policy/defaults.h"
 
 #include <string.h>
 
@@ -59,7 +59,7 @@ static bool is_of_use(const struct ranking *ranking, const struct policy_result 
 /* What rules it out whatever the others do; DRAWBACKS if nothing does. */
 static enum drawback own_drawback(const struct ranking *ranking, const struct policy_result *policy)
 {
-    if (strstr(policy->stack, "oracle=true"))
+    if (policy->is_oracle)
         return DRAWBACK_ORACLE;
     if (ranking->has_target && !policy->headroom.met)
         return DRAWBACK_MISSES;

@@ -217,7 +217,7 @@ static void show_judgements(struct inspect_page *page)
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(page->document, "can_judge"))
         text_paragraph(page->arena, &page->text,
-                       arena_format(page->arena, "  %-19s%-8s", json_text(entry, "question"),
+                       arena_format(page->arena, "  %-18s %-8s", json_text(entry, "question"),
                                     json_text(entry, "verdict")),
                        json_text(entry, "reason"));
 }

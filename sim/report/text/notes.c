@@ -64,13 +64,13 @@ static void explain_policy(struct notes *notes, const struct policy_result *poli
              quantity_of(notes->arena, UNIT_COUNT, policy->suited_batch_gpu_hours, "GPU-hour"));
 }
 
-/* It is what fgd minimizes, and the tables have no room for it. */
+/* The tables have no room for it, so it is listed only if some placer minimizes it. */
 static void list_stranded(struct notes *notes)
 {
     text_list shares = {0};
     bool wanted = false;
     EACH_POLICY (notes->results, policy) {
-        wanted |= strstr(policy->stack, "fgd:") && policy->figures[HEADLINE_STRANDED] > 0;
+        wanted |= policy->weighs_stranded && policy->figures[HEADLINE_STRANDED] > 0;
         PUSH(notes->arena, shares,
              arena_format(notes->arena, "%s %.1f%%", policy->label,
                           100 * policy->figures[HEADLINE_STRANDED]));

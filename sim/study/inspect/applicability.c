@@ -65,14 +65,14 @@ static struct judgement by_coverage(const struct evidence *found, double part, d
                               arena_format(found->arena, "%s; %s", fact, remedy)};
 }
 
-static struct judgement judge_fairshare(const struct evidence *found)
+static struct judgement judge_owners(const struct evidence *found)
 {
     if (!found->owners_differ)
         return (struct judgement){"no", "the jobs name no different users or teams"};
     return (struct judgement){"yes", "the jobs name their users or teams"};
 }
 
-static struct judgement judge_backfill(const struct evidence *found)
+static struct judgement judge_time_limits(const struct evidence *found)
 {
     return by_coverage(found, (double)found->with_limit, (double)found->jobs,
                        "the jobs have a time limit", "plans rest on the limits");
@@ -86,7 +86,7 @@ static bool states_slowdown(const struct cluster *cluster)
     return stated;
 }
 
-static struct judgement judge_topology(const struct evidence *found)
+static struct judgement judge_levels(const struct evidence *found)
 {
     if (!found->on_several_gpus)
         return (struct judgement){"no", "no job has more than one GPU"};
@@ -106,7 +106,7 @@ static bool has_mig_model(const struct cluster *cluster)
     return false;
 }
 
-static struct judgement judge_mig(const struct evidence *found)
+static struct judgement judge_small_jobs(const struct evidence *found)
 {
     if (found->small == 0)
         return (struct judgement){"no", "no interactive or serving job holds one GPU or less"};
@@ -117,7 +117,7 @@ static struct judgement judge_mig(const struct evidence *found)
                        "join telemetry with --usage");
 }
 
-static struct judgement judge_expiry(const struct evidence *found)
+static struct judgement judge_idle_sessions(const struct evidence *found)
 {
     if (found->interactive == 0)
         return (struct judgement){"no", "no job is interactive; the cluster file's 'classes' can "
@@ -148,7 +148,7 @@ static struct judgement judge_floors(const struct evidence *found)
     return (struct judgement){"yes", "the cluster file gives teams their floors"};
 }
 
-static struct judgement judge_priority(const struct evidence *found)
+static struct judgement judge_priorities(const struct evidence *found)
 {
     if (!found->priorities_differ)
         return (struct judgement){"no", "all jobs have the same priority"};
@@ -158,14 +158,14 @@ static struct judgement judge_priority(const struct evidence *found)
     return (struct judgement){"yes", "the jobs differ in priority"};
 }
 
-static struct judgement judge_rightsize(const struct evidence *found)
+static struct judgement judge_gpus_used(const struct evidence *found)
 {
     return by_coverage(found, found->gpus_used_known, found->all,
                        "the GPU-hours say how many GPUs did any work",
                        "join telemetry with --usage");
 }
 
-static struct judgement judge_storage(const struct evidence *found)
+static struct judgement judge_io_wait(const struct evidence *found)
 {
     return by_coverage(found, found->io_wait_known, found->all, "the GPU-hours have an io_wait",
                        "join it with --usage");
@@ -183,22 +183,39 @@ static struct judgement judge_validation(const struct evidence *found)
                        "the jobs have a recorded start", "validation needs them");
 }
 
-static const struct {
-    const char *name;
-    struct judgement (*judge)(const struct evidence *found);
-} QUESTIONS[] = {
-    {"fairshare", judge_fairshare},
-    {"backfill", judge_backfill},
-    {"topology", judge_topology},
-    {"mig", judge_mig},
-    {"expiry", judge_expiry},
-    {"quota, lend", judge_floors},
-    {"priority, preempt", judge_priority},
-    {"rightsize", judge_rightsize},
-    {"faststorage", judge_storage},
-    {"busy against idle", judge_utilization},
-    {"recorded waits", judge_validation},
+static struct judgement (*const JUDGES[])(const struct evidence *found) = {
+    [FSIM_NEEDS_OWNERS] = judge_owners,
+    [FSIM_NEEDS_TIME_LIMITS] = judge_time_limits,
+    [FSIM_NEEDS_LEVELS] = judge_levels,
+    [FSIM_NEEDS_SMALL_JOBS] = judge_small_jobs,
+    [FSIM_NEEDS_IDLE_SESSIONS] = judge_idle_sessions,
+    [FSIM_NEEDS_FLOORS] = judge_floors,
+    [FSIM_NEEDS_PRIORITIES] = judge_priorities,
+    [FSIM_NEEDS_GPUS_USED] = judge_gpus_used,
+    [FSIM_NEEDS_IO_WAIT] = judge_io_wait,
 };
+
+/* Those that evict come last, as the stronger remedy. */
+static const char *modules_with(struct arena *arena, const struct registry *registry,
+                                fsim_need need)
+{
+    text_list names = {0};
+    for (int evicts = 0; evicts <= 1; evicts++)
+        for (size_t i = 0; i < registry->modules.count; i++) {
+            const fsim_module *module = registry->modules.items[i];
+            if (module->need == need && (module->victims != NULL) == evicts)
+                PUSH(arena, names, module->name);
+        }
+    return text_join(arena, &names, ", ");
+}
+
+static void put_judgement(const char *question, struct judgement judgement, cJSON *array)
+{
+    cJSON *entry = json_add_object(array, NULL);
+    json_add_text(entry, "question", question);
+    json_add_text(entry, "verdict", judgement.verdict);
+    json_add_text(entry, "reason", judgement.reason);
+}
 
 void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array)
 {
@@ -207,11 +224,8 @@ void inspect_policies(struct arena *arena, const struct inspection *subject, cJS
     for (size_t i = 0; i < subject->trace->jobs.count; i++)
         if (inspection_covers(subject, i))
             add_job(&found, subject, i);
-    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) {
-        struct judgement judgement = QUESTIONS[i].judge(&found);
-        cJSON *entry = json_add_object(array, NULL);
-        json_add_text(entry, "question", QUESTIONS[i].name);
-        json_add_text(entry, "verdict", judgement.verdict);
-        json_add_text(entry, "reason", judgement.reason);
-    }
+    for (fsim_need need = FSIM_NEEDS_OWNERS; need < COUNT_OF(JUDGES); need++)
+        put_judgement(modules_with(arena, subject->registry, need), JUDGES[need](&found), array);
+    put_judgement("busy against idle", judge_utilization(&found), array);
+    put_judgement("recorded waits", judge_validation(&found), array);
 }

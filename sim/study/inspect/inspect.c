@@ -130,6 +130,7 @@ cJSON *inspect_document(struct arena *arena, const struct inspection *subject)
 {
     cJSON *document = document_create(arena, INSPECT_FORMAT);
     document_add_inputs(document, subject->trace, subject->cluster);
+    document_add_plugins(document, subject->registry);
     trace_summarize(arena, subject->trace, subject->signal, json_add_object(document, "trace"));
     put_columns(subject->trace, json_add_array(document, "columns"));
     put_class_rules(subject->trace, json_add_array(document, "class_rules"));

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "cluster/cluster.h"
+#include "study/policy/registry.h"
 #include "traces/cluster_check.h"
 
 struct inspection {
@@ -12,6 +13,7 @@ struct inspection {
     enum figure signal;            /* see trace_choose_signal */
     fsim_span window;              /* of the submits that count, ends included; or WHOLE_TRACE */
     fsim_span period; /* for the load: the window, or by default the trace without stragglers */
+    const struct registry *registry; /* for inspect_policies */
 };
 
 static inline bool inspection_covers(const struct inspection *subject, size_t job)
@@ -31,7 +33,7 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
  * `idle_holders`. What was not measured is null. */
 void inspect_use(struct arena *arena, const struct inspection *subject, cJSON *object);
 
-/* Appends, for each policy, whether the inputs can judge it and why. */
+/* Appends, for the modules of each need, whether the inputs can judge them and why. */
 void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array);
 
 #endif

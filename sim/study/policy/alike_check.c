@@ -86,7 +86,7 @@ static const char *differences(const fsim_job *a, const fsim_job *b)
         {"user", a->user != b->user},
         {"team", a->team != b->team},
         {"qos", qos >= 0 && strcmp(host->cell(host, a, qos), host->cell(host, b, qos)) != 0},
-        {"priority", a->priority != b->priority},
+        {"priority", a->priority != b->priority}, /* the field, not the module */
         {"preemptible", a->preemptible != b->preemptible},
         {"time_limit", a->time_limit != b->time_limit},
         {"gpus", a->gpus != b->gpus},

@@ -8,7 +8,10 @@
 
 #define CONF "slurm.conf"
 #define EDITS "slurm.conf edits"
-#define NOTES "other"
+#define NOTES DEPLOYMENT_NOTES
+
+#define BEST_EFFORT_FIFO "queueingStrategy: BestEffortFIFO"
+#define STRICT_FIFO "queueingStrategy: StrictFIFO"
 
 /* Slurm reads only the last line for a key, so the modules' parts of these lists must share one. */
 static const char *const LIST_KEYS[] = {
@@ -28,6 +31,7 @@ struct sheet {
 struct gathering {
     struct arena *arena;
     const struct stack *stack;
+    const struct findings *findings;
     VECTOR(struct sheet *) sheets;
 };
 
@@ -131,60 +135,36 @@ static void add_line(struct gathering *all, const char *target, char *line)
         PUSH(all->arena, sheet->lines, line);
 }
 
-static size_t place_of(const struct stack *stack, const char *module)
+/* Slurm's order of sorting is fixed. A module that the stack names behind a later step of it only
+ * settled ties, so its lines would do far more than was replayed. */
+static bool only_settles_ties(const struct stack *stack, const fsim_module *module)
 {
-    size_t at = 0;
-    while (at < stack->modules.count && strcmp(stack->modules.items[at].module->name, module) != 0)
-        at++;
-    return at;
-}
-
-/* Slurm's order is fixed: tiers, then the priority, then arrival. A module that the stack names
- * after one of these only settled ties, so its lines would do far more than was replayed. */
-static const struct {
-    const char *module, *after[3], *lines_with;
-} TIE_BREAKERS[] = {
-    {"tiers", {"fifo", "priority", "fairshare"}, " set PriorityTier="},
-    {"priority", {"fifo", "fairshare"}, "PriorityWeightQOS=2000000000"},
-    {"fairshare", {"fifo"}, "PriorityWeight"},
-};
-
-static bool only_settles_ties(const struct stack *stack, size_t rule)
-{
-    size_t place = place_of(stack, TIE_BREAKERS[rule].module);
-    for (size_t i = 0; i < COUNT_OF(TIE_BREAKERS[rule].after) && TIE_BREAKERS[rule].after[i]; i++)
-        if (place < stack->modules.count && place_of(stack, TIE_BREAKERS[rule].after[i]) < place)
+    for (const struct module_use *use = stack->modules.items; use->module != module; use++)
+        if (module->sorting && use->module->sorting > module->sorting)
             return true;
     return false;
 }
 
-static bool is_set(const struct gathering *all, const char *module, const char *parameter,
-                   const char *value)
+/* Whether some module gave this, even in a line that is withheld. */
+static bool is_given(const struct gathering *all, const char *setting)
 {
-    return !strcmp(stack_parameter(all->arena, all->stack, module, parameter), value);
-}
-
-static bool differs(const struct gathering *all, const char *module, const char *parameter,
-                    const char *value)
-{
-    return stack_has(all->stack, module) && !is_set(all, module, parameter, value);
+    for (size_t i = 0; i < all->findings->deployment.count; i++)
+        if (strstr(all->findings->deployment.items[i].text, setting))
+            return true;
+    return false;
 }
 
 /* Whether the rest of the stack makes a module's line wrong. */
-static bool is_withheld(struct gathering *all, const char *line)
+static bool is_withheld(struct gathering *all, const fsim_module *module, const char *line)
 {
-    for (size_t i = 0; i < COUNT_OF(TIE_BREAKERS); i++) {
-        if (!strstr(line, TIE_BREAKERS[i].lines_with) || !only_settles_ties(all->stack, i))
-            continue;
-        note(all, arena_format(all->arena,
-                               "%s only settled ties in this stack, which Slurm cannot be told. "
-                               "Name it before the other orders to replay what Slurm would do.",
-                               TIE_BREAKERS[i].module));
-        return strcmp(TIE_BREAKERS[i].module, "tiers") != 0 ||
-               !is_set(all, "preempt", "by", "partition");
-    }
-    return strstr(line, "queueingStrategy: BestEffortFIFO") &&
-           (is_set(all, "quota", "strict", "true") || is_set(all, "lend", "strict", "true"));
+    bool sorts = text_starts_with(line, "PriorityWeight") || strstr(line, " set PriorityTier=");
+    if (!sorts || !only_settles_ties(all->stack, module))
+        return strstr(line, BEST_EFFORT_FIFO) && is_given(all, STRICT_FIFO);
+    note(all, arena_format(all->arena,
+                           "%s only settled ties in this stack, which Slurm cannot be told. "
+                           "Name it before the other orders to replay what Slurm would do.",
+                           module->name));
+    return true;
 }
 
 static bool has_line(struct gathering *all, const char *target, const char *start)
@@ -220,28 +200,25 @@ static void add_defaults(struct gathering *all)
         add_default(all, "PriorityWeightTRES=CPU=0");
     add_default(all, "PreemptType=preempt/none");
     add_default(all, "PreemptMode=OFF");
-    if (has_line(all, "Kueue", "Cohort ") && !stack_has(all->stack, "skip"))
+    if (has_line(all, "Kueue", "Cohort ") && !is_given(all, BEST_EFFORT_FIFO))
         note(all, "Kueue neither reserves for a job that does not fit nor stops other queues for "
                   "it; skip models that.");
 }
 
 static void note_rivals_for_the_qos(struct gathering *all)
 {
-    const struct {
-        const char *what;
-        bool needs_it;
-    } USES[] = {
-        {"the jobs' own priorities", has_line(all, "sacctmgr", "add qos priority")},
-        {"lend", has_line(all, "sacctmgr", "add qos floor-")},
-        {"expiry", has_line(all, "sacctmgr", "add qos expiring")},
-        {"limits", has_line(all, "sacctmgr", "modify account root set qos+=limits")},
-        {"the site's QOS",
-         is_set(all, "preempt", "by", "qos") || differs(all, "fairshare", "qos", "0")},
-    };
+    unsigned together = findings_traits(all->findings, NULL);
     text_list rivals = {0};
-    for (size_t i = 0; i < COUNT_OF(USES); i++)
-        if (USES[i].needs_it)
-            PUSH(all->arena, rivals, USES[i].what);
+    if (together & FSIM_QOS_BY_PRIORITY)
+        PUSH(all->arena, rivals, "the jobs' own priorities");
+    for (size_t i = 0; i < all->stack->modules.count; i++) {
+        const fsim_module *module = all->stack->modules.items[i].module;
+        unsigned traits = findings_traits(all->findings, module);
+        if (traits & FSIM_ADDS_JOB_QOS && !(traits & FSIM_QOS_BY_PRIORITY))
+            PUSH(all->arena, rivals, module->name);
+    }
+    if (together & FSIM_KEEPS_SITE_QOS)
+        PUSH(all->arena, rivals, "the site's QOS");
     if (rivals.count > 1)
         note(all, arena_format(all->arena,
                                "A job in Slurm has one QOS, so it cannot be under all of these at "
@@ -273,15 +250,15 @@ void deployment_describe(struct arena *arena, const struct stack *stack,
                          const struct findings *findings, cJSON *deployment)
 {
     static const char *const FIRST[] = {CONF, EDITS, "topology.conf", "sacctmgr"};
-    struct gathering all = {arena, stack};
+    struct gathering all = {arena, stack, findings};
     for (size_t i = 0; i < COUNT_OF(FIRST); i++)
         sheet_for(&all, FIRST[i]);
     for (size_t i = 0; i < findings->deployment.count; i++) {
-        const struct remark *remark = &findings->deployment.items[i];
-        char *rest = arena_text(arena, remark->text);
+        const struct deployed_lines *lines = &findings->deployment.items[i];
+        char *rest = arena_text(arena, lines->text);
         for (char *line; (line = strsep(&rest, "\n"));)
-            if (!is_withheld(&all, line))
-                add_line(&all, remark->subject, line);
+            if (!is_withheld(&all, lines->module, line))
+                add_line(&all, lines->target, line);
     }
     add_defaults(&all);
     note_rivals_for_the_qos(&all);

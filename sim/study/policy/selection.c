@@ -1,6 +1,7 @@
 #include "study/policy/selection.h"
 
 #include "base/error.h"
+#include "study/policy/defaults.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,9 +13,6 @@ const struct option_spec POLICY_SET_OPTIONS[] = {
     {"policy", 'p', "[LABEL=]STACK", "a stack to replay; the first is the baseline"},
     {0},
 };
-
-static const char *const HEADLINE_POLICIES[] = {"backfill", "fairshare", "topology",
-                                                "mig",      "expiry",    "lend"};
 
 struct chooser {
     struct arena *arena;
@@ -110,16 +108,16 @@ static void warn_of_hidden_order(const struct chooser *chooser)
 {
     const struct stack *stack =
         &chooser->policy_set->stacks.items[chooser->policy_set->stacks.count - 1];
-    bool is_hidden = false;
+    const char *scorer = NULL;
     for (size_t i = 0; i < stack->modules.count; i++) {
         const fsim_module *module = stack->modules.items[i].module;
-        if (is_hidden && module->order)
-            text_note(
-                chooser->arena, &chooser->policy_set->warnings,
-                "in %s, %s stands behind fairshare, and only settles its ties; name it first, "
-                "or add no-fairshare",
-                stack->label, module->name);
-        is_hidden |= !strcmp(module->name, "fairshare");
+        if (scorer && module->order)
+            text_note(chooser->arena, &chooser->policy_set->warnings,
+                      "in %s, %s stands behind %s, and only settles its ties; name it first, or "
+                      "add no-%s",
+                      stack->label, module->name, scorer, scorer);
+        else if (module->sorting == FSIM_SORTS_BY_SCORE)
+            scorer = module->name;
     }
 }
 
@@ -152,21 +150,21 @@ static bool add_baseline(const struct chooser *chooser)
     return add_stack(chooser, "baseline", policy_set->guess.stack);
 }
 
-/* As Kueue does by default. */
-static bool lends_without_reclaim(struct arena *arena, const struct stack *stack)
-{
-    return !strcmp(stack_parameter(arena, stack, "lend", "reclaim"), "never");
-}
-
 /* Adds the baseline plus one policy, if that can act. `module` becomes NULL otherwise. */
-static bool add_headline(const struct chooser *chooser, const char *policy, const char **module)
+static bool add_headline(const struct chooser *chooser, const struct headline_policy *headline,
+                         const char **module)
 {
+    const char *policy = headline->module;
     struct policy_set *policy_set = chooser->policy_set;
     const struct stack baseline = policy_set->stacks.items[0];
     const char *reason = "the baseline has it already";
-    bool adds_reclaim = !strcmp(policy, "lend") && lends_without_reclaim(chooser->arena, &baseline);
-    *module = adds_reclaim ? "lend:reclaim=10m" : policy;
-    if ((adds_reclaim || !stack_has(&baseline, policy)) &&
+    bool is_off = headline->parameter &&
+                  !strcmp(stack_parameter(chooser->arena, &baseline, policy, headline->parameter),
+                          headline->off);
+    *module =
+        is_off ? arena_format(chooser->arena, "%s:%s=%s", policy, headline->parameter, headline->on)
+               : policy;
+    if ((is_off || !stack_has(&baseline, policy)) &&
         !stack_why_powerless(chooser->arena, chooser->study->registry, chooser->workload, *module,
                              &reason, chooser->error))
         return false;
@@ -189,7 +187,7 @@ static bool add_defaults(struct chooser *chooser)
     PUSH(chooser->arena, all, chooser->policy_set->stacks.items[0].label);
     for (size_t i = 0; i < COUNT_OF(HEADLINE_POLICIES); i++) {
         const char *module;
-        if (!add_headline(chooser, HEADLINE_POLICIES[i], &module))
+        if (!add_headline(chooser, &HEADLINE_POLICIES[i], &module))
             return false;
         if (module)
             PUSH(chooser->arena, all, module);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/guard.h"
 #include "base/limits.h"
+#include "study/policy/defaults.h"
 #include "study/policy/parameters.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static bool check_against_stated(struct parser *parser, const struct draft *draf
 /* Slurm's tiers go before every other order. Behind one, they would only settle its ties. */
 static bool goes_ahead(const fsim_module *module, const fsim_module *named)
 {
-    return named->order && !strcmp(module->name, "tiers");
+    return named->order && module->sorting == FSIM_SORTS_BY_TIER;
 }
 
 /* Takes the named stack's rivals of the module out, and gives the module's place. */

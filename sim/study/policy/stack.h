@@ -5,9 +5,6 @@
 #include "engine/replay.h"
 #include "study/policy/registry.h"
 
-#define DEFAULT_ORDER "fifo"
-#define DEFAULT_PLACER "firstfit"
-
 /* Whole: it has an order and a placer, if only the default ones. */
 struct stack {
     const char *label;

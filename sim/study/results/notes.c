@@ -58,14 +58,12 @@ static bool has_format(const struct comparison *comparison, const char *format)
 }
 
 /* Kueue goes by priority, and no export of its jobs can supply one: no cause for a warning. */
-static bool lacks_kube_priorities(struct arena *arena, const struct comparison *comparison,
-                                  size_t stack, const struct remark *idle)
+static bool lacks_kube_priorities(const struct comparison *comparison,
+                                  const struct findings *findings, const struct remark *idle)
 {
-    const char *by =
-        stack_parameter(arena, &comparison->policy_set->stacks.items[stack], "preempt", "by");
-    bool needs_them = !strcmp(idle->subject, "priority") ||
-                      (!strcmp(idle->subject, "preempt") && !strcmp(by, "priority"));
-    return needs_them && has_format(comparison, "kubernetes");
+    const fsim_module *module = registry_find(comparison->study->registry, idle->subject);
+    return has_format(comparison, "kubernetes") && module->need == FSIM_NEEDS_PRIORITIES &&
+           findings_traits(findings, module) & FSIM_READS_PRIORITY;
 }
 
 static void assume_of_policy(struct arena *arena, const struct comparison *comparison, size_t stack,
@@ -74,7 +72,7 @@ static void assume_of_policy(struct arena *arena, const struct comparison *compa
     const struct findings *findings = &comparison_replay(comparison, stack, 0)->findings;
     document_note_all(arena, notes, &findings->assumptions);
     for (size_t i = 0; i < findings->powerless.count; i++)
-        if (lacks_kube_priorities(arena, comparison, stack, &findings->powerless.items[i]))
+        if (lacks_kube_priorities(comparison, findings, &findings->powerless.items[i]))
             text_note(arena, notes,
                       "Kubernetes' series hold no priorities, so all jobs have the same.");
 }
@@ -97,25 +95,17 @@ static void add_assumptions(struct arena *arena, const struct comparison *compar
     json_add_texts(results, "assumptions", &notes);
 }
 
-static bool uses_priorities(struct arena *arena, const struct stack *stack)
-{
-    const char *weight = stack_parameter(arena, stack, "fairshare", "priority");
-    return stack_has(stack, "priority") || (*weight && strcmp(weight, "0") != 0) ||
-           !strcmp(stack_parameter(arena, stack, "preempt", "by"), "priority");
-}
-
 static void warn_of_policy(struct arena *arena, const struct comparison *comparison, size_t stack,
                            text_list *notes)
 {
     const struct findings *findings = &comparison_replay(comparison, stack, 0)->findings;
     document_note_all(arena, notes, &findings->warnings);
-    if (has_format(comparison, "sacct") &&
-        uses_priorities(arena, &comparison->policy_set->stacks.items[stack]))
+    if (has_format(comparison, "sacct") && findings_traits(findings, NULL) & FSIM_READS_PRIORITY)
         text_note(arena, notes,
                   "sacct's Priority is an outcome of the site's policy, with age and fair share in "
                   "it, and no input; import-slurm models what it came from");
     for (size_t i = 0; i < findings->powerless.count; i++)
-        if (!lacks_kube_priorities(arena, comparison, stack, &findings->powerless.items[i]))
+        if (!lacks_kube_priorities(comparison, findings, &findings->powerless.items[i]))
             text_note(arena, notes, "%s has little to act on: %s",
                       findings->powerless.items[i].subject, findings->powerless.items[i].text);
 }

@@ -123,6 +123,16 @@ static void add_findings(const struct describing *subject, cJSON *policy)
                           findings->powerless.items[i].text);
 }
 
+static void add_traits(const struct describing *subject, cJSON *policy)
+{
+    const struct stack *stack = &subject->comparison->policy_set->stacks.items[subject->stack];
+    unsigned flags = 0;
+    for (size_t i = 0; i < stack->modules.count; i++)
+        flags |= stack->modules.items[i].module->flags;
+    json_add_bool(policy, "oracle", findings_traits(subject->findings, NULL) & FSIM_IS_ORACLE);
+    json_add_bool(policy, "weighs_stranded", flags & FSIM_USES_STRANDED);
+}
+
 /* Of a module that ends idle sessions, and says for what share of them the idle spans are known.
  * Where few are, it might free anything up to all idle interactive time. */
 static void add_freed_range(const struct describing *subject, cJSON *module)
@@ -175,6 +185,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         add_groups(&subject, by, policy);
     add_costs(&subject, policy);
+    add_traits(&subject, policy);
     add_findings(&subject, policy);
     cJSON *module;
     cJSON_ArrayForEach (module, json_get(policy, "modules"))

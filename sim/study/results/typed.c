@@ -105,6 +105,8 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
         .is_baseline = is_baseline,
         .incomplete = json_flag(json, "incomplete"),
         .has_replicas = json_get(json, "replicas"),
+        .is_oracle = json_flag(json, "oracle"),
+        .weighs_stranded = json_flag(json, "weighs_stranded"),
         .gpus = json_number(json, "gpus"),
         .installed_gpu_hours = json_number(json, "installed_gpu_hours"),
         .yearly_cost = measure_yearly_cost(json),

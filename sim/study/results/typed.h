@@ -43,7 +43,7 @@ struct deployment_result {
 struct policy_result {
     const cJSON *json; /* for paths from the table of figures */
     const char *label, *stack, *brief_stack;
-    bool is_baseline, incomplete, has_replicas;
+    bool is_baseline, incomplete, has_replicas, is_oracle, weighs_stranded;
     double gpus, installed_gpu_hours, yearly_cost;
 
     double figures[HEADLINES]; /* of the unshaken replay */
