@@ -85,11 +85,11 @@ static bool open_folder(const struct invocation *invocation, struct output_folde
 }
 
 static bool write_files(const struct invocation *invocation, struct output_folder *folder,
-                        const cJSON *document, fsim_error *error)
+                        const cJSON *document, const struct wait_split *split, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     const char *page =
-        report_of_inspection(arena, document, repeat_origin(&inspect_command, invocation));
+        report_of_inspection(arena, document, split, repeat_origin(&inspect_command, invocation));
     return output_folder_save(arena, folder, "report.html", page, error) &&
            output_folder_save(arena, folder, "inspect.json",
                               arena_format(arena, "%s\n", json_print(arena, document)), error) &&
@@ -105,14 +105,15 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (!settings_integer(&invocation->given, "top", 1, INT32_MAX, &top, error) ||
         !open_folder(invocation, &folder, error) || !load_subject(invocation, &subject, error))
         return false;
+    subject.split = wait_split_make(arena, subject.trace, subject.cluster, subject.window);
     const cJSON *document = inspect_document(arena, &subject);
-    if (folder && !write_files(invocation, folder, document, error))
+    if (folder && !write_files(invocation, folder, document, &subject.split, error))
         return false;
     command_warn_of(invocation, document);
     if (settings_switch(&invocation->given, "json"))
         puts(json_print(arena, document));
     else
-        fputs(inspect_text(arena, document, (int)top), stdout);
+        fputs(inspect_text(arena, document, &subject.split, (int)top), stdout);
     return true;
 }
 

@@ -26,8 +26,8 @@ static bool choose_stack(struct invocation *invocation, const struct study *stud
     return error_remedy(error, "give the site's policy with one -p, as in -p fairshare+backfill");
 }
 
-static const cJSON *validate(struct invocation *invocation, const struct study *study,
-                             const struct policy_set *policy_set, fsim_error *error)
+static const struct validation *validate(struct invocation *invocation, const struct study *study,
+                                         const struct policy_set *policy_set, fsim_error *error)
 {
     struct occupancy simulated;
     struct recorder recorder = occupancy_recorder(&simulated);
@@ -35,11 +35,11 @@ static const cJSON *validate(struct invocation *invocation, const struct study *
     const struct comparison *comparison =
         compare_run(invocation->arena, study, policy_set, &recorder, progress, error);
     progress_end(progress);
-    const cJSON *document =
-        comparison ? validation_document(invocation->arena, comparison, &simulated, error) : NULL;
-    if (comparison && !document)
+    const struct validation *validation =
+        comparison ? validation_make(invocation->arena, comparison, &simulated, error) : NULL;
+    if (comparison && !validation)
         error_locate(error, invocation->operands.items[0], 0);
-    return document;
+    return validation;
 }
 
 static bool run(struct invocation *invocation, fsim_error *error)
@@ -50,14 +50,14 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (!study_load(arena, &invocation->operands, &invocation->given, &study, error) ||
         !choose_stack(invocation, &study, &policy_set, error))
         return false;
-    const cJSON *document = validate(invocation, &study, &policy_set, error);
-    if (!document)
+    const struct validation *validation = validate(invocation, &study, &policy_set, error);
+    if (!validation)
         return false;
-    command_warn_of(invocation, document);
+    command_warn(invocation, &validation->results->about->warnings);
     if (settings_switch(&invocation->given, "json"))
-        puts(json_print(arena, document));
+        puts(json_print(arena, validation_document(arena, validation)));
     else
-        fputs(validate_text(arena, document), stdout);
+        fputs(validate_text(arena, validation), stdout);
     return true;
 }
 

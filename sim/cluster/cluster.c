@@ -121,6 +121,14 @@ int64_t cluster_gpu_count(const struct cluster *cluster)
     return count;
 }
 
+size_t cluster_inferred_outages(const struct cluster *cluster)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cluster->outages.count; i++)
+        count += cluster->outages.items[i].inferred;
+    return count;
+}
+
 int cluster_find_model(const struct cluster *cluster, const char *name)
 {
     for (size_t i = 0; i < cluster->models.count; i++)

@@ -25,6 +25,8 @@ struct outage {
     fsim_span span; /* on the trace's clock; it may end at FSIM_NEVER */
     bool planned;   /* known ahead, so that the nodes are empty by then */
     bool drain;     /* not known ahead, but the jobs on its nodes run on */
+    bool inferred;  /* from the trace: nobody recorded it */
+    int gpus;       /* that it drains of a pool; 0 for all */
 };
 
 struct reservation {
@@ -98,6 +100,8 @@ bool cluster_adopt_models(struct arena *arena, const char *path, struct catalogu
 struct catalogue cluster_catalogue(const struct cluster *cluster);
 
 int64_t cluster_gpu_count(const struct cluster *cluster);
+
+size_t cluster_inferred_outages(const struct cluster *cluster);
 
 /* By name, in any letter case; -1 if absent. */
 int cluster_find_model(const struct cluster *cluster, const char *name);

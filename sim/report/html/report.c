@@ -172,7 +172,7 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
 }
 
 const char *report_of_inspection(struct arena *arena, const cJSON *document,
-                                 struct report_origin origin)
+                                 const struct wait_split *split, struct report_origin origin)
 {
     struct answer answer = answer_of_inspection(arena, document);
     struct report report = report_begin(arena, preamble_read(arena, document), origin);
@@ -182,6 +182,7 @@ const char *report_of_inspection(struct arena *arena, const cJSON *document,
     html_section(report.page, "outcomes", "How the jobs ended", "Outcomes");
     section_outcomes(&report);
     section_recorded_waits(&report);
+    section_wait_split(&report, split);
     section_use(&report);
     section_trust(&report);
     section_repeat(&report);

@@ -4,6 +4,7 @@
 
 #include "report/output_files.h"
 #include "study/results/typed.h"
+#include "study/validate/wait_split.h"
 
 struct report_origin {
     const char *command; /* that repeats it, as a shell reads it */
@@ -16,6 +17,6 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
 
 /* From the document of `inspect`. */
 const char *report_of_inspection(struct arena *arena, const cJSON *document,
-                                 struct report_origin origin);
+                                 const struct wait_split *split, struct report_origin origin);
 
 #endif

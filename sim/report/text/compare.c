@@ -264,7 +264,7 @@ const char *compare_text(struct arena *arena, const struct results *results)
     new_section(&page);
     show_headlines(&page);
     if (results->about->validation.verdict)
-        text_paragraph(arena, &page.out, "", validate_line(arena, results->json));
+        text_paragraph(arena, &page.out, "", validate_line(arena, results->about));
     new_section(&page);
     show_prices(&page);
     show_module_costs(&page);

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { INDENT = 2 };
-
 void inspect_page_heading(struct inspect_page *page, const char *heading)
 {
     text_append(page->arena, &page->text, "%s%s\n", page->text.count ? "\n" : "", heading);
@@ -24,7 +22,7 @@ void inspect_page_say(struct inspect_page *page, const char *format, ...)
 
 void inspect_page_table(struct inspect_page *page, const struct text_table *table)
 {
-    text_table_print(table, INDENT, &page->text);
+    text_table_print(table, INSPECT_INDENT, &page->text);
 }
 
 int inspect_page_decimals(const struct inspect_page *page)
@@ -232,9 +230,10 @@ static void show_assumptions(struct inspect_page *page)
         text_paragraph(page->arena, &page->text, "  - ", assumption->valuestring);
 }
 
-const char *inspect_text(struct arena *arena, const cJSON *document, int top)
+const char *inspect_text(struct arena *arena, const cJSON *document, const struct wait_split *split,
+                         int top)
 {
-    struct inspect_page page = {arena, document, top};
+    struct inspect_page page = {arena, document, split, top};
     show_rows(&page);
     show_columns(&page);
     if (json_number(json_get(document, "trace"), "jobs") > 0) {

@@ -2,12 +2,15 @@
 #ifndef REPORT_TEXT_INSPECT_PAGE_H
 #define REPORT_TEXT_INSPECT_PAGE_H
 
-#include "base/json.h"
 #include "report/text/table.h"
+#include "report/text/wait_split.h"
+
+enum { INSPECT_INDENT = 2 };
 
 struct inspect_page {
     struct arena *arena;
     const cJSON *document;
+    const struct wait_split *split;
     int top;
     text_buffer text;
 };

@@ -142,6 +142,14 @@ static void show_waits(struct inspect_page *page)
     inspect_page_table(page, table.text);
 }
 
+static void show_split(struct inspect_page *page)
+{
+    if (page->split->all.total == 0)
+        return;
+    inspect_page_heading(page, "What the cluster had while jobs waited");
+    wait_split_print(page->arena, page->split, page->top, INSPECT_INDENT, &page->text);
+}
+
 static void show_outcomes(struct inspect_page *page)
 {
     const cJSON *outcomes = use_part(page, "by_outcome");
@@ -223,6 +231,7 @@ static void show_holders(struct inspect_page *page)
 void inspect_page_use(struct inspect_page *page)
 {
     show_waits(page);
+    show_split(page);
     show_outcomes(page);
     show_requests(page);
     show_holders(page);

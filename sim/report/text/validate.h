@@ -2,11 +2,11 @@
 #ifndef REPORT_TEXT_VALIDATE_H
 #define REPORT_TEXT_VALIDATE_H
 
-#include "base/json.h"
+#include "study/validate/validate.h"
 
-const char *validate_text(struct arena *arena, const cJSON *document);
+const char *validate_text(struct arena *arena, const struct validation *validation);
 
-/* One sentence, from a results.json that has a `validation`. */
-const char *validate_line(struct arena *arena, const cJSON *results);
+/* One sentence, for results that were checked. */
+const char *validate_line(struct arena *arena, const struct preamble *about);
 
 #endif

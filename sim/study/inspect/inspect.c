@@ -138,6 +138,7 @@ cJSON *inspect_document(struct arena *arena, const struct inspection *subject)
     trace_summarize_signals(arena, subject->trace, subject->window,
                             json_add_object(document, "signals"));
     inspect_use(arena, subject, json_add_object(document, "use"));
+    wait_split_put(&subject->split, document);
     inspect_policies(arena, subject, json_add_array(document, "can_judge"));
     put_notes(arena, subject, document);
     return document;

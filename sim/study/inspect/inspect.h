@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "cluster/cluster.h"
 #include "study/policy/registry.h"
+#include "study/validate/wait_split.h"
 #include "traces/cluster_check.h"
 
 struct inspection {
@@ -14,6 +15,7 @@ struct inspection {
     fsim_span window;              /* of the submits that count, ends included; or WHOLE_TRACE */
     fsim_span period; /* for the load: the window, or by default the trace without stragglers */
     const struct registry *registry; /* for inspect_policies */
+    struct wait_split split;
 };
 
 static inline bool inspection_covers(const struct inspection *subject, size_t job)

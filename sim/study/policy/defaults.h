@@ -3,6 +3,9 @@
 #ifndef STUDY_POLICY_DEFAULTS_H
 #define STUDY_POLICY_DEFAULTS_H
 
+#include "study/policy/stack.h"
+#include "study/study.h"
+
 #define DEFAULT_ORDER "fifo"
 #define DEFAULT_PLACER "firstfit"
 
@@ -16,5 +19,25 @@ static const struct headline_policy {
     {"topology"}, {"mig"},
     {"expiry"},   {"lend", "reclaim", "never", "10m"}, /* Kueue lends without reclaim by default */
 };
+
+/* What the record tells of the site's scheduler. */
+struct site_signs {
+    bool has_eligible_times; /* as Slurm's exports have, converted ones too */
+    bool has_time_limits;
+    bool has_short_waits;
+    bool is_strict, is_strict_by_team; /* hardly any job was passed by a later one */
+};
+
+/* The candidates for a baseline that nobody named. */
+struct usual_stacks {
+    text_list stacks; /* the likeliest first */
+    const char *why;  /* it is the likeliest */
+    bool has_rules;   /* of the cluster file, which all of them apply */
+    bool evicts;      /* by those rules */
+};
+
+bool usual_stacks_list(struct arena *arena, const struct study *study,
+                       const struct workload *workload, struct site_signs signs,
+                       struct usual_stacks *usual, fsim_error *error);
 
 #endif

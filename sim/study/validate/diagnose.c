@@ -1,19 +1,18 @@
 #include "study/validate/diagnose.h"
 
-#include "study/results/figures.h"
-#include "traces/period.h"
+#include "study/validate/overtaking.h"
 
 #include <string.h>
 
 /* By this much a figure must differ to count as evidence. */
 #define MARGIN 0.1
 
+enum { MOST_NAMED = 3 };
+
 struct inquiry {
     struct arena *arena;
-    const struct study *study;
-    const struct stack *stack;
-    const struct recorded *recorded;
-    const cJSON *document;
+    const struct comparison *comparison;
+    const struct validation *validation;
     bool too_short, too_long; /* the simulated mean wait */
     text_list causes;
 };
@@ -27,57 +26,104 @@ static struct number_text grouped(double value)
 
 static void look_at_coverage(struct inquiry *inquiry)
 {
-    const cJSON *document = inquiry->document;
-    double unknown = json_number(document, "jobs") - figure_number(document, "recorded.jobs");
+    const struct brief *brief = &inquiry->validation->brief;
+    double unknown = brief->jobs - brief->all.recorded.jobs;
     if (unknown > 0)
         CAUSE(inquiry, "%s of the jobs have no recorded start, so the two sides cover other jobs.",
               grouped(unknown).text);
-    if (figure_number(document, "recorded.wait.max") == 0)
+    if (brief->all.recorded.figures[HEADLINE_WAIT_MAX] == 0)
         CAUSE(inquiry, "Every job is recorded to start as it arrives. The trace's submit times may "
                        "really be its starts.");
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(document, "unserved"))
+    const struct policy_result *policy = inquiry->validation->results->policies.items;
+    for (size_t i = 0; i < policy->unserved.count; i++)
         CAUSE(inquiry, "The replay does not serve %s of the jobs: %s.",
-              grouped(json_number(cause, "jobs")).text, cause->string);
+              grouped(policy->unserved.items[i].jobs).text, policy->unserved.items[i].cause);
+}
+
+static double most_gpus(const struct occupancy *occupancy)
+{
+    double most = 0;
+    for (int step = 0; step < OCCUPANCY_STEPS; step++)
+        most = fmax(most, occupancy->gpus[step]);
+    return most;
+}
+
+static const char *gpus_text(const struct inquiry *inquiry, double gpus)
+{
+    return arena_format(inquiry->arena, "%s %s%s", grouped(gpus).text,
+                        inquiry->validation->results->about->unit, gpus == 1 ? "" : "s");
 }
 
 static void look_at_capacity(struct inquiry *inquiry)
 {
-    double gpus = figure_number(inquiry->document, "cluster.gpus");
-    double most = 0;
-    double most_simulated = 0;
-    const cJSON *step;
-    cJSON_ArrayForEach (step, json_get(inquiry->document, "over_time")) {
-        most = fmax(most, figure_number(step, "recorded.gpus"));
-        most_simulated = fmax(most_simulated, figure_number(step, "simulated.gpus"));
-    }
+    const struct validation *validation = inquiry->validation;
+    double gpus = validation->results->about->cluster.gpus;
+    double most = most_gpus(&validation->recorded);
     if (most > gpus * (1 + 1e-6))
-        CAUSE(inquiry, "The recorded jobs held %s GPUs at once, and the cluster has %s.",
-              grouped(ceil(most)).text, grouped(gpus).text);
-    else if (inquiry->too_short && most < (1 - MARGIN) * most_simulated)
-        CAUSE(
-            inquiry,
-            "The recorded jobs held about %s GPUs at most, and the replay uses %s. Nodes may have "
-            "been down or reserved, a limit may be missing, or the export may lack jobs.",
-            grouped(most).text, grouped(most_simulated).text);
-    if (!inquiry->study->cluster->path)
-        CAUSE(inquiry, "The cluster was inferred from the trace. Give the real one with -c; "
-                       "import-slurm and import-kube make it.");
+        CAUSE(inquiry, "The recorded jobs held %s at once, and the cluster has %s.",
+              gpus_text(inquiry, ceil(most)), grouped(gpus).text);
+    else if (inquiry->too_short && most < (1 - MARGIN) * most_gpus(&validation->simulated))
+        CAUSE(inquiry, "The recorded jobs held about %s at most, and the replay uses %s.",
+              gpus_text(inquiry, round(most)), grouped(most_gpus(&validation->simulated)).text);
+}
+
+/* The groups that had the most of that part, as " 40% of that is user ann's, 12% user bob's." */
+static const char *bearers(const struct inquiry *inquiry, const char *kind,
+                           const waiting_list *groups, enum wait_part part)
+{
+    double all = inquiry->validation->split.all.parts[part];
+    text_list named = {0};
+    bool *is_named = NEW_ARRAY(inquiry->arena, bool, groups->count);
+    while (named.count < MOST_NAMED && groups->count > 1) {
+        const struct waiting *most = NULL;
+        for (const struct waiting *group = groups->items; group < groups->items + groups->count;
+             group++)
+            if (!is_named[group - groups->items] && *group->name &&
+                group->parts[part] > (most ? most->parts[part] : MARGIN * all))
+                most = group;
+        if (!most)
+            break;
+        is_named[most - groups->items] = true;
+        text_note(inquiry->arena, &named, "%s (%.0f%%)", most->name, 100 * most->parts[part] / all);
+    }
+    return named.count ? arena_format(inquiry->arena, " By %s, the most fell on %s.", kind,
+                                      text_join(inquiry->arena, &named, ", "))
+                       : "";
+}
+
+static void say_part(struct inquiry *inquiry, enum wait_part part, const char *lead)
+{
+    const struct wait_split *split = &inquiry->validation->split;
+    if (waiting_share(&split->all, part) > MARGIN)
+        CAUSE(inquiry, "%.0f%% of the recorded wait passed while %s. %s%s%s",
+              100 * waiting_share(&split->all, part), WAIT_PART_NAMES[part].meaning, lead,
+              bearers(inquiry, "user", &split->by_user, part),
+              bearers(inquiry, "partition", &split->by_partition, part));
+}
+
+/* A replay that waits too little lacks whatever kept jobs from the room that there was. */
+static void look_at_split(struct inquiry *inquiry)
+{
+    const struct wait_split *split = &inquiry->validation->split;
+    if (!inquiry->too_short)
+        return;
+    say_part(inquiry, WAIT_ROOM,
+             "A rule held those jobs back, such as a limit, a hold or a constraint.");
+    say_part(inquiry, WAIT_BRIEF_ROOM, "That room went to other jobs, or was kept for them.");
+    if (split->unstated_down > MARGIN / 2 * split->all.total)
+        CAUSE(inquiry,
+              "%.0f%% of the recorded wait passed while the machine seems to have been down, and "
+              "the replay's cluster is up.",
+              100 * split->unstated_down / split->all.total);
 }
 
 static void look_at_groups(struct inquiry *inquiry)
 {
-    static const struct setting HINTS[] = {
-        {"by_user", "user: check the order (fairshare and its weights), and limits on each user"},
-        {"by_team", "team: check the teams' shares, their earlier usage, floors and limits"},
-        {"by_partition", "partition: check each one's nodes, tier and QOS"},
-        {"by_size", "size of job: check backfill, the placer, and the weight of size"},
-    };
-    const cJSON *errors = json_get(inquiry->document, "group_errors");
-    double overall = fabs(json_number(inquiry->document, "error"));
-    for (size_t i = 0; i < COUNT_OF(HINTS); i++)
-        if (json_number(errors, HINTS[i].name) > overall + 2 * MARGIN)
-            CAUSE(inquiry, "The waits fall differently by %s.", HINTS[i].value);
+    const struct brief *brief = &inquiry->validation->brief;
+    for (size_t i = 0; i < JUDGED_COUNT; i++)
+        if (brief->group_errors[JUDGED[i]] > fabs(brief->all.error) + 2 * MARGIN)
+            CAUSE(inquiry, "The waits fall differently by %s: %.0f%% of the waiting is misplaced.",
+                  DIMENSION_NAMES[JUDGED[i]] + strlen("by_"), 100 * brief->group_errors[JUDGED[i]]);
 }
 
 static bool lets_jobs_pass(const struct stack *stack)
@@ -88,66 +134,37 @@ static bool lets_jobs_pass(const struct stack *stack)
     return false;
 }
 
-static void look_at_stack(struct inquiry *inquiry)
+static void look_at_rules(struct inquiry *inquiry)
 {
-    const struct stack *stack = inquiry->stack;
-    if (inquiry->too_short && !stack_has(stack, "mainpass"))
-        CAUSE(inquiry, "The stack schedules at once on every submit and end, which no real "
-                       "scheduler does. For Slurm, import-slurm gives a stack with its habits.");
-    if (inquiry->too_long && !lets_jobs_pass(stack))
-        CAUSE(inquiry, "In this stack a job that does not fit blocks all behind it. If the site "
-                       "lets them pass, add backfill or skip.");
-    if (stack_has(stack, "backfill") && inquiry->recorded->unlimited > inquiry->recorded->jobs / 2)
-        CAUSE(inquiry, "Most jobs have no time limit in the trace, so backfill finds few gaps.");
-    if (inquiry->study->cluster->not_modelled.count)
-        CAUSE(inquiry, "Some of the site's settings are not modelled: %s.",
-              text_join(inquiry->arena, &inquiry->study->cluster->not_modelled, "; "));
-}
-
-static void look_at_trace(struct inquiry *inquiry)
-{
-    const struct study *study = inquiry->study;
-    if (!inquiry->too_short)
-        return;
-    if (!inquiry->recorded->held)
-        CAUSE(inquiry, "The trace has no eligible times, so holds and dependencies count as "
-                       "recorded wait.");
-    double dropped = 0;
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, figure_at(inquiry->document, "trace.dropped"))
-        dropped += cause->valuedouble;
-    if (dropped > MARGIN * (double)study->trace->jobs.count)
+    const struct study *study = inquiry->comparison->study;
+    double overtaken = overtaken_share(inquiry->arena, study->trace, false);
+    if (inquiry->too_long && overtaken > MOST_OVERTAKEN_IF_STRICT &&
+        !lets_jobs_pass(inquiry->comparison->policy_set->stacks.items))
         CAUSE(inquiry,
-              "%s rows were dropped, such as jobs that never started. They may have stood in the "
-              "real queue.",
-              grouped(dropped).text);
-    if (!study->cluster->outages.count && !study->cluster->reservations.count)
-        CAUSE(inquiry, "The cluster file has no outages or reservations, so all nodes are up "
-                       "throughout.");
-    if (study->window_kind == WINDOW_ALL || study->window.from <= trace_submits(study->trace).from)
-        CAUSE(inquiry, "The replay begins with an empty cluster. A --window that begins later "
-                       "starts it as it really stood.");
+              "As recorded, later jobs passed %.0f%% of those that waited. In this stack a job "
+              "that does not fit blocks all behind it.",
+              100 * overtaken);
+    if (study->cluster->not_modelled.count)
+        CAUSE(inquiry, "Some of the site's settings are not modelled: %s.",
+              text_join(inquiry->arena, &study->cluster->not_modelled, "; "));
 }
 
 text_list validation_causes(struct arena *arena, const struct comparison *comparison,
-                            const struct recorded *recorded, const cJSON *document)
+                            const struct validation *validation)
 {
-    double real = figure_number(document, "recorded.wait.mean");
-    double simulated = figure_number(document, "simulated.wait.mean");
-    const char *verdict = json_text(document, "verdict");
-    struct inquiry inquiry = {arena, comparison->study, &comparison->policy_set->stacks.items[0],
-                              recorded, document};
+    const struct brief *brief = &validation->brief;
+    double real = brief->all.recorded.figures[HEADLINE_WAIT_MEAN];
+    double simulated = brief->all.simulated.figures[HEADLINE_WAIT_MEAN];
+    struct inquiry inquiry = {arena, comparison, validation};
     inquiry.too_short = simulated < (1 - MARGIN) * real;
     inquiry.too_long = simulated > (1 + MARGIN) * real;
-    if (strcmp(verdict, "trusted") != 0)
+    if (brief->verdict != TRUST_TRUSTED)
         look_at_coverage(&inquiry);
-    if (!strcmp(verdict, "trusted") || !strcmp(verdict, "untested"))
+    if (brief->verdict == TRUST_TRUSTED || brief->verdict == TRUST_UNTESTED)
         return inquiry.causes;
     look_at_capacity(&inquiry);
+    look_at_split(&inquiry);
     look_at_groups(&inquiry);
-    look_at_stack(&inquiry);
-    look_at_trace(&inquiry);
-    if (!comparison->study->replicas)
-        CAUSE(&inquiry, "This is one replay, and it may be chance, which replicas would tell.");
+    look_at_rules(&inquiry);
     return inquiry.causes;
 }

@@ -1,12 +1,11 @@
-/* Why a replay may differ from the record. Each cause is given only on some evidence for it. */
+/* Why a replay differs from the record, as far as the record shows. */
 #ifndef STUDY_VALIDATE_DIAGNOSE_H
 #define STUDY_VALIDATE_DIAGNOSE_H
 
-#include "base/json.h"
-#include "study/validate/recorded.h"
+#include "study/validate/validate.h"
 
-/* Sentences, the surest first; none for a trusted model. `document` has all but its causes. */
+/* Sentences, the surest first; none for a trusted model. `validation` has all but its causes. */
 text_list validation_causes(struct arena *arena, const struct comparison *comparison,
-                            const struct recorded *recorded, const cJSON *document);
+                            const struct validation *validation);
 
 #endif

@@ -25,7 +25,7 @@ struct recorded recorded_waits(struct arena *arena, const struct comparison *com
     struct recorded recorded = {0};
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        if (!fsim_submitted_in(comparison->window, job->submit))
+        if (job->never_started || !fsim_submitted_in(comparison->window, job->submit))
             continue;
         recorded.jobs++;
         recorded.unlimited += job->time_limit == FSIM_NEVER;

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "study/results/envelope.h"
-#include "study/results/figure_table.h"
 #include "study/results/results.h"
 #include "study/validate/diagnose.h"
 
@@ -25,10 +24,19 @@
 
 enum { VALIDATION_FORMAT = 1, LEAST_GROUP = 10 };
 
-static const enum dimension JUDGED[] = {BY_SIZE, BY_PARTITION, BY_TEAM, BY_USER};
+const char *const TRUST_NAMES[TRUSTS] = {"trusted", "rough", "untested", "untrusted"};
+
+const enum dimension JUDGED[JUDGED_COUNT] = {BY_SIZE, BY_PARTITION, BY_TEAM, BY_USER};
+
+enum trust trust_named(const char *name)
+{
+    enum trust trust = TRUST_TRUSTED;
+    while (trust < TRUST_UNTRUSTED && strcmp(TRUST_NAMES[trust], name) != 0)
+        trust++;
+    return trust;
+}
 
 struct check {
-    struct arena *arena;
     const struct comparison *comparison;
     struct recorded recorded;
     size_t stack;
@@ -69,21 +77,19 @@ static double relative(double difference, double recorded)
     return difference == 0 ? 0 : recorded > 0 ? difference / recorded : (double)NAN;
 }
 
-static void add_sides(const struct check *check, cJSON *parent)
+static struct sides sides_of(const struct check *check, const char *name)
 {
     const struct totals *replayed = comparison_replay(check->comparison, check->stack, 0)->totals;
-    for (int real = 1; real >= 0; real--) {
-        cJSON *side = json_add_object(parent, real ? "recorded" : "simulated");
-        const struct group *group = group_in(check, real ? check->recorded.totals : replayed);
-        json_add_number(side, "jobs", (double)group->counts[COUNT_STARTED]);
-        cJSON *wait = json_add_object(side, "wait");
-        for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_WAIT_MAX; figure++)
-            json_add_number(wait, strchr(FIGURES[figure].path, '.') + 1,
-                            (real ? recorded_figure : simulated_figure)(check, figure));
+    struct sides sides = {name,
+                          {(double)group_in(check, check->recorded.totals)->counts[COUNT_STARTED]},
+                          {(double)group_in(check, replayed)->counts[COUNT_STARTED]}};
+    for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_WAIT_MAX; figure++) {
+        sides.recorded.figures[figure] = recorded_figure(check, figure);
+        sides.simulated.figures[figure] = simulated_figure(check, figure);
     }
-    double recorded = recorded_figure(check, HEADLINE_WAIT_MEAN);
-    json_add_number(parent, "error",
-                    relative(simulated_figure(check, HEADLINE_WAIT_MEAN) - recorded, recorded));
+    double recorded = sides.recorded.figures[HEADLINE_WAIT_MEAN];
+    sides.error = relative(sides.simulated.figures[HEADLINE_WAIT_MEAN] - recorded, recorded);
+    return sides;
 }
 
 /* The waiting that the replay has in the wrong group, as a share of all that was recorded. Small
@@ -110,18 +116,6 @@ static double group_error(struct check check, enum dimension by)
     return relative(apart + fabs(small), all);
 }
 
-static double add_group_errors(const struct check *check, cJSON *parent)
-{
-    cJSON *errors = json_add_object(parent, "group_errors");
-    double worst = 0;
-    for (size_t i = 0; i < COUNT_OF(JUDGED); i++) {
-        double error = group_error(*check, JUDGED[i]);
-        json_add_number(errors, DIMENSION_NAMES[JUDGED[i]], error);
-        worst = fmax(worst, error);
-    }
-    return worst;
-}
-
 static double negligible_wait(const struct recorded *recorded)
 {
     return fmin(fmax(NEGLIGIBLE_SHARE * recorded->mean_run, ALWAYS_NEGLIGIBLE), NEVER_NEGLIGIBLE);
@@ -134,43 +128,60 @@ bool validation_has_queue(const struct recorded *recorded)
            group_mean_wait(all) > negligible_wait(recorded);
 }
 
-static const char *verdict_of(const struct check *check, const cJSON *sides, double worst_group)
+static enum trust verdict_of(const struct brief *brief, const struct recorded *record)
 {
-    double recorded = figure_number(sides, "recorded.wait.mean");
-    double simulated = figure_number(sides, "simulated.wait.mean");
-    double least_jobs = LEAST_COVERAGE * (double)check->recorded.jobs;
-    if (figure_number(sides, "simulated.jobs") < least_jobs)
-        return "untrusted";
-    if (figure_number(sides, "recorded.jobs") < least_jobs ||
-        fmax(recorded, simulated) <= negligible_wait(&check->recorded))
-        return "untested";
-    if (fabs(json_number(sides, "error")) <= TRUSTED_ERROR && worst_group <= TRUSTED_GROUP_ERROR)
-        return "trusted";
+    double recorded = brief->all.recorded.figures[HEADLINE_WAIT_MEAN];
+    double simulated = brief->all.simulated.figures[HEADLINE_WAIT_MEAN];
+    double worst_group = 0;
+    for (size_t i = 0; i < JUDGED_COUNT; i++)
+        worst_group = fmax(worst_group, brief->group_errors[JUDGED[i]]);
+    if (brief->all.simulated.jobs < LEAST_COVERAGE * brief->jobs)
+        return TRUST_UNTRUSTED;
+    if (brief->all.recorded.jobs < LEAST_COVERAGE * brief->jobs ||
+        fmax(recorded, simulated) <= negligible_wait(record))
+        return TRUST_UNTESTED;
+    if (fabs(brief->all.error) <= TRUSTED_ERROR && worst_group <= TRUSTED_GROUP_ERROR)
+        return TRUST_TRUSTED;
     bool is_near = simulated <= ROUGH_FACTOR * recorded && recorded <= ROUGH_FACTOR * simulated;
-    return is_near && worst_group <= ROUGH_GROUP_ERROR ? "rough" : "untrusted";
+    return is_near && worst_group <= ROUGH_GROUP_ERROR ? TRUST_ROUGH : TRUST_UNTRUSTED;
 }
 
-static void add_brief(const struct check *check, cJSON *parent)
+struct brief validation_brief(const struct comparison *comparison, size_t stack,
+                              const struct recorded *recorded)
 {
-    json_add_text(parent, "label", check->comparison->policy_set->stacks.items[check->stack].label);
-    json_add_number(parent, "jobs", (double)check->recorded.jobs);
-    add_sides(check, parent);
-    json_add_text(parent, "verdict", verdict_of(check, parent, add_group_errors(check, parent)));
-}
-
-cJSON *validation_brief(struct arena *arena, const struct comparison *comparison, size_t stack,
-                        const struct recorded *recorded)
-{
-    cJSON *brief = json_document(arena);
-    add_brief(&(struct check){arena, comparison, *recorded, stack, DIMENSIONS}, brief);
+    struct check check = {comparison, *recorded, stack, DIMENSIONS};
+    struct brief brief = {comparison->policy_set->stacks.items[stack].label, (double)recorded->jobs,
+                          sides_of(&check, NULL)};
+    for (size_t i = 0; i < JUDGED_COUNT; i++)
+        brief.group_errors[JUDGED[i]] = group_error(check, JUDGED[i]);
+    brief.verdict = verdict_of(&brief, recorded);
     return brief;
 }
 
-static bool open_check(struct arena *arena, const struct comparison *comparison,
-                       struct check *check)
+static void put_waits(const struct waits_result *waits, cJSON *object)
 {
-    *check = (struct check){arena, comparison, recorded_waits(arena, comparison), .by = DIMENSIONS};
-    return check->recorded.totals->all.counts[COUNT_STARTED];
+    json_add_number(object, "jobs", waits->jobs);
+    cJSON *wait = json_add_object(object, "wait");
+    for (enum headline figure = HEADLINE_WAIT_MEAN; figure <= HEADLINE_WAIT_MAX; figure++)
+        json_add_number(wait, strchr(FIGURES[figure].path, '.') + 1, waits->figures[figure]);
+}
+
+static void put_sides(const struct sides *sides, cJSON *object)
+{
+    put_waits(&sides->recorded, json_add_object(object, "recorded"));
+    put_waits(&sides->simulated, json_add_object(object, "simulated"));
+    json_add_number(object, "error", sides->error);
+}
+
+static void put_brief(const struct brief *brief, cJSON *object)
+{
+    json_add_text(object, "label", brief->label);
+    json_add_number(object, "jobs", brief->jobs);
+    put_sides(&brief->all, object);
+    cJSON *errors = json_add_object(object, "group_errors");
+    for (size_t i = 0; i < JUDGED_COUNT; i++)
+        json_add_number(errors, DIMENSION_NAMES[JUDGED[i]], brief->group_errors[JUDGED[i]]);
+    json_add_text(object, "verdict", TRUST_NAMES[brief->verdict]);
 }
 
 static bool has_starts(const struct trace *trace)
@@ -191,9 +202,10 @@ bool validation_summarize(struct arena *arena, const struct comparison *comparis
     if (comparison->study->trace != study.trace &&
         !(comparison = compare_run(arena, &study, &alone, NULL, NULL, error)))
         return false;
-    struct check check;
-    if (open_check(arena, comparison, &check))
-        add_brief(&check, json_add_object(results, "validation"));
+    struct recorded recorded = recorded_waits(arena, comparison);
+    struct brief brief = validation_brief(comparison, 0, &recorded);
+    if (brief.all.recorded.jobs > 0)
+        put_brief(&brief, json_add_object(results, "validation"));
     return true;
 }
 
@@ -203,7 +215,7 @@ const char *validation_caution(struct arena *arena, const cJSON *brief)
     bool is_rough = verdict && !strcmp(verdict, "rough");
     if (!is_rough && !(verdict && !strcmp(verdict, "untrusted")))
         return NULL;
-    return arena_format(arena, "The baseline is %s. 'fleetsim validate' gives the likely causes.",
+    return arena_format(arena, "The baseline is %s. 'fleetsim validate' shows where it misses.",
                         is_rough
                             ? "only a rough model of the recorded waits: trust the direction of a "
                               "large change, and not its size"
@@ -211,62 +223,82 @@ const char *validation_caution(struct arena *arena, const cJSON *brief)
                               "answer may not hold on the real cluster");
 }
 
-static void add_groups(struct check check, enum dimension by, cJSON *document)
+static sides_list list_groups(struct arena *arena, struct check check)
 {
     const struct totals *totals = check.recorded.totals;
-    cJSON *groups = json_add_object(document, DIMENSION_NAMES[by]);
-    check.by = by;
-    for (check.number = 0; check.number < totals->groups[by].count; check.number++) {
-        const char *name = totals->groups[by].items[check.number].name;
+    sides_list groups = {0};
+    for (check.number = 0; check.number < totals->groups[check.by].count; check.number++) {
+        const char *name = totals->groups[check.by].items[check.number].name;
         if (name)
-            add_sides(&check, json_add_object(groups, name));
+            PUSH(arena, groups, sides_of(&check, name));
     }
+    return groups;
 }
 
-static void add_occupancy(const struct comparison *comparison, const struct occupancy *simulated,
-                          cJSON *document)
+const struct validation *validation_make(struct arena *arena, const struct comparison *comparison,
+                                         const struct occupancy *simulated, fsim_error *error)
 {
-    struct occupancy recorded = recorded_occupancy(comparison);
-    cJSON *steps = json_add_array(document, "over_time");
-    for (int i = 0; i < OCCUPANCY_STEPS; i++) {
-        cJSON *step = json_add_object(steps, NULL);
-        json_add_number(step, "from", time_in_seconds(occupancy_step(&recorded, i).from));
-        for (int real = 1; real >= 0; real--) {
-            const struct occupancy *occupancy = real ? &recorded : simulated;
-            cJSON *side = json_add_object(step, real ? "recorded" : "simulated");
-            json_add_number(side, "gpus", occupancy->gpus[i]);
-            json_add_number(side, "waiting_jobs", occupancy->waiting_jobs[i]);
-        }
-    }
-}
-
-cJSON *validation_document(struct arena *arena, const struct comparison *comparison,
-                           const struct occupancy *simulated, fsim_error *error)
-{
-    static const char *const TERMS[] = {
-        "seed",   "replicas",         "shake",        "overrun", "inputs", "trace", "cluster",
-        "window", "baseline_guessed", "baseline_fit", NULL};
-    struct check check;
-    if (!open_check(arena, comparison, &check)) {
+    const struct study *study = comparison->study;
+    struct recorded recorded = recorded_waits(arena, comparison);
+    if (!recorded.totals->all.counts[COUNT_STARTED]) {
         error_input(error, "no job of the window has a recorded start to compare with");
         error_remedy(error, "supply a start column, as sacct's Start");
         return NULL;
     }
-    const cJSON *results = results_document(arena, comparison);
-    const cJSON *policy = json_get(results, "policies")->child;
+    struct validation *validation = NEW(arena, struct validation);
+    *validation = (struct validation){
+        results_read(arena, results_document(arena, comparison)),
+        validation_brief(comparison, 0, &recorded), .recorded = recorded_occupancy(comparison),
+        .simulated = *simulated,
+        .split = wait_split_make(arena, study->trace, study->cluster, comparison->window)};
+    for (size_t i = 0; i < JUDGED_COUNT; i++)
+        validation->groups[JUDGED[i]] =
+            list_groups(arena, (struct check){comparison, recorded, .by = JUDGED[i]});
+    validation->causes = validation_causes(arena, comparison, validation);
+    return validation;
+}
+
+static void put_occupancy(const struct occupancy *occupancy, int step, cJSON *object)
+{
+    json_add_number(object, "gpus", occupancy->gpus[step]);
+    json_add_number(object, "waiting_jobs", occupancy->waiting_jobs[step]);
+}
+
+static void put_time(const struct validation *validation, cJSON *steps)
+{
+    for (int i = 0; i < OCCUPANCY_STEPS; i++) {
+        cJSON *step = json_add_object(steps, NULL);
+        json_add_number(step, "from",
+                        time_in_seconds(occupancy_step(&validation->recorded, i).from));
+        put_occupancy(&validation->recorded, i, json_add_object(step, "recorded"));
+        put_occupancy(&validation->simulated, i, json_add_object(step, "simulated"));
+    }
+}
+
+cJSON *validation_document(struct arena *arena, const struct validation *validation)
+{
+    static const char *const TERMS[] = {
+        "seed",   "replicas",         "shake",        "overrun", "inputs", "trace", "cluster",
+        "window", "baseline_guessed", "baseline_fit", NULL};
+    const cJSON *results = validation->results->json;
+    const struct policy_result *policy = validation->results->policies.items;
     cJSON *document = document_create(arena, VALIDATION_FORMAT);
     document_copy_keys(results, TERMS, document);
-    add_brief(&check, document);
-    document_copy_keys(policy, (const char *const[]){"stack", "brief_stack", "unserved", NULL},
-                       document);
-    if (json_get(policy, "replicas"))
+    put_brief(&validation->brief, document);
+    document_copy_keys(policy->json,
+                       (const char *const[]){"stack", "brief_stack", "unserved", NULL}, document);
+    if (policy->has_replicas)
         json_add_copy(json_get(document, "simulated"), "interval",
-                      figure_at(policy, "replicas.wait.mean"));
-    for (size_t i = 0; i < COUNT_OF(JUDGED); i++)
-        add_groups(check, JUDGED[i], document);
-    add_occupancy(comparison, simulated, document);
-    text_list causes = validation_causes(arena, comparison, &check.recorded, document);
-    json_add_texts(document, "causes", &causes);
+                      figure_at(policy->json, "replicas.wait.mean"));
+    for (size_t i = 0; i < JUDGED_COUNT; i++) {
+        const sides_list *groups = &validation->groups[JUDGED[i]];
+        cJSON *object = json_add_object(document, DIMENSION_NAMES[JUDGED[i]]);
+        for (size_t j = 0; j < groups->count; j++)
+            put_sides(&groups->items[j], json_add_object(object, groups->items[j].name));
+    }
+    put_time(validation, json_add_array(document, "over_time"));
+    wait_split_put(&validation->split, document);
+    json_add_texts(document, "causes", &validation->causes);
     document_copy_keys(results, (const char *const[]){"assumptions", "warnings", NULL}, document);
     return document;
 }

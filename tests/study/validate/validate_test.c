@@ -43,13 +43,13 @@ TEST(a_cluster_too_large_or_too_small_is_named)
     ASSERT_NEAR(json_number(check, "error"), -2.0 / 3);
     ck_assert_str_eq(json_text(check, "verdict"), "untrusted");
     ASSERT_HOLDS(worked_lines(json_get(check, "causes")),
-                 "held about 1 GPUs at most, and the replay uses 2");
+                 "held about 1 GPU at most, and the replay uses 2");
     worked_inputs("submit,start,duration,gpus\n0,10,100,1\n0,10,100,1\n", ONE_NODE(1));
     ASSERT_HOLDS(worked_lines(json_get(validate("-p fifo"), "causes")),
                  "held 2 GPUs at once, and the cluster has 1");
 }
 
-TEST(a_plugin_that_lets_jobs_pass_is_not_told_to_add_skip)
+TEST(a_plugin_that_lets_jobs_pass_is_not_taken_for_strict)
 {
     write_file(
         "pass.c",
@@ -58,10 +58,10 @@ TEST(a_plugin_that_lets_jobs_pass_is_not_told_to_add_skip)
         "static const fsim_module M = {FSIM_MODULE, .name = \"pass\", .blocked = f};\n"
         "FSIM_PLUGIN(&M)\n");
     run_ok("%s -std=c11 -shared -fPIC -I'%s' -o pass.so pass.c", COMPILER, source_path("include"));
-    worked_inputs("submit,start,duration,gpus\n0,10,1000,1\n0,10,1000,1\n", ONE_NODE(1));
-    ASSERT_HOLDS(worked_lines(json_get(validate("-p fifo"), "causes")), "add backfill or skip");
+    worked_inputs("submit,start,duration,gpus\n0,20,1000,1\n1,10,1000,1\n", ONE_NODE(1));
+    ASSERT_HOLDS(worked_lines(json_get(validate("-p fifo"), "causes")), "blocks all behind it");
     const char *causes = worked_lines(json_get(validate("--plugin pass.so -p pass"), "causes"));
-    ck_assert_ptr_null(strstr(causes, "add backfill or skip"));
+    ck_assert_ptr_null(strstr(causes, "blocks all behind it"));
 }
 
 static const struct {
@@ -101,7 +101,7 @@ TEST(the_text_has_groups_time_and_a_verdict)
     ASSERT_HOLDS(shown, "-67%");
     ASSERT_HOLDS(shown, "recorded allocation");
     ASSERT_HOLDS(shown, "Verdict: not trusted.");
-    ASSERT_HOLDS(shown, "Likely causes:");
+    ASSERT_HOLDS(shown, "What the record shows:");
 }
 
 TEST(compare_checks_its_baseline_where_starts_were_recorded)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "traces/cluster/infer/draft.h"
+#include "traces/transform/selection.h"
 
 /* A record is relied on if this share of the jobs have it. */
 #define NEARLY_ALL 0.9
@@ -103,6 +104,7 @@ static void state_assumptions(struct arena *arena, const struct draft *draft, co
 const struct cluster *cluster_infer(struct arena *arena, const struct trace *trace,
                                     fsim_error *error)
 {
+    trace = trace_of_started(arena, trace);
     struct evidence evidence = {0};
     if (!trace->pool_size)
         evidence = evidence_of(trace);

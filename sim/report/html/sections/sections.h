@@ -41,6 +41,7 @@ void section_ledger(const struct report *report);
 void section_outcomes(const struct report *report);
 void section_waits(const struct report *report);
 void section_recorded_waits(const struct report *report);
+void section_wait_split(const struct report *report, const struct wait_split *split);
 void section_time(const struct report *report);
 void section_groups(const struct report *report);
 void section_teams(const struct report *report);

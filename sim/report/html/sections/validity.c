@@ -80,10 +80,12 @@ static void put_validation(const struct report *report)
                           report_has_replicas(report) ? ", over the replicas" : ""),
              &check->simulated);
     html_table_end(page);
-    html_put(
-        page,
-        "<p>%s <code>fleetsim validate</code> shows where they differ, and the likely causes.</p>",
-        answer_validation_verdict(check->verdict));
+    html_put(page, "<p>%s <code>fleetsim validate</code> shows where they differ.</p>",
+             answer_validation_verdict(check->verdict));
+    const struct study *study = report->comparison->study;
+    struct wait_split split =
+        wait_split_make(report->arena, study->recorded, study->cluster, report->comparison->window);
+    section_wait_split(report, &split);
 }
 
 static void put_judgements(const struct report *report)

@@ -1,0 +1,122 @@
+#include "study/policy/defaults.h"
+
+#include <string.h>
+
+#define SLURM_PASSES "mainpass+adjacent"
+#define SLURM_BACKFILL(interval)                                                                   \
+    "backfill:depth=all,interval=" interval ",window=1d,resolution=1m,max_test=500,"               \
+    "whole_nodes=true,release=30s+" SLURM_PASSES
+
+/* Most schedulers reserve for many jobs. Deeper than this costs time, and changes little. */
+#define DEEP_BACKFILL "backfill:depth=32+bestfit"
+
+/* A job of the whole machine goes before one that has waited for a week. */
+#define LARGE_FIRST "fairshare:fairshare=0,size=10000,age=10000,period=1h"
+
+struct listing {
+    struct arena *arena;
+    const struct study *study;
+    const struct workload *workload;
+    struct site_signs signs;
+    fsim_error *error;
+};
+
+static bool add_if_it_acts(const struct listing *listing, const char *module, text_list *modules)
+{
+    const char *reason;
+    if (!stack_why_powerless(listing->arena, listing->study->registry, listing->workload, module,
+                             &reason, listing->error))
+        return false;
+    if (!reason)
+        PUSH(listing->arena, *modules, module);
+    return true;
+}
+
+/* The modules that the cluster file calls for, each after a +. */
+static const char *find_rules(const struct listing *listing)
+{
+    static const char *const MODULES[] = {"quota", "limits", "tiers", "preempt:by=qos"};
+    text_list rules = {0};
+    PUSH(listing->arena, rules, "");
+    for (size_t i = 0; i < COUNT_OF(MODULES); i++)
+        if (!add_if_it_acts(listing, MODULES[i], &rules))
+            return NULL;
+    return text_join(listing->arena, &rules, "+");
+}
+
+struct habit {
+    const char *modules, *why;
+};
+
+static struct habit usual_habit(const struct listing *listing)
+{
+    if (listing->signs.has_eligible_times && !listing->study->cluster->is_pool)
+        return (struct habit){SLURM_BACKFILL("30s"), "Slurm's default"};
+    if (listing->signs.has_time_limits)
+        return (struct habit){"backfill+bestfit", "backfill, as is usual with time limits"};
+    return (struct habit){"skip+bestfit",
+                          "jobs pass a blocked one, as is usual without time limits"};
+}
+
+/* How jobs get past a blocked one, and where they go. The likeliest is first. */
+static text_list list_habits(const struct listing *listing, bool is_strict)
+{
+    struct arena *arena = listing->arena;
+    struct site_signs signs = listing->signs;
+    bool is_pool = listing->study->cluster->is_pool;
+    bool may_be_slurm = !is_pool && (signs.has_eligible_times || signs.has_time_limits);
+    bool is_quick = may_be_slurm && signs.has_short_waits;
+    text_list habits = {0};
+    text_note(arena, &habits, "%s", usual_habit(listing).modules);
+    /* The usual one stays, since among like jobs a scheduler that backfills keeps the order too. */
+    if (is_strict) {
+        text_note(arena, &habits, "%s", is_quick ? SLURM_PASSES : "bestfit");
+        return habits;
+    }
+    if (may_be_slurm)
+        text_note(arena, &habits, "%s", SLURM_BACKFILL("30s"));
+    if (is_quick) {
+        text_note(arena, &habits, "%s", SLURM_BACKFILL("5s"));
+        text_note(arena, &habits, "%s", SLURM_BACKFILL("2m"));
+    }
+    if (signs.has_time_limits)
+        text_note(arena, &habits, "backfill+bestfit");
+    if (signs.has_time_limits && is_pool)
+        text_note(arena, &habits, DEEP_BACKFILL);
+    text_note(arena, &habits, "skip+bestfit");
+    if (!may_be_slurm && !is_pool)
+        text_note(arena, &habits, "skip+spread"); /* kube-scheduler's default */
+    return habits;
+}
+
+/* sacct's Priority is an outcome of the site's order, and no input to it. */
+static bool list_orders(const struct listing *listing, text_list *orders)
+{
+    PUSH(listing->arena, *orders, "fifo");
+    return add_if_it_acts(listing, "fairshare:age=1000", orders) &&
+           (listing->signs.has_eligible_times || add_if_it_acts(listing, "priority", orders));
+}
+
+bool usual_stacks_list(struct arena *arena, const struct study *study,
+                       const struct workload *workload, struct site_signs signs,
+                       struct usual_stacks *usual, fsim_error *error)
+{
+    struct listing listing = {arena, study, workload, signs, error};
+    const char *rules = find_rules(&listing);
+    text_list orders = {0};
+    if (!rules || !list_orders(&listing, &orders))
+        return false;
+    /* A floor holds back one team alone. */
+    bool is_strict = strstr(rules, "quota") ? signs.is_strict_by_team : signs.is_strict;
+    text_list habits = list_habits(&listing, is_strict);
+    *usual = (struct usual_stacks){
+        .why = usual_habit(&listing).why, .has_rules = *rules, .evicts = strstr(rules, "preempt")};
+    for (size_t i = 0; i < orders.count * habits.count; i++)
+        text_note(arena, &usual->stacks, "%s+%s%s", orders.items[i / habits.count],
+                  habits.items[i % habits.count], rules);
+    /* Large jobs gain from going first only where room is kept for them. */
+    for (size_t i = 0; !is_strict && !signs.has_short_waits && i < habits.count; i++)
+        if (text_starts_with(habits.items[i], "backfill"))
+            text_note(arena, &usual->stacks, "%s+%s%s", LARGE_FIRST, habits.items[i], rules);
+    return true;
+}

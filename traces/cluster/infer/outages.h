@@ -1,0 +1,19 @@
+/* What a record shows of nodes that were out of service. docs/cluster.md has the rules. */
+#ifndef TRACES_CLUSTER_INFER_OUTAGES_H
+#define TRACES_CLUSTER_INFER_OUTAGES_H
+
+#include "traces/cluster/infer/room.h"
+
+#define SHORTEST_OUTAGE FSIM_HOUR
+
+typedef VECTOR(struct outage) outage_list;
+
+/* On a cluster that has no outages of its own. */
+outage_list outages_find(struct arena *arena, const struct trace *trace,
+                         const struct cluster *cluster);
+
+/* Appends the times in `period` at which the whole machine was down. */
+void find_downtime(struct arena *arena, const struct room_record *record, fsim_span period,
+                   outage_list *found);
+
+#endif
