@@ -42,12 +42,16 @@ static struct load load_beside(const struct record *record, const struct seat *s
     return load;
 }
 
+enum { LONGEST_RECONFIGURING = 180 * FSIM_SECOND };
+
 static bool meets_outage(const struct cluster *cluster, int node, const struct stay *stay)
 {
     for (size_t i = 0; i < cluster->outages.count; i++) {
         const struct outage *outage = &cluster->outages.items[i];
+        /* A job whose GPUs were being reconfigured as a drain began still starts. */
+        fsim_time last = outage->drain ? stay->start - LONGEST_RECONFIGURING : stay->end - 1;
         for (size_t at = 0; at < outage->nodes.count; at++)
-            if (outage->nodes.items[at] == node && outage->span.from < stay->end &&
+            if (outage->nodes.items[at] == node && outage->span.from <= last &&
                 stay->start < outage->span.to)
                 return true;
     }

@@ -27,5 +27,8 @@ void jobs_observe(struct jobs *jobs, fsim_span span)
     fleet->wanted[REASON_ORDER] += jobs->starting_gpus;
     fleet->waiting += jobs->starting;
     fleet->stranded = fragmentation_gpus(&jobs->resources->fragmentation);
+    fsim_gpus still_held = jobs->draining.count ? outages_still_held(jobs) : 0;
+    fleet->down -= still_held;
     OBSERVE(jobs, interval, span, fleet);
+    fleet->down += still_held;
 }

@@ -31,6 +31,7 @@ struct jobs {
     struct hetjob *hetjobs;             /* by the workload's numbers, or NULL */
     struct link_state *link_states;     /* by job, or NULL */
     bool goes_down;                     /* some node will */
+    VECTOR(int) draining;               /* nodes that are closed, and may have jobs */
     uint64_t failure_seed;
     VECTOR(fsim_portion) portions;
     VECTOR(struct job_record *) spare_records;

@@ -45,47 +45,84 @@ void outages_init(struct jobs *jobs)
         schedule_failure(jobs, node, jobs->workload->submits.from);
 }
 
-static void clear_node(struct jobs *jobs, int node)
+/* A drain lets the jobs that have begun go on, but a claim is yet to begin. */
+static void clear_node(struct jobs *jobs, int node, bool drains)
 {
     const node_job_list *node_jobs = &jobs->plan->node_jobs[node];
-    while (node_jobs->count) {
-        struct job_record *job = node_jobs->items[0].job;
+    for (size_t i = 0; i < node_jobs->count;) {
+        struct job_record *job = node_jobs->items[i].job;
+        bool runs_on = drains && job->state != JOB_CLAIMING;
         if (job->state == JOB_CLAIMING)
             claims_cancel(jobs, job);
-        else
+        else if (!runs_on)
             job_fail(jobs, job);
+        i = runs_on ? i + 1 : 0;
     }
 }
 
-static void switch_node(struct jobs *jobs, int node, int step, bool planned)
+static void note_draining(struct jobs *jobs, int node, bool is_closed)
 {
-    clear_node(jobs, node);
-    if (resources_close_node(jobs->resources, node, step))
+    if (is_closed && jobs->plan->node_jobs[node].count)
+        PUSH(jobs->arena, jobs->draining, node);
+    for (size_t i = jobs->draining.count; !is_closed && i--;)
+        if (jobs->draining.items[i] == node)
+            jobs->draining.items[i] = jobs->draining.items[--jobs->draining.count];
+}
+
+/* `outage` is NULL for a failure. */
+static void switch_node(struct jobs *jobs, int node, int step, const struct outage *outage)
+{
+    if (step > 0)
+        clear_node(jobs, node, outage && outage->drain);
+    if (resources_close_node(jobs->resources, node, step)) {
         jobs->fleet.down += step * FSIM_GPU * jobs->site->nodes.items[node].gpus;
-    if (!planned)
+        note_draining(jobs, node, step > 0);
+    }
+    if (!outage || !outage->planned)
         shadow_close_node(&jobs->plan->shadow, node, step);
     reservations_clear(&jobs->plan->reservations);
     jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
 }
 
-void outages_switch(struct jobs *jobs, size_t outage, int step)
+void outages_switch(struct jobs *jobs, size_t index, int step)
 {
-    const node_set *nodes = &jobs->site->cluster->outages.items[outage].nodes;
-    for (size_t i = 0; i < nodes->count; i++)
-        switch_node(jobs, nodes->items[i], step,
-                    jobs->site->cluster->outages.items[outage].planned);
+    const struct outage *outage = &jobs->site->cluster->outages.items[index];
+    for (size_t i = 0; i < outage->nodes.count; i++)
+        switch_node(jobs, outage->nodes.items[i], step, outage);
+}
+
+static fsim_gpus still_held(const struct node_job *resident)
+{
+    const struct job_record *job = resident->job;
+    if (job->state == JOB_STARTING) /* and counted as down already */
+        return FSIM_GPU *
+               time_min(job->grant.reconfiguring, time_max(piece_whole(resident->piece), 1));
+    return job->pieces.count == 1 ? job->segment.gpus : piece_gpus(resident->piece);
+}
+
+fsim_gpus outages_still_held(struct jobs *jobs)
+{
+    fsim_gpus gpus = 0;
+    for (size_t i = jobs->draining.count; i--;) {
+        const node_job_list *residents = &jobs->plan->node_jobs[jobs->draining.items[i]];
+        for (size_t at = 0; at < residents->count; at++)
+            gpus += still_held(&residents->items[at]);
+        if (!residents->count)
+            jobs->draining.items[i] = jobs->draining.items[--jobs->draining.count];
+    }
+    return gpus;
 }
 
 void outages_fail(struct jobs *jobs, int node)
 {
     fsim_time repaired = fsim_after(jobs->clock->now, jobs->site->cluster->failures.repair);
-    switch_node(jobs, node, 1, false);
+    switch_node(jobs, node, 1, NULL);
     if (repaired != FSIM_NEVER)
         clock_schedule_for_site(jobs->clock, repaired, EVENT_REPAIR, (size_t)node);
 }
 
 void outages_repair(struct jobs *jobs, int node)
 {
-    switch_node(jobs, node, -1, false);
+    switch_node(jobs, node, -1, NULL);
     schedule_failure(jobs, node, jobs->clock->now);
 }

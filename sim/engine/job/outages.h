@@ -1,4 +1,4 @@
-/* Nodes that go down: the cluster file's outages, and seeded failures. */
+/* Nodes that go down: the cluster file's outages and drains, and seeded failures. */
 #ifndef ENGINE_JOB_OUTAGES_H
 #define ENGINE_JOB_OUTAGES_H
 
@@ -7,7 +7,10 @@
 void outages_init(struct jobs *jobs);
 
 /* `step` is 1 as it begins, and -1 as it ends. */
-void outages_switch(struct jobs *jobs, size_t outage, int step);
+void outages_switch(struct jobs *jobs, size_t index, int step);
+
+/* The GPUs of draining nodes that jobs still hold, and that so are not down yet. */
+fsim_gpus outages_still_held(struct jobs *jobs);
 
 /* Of a node that has been up since `after`; or FSIM_NEVER. */
 fsim_time outages_next_failure(uint64_t replay_seed, double per_1000_node_days, int node,
