@@ -211,7 +211,7 @@ static double fixed_part(const struct fairshare *fair, const fsim_job *job)
         if (rules && rules->priority > 0)
             part += fair->weight.rules[kind] * rules->priority / fair->highest_of_rules[kind];
     }
-    return whole_part(fair->installed ? part + tres_part(fair, job) : part);
+    return whole_part(fair->installed ? part + tres_part(fair, job) : part) - (double)job->nice;
 }
 
 static uint64_t alike(void *self, const fsim_job *job)
@@ -229,8 +229,9 @@ static double order(void *self, const fsim_job *job)
     double factor = (fair->algorithm == CLASSIC ? shares_classic : shares_fair_tree)(
         &usage->shares, usage_find(usage, job));
     double age = fmin(fmax((double)(recomputed - job->arrival), 0) / (double)fair->max_age, 1);
-    return -whole_part(fair->weight.fairshare * factor + fair->weight.age * age +
-                       fixed_part(fair, job));
+    double priority = whole_part(fair->weight.fairshare * factor + fair->weight.age * age +
+                                 fixed_part(fair, job));
+    return priority > 1 ? -priority : -1; /* Slurm keeps 0 for jobs that are held */
 }
 
 static void pass(void *self, fsim_pass *terms)

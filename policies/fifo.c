@@ -3,7 +3,7 @@
 static double order(void *self, const fsim_job *job)
 {
     (void)self;
-    return (double)job->arrival;
+    return (double)(job->arrival + job->setback);
 }
 
 static const fsim_module FIFO = {

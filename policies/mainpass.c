@@ -25,7 +25,7 @@ static const fsim_parameter PARAMETERS[] = {
     {0},
 };
 
-/* Slurm takes a blocked partition's nodes out of the pass, which stops those with no others. */
+/* Slurm takes a blocked partition's nodes out of the pass. Those with no others need no visit. */
 static const bool *find_covers(const fsim_host *host)
 {
     size_t count = (size_t)host->census->partitions;
@@ -48,9 +48,6 @@ static bool setup(void *self, const fsim_host *host)
     main_pass->last = main_pass->phase = host->now(host) - main_pass->delay - FSIM_SECOND;
     main_pass->next = FSIM_NEVER;
     main_pass->covers = host->census->partitions <= MOST_PARTITIONS ? find_covers(host) : NULL;
-    if (!main_pass->covers)
-        host->warn(host, "with over %d partitions, mainpass lets a blocked job stop only its own",
-                   MOST_PARTITIONS);
     if (host->census->shaken)
         main_pass->phase -= (fsim_time)(host->random(host) * (double)FSIM_SECOND);
     int64_t delay = deploy_seconds(host, "batch_sched_delay", main_pass->delay);
@@ -83,6 +80,7 @@ static void pass(void *self, fsim_pass *terms)
         return;
     }
     terms->stops_too = main_pass->covers;
+    terms->withholds_nodes = true;
     main_pass->last = now;
     main_pass->next = FSIM_NEVER;
     ask_for_pass(main_pass, main_pass->period);

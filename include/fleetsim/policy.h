@@ -34,6 +34,11 @@ typedef struct {
     fsim_gpus held_gpus;
 
     fsim_time asked_limit; /* `time_limit`, before it is raised to a run that passed it */
+
+    /* As for sbatch --nice. In an order by arrival it sets the job back by as many places, to
+     * `arrival` plus `setback`. Both may be negative. */
+    int64_t nice;
+    fsim_time setback;
 } fsim_job;
 
 /* A job's own measured use, as if it had been profiled. Shares are 0 to 1; NAN is unknown. */
@@ -141,6 +146,9 @@ typedef struct {
     /* Of a walk that does not ask `blocked`: the partitions that stop when one does, as
      * [stopped * partitions + other]; or NULL. */
     const bool *stops_too;
+    /* In such a walk, no later job may have the nodes of a partition that has stopped. A job that
+     * names its nodes keeps only those, and stops nothing. */
+    bool withholds_nodes;
 } fsim_pass;
 
 /* Where a job could go on several GPU models, the lowest cost wins, and then file order. */

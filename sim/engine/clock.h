@@ -17,6 +17,7 @@ enum event_kind {
     EVENT_RECLAIM,  /* a victim's time is up */
     EVENT_TIMER,    /* a module's */
     EVENT_REQUEUE,  /* a victim that was kept out may queue again */
+    EVENT_GIVE_IN,  /* it has held out for its switches long enough */
     EVENT_CYCLE,    /* as when a kept reservation begins */
 
     /* These concern no job, and `phase` holds the index of their subject. */

@@ -6,7 +6,8 @@
 #include "engine/observer.h"
 #include "engine/resource/gpu_index.h"
 
-enum { MAX_ORDERS = 6 };
+/* The engine may put a key of its own before the modules', and one after. */
+enum { MAX_ORDERS = 6, MAX_KEYS = MAX_ORDERS + 2 };
 
 enum job_state {
     JOB_AWAY, /* in no queue: new, released or ended */
@@ -20,7 +21,7 @@ enum job_state {
 /* A place in line. */
 struct sort_key {
     uint64_t sequence;
-    double keys[MAX_ORDERS];
+    double keys[MAX_KEYS];
 };
 
 /* Part of a stretch: see segment.h. */

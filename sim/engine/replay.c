@@ -30,8 +30,10 @@ struct replay *replay_create(struct arena *arena, const struct replay_terms *ter
     replay->error = error;
     modules_take_census(&replay->modules, terms->workload, terms->arrivals.shaken);
     const struct module blank = {host_table(&replay->modules.census), .replay = replay};
+    modules_open_order(&replay->modules, arena, terms->workload);
     for (size_t i = 0; i < terms->module_count; i++)
         modules_add(&replay->modules, arena, blank, &terms->modules[i]);
+    modules_close_order(&replay->modules, arena, terms->workload);
     if (!modules_set_up(&replay->modules, error))
         return NULL;
     site_finish(&replay->resources.site);
@@ -118,6 +120,10 @@ static void handle(struct replay *replay, struct event event)
         break;
     case EVENT_REQUEUE:
         job_enqueue(&replay->jobs, event.job);
+        break;
+    case EVENT_GIVE_IN:
+        if (event.job->state == JOB_WAITING)
+            job_reshape(&replay->jobs, event.job);
         break;
     case EVENT_CYCLE:
         replay->clock.cycle_wanted = true;

@@ -10,8 +10,29 @@ static void set_timer(struct plain *plain, fsim_time time, enum timer_kind kind,
         PUSH(plain->arena, plain->timers, (struct timer){time, kind, NULL, (int)subject});
 }
 
+static bool names(const struct plain *plain, const struct plain_job *job,
+                  const struct reservation *reservation)
+{
+    return reservation &&
+           !strcmp(trace_text(plain->in->trace, job->index, TEXT_RESERVATION), reservation->name);
+}
+
+/* Whether it may run only in a reservation, for as long as that is not over. */
+bool plain_is_reserved(const struct plain *plain, const struct plain_job *job)
+{
+    for (size_t i = 0; i < plain->cluster->reservations.count; i++) {
+        const struct reservation *reservation = &plain->cluster->reservations.items[i];
+        if (names(plain, job, reservation))
+            return !reservation->flex && !reservation->magnetic;
+    }
+    return false;
+}
+
 static void book(struct plain *plain, struct plain_booking booking)
 {
+    EACH_JOB (plain, job)
+        booking.is_awaited |=
+            names(plain, job, booking.reservation) && plain_is_reserved(plain, job);
     booking.used_at = booking.span.from;
     PUSH(plain->arena, plain->bookings, booking);
     struct plain_booking *at = &plain->bookings.items[plain->bookings.count - 1];
@@ -51,6 +72,8 @@ void plain_open_calendar(struct plain *plain)
     }
     for (size_t i = 0; i < plain->bookings.count; i++) {
         set_timer(plain, plain->bookings.items[i].span.to, BOOKING_IS_REVIEWED, i);
+        if (plain->bookings.items[i].is_awaited)
+            set_timer(plain, plain->bookings.items[i].span.from, BOOKING_IS_REVIEWED, i);
         await_lapse(plain, &plain->bookings.items[i]);
     }
     for (int node = 0; node < plain->node_count; node++)
@@ -77,12 +100,16 @@ static bool lists(const text_list *names, const char *name)
 static bool owns(const struct plain *plain, const struct plain_job *job,
                  const struct plain_booking *booking)
 {
-    if (!booking->reservation)
+    const struct reservation *reservation = booking->reservation;
+    if (!reservation || names(plain, job, reservation))
+        return reservation;
+    if (trace_has_text(plain->in->trace, TEXT_RESERVATION) && !reservation->magnetic)
         return false;
+    bool by_team = false;
     for (int team = job->team; team >= 0; team = plain->teams.items[team].parent)
-        if (lists(&booking->reservation->teams, plain->teams.items[team].name))
-            return true;
-    return lists(&booking->reservation->users, names_text(plain->in->trace->users, job->row->user));
+        by_team |= lists(&reservation->teams, plain->teams.items[team].name);
+    bool by_user = lists(&reservation->users, names_text(plain->in->trace->users, job->row->user));
+    return reservation->needs_both ? by_team && by_user : by_team || by_user;
 }
 
 static bool uses(const struct plain *plain, const struct plain_job *job,
@@ -120,7 +147,13 @@ void plain_bar(const struct plain *plain, const struct plain_job *job, fsim_time
             !owns(plain, job, booking))
             for (size_t at = 0; at < booking->nodes->count; at++)
                 rooms->of[booking->nodes->items[at]].barred = true;
+        bool binds = plain_is_reserved(plain, job) && names(plain, job, booking->reservation) &&
+                     booking->span.to > from;
+        for (int node = 0; binds && node < plain->node_count; node++)
+            rooms->of[node].barred |= !covers(booking, from) || !includes(booking->nodes, node);
     }
+    for (int node = 0; node < plain->node_count; node++)
+        rooms->of[node].barred |= plain->withheld[node];
 }
 
 bool plain_booking_begins(const struct plain *plain, fsim_time from, fsim_time to)
@@ -164,15 +197,15 @@ static void review(struct plain *plain, struct plain_booking *booking)
         lapsed &= !(plain_holds_room(job) && uses(plain, job, booking));
     if (lapsed)
         booking->span.to = time_min(booking->span.to, plain->now);
-    if (booking->span.to == plain->now)
+    if (booking->span.to == plain->now || (booking->is_awaited && booking->span.from == plain->now))
         plain->pass_wanted = plain->job_stopped = true;
 }
 
-static void switch_node(struct plain *plain, int node, int step)
+static void switch_node(struct plain *plain, int node, int step, bool drains)
 {
     EACH_JOB (plain, job)
         for (int i = 0; plain_holds_room(job) && i < job->spot.count; i++)
-            if (job->spot.parts[i].node == node)
+            if (job->spot.parts[i].node == node && step > 0 && (!drains || job->state == CLAIMING))
                 plain_strike(plain, job);
     plain->down[node] += step;
     plain_drop_reservations(plain);
@@ -184,15 +217,16 @@ void plain_fire_for_nodes(struct plain *plain, struct timer timer)
     if (timer.kind == BOOKING_IS_REVIEWED) {
         review(plain, &plain->bookings.items[timer.subject]);
     } else if (timer.kind == NODE_FAILS) {
-        switch_node(plain, timer.subject, 1);
+        switch_node(plain, timer.subject, 1, false);
         set_timer(plain, fsim_after(plain->now, plain->cluster->failures.repair), NODE_IS_REPAIRED,
                   (size_t)timer.subject);
     } else if (timer.kind == NODE_IS_REPAIRED) {
-        switch_node(plain, timer.subject, -1);
+        switch_node(plain, timer.subject, -1, false);
         await_failure(plain, timer.subject, plain->now);
     } else {
-        const node_set *nodes = &plain->cluster->outages.items[timer.subject].nodes;
-        for (size_t i = 0; i < nodes->count; i++)
-            switch_node(plain, nodes->items[i], timer.kind == OUTAGE_BEGINS ? 1 : -1);
+        const struct outage *outage = &plain->cluster->outages.items[timer.subject];
+        for (size_t i = 0; i < outage->nodes.count; i++)
+            switch_node(plain, outage->nodes.items[i], timer.kind == OUTAGE_BEGINS ? 1 : -1,
+                        outage->drain);
     }
 }

@@ -21,6 +21,8 @@ struct dice {
     bool walls;    /* each team keeps to one partition, but for b now and then */
     bool imported; /* as import-slurm writes a site: its rules overlap, and so do its partitions */
     bool limited;  /* the cluster file states limits */
+    bool
+        confined; /* jobs have constraints, node lists, switches, segments, nice and reservations */
     bool shares, gangs, unlimited, overfull, attempts;
     bool in_p, in_q;                 /* some row is, so a stack may name that partition */
     int rows, open_since[MOST_ROWS]; /* each row's submit, until another follows it */

@@ -22,6 +22,7 @@ static void say_node(struct dice *dice, int index)
     if (dice->carved && index && !strcmp(model, "A100-40"))
         say_maybe(dice, 40, ", \"mig\": ",
                   "[\"4g.20gb\", \"3g.20gb\"]|[\"3g.20gb\", \"2g.10gb\", \"1g.5gb\", \"1g.5gb\"]");
+    say_maybe(dice, dice->confined ? 90 : 0, ", \"features\": ", "\"f\"|\"g\"|\"f,g\"");
     int rack = between(dice, 0, 3);
     if (dice->levels == 1)
         SAY(dice, ", \"location\": [\"r%d\"]", rack);
@@ -104,6 +105,7 @@ static void say_partitions_and_qos(struct dice *dice)
     for (int i = 0; dice->limited && i < 2; i++) {
         SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"qos\": [", 'x' + i);
         say_maybe(dice, 45, ", \"over_partition\": ", "true");
+        say_maybe(dice, 30, ", \"over_partition_", "wall\": true|nodes\": true");
         say_limits(dice, 75);
         SAY(dice, "}%s", i ? "]" : "");
     }
@@ -135,13 +137,17 @@ static void say_calendar(struct dice *dice)
     for (int left = chance(dice, 20) ? between(dice, 1, 4) : 0, i = 0; left--; i++) {
         SAY(dice, "%s", i ? ", " : ",\n \"outages\": [");
         say_period(dice);
-        say_maybe(dice, 50, ", \"planned\": ", "true");
+        say_maybe(dice, 70, ", ", "\"planned\": true|\"drain\": true");
         SAY(dice, "}%s", left ? "" : "]");
     }
-    for (int left = chance(dice, 12) ? between(dice, 1, 2) : 0, i = 0; left--; i++) {
+    for (int left = chance(dice, dice->confined ? 50 : 12) ? between(dice, 1, 2) : 0, i = 0; left--;
+         i++) {
         SAY(dice, "%s", i ? ", " : ",\n \"reservations\": [");
         say_period(dice);
-        say_maybe(dice, 80, ", ", "\"teams\": [\"a\"]|\"users\": [\"u\", \"v\"]");
+        SAY(dice, ", \"name\": \"r%d\"", i);
+        say_maybe(dice, 50, ", \"teams\": ", "[\"a\"]");
+        say_maybe(dice, 50, ", \"users\": ", "[\"u\", \"v\"]");
+        say_maybe(dice, 40, ", ", "\"needs_both\": true|\"magnetic\": true|\"flex\": true");
         say_maybe(dice, 40, ", \"release_after\": ", "60|300");
         SAY(dice, "}%s", left ? "" : "]");
     }
@@ -163,6 +169,7 @@ const char *dice_draw_cluster(struct dice *dice)
     say_partitions_and_qos(dice);
     say_levels(dice);
     say_calendar(dice);
+    say_maybe(dice, dice->confined ? 40 : 0, ",\n \"max_switch_wait\": ", "0|1200|\"never\"");
     say_maybe(dice, 50, ",\n \"restart_cost\": ", "7|60");
     SAY(dice, ",\n \"models\": {\"A30\": {\"price_per_hour\": 1, \"speed\": 1}, \"A100-40\": "
               "{\"price_per_hour\": 2");

@@ -22,6 +22,7 @@ static const struct role {
     {12, "mainpass", "delay=0|delay=20|delay=90; period=25|period=5m"},
     {25, "fairshare|fairshare:half_life=20m|fairshare:half_life=0",
      "algorithm=classic; period=0|period=7m; age=5000,max_age=30m; size=4000; priority=3000;"
+     "tres_gpu=6000|tres_gpu=-500;"
      "bill_cpu=0.5|bill_mem=0.1"},
     {12, "backfill:interval=30|backfill:depth=all,interval=30|backfill:depth=all,interval=2m",
      "max_test=3; max_user=2; window=30m; "

@@ -170,6 +170,14 @@ static double size_factor(const struct plain *plain, const struct plain_job *job
     return fmin((nodes / plain->node_count + (isnan(share) ? size / gpus : share)) / 2, 1);
 }
 
+static double share_of_gpus(const struct plain *plain, const struct plain_job *job)
+{
+    double gpus = 0;
+    for (int node = 0; node < plain->node_count; node++)
+        gpus += plain_is_in_partition(plain, job, node) ? plain->nodes[node].gpus : 0;
+    return gpus > 0 ? fmin(gpus_as_number(job->gpus) / gpus, 1) : 0;
+}
+
 static double priority_factor(const struct plain *plain, const struct plain_job *job)
 {
     int64_t lowest = 0;
@@ -202,9 +210,11 @@ void plain_fairshare_keys(struct plain *plain, int key)
     EACH_JOB (plain, job) {
         double waited = (double)time_max(shares.time - job->arrival, 0);
         double fixed = whole_part(rules->fair.size * size_factor(plain, job) +
-                                  rules->fair.priority * priority_factor(plain, job));
-        job->keys[key] =
-            -whole_part(rules->fair.weight * share_of(&shares, job)->factor +
-                        rules->fair.age * fmin(waited / (double)rules->fair.max_age, 1) + fixed);
+                                  rules->fair.priority * priority_factor(plain, job) +
+                                  rules->fair.tres_gpu * share_of_gpus(plain, job)) -
+                       job->nice;
+        job->keys[key] = -fmax(
+            1, whole_part(rules->fair.weight * share_of(&shares, job)->factor +
+                          rules->fair.age * fmin(waited / (double)rules->fair.max_age, 1) + fixed));
     }
 }

@@ -58,7 +58,7 @@ static int floor_drawn_on(const struct plain *plain, const struct plain_job *job
 
 static bool may_use_gpus(const struct plain *plain, const struct plain_job *job, int node)
 {
-    return job->gpus && plain->nodes[node].gpus && plain_may_use(plain, job, node);
+    return job->gpus && plain->nodes[node].gpus && plain_may_ask_for(plain, job, node);
 }
 
 /* Whether jobs of two floors may use the nodes of the job's partition; of any, for NULL. */

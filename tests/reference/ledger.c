@@ -97,12 +97,30 @@ static enum reason reason_of(const struct plain *plain, const struct rooms *room
                                                                : REASON_ORDER;
 }
 
+/* The GPUs of draining nodes that it holds, and that so are not down yet. */
+static double still_held(const struct plain *plain, const struct plain_job *job)
+{
+    double gpus = 0;
+    for (int i = 0; i < job->spot.count; i++) {
+        const struct part *part = &job->spot.parts[i];
+        if (plain->down[part->node] && job->state == RUNNING)
+            gpus += part->whole + gpus_as_number(part->share);
+        else if (plain->down[part->node] && job->state == RECONFIGURING)
+            gpus += fmin(job->reconfiguring, fmax(part->whole, 1));
+    }
+    return gpus;
+}
+
 static void book_free(struct plain *plain, const double *wanted, double hours)
 {
     double left = 0;
     for (int node = 0; node < plain->node_count; node++)
         *(plain->down[node] ? &plain->record.ledger[LEDGER_DOWN] : &left) +=
             plain->nodes[node].gpus * hours;
+    EACH_JOB (plain, job) {
+        plain->record.ledger[LEDGER_DOWN] -= still_held(plain, job) * hours;
+        left += still_held(plain, job) * hours;
+    }
     EACH_JOB (plain, job) {
         left -= job->state == RUNNING ? gpus_as_number(job->spot.way->gpus) * hours : 0;
         book(plain, LEDGER_DOWN, &left,

@@ -63,7 +63,9 @@ static fsim_time patience_ends(const struct plain *plain, const struct plain_job
 static void stand_in_line(struct plain *plain, struct plain_job *job)
 {
     job->state = WAITING;
-    job->holds_out = plain->now < patience_ends(plain, job);
+    if (job->switch_wait != FSIM_NEVER)
+        plain_find_ways(plain, job);
+    job->holds_out = plain->now < patience_ends(plain, job) && !(job->is_enclosed && job->segment);
     job->reserved = false;
     job->estimate =
         time_min(job->limit, plain->rules->history ? recent_runs(plain, job) : FSIM_NEVER);
@@ -74,9 +76,11 @@ static void join_queue(struct plain *plain, struct plain_job *job)
 {
     job->queued_at = plain->now;
     stand_in_line(plain, job);
+    if (job->switch_wait)
+        plain_set_timer(plain, fsim_after(plain->now, job->switch_wait), GIVES_IN, job);
     plain_keep_beat(plain);
     plain_ask_for_main_pass(plain);
-    if (job->holds_out)
+    if (plain->now < patience_ends(plain, job))
         plain_set_timer(plain, patience_ends(plain, job), GIVES_IN, job);
 }
 
@@ -91,6 +95,7 @@ void plain_arrive(struct plain *plain, struct plain_job *job)
 {
     bool can_run = false;
     job->state = AWAY;
+    job->queued_at = plain->now;
     plain_find_ways(plain, job);
     for (size_t i = 0; i < job->ways.count; i++)
         can_run |= plain_admits(plain, job, &job->ways.items[i]);

@@ -188,6 +188,7 @@ static bool keeps_to_file(const struct trial *trial)
 {
     struct holders holders = holders_of(trial->plain, trial->job);
     struct holder partition = {OF_PARTITION, partitions_own(trial->plain, trial->job)};
+    const fsim_rules *own = own_qos(trial->plain, trial->job);
     bool keeps = true;
     for (const struct holder *holder = holders.each; holder < holders.each + holders.count;
          holder++)
@@ -195,7 +196,10 @@ static bool keeps_to_file(const struct trial *trial)
             keeps &= is_overridden(&holders, holder, holder->limits->each[i]) ||
                      keeps_to(trial, holder, holder->limits->each[i]);
     for (int i = 0; partition.limits && i < partition.limits->count; i++)
-        keeps &= keeps_to(trial, &partition, partition.limits->each[i]);
+        keeps &=
+            (own && own->over_partition_nodes && partition.limits->each[i]->scope == FSIM_PER_JOB &&
+             partition.limits->each[i]->resource == FSIM_NODES) ||
+            keeps_to(trial, &partition, partition.limits->each[i]);
     return keeps;
 }
 
@@ -227,7 +231,8 @@ fsim_time plain_site_wall(const struct plain *plain, const struct plain_job *job
     fsim_time wall = FSIM_NEVER;
     for (int i = 0; i < holders.count && wall == FSIM_NEVER; i++)
         wall = holders.each[i].limits->wall;
-    return time_min(wall, partition ? partition->wall : FSIM_NEVER);
+    const fsim_rules *own = own_qos(plain, job);
+    return partition && !(own && own->over_partition_wall) ? time_min(wall, partition->wall) : wall;
 }
 
 fsim_time plain_wall(const struct plain *plain, const struct plain_job *job)

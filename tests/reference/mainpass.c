@@ -35,11 +35,11 @@ bool plain_begin_main_pass(struct plain *plain)
     return true;
 }
 
-bool plain_stops_too(const struct plain *plain, const struct plain_job *stopped,
-                     const struct plain_job *job)
+void plain_withhold(struct plain *plain, const struct plain_job *blocked)
 {
     for (int node = 0; node < plain->node_count; node++)
-        if (plain_is_in_partition(plain, job, node) && !plain_is_in_partition(plain, stopped, node))
-            return false;
-    return true;
+        plain->withheld[node] |=
+            blocked->is_pinned
+                ? blocked->allows[node]
+                : !plain_is_reserved(plain, blocked) && plain_is_in_partition(plain, blocked, node);
 }

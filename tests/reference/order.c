@@ -4,9 +4,13 @@
 bool plain_goes_before(const struct plain *plain, const struct plain_job *a,
                        const struct plain_job *b)
 {
+    if (plain_is_reserved(plain, a) != plain_is_reserved(plain, b))
+        return plain_is_reserved(plain, a);
     for (int i = 0; i < plain->rules->key_count; i++)
         if (a->keys[i] != b->keys[i])
             return a->keys[i] < b->keys[i];
+    if (!plain->rules->fair.on && a->arrival + a->setback != b->arrival + b->setback)
+        return a->arrival + a->setback < b->arrival + b->setback;
     return a->ticket < b->ticket;
 }
 

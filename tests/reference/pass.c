@@ -1,7 +1,7 @@
 /* One scheduling pass: every waiting job in turn starts, claims, reserves or waits. */
 #include "reference/state.h"
 
-enum { MOST_PARTITIONS = 8, MOST_USERS = 8 };
+enum { MOST_PARTITIONS = 8, MOST_QUEUES = 16, MOST_USERS = 8 };
 
 enum scope { EVERY_JOB, OWED_JOBS, OTHER_JOBS };
 
@@ -16,8 +16,15 @@ struct round {
     struct {
         int reserved;
         bool stopped;
-    } partitions[MOST_PARTITIONS];
+    } partitions[MOST_QUEUES];
 };
+
+/* The jobs of a reservation wait apart from those of their partition. The dice name r0 or r1. */
+static int queue_of(const struct plain *plain, const struct plain_job *job)
+{
+    const char *name = trace_text(plain->in->trace, job->index, TEXT_RESERVATION);
+    return plain_is_reserved(plain, job) ? MOST_PARTITIONS + name[1] - '0' : job->row->partition;
+}
 
 void plain_drop_reservations(struct plain *plain)
 {
@@ -30,7 +37,7 @@ static bool drop_unconfirmed(struct plain *plain, int partition)
 {
     bool dropped = false;
     EACH_JOB (plain, job) {
-        if ((partition < 0 || job->row->partition == partition) && job->reserved &&
+        if ((partition < 0 || queue_of(plain, job) == partition) && job->reserved &&
             !job->confirmed) {
             job->reserved = false;
             dropped = true;
@@ -60,14 +67,16 @@ static void reserve(struct round *round, struct plain_job *job, uint64_t ways)
 static void block(struct round *round, struct plain_job *job, uint64_t ways)
 {
     const struct rules *rules = round->plain->rules;
-    int partition = job->row->partition;
+    int partition = queue_of(round->plain, job);
     if (job->blocked)
         return;
     job->blocked = true;
+    if (round->strict && rules->mainpass.on) {
+        plain_withhold(round->plain, job);
+        if (job->is_pinned)
+            return;
+    }
     round->partitions[partition].stopped = round->strict;
-    EACH_JOB (round->plain, other)
-        if (round->strict && rules->mainpass.on && plain_stops_too(round->plain, job, other))
-            round->partitions[other->row->partition].stopped = true;
     if (!round->strict && round->partitions[partition].reserved++ < rules->depth)
         reserve(round, job, ways);
     else
@@ -81,7 +90,7 @@ static bool keeps_reservation(struct round *round, struct plain_job *job)
     job->reserved = !round->lifts && job->reservation.from > round->plain->now;
     job->lifted = !job->reserved;
     job->confirmed = job->blocked = job->reserved;
-    round->partitions[job->row->partition].reserved += job->reserved;
+    round->partitions[queue_of(round->plain, job)].reserved += job->reserved;
     return job->reserved;
 }
 
@@ -127,7 +136,7 @@ static void walk(struct round *round, enum scope scope)
 {
     for (size_t i = 0; i < round->queue.count && !round->outdated; i++) {
         struct plain_job *job = round->queue.items[i];
-        if (job->state != WAITING || round->partitions[job->row->partition].stopped ||
+        if (job->state != WAITING || round->partitions[queue_of(round->plain, job)].stopped ||
             plain_stands_behind_head(round->plain, job))
             continue;
         visit(round, job, scope);
@@ -161,6 +170,7 @@ static void walk_until_settled(struct plain *plain, bool strict, bool lifts)
         walk(&round, plain->rules->floors.lends ? OWED_JOBS : EVERY_JOB);
         if (plain->rules->floors.lends)
             walk(&round, OTHER_JOBS);
+        memset(plain->withheld, 0, sizeof plain->withheld);
         lifts = round.lifts;
     } while (round.outdated);
     arena_destroy(scratch);

@@ -170,8 +170,8 @@ static bool place_on_neighbours(struct placing *placing)
     return true;
 }
 
-bool plain_place(const struct plain *plain, const struct rooms *rooms, const struct plain_job *job,
-                 const struct way *way, struct spot *spot)
+static bool ask_placer(const struct plain *plain, const struct rooms *rooms,
+                       const struct plain_job *job, const struct way *way, struct spot *spot)
 {
     struct placing placing = {plain, rooms, job, spot};
     spot->way = way;
@@ -185,6 +185,30 @@ bool plain_place(const struct plain *plain, const struct rooms *rooms, const str
                                        : place_node_by_node(&placing);
     spot->spread = placed ? plain_spread(plain, job, spot) : 1;
     return placed;
+}
+
+bool plain_place(const struct plain *plain, const struct rooms *rooms, const struct plain_job *job,
+                 const struct way *way, struct spot *spot)
+{
+    if (!plain_is_enclosed(job, way))
+        return ask_placer(plain, rooms, job, way, spot);
+    bool fits[MOST_NODES];
+    bool inside[MOST_NODES];
+    *spot = (struct spot){way};
+    for (int node = 0; node < plain->node_count; node++)
+        fits[node] = plain_fits_on(&(struct placing){plain, rooms, job, spot}, 0, node);
+    if (!plain_enclose(plain, job, way->count, fits, inside))
+        return false;
+    bool chosen[MOST_NODES] = {0};
+    bool placed = ask_placer(plain, rooms, job, way, spot);
+    for (int i = 0; i < spot->count; i++)
+        chosen[spot->parts[i].node] = true;
+    if (placed && plain_enclose(plain, job, way->count, chosen, fits))
+        return true;
+    struct rooms within = *rooms;
+    for (int node = 0; node < plain->node_count; node++)
+        within.of[node].barred |= !inside[node];
+    return ask_placer(plain, &within, job, way, spot);
 }
 
 bool plain_prefers(const struct spot *a, const struct spot *b)

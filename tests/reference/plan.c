@@ -53,6 +53,9 @@ static fsim_time next_opening(const struct plain *plain, fsim_time time)
     for (size_t i = 0; i < plain->bookings.count; i++)
         if (plain->bookings.items[i].span.to > time)
             next = time_min(next, plain->bookings.items[i].span.to);
+    for (size_t i = 0; i < plain->bookings.count; i++)
+        if (plain->bookings.items[i].is_awaited && plain->bookings.items[i].span.from > time)
+            next = time_min(next, plain->bookings.items[i].span.from);
     return next;
 }
 

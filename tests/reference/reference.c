@@ -44,6 +44,7 @@ static void read_job(struct plain *plain, size_t index)
     job->limit = row->time_limit == FSIM_NEVER ? time_max(plain_site_wall(plain, job), job->length)
                                                : job->own_limit;
     job->idle = idle_of(plain, job);
+    plain_confine_job(plain, job);
     job->arrival = time_max(row->submit, row->eligible);
     plain->first_submit = time_min(plain->first_submit, row->submit);
 }

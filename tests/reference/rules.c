@@ -80,6 +80,7 @@ static void read_fairshare(struct rules *rules, const struct words *words)
     rules->fair.age = number(words, "age");
     rules->fair.size = number(words, "size");
     rules->fair.priority = number(words, "priority");
+    rules->fair.tres_gpu = number(words, "tres_gpu");
     rules->fair.bill_cpu = number(words, "bill_cpu");
     rules->fair.bill_gpu = number(words, "bill_gpu");
     rules->fair.bill_mem = number(words, "bill_mem");

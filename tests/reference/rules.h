@@ -16,7 +16,7 @@ struct rules {
     struct {
         bool on, classic;
         fsim_time half_life, period, max_age;
-        double weight, age, size, priority, bill_cpu, bill_gpu, bill_mem;
+        double weight, age, size, priority, tres_gpu, bill_cpu, bill_gpu, bill_mem;
     } fair;
 
     bool strict; /* neither skip nor backfill */

@@ -6,7 +6,9 @@ const char SCENARIO_HEADER[] =
     "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
     "qos,class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_"
     "used,"
-    "io_wait,cpu_util,job_id,start,state,previous_attempt,starts_with";
+    "io_wait,cpu_util,constraint,required_node_list,excluded_node_list,switches,switch_wait,"
+    "segment_size,nice,"
+    "reservation,job_id,start,state,previous_attempt,starts_with";
 
 static void choose_features(struct dice *dice)
 {
@@ -28,6 +30,7 @@ static void choose_features(struct dice *dice)
     dice->unlimited = chance(dice, 25);
     dice->overfull = chance(dice, 10);
     dice->attempts = chance(dice, 30);
+    dice->confined = chance(dice, dice->imported ? 60 : 20);
 }
 
 /* gpus, nodes and gpu_model. */
@@ -99,6 +102,23 @@ static void say_owner(struct dice *dice)
     say_cell(dice, dice->limited ? 70 : 0, "x|y|z");
 }
 
+/* From constraint to reservation. No node has the feature z. */
+static void say_confinement(struct dice *dice)
+{
+    static const char *const CONSTRAINTS[] = {"f", "f&g", "f|z", "[f|g]", "[f|g]", "g*2"};
+    int percent = dice->confined ? 10 : 0;
+    bool is_constrained = chance(dice, 3 * percent);
+    SAY(dice, ",%s",
+        is_constrained ? CONSTRAINTS[between(dice, 0, COUNT_OF(CONSTRAINTS) - 1)] : "");
+    say_cell(dice, percent, "n0|n1|n[1-3]");
+    say_cell(dice, percent, "n0|n[1-2]");
+    say_cell(dice, 3 * percent, "1|1|2");
+    say_cell(dice, 3 * percent, "0|60|600");
+    say_cell(dice, percent, "1|2|2");
+    say_cell(dice, percent, "2|500|20000|-3");
+    say_cell(dice, 2 * percent, "r0|r0|r1");
+}
+
 /* job_id, start, state and previous_attempt. A row may be the next attempt of any earlier one. */
 static void say_attempt(struct dice *dice, int submit, int arrival)
 {
@@ -143,6 +163,7 @@ static const char *draw_row(struct dice *dice, int submit)
     say_cell(dice, 40, "60|300");
     say_cell(dice, dice->nodes > 3 ? 15 : 0, "n[0-1]|n[1-3]|n[2-3]");
     say_use(dice, duration, has_gpus);
+    say_confinement(dice);
     say_attempt(dice, submit, arrival);
     SAY(dice, ",");
     return take_text(dice);

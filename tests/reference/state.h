@@ -2,6 +2,7 @@
 #ifndef TESTS_REFERENCE_STATE_H
 #define TESTS_REFERENCE_STATE_H
 
+#include "cluster/constraint.h"
 #include "reference/reference.h"
 
 #include <string.h>
@@ -56,6 +57,12 @@ struct plain_job {
     struct part typical;        /* its weight in `stranded` */
     struct plain_job *previous; /* the attempt that must end first, or NULL */
     fsim_time pause, ended_at;
+    bool allows[MOST_NODES], is_pinned;
+    node_mask_list choices;   /* of a matching OR */
+    int most_groups, segment; /* of those, or of the innermost domains; 0 for no such rule */
+    bool is_enclosed;         /* that rule binds it now */
+    fsim_time switch_wait, setback;
+    int nice;
 
     enum plain_state state;
     fsim_time arrival, queued_at, estimate, restart;
@@ -116,6 +123,7 @@ struct plain_booking {
     fsim_span span;
     const struct reservation *reservation; /* NULL for an outage */
     fsim_time used_at;
+    bool is_awaited; /* some job may run nowhere else */
 };
 
 struct plain_gpu {
@@ -147,6 +155,7 @@ struct plain {
     VECTOR(fsim_time) releases; /* of each group of running jobs, for the plan in hand */
     struct plain_gpu gpus[MOST_NODES][MOST_GPUS];
     int down[MOST_NODES];                  /* for how many causes */
+    bool withheld[MOST_NODES];             /* for the rest of a strict walk */
     VECTOR(struct plain_booking) bookings; /* by start */
     struct record record;
 };
@@ -224,8 +233,18 @@ fsim_gpus plain_room_free(const struct plain *plain, const struct plain_room *ro
 /* ways.c: the shapes that would serve a job. */
 
 bool plain_is_in_partition(const struct plain *plain, const struct plain_job *job, int node);
+bool plain_may_ask_for(const struct plain *plain, const struct plain_job *job, int node);
 bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node);
 void plain_find_ways(struct plain *plain, struct plain_job *job);
+
+/* confinement.c */
+
+void plain_confine_job(const struct plain *plain, struct plain_job *job);
+bool plain_is_enclosed(const struct plain_job *job, const struct way *way);
+
+/* Which of the nodes `among` a job of `wanted` parts is kept to. False if they cannot hold it. */
+bool plain_enclose(const struct plain *plain, const struct plain_job *job, int wanted,
+                   const bool *among, bool *inside);
 
 /* place.c, topology.c and stranded.c: the placers. */
 
@@ -301,8 +320,7 @@ fsim_time plain_next_change_of_hours(const struct plain *plain);
 
 void plain_ask_for_main_pass(struct plain *plain);
 bool plain_begin_main_pass(struct plain *plain); /* false between beats */
-bool plain_stops_too(const struct plain *plain, const struct plain_job *stopped,
-                     const struct plain_job *job);
+void plain_withhold(struct plain *plain, const struct plain_job *blocked);
 
 /* order.c and fairshare.c */
 
@@ -345,6 +363,7 @@ void plain_open_calendar(struct plain *plain);
 bool plain_booking_begins(const struct plain *plain, fsim_time from, fsim_time to);
 void plain_fire_for_nodes(struct plain *plain, struct timer timer);
 void plain_note_use(struct plain *plain, const struct plain_job *job);
+bool plain_is_reserved(const struct plain *plain, const struct plain_job *job);
 bool plain_is_down(const struct plain *plain, int node, fsim_time time);
 void plain_bar(const struct plain *plain, const struct plain_job *job, fsim_time from,
                fsim_time length, struct rooms *rooms);

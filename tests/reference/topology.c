@@ -94,8 +94,6 @@ static void fill(struct placing *placing, int domain)
     }
 }
 
-static bool place_many(struct placing *placing, bool holds_out);
-
 static bool has_usual_shape(const struct plain_job *job, int model)
 {
     for (size_t i = 0; i < job->ways.count; i++)
@@ -110,9 +108,11 @@ static bool is_tightest(const struct placing *placing)
     const struct plain *plain = placing->plain;
     const struct way *way = placing->spot->way;
     struct rooms empty;
-    struct spot ideal = {way};
+    struct spot ideal;
+    struct plain_job content = *placing->job;
+    content.holds_out = false;
     plain_rooms_empty(plain, &empty);
-    place_many(&(struct placing){plain, &empty, placing->job, &ideal}, false);
+    plain_place(plain, &empty, &content, way, &ideal);
     for (int level = -1; level < (int)plain->cluster->levels.count; level++)
         if (plain_span(plain, placing->spot, level) > plain_span(plain, &ideal, level))
             return false;

@@ -36,7 +36,8 @@ bool plain_is_in_partition(const struct plain *plain, const struct plain_job *jo
     return serves_partition(&plain->nodes[node], plain_partition_name(plain, job));
 }
 
-bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node)
+/* By its partition and its models alone. */
+bool plain_may_ask_for(const struct plain *plain, const struct plain_job *job, int node)
 {
     const struct trace *trace = plain->in->trace;
     const fsim_model *model = model_at(plain, plain->nodes[node].model);
@@ -46,6 +47,11 @@ bool plain_may_use(const struct plain *plain, const struct plain_job *job, int n
     if (!job->gpus || !*wanted)
         return true;
     return job->slice ? model_profile(model, job->slice) != NULL : is_among(model, wanted);
+}
+
+bool plain_may_use(const struct plain *plain, const struct plain_job *job, int node)
+{
+    return job->allows[node] && plain_may_ask_for(plain, job, node);
 }
 
 /* `units` of the job's `total`, with CPUs and memory in proportion. */
@@ -180,7 +186,7 @@ static void add_gpus(struct plain *plain, struct plain_job *job, int model)
     for (int left = gpus; left > 0 && !job->row->nodes; left -= largest)
         add_part(job, &way, one, left < largest ? left : largest, gpus);
     keep(plain, job, way);
-    if (plain->rules->scatters && !job->row->nodes && gpus > 1) {
+    if (plain->rules->scatters && !job->row->nodes && gpus > 1 && !job->is_enclosed) {
         way = (struct way){model, RANK_LAST_RESORT, job->gpus, 1, .scatters = true};
         spread_evenly(job, &way, one, gpus, gpus);
         keep(plain, job, way);
@@ -215,8 +221,9 @@ static int by_rank(const void *left, const void *right)
     return a->rank != b->rank ? a->rank - b->rank : a->model - b->model;
 }
 
-void plain_find_ways(struct plain *plain, struct plain_job *job)
+static void list_ways(struct plain *plain, struct plain_job *job)
 {
+    memset(&job->ways, 0, sizeof job->ways);
     if (!job->gpus) {
         add_cpus_only(plain, job);
         return;
@@ -229,4 +236,17 @@ void plain_find_ways(struct plain *plain, struct plain_job *job)
         qsort(job->ways.items, job->ways.count, sizeof(struct way), by_rank);
     for (size_t i = 0; i < job->ways.count; i++)
         job->ask = time_min(job->ask, job->ways.items[i].gpus);
+}
+
+/* Nor does it hold out for what the empty cluster could not give. */
+void plain_find_ways(struct plain *plain, struct plain_job *job)
+{
+    job->holds_out = false;
+    job->is_enclosed =
+        job->most_groups && plain->now < fsim_after(job->queued_at, job->switch_wait);
+    list_ways(plain, job);
+    if (job->ways.count || !job->is_enclosed)
+        return;
+    job->is_enclosed = false;
+    list_ways(plain, job);
 }

@@ -8,7 +8,8 @@ struct builder {
     struct job_record *job;
     const fsim_shape *request;
     struct shape *shape;
-    const struct node_group *usable; /* for the option in hand */
+    const struct enclosure *enclosure; /* or NULL */
+    const struct node_group *usable;   /* for the option in hand */
     int64_t cpus, memory;
     int rank, offer;
 };
@@ -99,9 +100,14 @@ static void keep_if_it_fits(struct builder *builder, struct option *option)
     struct jobs *jobs = builder->jobs;
     if (option->large.part && !resources_can_split(jobs->resources))
         return;
+    if (option->large_count + option->small_count > 1)
+        option->enclosure = builder->enclosure;
     if (!select_fits(jobs->selector, jobs->resources->empty, builder->job, option))
         return;
-    locality_measure_option(jobs->selector, builder->job, option, builder->request->insists);
+    /* A job in segments has said how it may be spread. */
+    locality_measure_option(jobs->selector, builder->job, option,
+                            builder->request->insists &&
+                                !(option->enclosure && option->enclosure->segment));
     jobs->shapes.placer_may_decline |= !option->counting_decides;
     if (builder->shape->options.count == MAX_OPTIONS)
         guard_refuse(
@@ -231,7 +237,8 @@ static void add_request(struct builder *builder)
         for (int model = 0; model < models; model++)
             add_gpus(builder, model);
         builder->rank++;
-        bool scatters = request->may_scatter && !request->nodes && request->gpus > FSIM_GPU;
+        bool scatters = request->may_scatter && !request->nodes && request->gpus > FSIM_GPU &&
+                        !builder->enclosure;
         for (int model = 0; model < models && scatters; model++)
             add_scattered(builder, model);
     }
@@ -242,7 +249,8 @@ static const char *cause_of_no_fit(const struct builder *builder)
     const struct jobs *jobs = builder->jobs;
     const struct node_group *usable = builder->usable;
     if (!usable->count)
-        return "no node has its partition and GPU model";
+        return builder->shape->confinement->nodes ? builder->shape->confinement->cause
+                                                  : "no node has its partition and GPU model";
     if (builder->request->gpus > jobs->site->gpus)
         return "it asks for more GPUs than the cluster has";
     if (builder->request->gpus > jobs->resources->empty->sets.items[usable->number].free)
@@ -275,9 +283,9 @@ static void note_only_node(struct option *option)
 }
 
 void options_build(struct jobs *jobs, struct job_record *job, const struct request *request,
-                   struct shape *shape)
+                   struct shape *shape, const struct enclosure *enclosure)
 {
-    struct builder builder = {jobs, job, &request->shape, shape};
+    struct builder builder = {jobs, job, &request->shape, shape, enclosure};
     if (jobs->site->bounds_cpus) {
         builder.cpus = amount_of(request->shape.cpus);
         builder.memory = amount_of(request->shape.mem_gb);
@@ -292,6 +300,8 @@ void options_build(struct jobs *jobs, struct job_record *job, const struct reque
         note_only_node(shape->options.items);
     if (shape->options.count)
         shape->ask = smallest_ask(shape, request);
+    else if (enclosure) /* which even the empty cluster cannot give */
+        options_build(jobs, job, request, shape, NULL);
     else
         shape->cause = cause_of_no_fit(&builder);
 }

@@ -6,6 +6,6 @@
 
 /* Fills in a new shape's options and its ask, or the cause for which it has none. */
 void options_build(struct jobs *jobs, struct job_record *job, const struct request *request,
-                   struct shape *shape);
+                   struct shape *shape, const struct enclosure *enclosure);
 
 #endif

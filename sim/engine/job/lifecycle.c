@@ -67,8 +67,11 @@ void job_enqueue(struct jobs *jobs, struct job_record *job)
 {
     job->info.queued_at = jobs->clock->now;
     job->promised = FSIM_NEVER;
-    if (join(jobs, job))
-        modules_notify(jobs->modules, FSIM_QUEUED, job);
+    if (!join(jobs, job))
+        return;
+    if (job->shape->gives_in != FSIM_NEVER)
+        clock_schedule(jobs->clock, jobs->clock->now + job->shape->gives_in, EVENT_GIVE_IN, job);
+    modules_notify(jobs->modules, FSIM_QUEUED, job);
 }
 
 void job_return(struct jobs *jobs, struct job_record *job)

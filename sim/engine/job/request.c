@@ -64,6 +64,15 @@ static int number_of(struct names *names, const struct key *key)
     return names_add_n(names, key->words, key->count * sizeof *key->words);
 }
 
+/* NULL if it has none, or has given in. */
+static const struct enclosure *enclosure_now(const struct jobs *jobs, const fsim_job *job)
+{
+    const struct confinement *confinement = workload_confinement(jobs->workload, job);
+    bool holds_out = confinement->enclosure.most_groups &&
+                     jobs->clock->now < fsim_after(job->queued_at, confinement->holds_out);
+    return holds_out ? &confinement->enclosure : NULL;
+}
+
 /* All but the CPUs and memory. */
 static void describe(struct jobs *jobs, const fsim_job *job, const struct request *request,
                      struct key *key)
@@ -72,7 +81,10 @@ static void describe(struct jobs *jobs, const fsim_job *job, const struct reques
     key->count = 0;
     add_word(key, (int64_t)job->partition << 32 | job->gpu_model);
     add_word(key, shape->gpus);
-    add_word(key, (int64_t)shape->nodes << 2 | shape->may_scatter << 1 | shape->insists);
+    int64_t confinement = workload_confinement(jobs->workload, job)->number;
+    bool is_enclosed = confinement && enclosure_now(jobs, job);
+    add_word(key, confinement << 34 | (int64_t)shape->nodes << 3 | is_enclosed << 2 |
+                      shape->may_scatter << 1 | shape->insists);
     if (jobs->site->cluster->reservations.count)
         add_word(key, advance_entitlement(jobs->plan, job));
     for (size_t i = 0; i < jobs->modules->alike.count; i++) {
@@ -91,8 +103,10 @@ static const struct node_group *find_usable(struct jobs *jobs, const fsim_job *j
 {
     struct arena *scratch = arena_child(jobs->arena);
     struct bitmap nodes = bitmap_create(scratch, jobs->site->nodes.count);
+    node_mask allowed = workload_confinement(jobs->workload, job)->nodes;
     for (int node = 0; node < jobs->site->node_count; node++)
-        if (shape_may_use(jobs->site, jobs->workload, job, node) && passes_filters(jobs, job, node))
+        if ((!allowed || allowed[node >> 6] & bit_at(node)) &&
+            shape_may_use(jobs->site, jobs->workload, job, node) && passes_filters(jobs, job, node))
             bitmap_add(nodes, node);
     const struct node_group *set = resources_node_set(jobs->resources, nodes);
     arena_destroy(scratch);
@@ -104,7 +118,8 @@ static const struct node_group *usable_nodes(struct jobs *jobs, const fsim_job *
     if (jobs->modules->filter.count)
         return find_usable(jobs, job);
     struct shapes *shapes = &jobs->shapes;
-    int key[] = {job->partition, job->gpus ? job->gpu_model : 0};
+    int key[] = {job->partition, job->gpus ? job->gpu_model : 0,
+                 workload_confinement(jobs->workload, job)->number};
     size_t number = (size_t)names_add_n(shapes->usable_keys, key, sizeof key);
     if (number == shapes->usable.count)
         PUSH(jobs->arena, shapes->usable, NULL);
@@ -130,7 +145,8 @@ static struct shape_range *range_for(struct jobs *jobs, const struct shape *shap
         if (!option->counting_decides)
             return NULL;
         add_word(key, (int64_t)option->set->number << 32 | option->rank << 8 | (option->offer + 1));
-        add_word(key, (int64_t)option->large_count << 32 | option->small_count);
+        add_word(key, (int64_t)option->large_count << 32 | (int64_t)option->small_count << 1 |
+                          !option->enclosure);
     }
     size_t number = (size_t)number_of(shapes->range_keys, key);
     if (number == shapes->ranges.count) {
@@ -190,14 +206,20 @@ struct shape *shape_for(struct jobs *jobs, struct job_record *job, const struct 
         return shapes->all.items[number];
     struct shape *shape = NEW(jobs->arena, struct shape);
     shape->number = number;
-    shape->partition = job->info.partition;
+    const struct confinement *confinement = workload_confinement(jobs->workload, &job->info);
+    const struct enclosure *enclosure = enclosure_now(jobs, &job->info);
+    shape->confinement = confinement;
+    shape->partition = confinement->queue
+                           ? jobs->modules->census.partitions + confinement->queue - 1
+                           : job->info.partition;
+    shape->gives_in = enclosure ? confinement->holds_out : FSIM_NEVER;
     shape->asked = shape->usable = usable_nodes(jobs, &job->info);
     fsim_job on_any_model = job->info;
     on_any_model.gpu_model = 0;
     for (int i = 0; i < request->offer_count; i++)
         if (request->offers[i].unasked)
             shape->usable = usable_nodes(jobs, &on_any_model);
-    options_build(jobs, job, request, shape);
+    options_build(jobs, job, request, shape, enclosure);
     key.count = common_words;
     if (jobs->site->bounds_cpus && shape->options.count)
         join_range(jobs, shape, range_for(jobs, shape, &request->shape, &key));

@@ -1,6 +1,6 @@
-
 #include "engine/planner/plan.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* Declares `resv`. */
@@ -14,6 +14,13 @@ static bool lists(const text_list *names, const char *name)
         if (!strcmp(names->items[i], name))
             return true;
     return false;
+}
+
+static bool is_named(const struct plan *plan, const struct advance_reservation *resv,
+                     const struct confinement *confinement)
+{
+    return resv->reservation && confinement->reservations &&
+           confinement->reservations[resv->reservation - plan->site->cluster->reservations.items];
 }
 
 /* A team's reservation serves its descendants too. */
@@ -30,6 +37,10 @@ static void find_owners(struct plan *plan, const fsim_census *census,
     }
     for (int i = 0; i < census->users; i++)
         resv->users[i] = lists(&resv->reservation->users, names_text(workload->trace->users, i));
+    for (size_t i = 0; i < workload->confinements.all.count; i++) {
+        const struct confinement *confinement = workload->confinements.all.items[i];
+        resv->is_awaited |= confinement->queue && is_named(plan, resv, confinement);
+    }
 }
 
 static void book(struct plan *plan, const fsim_census *census, const node_set *nodes,
@@ -74,34 +85,98 @@ void advance_init(struct plan *plan, const fsim_census *census)
     advance->entitlements = names_create(plan->arena);
     advance->entitled = NEW_ARRAY(plan->arena, bool, advance->all.count);
     advance->others = NEW_ARRAY(plan->arena, uint64_t, bitmap_words(plan->site->nodes.count));
-    EACH_LIVE_RESERVATION(plan)
-    {
+    EACH_LIVE_RESERVATION (plan) {
         review_at(plan, resv, resv->span.to);
+        if (resv->is_awaited)
+            review_at(plan, resv, resv->span.from);
         if (resv->reservation)
             review_at(plan, resv, fsim_after(resv->span.from, resv->reservation->release_after));
     }
 }
 
-static bool may_use(const struct advance_reservation *resv, const fsim_job *job)
+/* Slurm keeps out even an owner's job that does not name it. A trace that names none cannot say. */
+static bool may_use(const struct plan *plan, const struct advance_reservation *resv,
+                    const fsim_job *job)
 {
-    return resv->reservation && (resv->teams[job->team] || resv->users[job->user]);
+    const struct workload *workload = plan->selector->workload;
+    const struct reservation *reservation = resv->reservation;
+    if (!reservation)
+        return false;
+    if (workload->confinements.names_reservations) {
+        if (is_named(plan, resv, workload_confinement(workload, job)))
+            return true;
+        if (!reservation->magnetic)
+            return false;
+    }
+    return reservation->needs_both ? resv->teams[job->team] && resv->users[job->user]
+                                   : resv->teams[job->team] || resv->users[job->user];
 }
 
 int advance_entitlement(struct plan *plan, const fsim_job *job)
 {
     struct advance_reservations *advance = &plan->advance;
     for (size_t i = 0; i < advance->all.count; i++)
-        advance->entitled[i] = may_use(&advance->all.items[i], job);
+        advance->entitled[i] = may_use(plan, &advance->all.items[i], job);
     return names_add_n(advance->entitlements, advance->entitled, advance->all.count * sizeof(bool));
+}
+
+/* Slurm would hold for good a job that has missed its reservation. Here it then goes anywhere. */
+static void bar_all_but_its_own(struct plan *plan, const struct confinement *confinement,
+                                fsim_time time)
+{
+    size_t words = bitmap_words(plan->site->nodes.count);
+    uint64_t *others = memset(plan->advance.others, UCHAR_MAX, words * sizeof *others);
+    bool is_bound = false;
+    EACH_LIVE_RESERVATION (plan) {
+        if (resv->span.to <= time || !is_named(plan, resv, confinement))
+            continue;
+        is_bound = true;
+        for (size_t i = 0; resv->span.from <= time && i < words; i++)
+            others[i] &= ~resv->nodes.words[i];
+    }
+    if (is_bound)
+        select_bar(&plan->selector->question, others);
 }
 
 void advance_bar(struct plan *plan, const fsim_job *job, fsim_span span)
 {
+    if (plan->advance.withholds)
+        select_bar(&plan->selector->question, plan->advance.withheld);
     if (!plan->advance.all.count)
         return;
-    EACH_LIVE_RESERVATION(plan)
-    if (resv->span.from < span.to && resv->span.to > span.from && !may_use(resv, job))
-        select_bar(&plan->selector->question, resv->nodes.words);
+    EACH_LIVE_RESERVATION (plan)
+        if (resv->span.from < span.to && resv->span.to > span.from && !may_use(plan, resv, job))
+            select_bar(&plan->selector->question, resv->nodes.words);
+    const struct confinement *confinement = workload_confinement(plan->selector->workload, job);
+    if (confinement->queue)
+        bar_all_but_its_own(plan, confinement, span.from);
+}
+
+void advance_withhold(struct plan *plan, const uint64_t *nodes)
+{
+    struct advance_reservations *advance = &plan->advance;
+    size_t words = bitmap_words(plan->site->nodes.count);
+    if (!advance->withheld)
+        advance->withheld = NEW_ARRAY(plan->arena, uint64_t, words);
+    for (size_t i = 0; i < words; i++)
+        advance->withheld[i] = nodes[i] | (advance->withholds ? advance->withheld[i] : 0);
+    advance->withholds = true;
+}
+
+void advance_withhold_partition(struct plan *plan, int partition)
+{
+    const struct names *names = plan->selector->workload->trace->partitions;
+    struct advance_reservations *advance = &plan->advance;
+    if (!advance->of_partition)
+        advance->of_partition = NEW_ARRAY(plan->arena, uint64_t *, names_count(names));
+    uint64_t **nodes = &advance->of_partition[partition];
+    if (!*nodes) {
+        *nodes = NEW_ARRAY(plan->arena, uint64_t, bitmap_words(plan->site->nodes.count));
+        for (int node = 0; node < plan->site->node_count; node++)
+            if (site_node_serves(&plan->site->nodes.items[node], names_text(names, partition)))
+                (*nodes)[node >> 6] |= bit_at(node);
+    }
+    advance_withhold(plan, *nodes);
 }
 
 static const struct advance_reservation *own_reservation(const struct plan *plan,
@@ -109,9 +184,9 @@ static const struct advance_reservation *own_reservation(const struct plan *plan
 {
     if (!plan->advance.all.count)
         return NULL;
-    EACH_LIVE_RESERVATION(plan)
-    if (resv->span.from <= time && resv->span.to > time && may_use(resv, job))
-        return resv;
+    EACH_LIVE_RESERVATION (plan)
+        if (resv->span.from <= time && resv->span.to > time && may_use(plan, resv, job))
+            return resv;
     return NULL;
 }
 
@@ -145,9 +220,12 @@ bool advance_place(struct plan *plan, const struct view *view, const struct job_
 fsim_time advance_next_opening(const struct plan *plan, fsim_time time)
 {
     fsim_time next = FSIM_NEVER;
-    for (size_t i = plan->advance.past; i < plan->advance.all.count; i++)
-        if (plan->advance.all.items[i].span.to > time)
-            next = time_min(next, plan->advance.all.items[i].span.to);
+    for (size_t i = plan->advance.past; i < plan->advance.all.count; i++) {
+        const struct advance_reservation *resv = &plan->advance.all.items[i];
+        fsim_time opening =
+            resv->is_awaited && resv->span.from > time ? resv->span.from : resv->span.to;
+        next = opening > time ? time_min(next, opening) : next;
+    }
     return next;
 }
 
@@ -178,10 +256,9 @@ int advance_outages_on(const struct plan *plan, int node)
 
 void advance_note_stop(struct plan *plan, const struct job_record *job)
 {
-    EACH_LIVE_RESERVATION(plan)
-    {
+    EACH_LIVE_RESERVATION (plan) {
         bool used = false;
-        for (size_t i = 0; may_use(resv, &job->info) && i < job->pieces.count; i++)
+        for (size_t i = 0; may_use(plan, resv, &job->info) && i < job->pieces.count; i++)
             used |= bitmap_has(resv->nodes, job->pieces.items[i].node);
         if (used && resv->used_at < plan->clock->now) {
             resv->used_at = plan->clock->now;
@@ -199,7 +276,7 @@ static bool has_lapsed(const struct plan *plan, const struct advance_reservation
     for (size_t i = 0; i < nodes->count; i++) {
         const node_job_list *node_jobs = &plan->node_jobs[nodes->items[i]];
         for (size_t at = 0; at < node_jobs->count; at++)
-            if (may_use(resv, &node_jobs->items[at].job->info))
+            if (may_use(plan, resv, &node_jobs->items[at].job->info))
                 return false;
     }
     return true;
@@ -211,7 +288,8 @@ void advance_review(struct plan *plan, size_t index)
     struct advance_reservation *resv = &advance->all.items[index];
     if (has_lapsed(plan, resv))
         resv->span.to = time_min(resv->span.to, plan->clock->now);
-    if (resv->span.to == plan->clock->now)
+    if (resv->span.to == plan->clock->now ||
+        (resv->is_awaited && resv->span.from == plan->clock->now))
         plan->clock->cycle_wanted = plan->clock->job_stopped = true;
     while (advance->past < advance->all.count &&
            advance->all.items[advance->past].span.to <= plan->clock->now)

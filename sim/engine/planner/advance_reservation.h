@@ -1,5 +1,6 @@
 /* What is known ahead: planned outages and advance reservations. No job starts where its planned
- * length would run into one that it may not use. */
+ * length would run into one that it may not use. The nodes that a strict scan withholds are barred
+ * along with them. */
 #ifndef ENGINE_PLANNER_ADVANCE_RESERVATION_H
 #define ENGINE_PLANNER_ADVANCE_RESERVATION_H
 
@@ -11,7 +12,8 @@ struct advance_reservation {
     struct bitmap nodes;
     fsim_span span;
     const struct reservation *reservation; /* NULL for an outage */
-    bool *teams, *users;                   /* who may use it */
+    bool *teams, *users;                   /* its owners */
+    bool is_awaited;                       /* some job may run nowhere else */
     fsim_time used_at;
 };
 
@@ -21,6 +23,9 @@ struct advance_reservations {
     struct names *entitlements;
     bool *entitled;
     uint64_t *others; /* room for a set of nodes */
+
+    bool withholds;
+    uint64_t *withheld, **of_partition; /* each is made when it is first needed */
 };
 
 void advance_init(struct plan *plan, const fsim_census *census);
@@ -35,7 +40,12 @@ void advance_bar(struct plan *plan, const fsim_job *job, fsim_span span);
 bool advance_place(struct plan *plan, const struct view *view, const struct job_record *job,
                    struct option *option, fsim_span span);
 
-/* The first end after `time`, or FSIM_NEVER; and the last start before it, or TIME_UNKNOWN. */
+/* Bars these nodes to every job, for as long as `withholds` stays set. */
+void advance_withhold(struct plan *plan, const uint64_t *nodes);
+void advance_withhold_partition(struct plan *plan, int partition);
+
+/* The first time after `time` at which one ends, or begins for jobs that await it; or FSIM_NEVER.
+ * And the last start before `time`, or TIME_UNKNOWN. */
 fsim_time advance_next_opening(const struct plan *plan, fsim_time time);
 fsim_time advance_last_closing(const struct plan *plan, fsim_time time);
 

@@ -243,7 +243,7 @@ bool earliest_start(struct plan *plan, const struct job_record *job, struct opti
         reservations->by_start.items[0]->from < fsim_after(plan->clock->now, length);
     if (latest == plan->clock->now && !meets_reservations) {
         plan->candidate.at = plan->clock->now;
-        return plan->advance.all.count
+        return plan->advance.all.count || plan->advance.withholds
                    ? advance_place(plan, plan->open, job, option,
                                    (fsim_span){latest, fsim_after(latest, length)})
                    : select_place(plan->selector, plan->open, job, option, &plan->candidate);

@@ -57,6 +57,42 @@ void modules_add(struct modules *modules, struct arena *arena, struct module bla
         modules->fixed_keys++;
 }
 
+static void add_own_key(struct modules *modules, struct arena *arena, const fsim_module *hooks,
+                        const struct workload *workload)
+{
+    struct module own = {.modules = modules, .hooks = hooks, .self = (void *)workload};
+    enlist(&modules->order, arena_copy(arena, &own, 1, sizeof own), true);
+    modules->fixed_keys++;
+}
+
+static double reserved_first(void *workload, const fsim_job *job)
+{
+    return !workload_confinement(workload, job)->queue;
+}
+
+static double place_in_line(void *workload, const fsim_job *job)
+{
+    (void)workload;
+    return (double)(job->arrival + job->setback);
+}
+
+void modules_open_order(struct modules *modules, struct arena *arena,
+                        const struct workload *workload)
+{
+    static const fsim_module KEY = {.name = "reservation", .order = reserved_first};
+    if (workload->confinements.queues)
+        add_own_key(modules, arena, &KEY, workload);
+}
+
+/* An order that changes must keep alike jobs in order of arrival, so it weighs nice itself. */
+void modules_close_order(struct modules *modules, struct arena *arena,
+                         const struct workload *workload)
+{
+    static const fsim_module KEY = {.name = "nice", .order = place_in_line};
+    if (workload->trace->figures[FIGURE_NICE].count && !(modules->flags & FSIM_KEYS_CHANGE))
+        add_own_key(modules, arena, &KEY, workload);
+}
+
 void modules_take_census(struct modules *modules, const struct workload *workload, bool shaken)
 {
     const struct cluster *cluster = workload->cluster;
@@ -96,7 +132,7 @@ static bool prepare_each(struct modules *modules, bool equipping, fsim_error *er
 
 bool modules_set_up(struct modules *modules, fsim_error *error)
 {
-    ENSURE(modules->placer && modules->order.count <= MAX_ORDERS);
+    ENSURE(modules->placer && modules->order.count <= MAX_KEYS);
 
     modules->setting_up = true;
     bool ready = prepare_each(modules, true, error) && prepare_each(modules, false, error);

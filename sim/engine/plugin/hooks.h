@@ -60,6 +60,13 @@ struct modules {
 /* `blank` has its host's calls and its replay filled in. */
 void modules_add(struct modules *modules, struct arena *arena, struct module blank,
                  const struct module_use *use);
+
+/* Before the first module is added, and after the last. As in Slurm, jobs in a reservation go
+ * before all others; and nice moves a job's place in line. */
+void modules_open_order(struct modules *modules, struct arena *arena,
+                        const struct workload *workload);
+void modules_close_order(struct modules *modules, struct arena *arena,
+                         const struct workload *workload);
 bool modules_set_up(struct modules *modules, fsim_error *error);
 void modules_take_census(struct modules *modules, const struct workload *workload, bool shaken);
 void modules_dismiss(struct askers *askers, const struct module *module);

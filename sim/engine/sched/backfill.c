@@ -39,7 +39,7 @@ static void drop_unconfirmed(struct scheduler *sched, int partition)
     for (size_t i = reservations->by_start.count; i--;) {
         struct job_reservation *reservation = reservations->by_start.items[i];
         if (reservation->confirmed_in != sched->plan->round &&
-            (partition == EVERY_PARTITION || reservation->job->info.partition == partition)) {
+            (partition == EVERY_PARTITION || reservation->job->shape->partition == partition)) {
             reservations_remove(reservations, reservation);
             sched->outdated = sched->compressing = true;
         }
@@ -62,6 +62,22 @@ static void stop_others(const struct scheduler *sched, int stopped)
                 (struct partition_scan){.round = sched->plan->round, .stopped = true};
 }
 
+/* In a strict scan, of a job that does not fit. One in a reservation stops only that. */
+static bool stops_partition(const struct scheduler *sched, const struct job_record *job)
+{
+    const struct confinement *confinement = job->shape->confinement;
+    bool withholds = sched->terms->withholds_nodes;
+    if (withholds && confinement->is_pinned) {
+        advance_withhold(sched->plan, confinement->nodes);
+        return false;
+    }
+    if (withholds && !confinement->queue)
+        advance_withhold_partition(sched->plan, job->shape->partition);
+    if (sched->terms->stops_too && !confinement->queue)
+        stop_others(sched, job->shape->partition);
+    return true;
+}
+
 void backfill_block(struct scheduler *sched, struct job_record *job, option_mask options)
 {
     const struct module *blocker = sched->blocker;
@@ -69,6 +85,8 @@ void backfill_block(struct scheduler *sched, struct job_record *job, option_mask
     if (partition->skipping || job->blocked_in == sched->plan->round)
         return;
     job->blocked_in = sched->plan->round;
+    if (!blocker && !stops_partition(sched, job))
+        return;
     fsim_blocking answer =
         blocker ? blocker->hooks->blocked(blocker->self, &job->info, partition->reserved)
                 : FSIM_STOP;
@@ -77,9 +95,7 @@ void backfill_block(struct scheduler *sched, struct job_record *job, option_mask
     partition->stopped = answer == FSIM_STOP;
     partition->skipping = answer == FSIM_SKIP_ALL || answer == FSIM_RESERVE_LAST;
     if (partition->skipping && sched->terms->keep_reservations)
-        drop_unconfirmed(sched, job->info.partition);
-    if (!blocker && sched->terms->stops_too)
-        stop_others(sched, job->shape->partition);
+        drop_unconfirmed(sched, job->shape->partition);
     if (answer == FSIM_RESERVE || answer == FSIM_RESERVE_LAST) {
         partition->reserved++;
         sched->any_reserved = true;

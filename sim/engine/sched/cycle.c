@@ -45,6 +45,7 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
         scan_queue(sched, sched->terms->owed_first ? SCAN_OWED : SCAN_ALL);
         if (sched->terms->owed_first)
             scan_queue(sched, SCAN_REST);
+        sched->plan->advance.withholds = false;
     } while (sched->outdated);
     backfill_close(sched);
 }
@@ -97,7 +98,8 @@ void cycle_init(struct scheduler *sched, struct jobs *jobs)
     const fsim_census *census = &jobs->modules->census;
     *sched = (struct scheduler){jobs->arena, jobs->open,  jobs->clock, jobs->modules,
                                 jobs->plan,  jobs->queue, jobs,        &jobs->plan->terms};
-    sched->partitions = NEW_ARRAY(jobs->arena, struct partition_scan, census->partitions);
+    sched->partitions = NEW_ARRAY(jobs->arena, struct partition_scan,
+                                  census->partitions + jobs->workload->confinements.queues);
     sched->users = NEW_ARRAY(jobs->arena, struct user_scan, census->users);
 }
 

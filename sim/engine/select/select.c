@@ -1,3 +1,4 @@
+#include "engine/select/enclosure.h"
 #include "engine/select/locality.h"
 
 #include <string.h>
@@ -84,6 +85,8 @@ bool select_has_room(const fsim_view *question, const struct view *view,
                fit_node(view, option->only_node, &option->large);
     if (view->sets.items[option->set->number].free < option->gpus)
         return false;
+    if (option->enclosure)
+        return enclosure_has_room(question->selector, view, option);
     struct search search = {view, option->set, NULL, question->bars ? question->barred : NULL,
                             FSIM_WHOLE_CLUSTER};
     return pieces_held(search, option, option->large_count, option->small_count) ==
@@ -184,6 +187,20 @@ static bool ask_placer(struct selector *selector, const struct view *view,
     return placed;
 }
 
+/* The placer's own choice stands if it keeps to the enclosure. */
+static bool ask_within_enclosure(struct selector *selector, const struct view *view,
+                                 const struct job_record *job, struct option *option,
+                                 struct placement *placement)
+{
+    bool placed = ask_placer(selector, view, job, option, placement);
+    if (!option->enclosure || (placed && enclosure_holds(selector, placement)))
+        return placed;
+    enclosure_close(selector, view, option);
+    placed = ask_placer(selector, view, job, option, placement);
+    enclosure_open(selector);
+    return placed;
+}
+
 static void place_on_only_node(struct selector *selector, const struct view *view,
                                struct option *option, struct placement *placement)
 {
@@ -203,7 +220,7 @@ bool select_place(struct selector *selector, const struct view *view, const stru
         place_on_only_node(selector, view, option, placement);
         return true;
     }
-    bool placed = ask_placer(selector, view, job, option, placement);
+    bool placed = ask_within_enclosure(selector, view, job, option, placement);
     if (!placed && option->counting_decides)
         module_fault(selector->placer, "promises to find any room, and did not");
     return placed;
@@ -214,7 +231,7 @@ bool select_fits(struct selector *selector, const struct view *view, const struc
 {
     return select_has_room(&selector->question, view, option) &&
            (option->counting_decides ||
-            ask_placer(selector, view, job, option, &selector->scratch));
+            ask_within_enclosure(selector, view, job, option, &selector->scratch));
 }
 
 /* What did not fit can fit now only if a node that has gained room since could take a piece. */

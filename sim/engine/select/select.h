@@ -46,7 +46,8 @@ struct selector {
     const struct module *placer;
     struct mix arrived_mix; /* for a placer that weighs stranded GPUs */
     struct fsim_view question;
-    struct placement scratch; /* for answers that nobody keeps */
+    struct placement scratch;    /* for answers that nobody keeps */
+    struct enclosing *enclosing; /* room for enclosure.c to work in */
 };
 
 void select_init(struct selector *selector, const struct resources *resources,

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "engine/resource/allocation.h"
 #include "engine/resource/inventory.h"
+#include "engine/workload/confinement.h"
 
 enum { MAX_OPTIONS = 64 };
 
@@ -35,6 +36,7 @@ struct option {
     struct need large, small;
     int large_count, small_count;
     bool scatters, insists;
+    const struct enclosure *enclosure; /* or NULL */
     double
         kernel_scale; /* the speed of the model that its jobs were recorded on, over this one's */
     bool counting_decides; /* the placer takes any legal placement */
@@ -64,8 +66,10 @@ static inline fsim_ask option_ask(const struct option *option)
 
 struct shape {
     int number;
-    int partition;
-    fsim_gpus ask;                   /* what it counts as asking for while it waits */
+    int partition; /* in which it waits its turn; past the trace's, the queues of reservations */
+    const struct confinement *confinement;
+    fsim_time gives_in; /* how long its jobs hold out for their enclosure; or FSIM_NEVER */
+    fsim_gpus ask;      /* what it counts as asking for while it waits */
     const struct node_group *asked;  /* the nodes that its request allows */
     const struct node_group *usable; /* with those of other models, if it was offered any */
     VECTOR(struct option) options;   /* only those that fit the empty cluster */

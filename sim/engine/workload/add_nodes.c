@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/limits.h"
+#include "cluster/models.h"
 
 #include <string.h>
 
@@ -45,6 +46,20 @@ static cJSON *add_node(cJSON *groups, const fsim_purchase *purchase, const char 
     return group;
 }
 
+/* The last GPU node whose jobs the new model takes; or NULL. */
+static const fsim_node *forerunner(const struct cluster *cluster, const char *name)
+{
+    int model = cluster_find_model(cluster, name);
+    for (size_t i = cluster->nodes.count; model >= 0 && i--;) {
+        const fsim_node *node = &cluster->nodes.items[i];
+        const char *own = cluster->models.items[node->model].name;
+        if (node->gpus &&
+            (node->model == model || (*own && model_serves(&cluster->models.items[model], own))))
+            return node;
+    }
+    return NULL;
+}
+
 /* New nodes fill new domains, as large as the largest of each level. */
 static void add_nodes(struct arena *arena, const struct cluster *cluster,
                       const fsim_purchase *purchase, cJSON *groups)
@@ -53,6 +68,10 @@ static void add_nodes(struct arena *arena, const struct cluster *cluster,
     while (is_prefix_in_use(cluster, prefix))
         prefix = arena_format(arena, "%s-", prefix);
     text_list partitions = text_split(arena, purchase->partitions, '/');
+    const fsim_node *like = forerunner(cluster, purchase->model);
+    text_list features = {0};
+    for (int i = 0; like && i < like->feature_count; i++)
+        PUSH(arena, features, like->features[i]);
     int sizes[MAX_LEVELS];
     for (size_t level = 0; level < cluster->levels.count; level++)
         sizes[level] = largest_domain(arena, cluster, (int)level);
@@ -60,6 +79,8 @@ static void add_nodes(struct arena *arena, const struct cluster *cluster,
         cJSON *group = add_node(groups, purchase, arena_format(arena, "%s%d", prefix, i + 1));
         if (*purchase->partitions)
             json_add_texts(group, "partitions", &partitions);
+        if (features.count)
+            json_add_texts(group, "features", &features);
         cJSON *location = json_add_array(group, "location");
         for (size_t level = 0; level < cluster->levels.count; level++)
             json_add_text(location, NULL,

@@ -197,6 +197,8 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
         if (cluster->nodes.items[i].gpus > workload->largest_node)
             workload->largest_node = cluster->nodes.items[i].gpus;
     workload->mix = mix_create(arena, workload->largest_node);
+    workload->confinements =
+        confinements_find(arena, workload->trace, cluster, &workload->warnings);
     bind_wishes(arena, workload);
     survey_jobs(arena, workload);
     return workload;
@@ -268,6 +270,17 @@ fsim_gpus workload_gpus(const struct workload *workload, const struct job *job)
     return gpus ? gpus : job->gpus > 0;
 }
 
+/* Under priority/basic each job has one less than the job before it, and its nice less again. */
+static void describe_nice(const struct trace *trace, fsim_job *job)
+{
+    double nice = trace_figure(trace, job->index, FIGURE_NICE);
+    job->nice = isnan(nice) ? 0 : llround(fmax(fmin(nice, INT32_MAX), -INT32_MAX));
+    int64_t place =
+        time_max(time_min((int64_t)job->index + job->nice, (int64_t)trace->jobs.count - 1), 0);
+    job->setback =
+        trace->jobs.items[place].submit - job->submit + (job->nice > 0) - (job->nice < 0);
+}
+
 void workload_describe(const struct workload *workload, size_t index, fsim_job *job)
 {
     const struct trace *trace = workload->trace;
@@ -294,6 +307,8 @@ void workload_describe(const struct workload *workload, size_t index, fsim_job *
         .names_slice = workload->wishes[recorded->gpu_model].profile && recorded->gpus > 0,
         .held_model = -1,
     };
+    if (index < trace->figures[FIGURE_NICE].count)
+        describe_nice(trace, job);
 }
 
 bool workload_never_used(const struct workload *workload, size_t index)

@@ -4,6 +4,7 @@
 
 #include "cluster/cluster.h"
 #include "engine/resource/stranded.h"
+#include "engine/workload/confinement.h"
 #include "engine/workload/links.h"
 #include "engine/workload/recording.h"
 #include "fleetsim/policy.h"
@@ -32,7 +33,8 @@ struct workload {
     int largest_node;          /* in GPUs */
     struct mix mix;
     fsim_span submits;
-    text_list assumptions;
+    struct confinements confinements;
+    text_list assumptions, warnings;
 };
 
 struct arrival {
@@ -65,6 +67,15 @@ struct arrivals workload_arrivals(struct arena *arena, const struct workload *wo
 
 /* The request, as the trace states it. */
 void workload_describe(const struct workload *workload, size_t index, fsim_job *job);
+
+static inline const struct confinement *workload_confinement(const struct workload *workload,
+                                                             const fsim_job *job)
+{
+    const struct confinements *confinements = &workload->confinements;
+    return confinements->of_job || confinements->is_down
+               ? confinement_of(confinements, workload->trace, job->index, job->partition)
+               : confinements->all.items[0];
+}
 
 fsim_gpus workload_gpus(const struct workload *workload, const struct job *job);
 fsim_usage workload_usage(const struct workload *workload, size_t index);

@@ -146,6 +146,7 @@ static void add_warnings(struct arena *arena, const struct comparison *compariso
     text_list notes = {0};
     document_note_all(arena, &notes, &study->trace->warnings);
     document_note_all(arena, &notes, &study->cluster->warnings);
+    document_note_all(arena, &notes, &comparison->workload->warnings);
     document_note_all(arena, &notes, &comparison->policy_set->warnings);
     trace_check_fit(arena, study->trace, study->cluster, comparison->window, &notes);
     warn_of_wide_window(arena, comparison, &notes);
