@@ -32,6 +32,16 @@ static bool was_interrupted(const struct trace *trace, size_t job)
     return false;
 }
 
+bool attempt_failed(const struct trace *trace, size_t job)
+{
+    static const char *const STATES[] = {"FAILED", "CANCELLED", "TIMEOUT", "OUT_OF_MEMORY",
+                                         "DEADLINE"};
+    for (size_t i = 0; i < COUNT_OF(STATES); i++)
+        if (attempt_ended_as(trace, job, STATES[i]))
+            return true;
+    return was_interrupted(trace, job);
+}
+
 static bool comes_before(const struct trace *trace, size_t first, size_t second)
 {
     const struct job *a = &trace->jobs.items[first];
@@ -160,4 +170,14 @@ const size_t *attempts_previous(struct arena *arena, const struct trace *trace)
     }
     arena_destroy(scratch);
     return previous;
+}
+
+const bool *attempts_followed(struct arena *arena, const struct trace *trace)
+{
+    bool *followed = NEW_ARRAY(arena, bool, trace->jobs.count);
+    const size_t *previous = attempts_previous(arena, trace);
+    for (size_t i = 0; previous && i < trace->jobs.count; i++)
+        if (previous[i] != NO_ATTEMPT)
+            followed[previous[i]] = true;
+    return followed;
 }

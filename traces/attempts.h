@@ -14,6 +14,12 @@ bool attempts_link(struct trace *trace, fsim_error *error);
  * NULL if the trace names none. */
 const size_t *attempts_previous(struct arena *arena, const struct trace *trace);
 
+/* By job: whether it is another's previous attempt. */
+const bool *attempts_followed(struct arena *arena, const struct trace *trace);
+
+/* Whether its state is one of Slurm's for a job that did not complete. */
+bool attempt_failed(const struct trace *trace, size_t job);
+
 /* Whether a state, such as "CANCELLED by 7", begins with that word, in any letter case. */
 bool attempt_state_is(const char *state, const char *word);
 

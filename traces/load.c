@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "traces/formats/unsupported.h"
+#include "traces/links/record.h"
 #include "traces/reader.h"
 #include "traces/slices.h"
 #include "traces/telemetry/load.h"
@@ -214,7 +215,8 @@ static bool load(struct loader *loader, const text_list *paths, fsim_error *erro
         trace_renumber_names(reading->trace);
     close_account(loader);
     reading->calendar.order = loader->order_given;
-    return trace_settle_slices(reading->trace, &reading->trace->catalogue, error) &&
+    return links_settle(reading->trace, error) &&
+           trace_settle_slices(reading->trace, &reading->trace->catalogue, error) &&
            trace_apply_classes(reading->trace, reading->cluster, error) &&
            usage_join(reading, error);
 }

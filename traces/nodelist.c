@@ -14,9 +14,12 @@ static bool count_names(struct arena *arena, const char *list, size_t *count, fs
     return counted;
 }
 
-static bool check_total(struct arena *scratch, const struct trace *trace, fsim_error *error)
+static bool check_total(struct arena *scratch, const struct trace *trace, int column,
+                        fsim_error *error)
 {
-    const struct text_column *lists = &trace->text_columns.items[TEXT_NODE_LIST];
+    const struct text_column *lists = &trace->text_columns.items[column];
+    if (!lists->values.count)
+        return true;
     size_t *counts = NEW_ARRAY(scratch, size_t, names_count(trace->texts));
     size_t total = 0;
     for (size_t job = 0; job < lists->values.count; job++) {
@@ -33,8 +36,14 @@ static bool check_total(struct arena *scratch, const struct trace *trace, fsim_e
 
 bool node_lists_check(struct arena *arena, const struct trace *trace, fsim_error *error)
 {
-    struct arena *scratch = arena_child(arena);
-    bool within = check_total(scratch, trace, error);
-    arena_destroy(scratch);
-    return within || error_remedy(error, "check the column, or ignore it with --map node_list=");
+    static const int COLUMNS[] = {TEXT_NODE_LIST, TEXT_REQUIRED_NODES, TEXT_EXCLUDED_NODES};
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        struct arena *scratch = arena_child(arena);
+        bool within = check_total(scratch, trace, COLUMNS[i], error);
+        arena_destroy(scratch);
+        if (!within)
+            return error_remedy(error, "check the column, or ignore it with --map %s=",
+                                trace->text_columns.items[COLUMNS[i]].name);
+    }
+    return true;
 }

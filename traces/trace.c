@@ -212,6 +212,13 @@ void trace_note_column(struct trace *trace, const char *name, const char *read_a
     PUSH(trace->arena, trace->columns, use);
 }
 
+int time_compare(const void *left, const void *right)
+{
+    fsim_time a = *(const fsim_time *)left;
+    fsim_time b = *(const fsim_time *)right;
+    return (a > b) - (a < b);
+}
+
 double trace_job_gpus(const struct trace *trace, const struct job *job)
 {
     if (!job->gpu_model)

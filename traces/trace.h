@@ -32,6 +32,7 @@ struct job {
     bool unfinished; /* still running, or still queued, when the trace was taken */
     /* It waited until FIGURE_QUEUED_UNTIL. It has no start, and a duration of 0. */
     bool never_started;
+    bool follows_links; /* they explain its `eligible`, so in a replay they alone hold it */
 };
 
 /* Numeric columns, in the native trace's units. NAN is unknown. */
@@ -135,6 +136,7 @@ struct trace {
     struct catalogue catalogue; /* tells the sizes of its MIG slices */
     const char *format;
     bool synthetic;
+    bool tells_reservations;     /* it has that column, so a job that names none had none */
     bool has_dates;              /* its clock is Unix time */
     fsim_time opens;             /* when the export began, if it tells; else TIME_UNKNOWN */
     int64_t pool_size;           /* an SWF log's MaxProcs, else 0 */
@@ -231,6 +233,15 @@ static inline fsim_time job_arrival(const struct job *job)
 {
     return time_max(job->submit, job->eligible);
 }
+
+/* When it comes in a replay, unless links hold it. */
+static inline fsim_time job_due(const struct job *job)
+{
+    return job->follows_links ? job->submit : job_arrival(job);
+}
+
+/* For qsort. */
+int time_compare(const void *left, const void *right);
 
 /* Its recorded start, or its arrival if it has none. */
 static inline fsim_time job_begin(const struct job *job)

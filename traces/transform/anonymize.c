@@ -2,6 +2,9 @@
 
 #include "base/hostlist.h"
 #include "traces/attempts.h"
+#include "traces/links/dependencies.h"
+#include "traces/links/ids.h"
+#include "traces/links/links.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,18 +13,20 @@
 static const char *const STATES[] = {
     "COMPLETED", "FAILED",    "CANCELLED", "TIMEOUT",    "OUT_OF_MEMORY", "NODE_FAIL",
     "PREEMPTED", "REQUEUED",  "RESIZING",  "RUNNING",    "SUSPENDED",     "DEADLINE",
-    "BOOT_FAIL", "SUCCEEDED", "KILLED",    "TERMINATED", "PASS",
+    "BOOT_FAIL", "SUCCEEDED", "KILLED",    "TERMINATED", "PASS",          "PENDING",
 };
+
+static const int HOST_LISTS[] = {TEXT_NODE_LIST, TEXT_REQUIRED_NODES, TEXT_EXCLUDED_NODES};
 
 static int by_name(const void *a, const void *b)
 {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void add_recorded_nodes(struct arena *scratch, const struct trace *trace,
+static void add_recorded_nodes(struct arena *scratch, const struct trace *trace, int column,
                                struct names *nodes)
 {
-    const struct text_column *lists = &trace->text_columns.items[TEXT_NODE_LIST];
+    const struct text_column *lists = &trace->text_columns.items[column];
     bool *seen = NEW_ARRAY(scratch, bool, names_count(trace->texts));
     seen[0] = true;
     for (size_t i = 0; i < lists->values.count; i++) {
@@ -31,7 +36,7 @@ static void add_recorded_nodes(struct arena *scratch, const struct trace *trace,
         struct arena *expansion = arena_child(scratch);
         text_list hosts = {0};
         fsim_error unreadable;
-        if (hostlist_expand(expansion, trace_text(trace, i, TEXT_NODE_LIST), &hosts, &unreadable))
+        if (hostlist_expand(expansion, trace_text(trace, i, column), &hosts, &unreadable))
             for (size_t j = 0; j < hosts.count; j++)
                 names_add(nodes, hosts.items[j]);
         arena_destroy(expansion);
@@ -45,7 +50,8 @@ static void number_nodes(struct arena *scratch, struct aliases *aliases, const s
     struct names *nodes = names_create(scratch);
     for (size_t i = 0; cluster && i < cluster->nodes.count; i++)
         names_add(nodes, cluster->nodes.items[i].name);
-    add_recorded_nodes(scratch, trace, nodes);
+    for (size_t i = 0; i < COUNT_OF(HOST_LISTS); i++)
+        add_recorded_nodes(scratch, trace, HOST_LISTS[i], nodes);
     int count = names_count(nodes);
     const char **sorted = NEW_ARRAY(scratch, const char *, count);
     for (int i = 0; i < count; i++)
@@ -63,16 +69,78 @@ static void rename_all(struct aliases *aliases, enum alias_kind kind, struct nam
     *names = renamed;
 }
 
-static void rename_node_lists(struct arena *scratch, struct aliases *aliases, struct trace *trace)
+struct renaming {
+    struct aliases *aliases;
+    const struct trace *trace;
+    struct arena *scratch;
+    const struct id_index *ids;
+    const bool *singletons;
+};
+
+static const char *new_id(void *context, const char *id)
 {
-    struct text_column *lists = &trace->text_columns.items[TEXT_NODE_LIST];
-    const char **renamed = NEW_ARRAY(scratch, const char *, names_count(trace->texts));
-    for (size_t i = 0; i < lists->values.count; i++) {
-        const char **alias = &renamed[lists->values.items[i]];
-        if (!*alias)
-            *alias = alias_of_hosts(aliases, trace_text(trace, i, TEXT_NODE_LIST));
-        trace_set_text(trace, i, TEXT_NODE_LIST, *alias);
+    const struct renaming *renaming = context;
+    struct named named = ids_find(renaming->ids, id);
+    if (named.is_array)
+        return alias_of(renaming->aliases, ALIAS_ARRAY, id);
+    return named.job == NO_JOB ? NULL : arena_format(renaming->scratch, "%zu", named.job + 1);
+}
+
+/* What is not known to be safe goes, whatever columns are added later. A name matters to a replay
+ * only if it is a singleton's. */
+static const char *new_text(struct renaming *renaming, int column, int number)
+{
+    struct aliases *aliases = renaming->aliases;
+    const char *text = names_text(renaming->trace->texts, number);
+    switch (column) {
+    case TEXT_NODE_LIST:
+    case TEXT_REQUIRED_NODES:
+    case TEXT_EXCLUDED_NODES:
+        return alias_of_hosts(aliases, text);
+    case TEXT_NAME:
+        return renaming->singletons && renaming->singletons[number]
+                   ? alias_of(aliases, ALIAS_NAME, text)
+                   : "";
+    case TEXT_DEPENDENCY:
+        return dependencies_rename(renaming->scratch, text, new_id, renaming);
+    case TEXT_ARRAY_JOB:
+        return alias_of(aliases, ALIAS_ARRAY, text);
+    case TEXT_PARTITIONS:
+        return alias_of_list(aliases, ALIAS_PARTITION, text);
+    case TEXT_RESERVATION:
+        return alias_of_list(aliases, ALIAS_RESERVATION, text);
+    case TEXT_CONSTRAINT:
+        return alias_of_constraint(aliases, text);
+    default:
+        return "";
     }
+}
+
+static void rename_column(struct renaming *renaming, struct trace *trace, int column)
+{
+    struct text_column *old = &trace->text_columns.items[column];
+    const char **renamed = NEW_ARRAY(renaming->scratch, const char *, names_count(trace->texts));
+    size_t count = 0;
+    for (size_t i = 0; i < old->values.count; i++) {
+        int number = old->values.items[i];
+        if (!renamed[number])
+            renamed[number] = new_text(renaming, column, number);
+        trace_set_text(trace, i, column, renamed[number]);
+        count = *renamed[number] ? i + 1 : count;
+    }
+    old->values.count = count;
+}
+
+/* All but the columns that number_jobs and rename_qos see to. */
+static void rename_texts(struct arena *scratch, struct aliases *aliases, struct trace *trace)
+{
+    struct renaming renaming = {aliases, trace, scratch};
+    renaming.ids = trace_has_text(trace, TEXT_DEPENDENCY) ? ids_index(scratch, trace) : NULL;
+    renaming.singletons = links_singleton_names(scratch, trace);
+    trace->text_columns.count = TEXT_KNOWN_COUNT;
+    for (int column = 0; column < TEXT_KNOWN_COUNT; column++)
+        if (column != TEXT_STARTS_WITH && column != TEXT_PREVIOUS_ATTEMPT && column != TEXT_QOS)
+            rename_column(&renaming, trace, column);
 }
 
 static void number_jobs(struct arena *scratch, struct trace *trace)
@@ -125,18 +193,6 @@ static void rename_qos(struct aliases *aliases, struct trace *trace, const struc
         trace->text_columns.items[TEXT_QOS].values.count = 0;
 }
 
-/* What is not known to be safe goes, whatever columns are added later. */
-static void remove_other_text(struct trace *trace)
-{
-    trace->text_columns.count = TEXT_KNOWN_COUNT;
-    if (trace->swf_clock)
-        trace->swf_clock->zone = NULL; /* it names a place */
-    for (int column = 0; column < TEXT_KNOWN_COUNT; column++)
-        if (column != TEXT_NODE_LIST && column != TEXT_STARTS_WITH && column != TEXT_QOS &&
-            column != TEXT_PREVIOUS_ATTEMPT)
-            trace->text_columns.items[column].values.count = 0;
-}
-
 struct aliases *anonymize_trace(struct trace *trace, const struct cluster *cluster)
 {
     struct aliases *aliases = aliases_create(trace->arena);
@@ -145,11 +201,12 @@ struct aliases *anonymize_trace(struct trace *trace, const struct cluster *clust
     rename_all(aliases, ALIAS_TEAM, &trace->teams);
     rename_all(aliases, ALIAS_PARTITION, &trace->partitions);
     number_nodes(scratch, aliases, trace, cluster);
-    rename_node_lists(scratch, aliases, trace);
+    rename_texts(scratch, aliases, trace);
     rename_qos(aliases, trace, cluster);
     number_jobs(scratch, trace);
     simplify_states(scratch, trace);
-    remove_other_text(trace);
+    if (trace->swf_clock)
+        trace->swf_clock->zone = NULL; /* it names a place */
     arena_destroy(scratch);
     return aliases;
 }

@@ -18,7 +18,7 @@ static const struct {
     {"reservations", "nodes", ALIAS_NODE}, {"reservations", "teams", ALIAS_TEAM},
     {"reservations", "users", ALIAS_USER}, {"partitions", "name", ALIAS_PARTITION},
     {"partitions", "qos", ALIAS_QOS},      {"qos", "name", ALIAS_QOS},
-    {"qos", "preempts", ALIAS_QOS},
+    {"qos", "preempts", ALIAS_QOS},        {"nodes", "features", ALIAS_FEATURE},
 };
 
 /* The endings of the names of a module's parameters that take names. */
@@ -68,7 +68,8 @@ static void rename_item(struct aliases *aliases, enum alias_kind kind, cJSON *pa
         rename_item(aliases, kind, item, json_get(item, "name"));
     } else if (json_read_text(&(struct json_reader){aliases->arena, &no_text}, item, &name) &&
                name) {
-        bool listed = kind == ALIAS_NODE || (kind == ALIAS_PARTITION && !cJSON_IsArray(parent));
+        bool listed = kind == ALIAS_NODE || ((kind == ALIAS_PARTITION || kind == ALIAS_FEATURE) &&
+                                             !cJSON_IsArray(parent));
         set_text(parent, item,
                  listed ? rename_list(aliases, kind, name, ",") : alias_of(aliases, kind, name));
     }

@@ -3,7 +3,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/random.h"
-#include "traces/attempts.h"
+#include "traces/links/dependencies.h"
+#include "traces/links/links.h"
 
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ struct ticket {
     int team;
     uint64_t lot;
     fsim_time submit;
-    size_t first, job; /* the submit and `first` are those of its first attempt */
+    size_t first, job; /* the submit and `first` are those of the first job that it is linked to */
 };
 
 struct sampler {
@@ -32,7 +33,8 @@ struct sampler {
     const struct trace *trace;
     const struct resampling *terms;
     fsim_time period;
-    const size_t *firsts; /* by job; may be NULL */
+    const size_t *firsts;   /* by job: linked jobs are drawn, and moved, with it. May be NULL */
+    const bool *singletons; /* by text; may be NULL */
     VECTOR(struct ticket) tickets;
     VECTOR(struct pick) picks;
 };
@@ -48,22 +50,6 @@ fsim_time resample_period(fsim_span span)
 static bool is_resampled(const struct resampling *terms, const struct job *job)
 {
     return fsim_submitted_in(terms->span, job->submit);
-}
-
-/* A job's attempts are drawn, and moved, with the first of them. */
-static const size_t *first_attempts(struct arena *arena, const struct trace *trace)
-{
-    const size_t *previous = attempts_previous(arena, trace);
-    if (!previous)
-        return NULL;
-    size_t *firsts = NEW_ARRAY(arena, size_t, trace->jobs.count);
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        size_t at = i;
-        while (at >= i && previous[at] != NO_ATTEMPT)
-            at = previous[at];
-        firsts[i] = at < i ? firsts[at] : at;
-    }
-    return firsts;
 }
 
 static size_t first_of(const struct sampler *sampler, size_t job)
@@ -163,13 +149,15 @@ static void pick_part(struct sampler *sampler, const struct ticket *tickets, siz
     for (size_t i = 0; i < count; i++)
         hours += hours_of(sampler, &tickets[i]);
     double left = (factor - round) * (hours > 0 ? hours : (double)count);
-    for (size_t i = 0; i < count; i++) {
-        double weight = hours > 0 ? hours_of(sampler, &tickets[i]) : 1;
-        bool follows = i && (tickets[i].first == tickets[i - 1].first ||
-                             *trace_text(sampler->trace, tickets[i].job, TEXT_STARTS_WITH));
+    for (size_t i = 0, end = 0; i < count;) {
+        double weight = 0;
+        for (; end < count && tickets[end].first == tickets[i].first; end++)
+            weight += hours > 0 ? hours_of(sampler, &tickets[end]) : 1;
+        bool follows = i && *trace_text(sampler->trace, tickets[i].job, TEXT_STARTS_WITH);
         if (chance * weight >= left && !follows)
             return;
-        pick(sampler, tickets[i].job, round);
+        while (i < end)
+            pick(sampler, tickets[i++].job, round);
         left -= weight;
     }
 }
@@ -187,37 +175,57 @@ static void pick_partial_rounds(struct sampler *sampler)
     }
 }
 
-static const char *id_in_round(struct arena *arena, const char *id, int round)
+/* The copies of one round name each other, and no job of another round. */
+struct round {
+    struct arena *arena;
+    int number;
+};
+
+static const char *id_in_round(void *context, const char *id)
 {
-    return round && *id ? arena_format(arena, "%s~%d", id, round) : id;
+    const struct round *round = context;
+    return round->number && *id ? arena_format(round->arena, "%s~%d", id, round->number) : id;
 }
 
-static void copy_columns(struct trace *trace, const struct trace *old, struct pick picked)
+static const char *text_in_round(const struct sampler *sampler, struct round round, size_t job,
+                                 int column)
 {
+    const char *text = trace_text(sampler->trace, job, column);
+    if (column == TEXT_DEPENDENCY && *text)
+        return dependencies_rename(round.arena, text, id_in_round, &round);
+    bool is_id = column == TEXT_STARTS_WITH || column == TEXT_RAW_ID ||
+                 column == TEXT_PREVIOUS_ATTEMPT || column == TEXT_ARRAY_JOB ||
+                 (column == TEXT_NAME && sampler->singletons &&
+                  sampler->singletons[trace_text_number(sampler->trace, job, column)]);
+    return is_id ? id_in_round(&round, text) : text;
+}
+
+static void copy_columns(struct trace *trace, const struct sampler *sampler, struct pick picked)
+{
+    const struct trace *old = sampler->trace;
+    struct round round = {sampler->scratch, picked.round};
     size_t job = trace->jobs.count - 1;
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         trace_set_figure(trace, job, figure, trace_figure(old, picked.job, figure));
-    for (int column = 0; column < (int)old->text_columns.count; column++) {
-        const char *text = trace_text(old, picked.job, column);
-        bool is_id =
-            column == TEXT_STARTS_WITH || column == TEXT_RAW_ID || column == TEXT_PREVIOUS_ATTEMPT;
-        trace_set_text(trace, job, column, id_in_round(trace->arena, text, is_id * picked.round));
-    }
+    for (int column = 0; column < (int)old->text_columns.count; column++)
+        if (trace_has_text(old, column))
+            trace_set_text(trace, job, column, text_in_round(sampler, round, picked.job, column));
     if (old->idle.count)
         PUSH(trace->arena, trace->idle, trace_idle(old, picked.job));
 }
 
-static void copy_job(struct trace *trace, const struct trace *old, struct pick picked)
+static void copy_job(struct trace *trace, const struct sampler *sampler, struct pick picked)
 {
+    const struct trace *old = sampler->trace;
     struct job job = old->jobs.items[picked.job];
     if (job.eligible != TIME_UNKNOWN)
         job.eligible += picked.submit - job.submit;
     if (picked.round)
         job.start = TIME_UNKNOWN;
     job.submit = picked.submit;
-    job.id = id_in_round(trace->arena, job.id, picked.round);
+    job.id = id_in_round(&(struct round){trace->arena, picked.round}, job.id);
     PUSH(trace->arena, trace->jobs, job);
-    copy_columns(trace, old, picked);
+    copy_columns(trace, sampler, picked);
     if (job.never_started)
         trace_set_never_started(trace, trace->jobs.count - 1,
                                 trace_queued_until(old, picked.job) + picked.submit -
@@ -243,14 +251,15 @@ struct trace *trace_resample(struct arena *arena, const struct trace *trace,
         return NULL;
     struct trace *made = trace_without_jobs(arena, trace);
     struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
-    sampler.firsts = first_attempts(sampler.scratch, trace);
+    sampler.firsts = links_leaders(sampler.scratch, trace);
+    sampler.singletons = links_singleton_names(sampler.scratch, trace);
     pick_whole_rounds(&sampler);
     pick_partial_rounds(&sampler);
     if (sampler.picks.count)
         qsort(sampler.picks.items, sampler.picks.count, sizeof(struct pick), compare_picks);
     RESERVE(arena, made->jobs, sampler.picks.count);
     for (size_t i = 0; i < sampler.picks.count; i++)
-        copy_job(made, trace, sampler.picks.items[i]);
+        copy_job(made, &sampler, sampler.picks.items[i]);
     arena_destroy(sampler.scratch);
     return made;
 }

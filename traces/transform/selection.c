@@ -59,6 +59,15 @@ static int by_submit(const void *left, const void *right, void *context)
     return (a > b) - (a < b);
 }
 
+size_t *trace_submit_order(struct arena *arena, const struct trace *trace)
+{
+    size_t *order = NEW_ARRAY(arena, size_t, trace->jobs.count);
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        order[i] = i;
+    qsort_r(order, trace->jobs.count, sizeof *order, by_submit, trace->jobs.items);
+    return order;
+}
+
 const struct trace *trace_by_submit(struct arena *arena, const struct trace *trace)
 {
     struct job *jobs = trace->jobs.items;
@@ -69,11 +78,7 @@ const struct trace *trace_by_submit(struct arena *arena, const struct trace *tra
     if (in_order >= count)
         return trace;
     struct arena *scratch = arena_child(arena);
-    size_t *picks = NEW_ARRAY(scratch, size_t, count);
-    for (size_t i = 0; i < count; i++)
-        picks[i] = i;
-    qsort_r(picks, count, sizeof *picks, by_submit, jobs);
-    struct trace *sorted = trace_select(arena, trace, picks, count);
+    struct trace *sorted = trace_select(arena, trace, trace_submit_order(scratch, trace), count);
     arena_destroy(scratch);
     trace_renumber_names(sorted);
     return sorted;

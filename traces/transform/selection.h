@@ -8,6 +8,9 @@
 struct trace *trace_select(struct arena *arena, const struct trace *trace, const size_t *picks,
                            size_t count);
 
+/* The jobs' numbers by submit, and in file order at one instant. */
+size_t *trace_submit_order(struct arena *arena, const struct trace *trace);
+
 /* The jobs by submit, and in file order at one instant; the trace itself if they are so already.
  * Whatever replays a trace takes it in this form, so that the order of its rows decides nothing. */
 const struct trace *trace_by_submit(struct arena *arena, const struct trace *trace);

@@ -97,12 +97,14 @@ static void fold_job(struct folding *folding, struct trace *work, size_t index)
     struct job *job = &work->jobs.items[index];
     job->submit = first->submit;
     job->eligible = first->eligible;
+    job->follows_links = first->follows_links;
     job->start = first->start;
     job->duration = history->length;
     job->id = last->id;
     job->state = last->state;
     job->unfinished = last->unfinished;
     take_text(work, index, TEXT_PREVIOUS_ATTEMPT, trace, history->first);
+    take_text(work, index, TEXT_DEPENDENCY, trace, history->first);
     take_text(work, index, TEXT_STARTS_WITH, trace, history->last);
     if (history->resumed)
         trace_set_figure(work, index, FIGURE_CHECKPOINT, CONSTANT_CHECKPOINTS);
@@ -180,7 +182,8 @@ const struct trace *work_of_trace(struct arena *arena, const struct trace *trace
     for (size_t i = 0; i < count; i++)
         folding.next[i] = NO_ATTEMPT;
     for (size_t i = 0; i < count; i++) {
-        if (previous[i] != NO_ATTEMPT && was_preempted(trace, previous[i])) {
+        if (previous[i] != NO_ATTEMPT && was_preempted(trace, previous[i]) &&
+            !trace->jobs.items[i].never_started) {
             folding.next[previous[i]] = i;
             folding.preemptions++;
         }

@@ -16,7 +16,7 @@ static void send_for(struct jobs *jobs, size_t job)
 bool dependencies_hold(struct jobs *jobs, size_t job)
 {
     struct link_state *state = &jobs->link_states[job];
-    int awaited = jobs->workload->links->awaited[job];
+    int awaited = jobs->workload->links->nodes.items[job].awaited;
     state->due = true;
     if (state->ended < awaited)
         return true;
@@ -29,11 +29,11 @@ bool dependencies_hold(struct jobs *jobs, size_t job)
 void dependencies_note_end(struct jobs *jobs, size_t job)
 {
     const struct links *links = jobs->workload->links;
-    for (const struct link *link = links->from[job]; link; link = link->next) {
-        struct link_state *state = &jobs->link_states[link->successor];
+    for (const struct link *link = links->nodes.items[job].links; link; link = link->next) {
+        struct link_state *state = &jobs->link_states[link->to];
         fsim_time time = jobs->clock->now + link->delay;
         state->not_before = state->ended++ ? time_max(state->not_before, time) : time;
-        if (state->due && state->ended == links->awaited[link->successor])
-            send_for(jobs, link->successor);
+        if (state->due && state->ended == links->nodes.items[link->to].awaited)
+            send_for(jobs, link->to);
     }
 }

@@ -186,13 +186,13 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
     *workload =
         (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
-    workload->links = links_find(arena, workload->trace);
-    if (workload->links)
+    workload->links = links_find(arena, workload->trace, LINK_ATTEMPTS);
+    if (workload->links && workload->links->attempts)
         text_note(
             arena, &workload->assumptions,
             "Attempts that followed a requeue, a node's failure or a resize are jobs of their "
             "own: %zu. Each is held until the one before it has ended.",
-            workload->links->count);
+            workload->links->attempts);
     for (size_t i = 0; i < cluster->nodes.count; i++)
         if (cluster->nodes.items[i].gpus > workload->largest_node)
             workload->largest_node = cluster->nodes.items[i].gpus;

@@ -5,9 +5,9 @@
 #include "cluster/cluster.h"
 #include "engine/resource/stranded.h"
 #include "engine/workload/confinement.h"
-#include "engine/workload/links.h"
 #include "engine/workload/recording.h"
 #include "fleetsim/policy.h"
+#include "traces/links/links.h"
 
 /* What one value of the trace's gpu_model column asks for. */
 struct wish {

@@ -68,3 +68,26 @@ TEST(the_original_is_never_overwritten)
     ASSERT_HOLDS(refusal(JOBS, "--anonymize -o ./trace.txt"), "one of the inputs");
     ck_assert_str_eq(read_file("trace.txt"), JOBS);
 }
+
+TEST(what_holds_a_job_back_keeps_its_meaning_and_loses_its_names)
+{
+    struct csv_file jobs = converted(
+        "job_id,submit,duration,gpus,partition,name,dependency,array_job,array_task,partitions,"
+        "constraint,required_node_list,excluded_node_list,reservation,nice,queued_until\n"
+        "secret-a,0,1h,1,secret-p,secret,,secret-array,3,\"secret-q,secret-p\",,secret2,,,5,\n"
+        "secret-b,1,1h,1,secret-p,secret-n,\"afterok:secret-array_3:secret-gone,singleton\",,,,"
+        "[secret-x*2&secret-y],,secret1,secret-r,,\n"
+        "secret-c,2,,1,secret-p,,after:secret-array+5?afterany:secret-b,,,,secret-y,,,,,60\n",
+        "--anonymize");
+    ASSERT_COLUMN(jobs, "dependency", ",afterok:1,singleton,after:array1+5?afterany:2");
+    ASSERT_COLUMN(jobs, "array_job", "array1,,");
+    ASSERT_COLUMN(jobs, "name", ",name1,");
+    ASSERT_COLUMN(jobs, "partitions", "partition2,partition1,,");
+    ASSERT_COLUMN(jobs, "constraint", ",[feature1*2&feature2],feature2");
+    ASSERT_COLUMN(jobs, "required_node_list", "node2,,");
+    ASSERT_COLUMN(jobs, "excluded_node_list", ",node1,");
+    ASSERT_COLUMN(jobs, "reservation", ",reservation1,");
+    ASSERT_COLUMN(jobs, "nice", "5,,");
+    ASSERT_COLUMN(jobs, "queued_until", ",,60");
+    ck_assert_ptr_null(strstr(run_ok("fleetsim convert trace.txt --anonymize"), "secret"));
+}

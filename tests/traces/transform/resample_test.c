@@ -116,3 +116,24 @@ TEST(a_bad_load_is_refused)
         ASSERT_HOLDS(outcome.err, FAULTS[i][1]);
     }
 }
+
+TEST(linked_jobs_are_copied_together_and_name_each_other)
+{
+    const struct trace *made = scaled(load_text("job_id,submit,duration,gpus,team,user,dependency,"
+                                                "array_job,queued_until\n"
+                                                "a,0,1h,1,t,u,,x,\n"
+                                                "b,60,,1,t,v,afterok:x,,660\n"
+                                                "c,28d,1h,1,t,u,,,\n",
+                                                ""),
+                                      2, 2, 1);
+    size_t copy = 0;
+    while (strcmp(made->jobs.items[copy].id, "b~1") != 0)
+        copy++;
+    ck_assert_str_eq(trace_text(made, copy, TEXT_DEPENDENCY), "afterok:x~1");
+    ck_assert_int_eq(trace_queued_until(made, copy) - made->jobs.items[copy].submit,
+                     10 * FSIM_MINUTE);
+    size_t task = 0;
+    while (strcmp(trace_text(made, task, TEXT_ARRAY_JOB), "x~1") != 0)
+        task++;
+    ck_assert_int_eq(made->jobs.items[copy].submit - made->jobs.items[task].submit, FSIM_MINUTE);
+}

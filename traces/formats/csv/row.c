@@ -2,6 +2,8 @@
 
 #include "base/csv_writer.h"
 #include "base/error.h"
+#include "base/hostlist.h"
+#include "traces/links/dependencies.h"
 
 #include <string.h>
 #include <strings.h>
@@ -115,6 +117,22 @@ static void read_text_column(const struct row *row, int column, char *cell)
                        unguarded(row, column == TEXT_NAME ? cell : cell_id(cell)));
 }
 
+/* So that a replay need not doubt them. */
+static bool check_syntax(const struct row *row, int column, fsim_error *error)
+{
+    if (column != TEXT_DEPENDENCY && column != TEXT_REQUIRED_NODES && column != TEXT_EXCLUDED_NODES)
+        return true;
+    const char *text = trace_text(row->trace, row->index, column);
+    struct arena *scratch = arena_child(row->reader->reading->file_scratch);
+    struct dependencies dependencies;
+    size_t hosts;
+    bool sound = !*text || (column == TEXT_DEPENDENCY
+                                ? dependencies_parse(scratch, text, &dependencies, error)
+                                : hostlist_count(scratch, text, &hosts, error));
+    arena_destroy(scratch);
+    return sound;
+}
+
 static bool read_text(struct row *row, enum field field, char *cell, fsim_error *error)
 {
     struct trace *trace = row->trace;
@@ -150,7 +168,7 @@ static bool read_text(struct row *row, enum field field, char *cell, fsim_error 
         return read_format(row, cell, error);
     default:
         read_text_column(row, (int)field - FIELD_FIRST_TEXT, cell);
-        return true;
+        return check_syntax(row, (int)field - FIELD_FIRST_TEXT, error);
     }
 }
 
@@ -249,6 +267,8 @@ void row_reader_bind(struct row_reader *rows)
                              (spec->measure != MEASURE_GB || source->unit_stated);
         binding.takes_point =
             spec->kind != KIND_INSTANT && (mark == DECIMAL_POINT || mark == DECIMAL_LIKELY_POINT);
+        if (source->present && field == FIELD_FIRST_TEXT + TEXT_RESERVATION)
+            rows->reading->trace->tells_reservations = true;
         if (source->present)
             PUSH(rows->reading->file_scratch, rows->bindings, binding);
     }

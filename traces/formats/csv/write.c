@@ -32,7 +32,8 @@ static void choose_columns(struct trace_writer *writer)
     const struct trace *trace = writer->trace;
     writer->later_format = trace->swf_clock && names_count(trace->partitions) > 1;
     for (int column = 0; column < TEXT_KNOWN_COUNT; column++) {
-        if (is_later_text((size_t)column) && trace_has_text(trace, column)) {
+        bool told = column == TEXT_RESERVATION && trace->tells_reservations;
+        if (is_later_text((size_t)column) && (told || trace_has_text(trace, column))) {
             PUSH(writer->arena, writer->later_columns, FIELD_FIRST_TEXT + column);
             writer->later_format |= column != TEXT_ARRAY_JOB;
         }
@@ -93,10 +94,10 @@ static void put_request(const struct trace *trace, const struct job *job, struct
 static void put_later_cell(struct trace_writer *writer, size_t index, enum field field)
 {
     const struct trace *trace = writer->trace;
-    if (field >= FIELD_FIRST_TEXT)
-        csv_put_text(writer->csv, trace_text(trace, index, (int)field - FIELD_FIRST_TEXT));
-    else
+    if (field < FIELD_FIRST_FIGURE + FIGURE_COUNT)
         csv_put_number(writer->csv, trace_figure(trace, index, field - FIELD_FIRST_FIGURE));
+    else
+        csv_put_text(writer->csv, trace_text(trace, index, (int)field - FIELD_FIRST_TEXT));
 }
 
 static void put_job(struct trace_writer *writer, size_t index)
