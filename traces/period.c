@@ -30,13 +30,6 @@ fsim_span trace_submits(const struct trace *trace)
     return submits;
 }
 
-static int compare_times(const void *left, const void *right)
-{
-    fsim_time a = *(const fsim_time *)left;
-    fsim_time b = *(const fsim_time *)right;
-    return (a > b) - (a < b);
-}
-
 static struct history history_of(struct arena *arena, const struct trace *trace, fsim_time last)
 {
     fsim_time *times = NEW_ARRAY(arena, fsim_time, trace->jobs.count);
@@ -48,7 +41,7 @@ static struct history history_of(struct arena *arena, const struct trace *trace,
         count += times[count] <= last;
     }
     if (!in_order)
-        qsort(times, count, sizeof *times, compare_times);
+        qsort(times, count, sizeof *times, time_compare);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)
         if (!distinct || times[i] != times[distinct - 1])
@@ -78,7 +71,8 @@ static bool follows_strays(const struct history *history, size_t first, fsim_tim
     bool are_few = first <= FEW_STRAYS && 2 * first <= history->count;
     if (history->count - first < LEAST_JOBS)
         return stands_out && are_few && silence >= FSIM_DAY &&
-               history->trace->jobs.items->start != TIME_UNKNOWN;
+               (history->trace->jobs.items->start != TIME_UNKNOWN ||
+                history->trace->jobs.items->never_started);
     bool are_thin =
         (double)first * THIN_PARTS <= usual_before(history, times[0], first, times[first]);
     return (stands_out && are_few) || (are_thin && (stands_out || silence >= FSIM_DAY));
@@ -100,7 +94,7 @@ static fsim_time first_end(const struct trace *trace, fsim_time from)
     fsim_time first = FSIM_NEVER;
     for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
          job++)
-        if (!job->unfinished && job_arrival(job) >= from)
+        if (!job->unfinished && !job->never_started && job_arrival(job) >= from)
             first = time_min(first, time_max(job_arrival(job), job->start) + job->duration);
     return first;
 }

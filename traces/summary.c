@@ -53,7 +53,7 @@ struct outcome_sums {
 
 struct sums {
     double gpu_hours;
-    size_t unfinished;
+    size_t unfinished, never_started;
     struct signal_sums signals[FIGURE_COUNT]; /* from FIGURE_GPU_UTIL on: the measured ones */
     struct outcome_sums *outcomes;            /* by state */
     enum figure present[FIGURE_COUNT];        /* the signals that the trace has a column for */
@@ -65,7 +65,8 @@ static void add_job(struct sums *sums, const struct trace *trace, size_t index)
     const struct job *job = &trace->jobs.items[index];
     double hours = trace_job_gpu_hours(trace, job);
     sums->gpu_hours += hours;
-    sums->unfinished += job->unfinished;
+    sums->unfinished += job->unfinished && !job->never_started;
+    sums->never_started += job->never_started;
     sums->outcomes[job->state].jobs++;
     sums->outcomes[job->state].gpu_hours += hours;
     for (size_t i = 0; i < sums->signal_count; i++) {
@@ -147,6 +148,7 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
     json_add_number(object, "rows", (double)trace->rows);
     json_add_number(object, "jobs", (double)trace->jobs.count);
     json_add_number(object, "unfinished_jobs", (double)sums.unfinished);
+    json_add_number(object, "left_waiting_jobs", (double)sums.never_started);
     put_tallies(trace, object);
     json_add_number(object, "gpu_hours", sums.gpu_hours);
     json_add_number(object, "measured_gpu_hours", sums.signals[signal].gpu_hours);

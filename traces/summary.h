@@ -14,7 +14,8 @@ bool trace_choose_signal(const struct trace *trace, const settings *given, enum 
                          fsim_error *error);
 
 /* Fills the `trace` object of results.json:
- *   format, synthetic, rows, jobs, unfinished_jobs, gpu_hours, signal, measured_gpu_hours
+ *   format, synthetic, rows, jobs, unfinished_jobs, left_waiting_jobs, gpu_hours, signal,
+ *   measured_gpu_hours
  *   merged, dropped, repaired   {CAUSE: rows}
  *   gpu_hours_by_cause          {merged | dropped | repaired: {CAUSE: GPU-hours}}
  *   signals                     {NAME: {gpu_hours, coverage, mean}}, for those that any job has;

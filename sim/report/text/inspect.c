@@ -63,7 +63,11 @@ static void show_rows(struct inspect_page *page)
     text_table_cell(table, "jobs");
     text_table_number(table, json_number(trace, "jobs"), 0);
     text_table_number(table, json_number(trace, "gpu_hours"), inspect_page_decimals(page));
-    text_table_cell(table, "%s", "");
+    if (json_number(trace, "left_waiting_jobs") > 0)
+        text_table_cell(table, "%s of them waited and never started",
+                        count_at(trace, "left_waiting_jobs").text);
+    else
+        text_table_cell(table, "%s", "");
     add_fate(page, "merged", table);
     add_fate(page, "dropped", table);
     add_fate(page, "repaired", table);

@@ -50,10 +50,12 @@ static double recorded_peak(struct arena *arena, const struct inspection *subjec
 
 static bool has_starts(const struct trace *trace)
 {
-    double started = 0;
-    for (size_t i = 0; i < trace->jobs.count; i++)
+    double ran = 0, started = 0;
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        ran += !trace->jobs.items[i].never_started;
         started += trace->jobs.items[i].start != TIME_UNKNOWN;
-    return started >= fmax(1, NEARLY_ALL * (double)trace->jobs.count);
+    }
+    return started >= fmax(1, NEARLY_ALL * ran);
 }
 
 void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *object)

@@ -18,9 +18,11 @@ struct inspection {
     struct wait_split split;
 };
 
-static inline bool inspection_covers(const struct inspection *subject, size_t job)
+/* A job that never started has no use and no wait to show. */
+static inline bool inspection_covers(const struct inspection *subject, size_t index)
 {
-    return fsim_submitted_in(subject->window, subject->trace->jobs.items[job].submit);
+    const struct job *job = &subject->trace->jobs.items[index];
+    return !job->never_started && fsim_submitted_in(subject->window, job->submit);
 }
 
 /* The whole result of `fleetsim inspect`. The functions below make its parts, for a document that

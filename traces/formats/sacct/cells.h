@@ -33,6 +33,7 @@ void cell_blame(struct cells *cells, enum sacct_field field);
 
 /* The parts of a row, each in a file of its own. */
 void cells_read_resources(struct cells *cells, struct run *run);
+void cells_read_options(struct cells *cells, struct run *run);
 void cells_read_usage(struct cells *cells, struct step_usage *usage, const char *step);
 
 #endif

@@ -43,6 +43,10 @@ static const struct {
     FIELD(SACCT_AVE_RSS, "AveRSS", SHAPE_AMOUNT, "mem_used_gb"),
     FIELD(SACCT_MAX_RSS, "MaxRSS", SHAPE_AMOUNT, "mem_used_gb (if no AveRSS)"),
     FIELD(SACCT_ADMIN_COMMENT, "AdminComment", SHAPE_FREE, "measured use (jobstats)"),
+    FIELD(SACCT_CONSTRAINTS, "Constraints", SHAPE_FREE, "constraint"),
+    FIELD(SACCT_RESERVATION, "Reservation", SHAPE_UNKNOWN, "reservation"),
+    FIELD(SACCT_SUBMIT_LINE, "SubmitLine", SHAPE_FREE, "dependency and other scheduling options"),
+    FIELD(SACCT_THROTTLE, "ArrayTaskThrottle", SHAPE_UNKNOWN, "array_throttle"),
 #undef FIELD
 };
 
@@ -55,10 +59,8 @@ static const struct sacct_column OTHERS[] = {
     {                                                                                              \
         name, shape, SACCT_UNUSED                                                                  \
     }
-    UNUSED("SubmitLine", SHAPE_FREE),
     UNUSED("Comment", SHAPE_FREE),
     UNUSED("SystemComment", SHAPE_FREE),
-    UNUSED("Constraints", SHAPE_FREE),
     UNUSED("Container", SHAPE_FREE),
     UNUSED("Extra", SHAPE_FREE),
     UNUSED("WorkDir", SHAPE_FREE),
@@ -124,5 +126,6 @@ bool sacct_advise_export(fsim_error *error)
                         "export with: SLURM_TIME_FORMAT=%%s sacct -a -D -P --noconvert "
                         "-S now-30days -E now -o JobID,JobIDRaw,Cluster,User,Account,Partition,QOS,"
                         "Submit,Eligible,Start,End,Elapsed,Timelimit,State,Priority,NodeList,"
-                        "ReqTRES,AllocTRES,AdminComment,NTasks,TRESUsageInAve,JobName");
+                        "ReqTRES,AllocTRES,Constraints,Reservation,AdminComment,NTasks,"
+                        "TRESUsageInAve,JobName,SubmitLine");
 }

@@ -119,14 +119,6 @@ static void order_instants(struct run *run)
         job->eligible = time_min(job->eligible, job->start);
 }
 
-static const char *why_never_started(const struct trace *trace, const struct run *run)
-{
-    if (has_state(trace, run, "PENDING") || run->job.unfinished)
-        return "never started: still pending";
-    return has_state(trace, run, "CANCELLED") ? "never started: cancelled"
-                                              : "never started: refused or failed";
-}
-
 /* Whether 64_[3-9] is from an earlier dump than a row of 64_3, and so of the other tasks. */
 static bool is_stale_range(const struct sacct_dump *dump, const struct run *run)
 {
@@ -142,38 +134,16 @@ static bool is_stale_range(const struct sacct_dump *dump, const struct run *run)
 
 static void merge_stale_ranges(struct sacct_dump *dump)
 {
+    bool *stale = NEW_ARRAY(dump->reading->scratch, bool, dump->runs.count);
     for (size_t i = 0; i < dump->runs.count; i++)
-        if (!dump->runs.items[i].started && is_stale_range(dump, &dump->runs.items[i]))
-            dump->runs.items[i].tasks = 0;
+        stale[i] = !dump->runs.items[i].started && is_stale_range(dump, &dump->runs.items[i]);
     size_t kept = 0;
     for (size_t i = 0; i < dump->runs.count; i++)
-        if (dump->runs.items[i].tasks > 0)
+        if (!stale[i])
             dump->runs.items[kept++] = dump->runs.items[i];
         else
             trace_tally(dump->reading->trace, ROW_MERGED, "pending tasks that have later rows", 0);
     dump->runs.count = kept;
-}
-
-static void drop_never_started(struct sacct_dump *dump)
-{
-    struct trace *trace = dump->reading->trace;
-    size_t kept = 0, rows = dump->runs.count;
-    double jobs = 0;
-    for (size_t i = 0; i < rows; i++) {
-        const struct run *run = &dump->runs.items[i];
-        if (run->started) {
-            dump->runs.items[kept++] = *run;
-            continue;
-        }
-        trace_tally(trace, ROW_DROPPED, why_never_started(trace, run), 0);
-        jobs += run->tasks;
-    }
-    dump->runs.count = kept;
-    if (jobs > 0)
-        text_note(trace->arena, &trace->assumptions,
-                  "Jobs and array tasks that never started have no length, and are not replayed: "
-                  "%.0f, in %zu of the rows.",
-                  jobs, rows - kept);
 }
 
 void sacct_reconcile(struct sacct_dump *dump)
@@ -188,12 +158,15 @@ void sacct_reconcile(struct sacct_dump *dump)
     qsort(runs, dump->runs.count, sizeof *runs, by_id_and_time);
     dump->runs.count = merge_duplicates(trace, runs, dump->runs.count);
     merge_stale_ranges(dump);
-    drop_never_started(dump);
+    if (sacct_sort_waiters(dump))
+        qsort(dump->runs.items, dump->runs.count, sizeof *runs, by_id_and_time);
+    runs = dump->runs.items;
     for (size_t i = 0; i < dump->runs.count; i++) {
         if (i && !strcmp(runs[i - 1].job.id, runs[i].job.id))
             follow(trace, &runs[i - 1], &runs[i]);
         order_instants(&runs[i]);
-        runs[i].repairs |= (unsigned)runs[i].job.unfinished << REPAIR_UNFINISHED;
+        runs[i].repairs |= (unsigned)(runs[i].job.unfinished && runs[i].started)
+                           << REPAIR_UNFINISHED;
     }
 }
 

@@ -1,6 +1,7 @@
 /* From reconciled runs to the trace's jobs. */
 #include "traces/attempts.h"
 #include "traces/formats/sacct/usage.h"
+#include "traces/links/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,8 +67,12 @@ static void set_fields(struct trace *trace, const struct entry *entry, size_t jo
 {
     const struct run *run = entry->run;
     const char *slurm_id = entry->id == run->job.id ? "" : run->job.id;
+    if (text_ends_with(entry->id, "+0")) /* by which dependencies name it */
+        slurm_id = arena_text_n(trace->arena, entry->id, strlen(entry->id) - strlen("+0"));
     trace->jobs.items[job] = run->job;
     trace->jobs.items[job].id = entry->id;
+    if (!run->started)
+        trace_set_never_started(trace, job, run->queued_until);
     trace_set_text(trace, job, TEXT_NAME, names_text(trace->texts, run->name));
     trace_set_text(trace, job, TEXT_QOS, names_text(trace->texts, run->qos));
     trace_set_text(trace, job, TEXT_NODE_LIST, names_text(trace->texts, run->node_list));
@@ -108,12 +113,18 @@ bool sacct_make_jobs(struct sacct_dump *dump, fsim_error *error)
         if (!trace_add_job(trace, error))
             return false;
         set_fields(trace, &ordered[job], job);
+        run_set_options(dump, run, job);
         trace_set_text(trace, job, TEXT_STARTS_WITH, first_component(dump, by_run, run));
+        if (!run->started)
+            continue;
         idle +=
             usage_apply(dump, &usages[run - dump->runs.items], job) && isnan(run->stats.gpu_util);
         jobstats_apply(&run->stats, trace, job);
         dump->impossible_figures += (size_t)run->stats.out_of_range;
     }
     note_idle(trace, idle);
-    return attempts_link(trace, error);
+    if (!attempts_link(trace, error))
+        return false;
+    links_follow_record(trace);
+    return true;
 }

@@ -118,12 +118,17 @@ static const struct {
     {SACCT_REQ_TRES, "tres", "requested"},
     {SACCT_ALLOC_TRES, "tres", "allocated"},
     {SACCT_ADMIN_COMMENT, "comment", "administrator"},
+    {SACCT_CONSTRAINTS, "constraints"},
+    {SACCT_RESERVATION, "reservation", "name"},
+    {SACCT_SUBMIT_LINE, "submit_line"},
 };
 
 static const char *spell_field(struct arena *arena, enum sacct_field field, const cJSON *item)
 {
     if (field == SACCT_REQ_TRES || field == SACCT_ALLOC_TRES)
         return spell_tres(arena, item);
+    if (field == SACCT_RESERVATION && !cJSON_IsString(item)) /* 22.05 writes 0 for any name */
+        return NULL;
     bool is_instant = field >= SACCT_SUBMIT && field <= SACCT_END;
     return is_instant && !isnan(number_of(item)) && !is_positive(item) ? "" : spell(arena, item);
 }
@@ -137,6 +142,8 @@ static struct sacct_row job_row(struct arena *arena, const cJSON *job)
             item = json_get(item, JOB_KEYS[i].inner);
         row.cells[JOB_KEYS[i].field] = spell_field(arena, JOB_KEYS[i].field, item);
     }
+    const cJSON *limits = member(json_get(job, "array"), "limits", "max");
+    row.cells[SACCT_THROTTLE] = spell(arena, member(limits, "running", "tasks"));
     if (!*row.cells[SACCT_USER])
         row.cells[SACCT_USER] = spell(arena, member(job, "association", "user"));
     return row;

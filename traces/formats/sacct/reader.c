@@ -44,7 +44,9 @@ static bool begin(struct reading *reading, fsim_error *error)
     reading->trace->has_dates = true;
     *dump = (struct sacct_dump){.reading = reading,
                                 .clusters = names_create(reading->scratch),
+                                .submit_lines = names_create(reading->scratch),
                                 .chosen_cluster = settings_text(reading->given, "slurm-cluster")};
+    names_add(dump->submit_lines, "");
     if (settings_text(reading->given, "map")) {
         error_input(error, "this is a sacct export, and --map does not apply to one");
         return error_remedy(error, "leave it out; or add --format csv, to read a plain table "
@@ -106,7 +108,7 @@ static void warn_of_unfinished(struct trace *trace)
     size_t running = 0, runaway = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
-        running += job->unfinished;
+        running += job->unfinished && !job->never_started;
         runaway += job->unfinished && job->duration > fsim_after(job->time_limit, RUNAWAY);
     }
     if (running)

@@ -109,8 +109,8 @@ static void read_host(struct cells *cells, const struct tres *held, struct run *
 void cells_read_resources(struct cells *cells, struct run *run)
 {
     struct tres asked = cell_tres(cells, SACCT_REQ_TRES);
-    struct tres held = cell_tres(cells, SACCT_ALLOC_TRES);
-    bool allocation_known = !sacct_is_unknown(cell_text(cells, SACCT_ALLOC_TRES));
+    struct tres held = run->started ? cell_tres(cells, SACCT_ALLOC_TRES) : asked;
+    bool allocation_known = !run->started || !sacct_is_unknown(cell_text(cells, SACCT_ALLOC_TRES));
     struct tres gpus = names_gpu(&held) ? held : cell_tres(cells, SACCT_ALLOC_GRES);
     if (!allocation_known && !names_gpu(&gpus) && names_gpu(&asked)) {
         gpus = asked;

@@ -6,9 +6,9 @@
 #include "traces/formats/sacct/cells.h"
 #include "traces/formats/sacct/column_syntax.h"
 #include "traces/formats/sacct/usage.h"
+#include "traces/links/dependencies.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_STATE = 40 };
@@ -25,33 +25,6 @@ static const char *step_name(const char *id)
     if (*end == '[')
         end = strchr(end, ']') ? strchr(end, ']') + 1 : "";
     return *end == '.' ? end + 1 : NULL;
-}
-
-static double count_hex_bits(const char *digits)
-{
-    static const char HEX[] = "0123456789abcdef";
-    double bits = 0;
-    for (; isxdigit((unsigned char)*digits); digits++)
-        bits += __builtin_popcount((unsigned)(strchr(HEX, tolower(*digits)) - HEX));
-    return bits;
-}
-
-/* In 7_[1,4-20:4%2] or 7_[0x3F8]; of a range that was cut short, those that it still shows. */
-static double count_tasks(const char *id)
-{
-    const char *range = strchr(id, '[');
-    if (!range)
-        return 1;
-    if (text_starts_with(range, "[0x"))
-        return count_hex_bits(range + 3);
-    double tasks = 0;
-    for (char *at = (char *)range; (*at == '[' || *at == ',') && isdigit((unsigned char)at[1]);) {
-        double first = (double)strtoull(at + 1, &at, 10);
-        double last = *at == '-' ? (double)strtoull(at + 1, &at, 10) : first;
-        double stride = *at == ':' ? (double)strtoull(at + 1, &at, 10) : 1;
-        tasks += floor(fmax(0, last - first) / fmax(1, stride)) + 1;
-    }
-    return fmax(1, tasks);
 }
 
 /* "CANCELLED by 1002" and the cut "CANCELLED+" are both CANCELLED. */
@@ -156,8 +129,12 @@ static void read_times(struct cells *cells, struct run *run)
     if (run->started && job->duration == TIME_UNKNOWN && !job->unfinished)
         cell_refuse(cells, cells->row->cells[SACCT_ELAPSED] ? SACCT_ELAPSED : SACCT_END,
                     "does not say how long the job ran");
-    if (!cells->failed)
-        dump->latest = time_max(dump->latest, time_max(run_begin(run), end));
+    if (cells->failed)
+        return;
+    dump->latest = time_max(dump->latest, time_max(run_begin(run), end));
+    if (run->started && job->unfinished && job->duration != TIME_UNKNOWN)
+        dump->taken = time_max(dump->taken, run_end(run));
+    run->queued_until = end;
 }
 
 static void read_request(struct cells *cells, struct run *run)
@@ -174,6 +151,36 @@ static void read_request(struct cells *cells, struct run *run)
         *stated = (int64_t)fmax(0, cell_amount(cells, SACCT_PRIORITY, UINT32_MAX));
 }
 
+/* A request that cannot be read leaves the job out, as it held nothing. */
+static void read_waiter(struct cells *cells, struct run *run)
+{
+    struct job *job = &run->job;
+    job->start = TIME_UNKNOWN;
+    job->duration = 0;
+    job->unfinished |= cell_is(cells, SACCT_STATE, "PENDING");
+    run->never_eligible = cells->row->cells[SACCT_ELIGIBLE] && job->eligible == TIME_UNKNOWN;
+    run->stats = (struct jobstats){NAN, NAN, NAN, NAN};
+    run->node_list = 0;
+    read_request(cells, run);
+    cells_read_resources(cells, run);
+    run->request_known = !cells->failed && !sacct_is_unknown(cell_text(cells, SACCT_REQ_TRES));
+    cells->failed = cells->needs_option = false;
+    if (job->nodes == 1) /* it is only the least that would do */
+        job->nodes = 0;
+}
+
+static void check_range(struct cells *cells, const char *id)
+{
+    const char *range = strchr(id, '[');
+    if (!range)
+        return;
+    struct arena *scratch = arena_child(cells->dump->reading->scratch);
+    if (!array_range_expand(scratch, range + 1, MAX_EXPANDED_NAMES, &(task_list){0}))
+        cell_refuse(cells, id_field(cells),
+                    "passes the limit of 1,000,000 tasks in an array range");
+    arena_destroy(scratch);
+}
+
 static void read_run(struct cells *cells, struct run *run)
 {
     struct reading *reading = cells->dump->reading;
@@ -181,17 +188,16 @@ static void read_run(struct cells *cells, struct run *run)
                         .gpus_requested = NAN,
                         .repairs = (unsigned)cells->row->mended << REPAIR_MENDED};
     run->job.state = read_state(cells);
-    run->tasks = count_tasks(run->job.id);
-    if (run->tasks > MAX_EXPANDED_NAMES)
-        cell_refuse(cells, id_field(cells),
-                    "passes the limit of 1,000,000 tasks in an array range");
+    check_range(cells, run->job.id);
     read_times(cells, run);
-    if (!run->started || cells->failed) {
-        run->job.duration = 0;
-        cells->dump->names_gpus |= strstr(cell_text(cells, SACCT_REQ_TRES), "gres/gpu") != NULL;
+    if (cells->failed)
+        return;
+    read_names(cells, run);
+    cells_read_options(cells, run);
+    if (!run->started) {
+        read_waiter(cells, run);
         return;
     }
-    read_names(cells, run);
     read_request(cells, run);
     cells_read_resources(cells, run);
     if (!cells->failed && !jobstats_decode(reading->scratch, cell_text(cells, SACCT_ADMIN_COMMENT),

@@ -4,6 +4,7 @@
 #define TRACES_FORMATS_SACCT_SACCT_H
 
 #include "traces/formats/sacct/columns.h"
+#include "traces/formats/sacct/submit_line.h"
 #include "traces/reader.h"
 #include "traces/telemetry/jobstats.h"
 
@@ -29,9 +30,13 @@ struct run {
     int model_given;                  /* likewise: the type of GPU that it was allocated */
     double cpus, mem_gb, gpus_requested;
     struct jobstats stats;
-    double tasks; /* that a row of a pending array stands for */
+    fsim_time queued_until;      /* if it never started */
+    int constraint, reservation; /* in the trace's texts */
+    int submit_line;             /* in the dump's */
+    int throttle;
     unsigned repairs;
     bool started;
+    bool never_eligible, request_known; /* if it never started */
 };
 
 /* A figure per GPU, both ways: Slurm adds up a task's GPUs from 24.05.1 on, and before did not. */
@@ -55,10 +60,12 @@ struct sacct_dump {
     VECTOR(struct run) runs;
     VECTOR(struct step_usage) steps;
     struct names *clusters;
+    struct names *submit_lines;          /* with their scheduling options alone; 0 is "" */
     const char *chosen_cluster;          /* or NULL */
     bool in_other_cluster;               /* the last job was, and so are its steps */
     int64_t shards_per_gpu, mps_per_gpu; /* 0 if not given */
     fsim_time latest;                    /* instant that any row names */
+    fsim_time taken;                     /* as far as running jobs show it */
     bool names_gpus, model_assumed;
     bool gpus_summed; /* a task's gres/gpuutil passed 100 */
     size_t impossible_figures;
@@ -74,9 +81,19 @@ bool sacct_json_read(struct sacct_dump *dump, struct input *input, fsim_error *e
 bool sacct_add_row(struct sacct_dump *dump, const struct sacct_row *row, const struct input *input,
                    long line, fsim_error *error);
 
-/* Drops the runs that never started, and all but one of those that several dumps hold; trims those
- * that overlap. The rest are left in order of id and time. */
+/* Drops all but one of the runs that several dumps hold, and trims those that overlap. The rest are
+ * left in order of id and time. */
 void sacct_reconcile(struct sacct_dump *dump);
+
+/* Part of that: drops the runs that neither started nor waited, and appends a run for each task of
+ * a range. True if it appended any. */
+bool sacct_sort_waiters(struct sacct_dump *dump);
+
+struct submit_options run_options(struct arena *arena, const struct sacct_dump *dump,
+                                  const struct run *run);
+
+/* Gives them to the job that the run has become. */
+void run_set_options(const struct sacct_dump *dump, const struct run *run, size_t job);
 
 /* After sacct_reconcile: the index of the job's last run to begin by `when`, else of its first;
  * -1 if it has none. */

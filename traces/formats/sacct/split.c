@@ -2,6 +2,7 @@
 
 #include "base/delimited.h"
 #include "traces/formats/sacct/column_syntax.h"
+#include "traces/formats/sacct/submit_line.h"
 #include "traces/table/cell.h"
 
 #include <ctype.h>
@@ -86,6 +87,31 @@ static void cut(struct splitter *splitter, const char *text, bool mind_quotes)
         cut_at_edges(splitter, length);
 }
 
+/* A submit line takes all that it can from free text after it, or its secrets would pass for a
+ * name. A constraint such as a|b takes all that could be features. */
+static struct reach reach_of(const struct splitter *splitter, size_t index, size_t first,
+                             size_t count, bool *fewest_first)
+{
+    const struct sacct_column *column = &splitter->layout->columns.items[index];
+    const struct piece *pieces = splitter->pieces.items + first;
+    struct reach reach = shape_reach(column->shape, pieces, count, splitter->leeway);
+    bool strict = (count > 1 || first > index) && !(splitter->leeway & LEEWAY_UNKNOWN);
+    *fewest_first = column->shape == SHAPE_FREE && !splitter->greedy;
+    if (column->field == SACCT_SUBMIT_LINE) {
+        if (index + 1 < splitter->layout->columns.count && column[1].shape == SHAPE_FREE)
+            *fewest_first = splitter->greedy;
+        if (strict && !submit_line_has_command(pieces->text))
+            reach.most = !*pieces->text;
+    } else if (strict && column->field == SACCT_CONSTRAINTS &&
+               *splitter->layout->delimiter == '|') {
+        *fewest_first = false;
+        for (reach.most = 1; reach.most < count && *pieces->text; reach.most++)
+            if (!submit_is_constraint(pieces[reach.most].text))
+                break;
+    }
+    return reach;
+}
+
 /* Whether the columns from `column` on can share out the pieces from `first` on. A list takes as
  * many as it can, and free text as few, unless the search is greedy. */
 static bool fit_from(struct splitter *splitter, size_t column, size_t first)
@@ -98,10 +124,8 @@ static bool fit_from(struct splitter *splitter, size_t column, size_t first)
     bool *dead_end = &splitter->dead_ends.items[column * (spare + 1) + spent];
     if (*dead_end)
         return false;
-    enum sacct_shape shape = splitter->layout->columns.items[column].shape;
-    struct reach reach =
-        shape_reach(shape, splitter->pieces.items + first, spare - spent + 1, splitter->leeway);
-    bool fewest_first = shape == SHAPE_FREE && !splitter->greedy;
+    bool fewest_first;
+    struct reach reach = reach_of(splitter, column, first, spare - spent + 1, &fewest_first);
     for (size_t i = 0; reach.least + i <= reach.most; i++)
         if (fit_from(splitter, column + 1,
                      first + (fewest_first ? reach.least + i : reach.most - i)))
@@ -127,7 +151,8 @@ static void fill_row(struct splitter *splitter, struct sacct_row *row)
         const struct sacct_column *column = &splitter->layout->columns.items[i];
         const struct piece *first = &splitter->pieces.items[splitter->starts[i]];
         const struct piece *last = &splitter->pieces.items[splitter->starts[i + 1] - 1];
-        row->mended |= column->shape == SHAPE_FREE && (first != last || strchr(first->text, '\n'));
+        row->mended |= column->shape == SHAPE_FREE && column->field != SACCT_CONSTRAINTS &&
+                       (first != last || strchr(first->text, '\n'));
         if (column->field != SACCT_UNUSED)
             row->cells[column->field] =
                 first == last ? first->text : copy_span(splitter, first->from, last->to);

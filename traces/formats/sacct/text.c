@@ -223,7 +223,9 @@ static enum split_result gather_row(struct text_reader *reader, struct sacct_row
 static bool refuse_row(const struct text_reader *reader, enum split_result result,
                        fsim_error *error)
 {
-    const char *text = reader->row.items;
+    /* What is left of a broken row may be part of a submit line. */
+    bool secret = sacct_layout_find(&reader->layout, SACCT_SUBMIT_LINE) >= 0;
+    const char *text = secret ? "..." : reader->row.items;
     if (reader->row.count > MAX_RECORD_BYTES)
         return error_input(error, "a row passes the limit of %d MiB a record",
                            MAX_RECORD_BYTES >> 20);

@@ -187,15 +187,17 @@ TEST_ROUNDS(real_dumps_of_later_releases_agree_in_text_and_json, COUNT_OF(RECORD
     const char *dump =
         arena_format(test_arena(), "%s/%s", source_path("tests/traces/formats/sacct/releases"),
                      RECORDED_RELEASES[round]);
-    struct csv_file jobs = parse_csv(run_ok("fleetsim convert '%s.txt.gz'", dump));
+    struct csv_file jobs =
+        parse_csv(run_ok("fleetsim convert '%s.txt.gz' | grep -v PENDING", dump));
     ASSERT_COLUMN(jobs, "gpus", "2,1,1,1,1,2,1,1,1,1");
     ASSERT_COLUMN(jobs, "name", "typed,arr,arr,arr,unl,steps,het,het,requeued,running");
     ASSERT_COLUMN(jobs, "starts_with", round ? ",,,,,,,7+0,," : ",,,,,,,5+0,,");
-    /* The jobs that were running grew between the two dumps. */
-    const char *text = run_ok("fleetsim convert '%s.txt.gz' | grep -v RUNNING", dump);
+    /* The jobs that were running grew between the two dumps, and the text has no Reservation. */
+    const char *common = "grep -v RUNNING | cut -d, -f1-41";
+    const char *text = run_ok("fleetsim convert '%s.txt.gz' | %s", dump, common);
     ck_assert_str_eq(run_ok("{ echo '[ann@login ~]$ sacct --json'; echo 'sacct: warning: slow';"
-                            " gzip -dc '%s.json.gz'; } | fleetsim convert - | grep -v RUNNING",
-                            dump),
+                            " gzip -dc '%s.json.gz'; } | fleetsim convert - | %s",
+                            dump, common),
                      text);
 }
 

@@ -45,22 +45,53 @@ TEST(held_time_is_not_wait)
     ASSERT_NEAR(number_at(result, "use/overall/wait/max"), 60);
 }
 
-TEST(jobs_that_never_started_are_counted_by_cause)
+#define WAITERS "JobID|Submit|Eligible|Start|End|Elapsed|State|ReqTRES|AllocTRES|SubmitLine\n"
+
+TEST(a_job_that_waited_and_never_started_is_kept_until_it_left)
 {
-    const cJSON *result = inspected("JobID|Submit|Start|Elapsed|State|NodeList|AllocTRES\n"
-                                    "1|100|Unknown|00:00|PENDING|None assigned|\n"
-                                    "2|100|500|00:00|PENDING|None assigned|\n"
-                                    "3|100|None|00:00|CANCELLED by 42|None assigned|\n"
-                                    "4|100|100|00:00|FAILED|None assigned|\n"
-                                    "5_[3-9%2]|100|Unknown|00:00|PENDING|None assigned|\n"
-                                    "6_[0-20:4,31...]|100|Unknown|00:00|PENDING|None assigned|\n"
-                                    "7|100|100|00:00|COMPLETED|n1|gres/gpu=1\n",
-                                    "");
+    const char *text = WAITERS "1|100|100|100|900|13:20|COMPLETED|gres/gpu=1|gres/gpu=1|\n"
+                               "2|100|100|None|400|00:00|CANCELLED by 42|gres/gpu=8,node=1||\n"
+                               "3|100|100|Unknown|Unknown|00:00|PENDING|gres/gpu=4,node=2||\n"
+                               "4|100|Unknown|None|300|00:00|CANCELLED|gres/gpu=1||sbatch -d 1 x\n";
+    struct csv_file jobs = converted(text, "");
+    ASSERT_COLUMN(jobs, "queued_until", ",400,900,300");
+    ASSERT_COLUMN(jobs, "eligible", "100,100,100,300");
+    ASSERT_COLUMN(jobs, "duration", "800,,,");
+    ASSERT_COLUMN(jobs, "gpus", "1,8,4,1");
+    ASSERT_COLUMN(jobs, "unfinished", ",,true,");
+    ck_assert_str_eq(run_ok("fleetsim convert trace.txt | fleetsim convert -"),
+                     run_ok("fleetsim convert trace.txt"));
+    const cJSON *result = inspected(text, "");
+    ASSERT_NEAR(number_at(result, "trace/left_waiting_jobs"), 3);
+    ASSERT_NEAR(number_at(result, "trace/unfinished_jobs"), 0);
+    ASSERT_NEAR(number_at(result, "use/overall/jobs"), 1);
+    ASSERT_NEAR(number_at(result, "load/peak_gpus"), 1);
+    ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt"), "3 of them waited and never started");
+}
+
+TEST(a_waiting_range_is_a_job_for_each_task)
+{
+    struct csv_file jobs =
+        converted(WAITERS "5_[3,6-10:4%2]|100|100|None|200|00:00|CANCELLED|cpu=1||\n"
+                          "6_[1,3,5...]|100|100|None|200|00:00|CANCELLED|cpu=1||sbatch -a 1-7:2 x\n"
+                          "7_[0x6]|100|100|None|200|00:00|CANCELLED|cpu=1||\n",
+                  "");
+    ASSERT_COLUMN(jobs, "job_id", "5_3,5_6,5_10,6_1,6_3,6_5,6_7,7_1,7_2");
+    ASSERT_COLUMN(jobs, "array_throttle", "2,2,2,,,,,,");
+}
+
+TEST(jobs_that_held_no_place_are_counted_by_cause)
+{
+    const cJSON *result =
+        inspected(WAITERS "1|100|100|100|200|01:40|COMPLETED|cpu=1|cpu=1|\n"
+                          "2|100|Unknown|Unknown|Unknown|00:00|PENDING|cpu=1||sbatch -H x\n"
+                          "3|100|100|None|100|00:00|FAILED|cpu=1||\n"
+                          "4|100|100|None|150|00:00|CANCELLED|||\n",
+                  "");
     ASSERT_NEAR(number_at(result, "trace/jobs"), 1);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: still pending"), 4);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: cancelled"), 1);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: refused or failed"), 1);
-    ASSERT_HOLDS(printed_at(result, "assumptions"), "18, in 6 of the rows");
+    ASSERT_NEAR(number_at(result, "trace/dropped/never started: held throughout"), 1);
+    ASSERT_NEAR(number_at(result, "trace/dropped/never started: did not wait"), 1);
+    ASSERT_NEAR(number_at(result, "trace/dropped/never started: no ReqTRES"), 1);
     ASSERT_HOLDS(refusal(HEADER "5_[0-4000000]|100|None|None|00:00|PENDING|\n", ""), "1,000,000");
 }
 

@@ -21,7 +21,7 @@ static struct csv_file ended_jobs(const char *arguments)
     ck_assert_msg(!outcome.status, "%s: %s", arguments, outcome.err);
     struct csv_file all = parse_csv(outcome.out), ended = {all.header};
     for (size_t row = 0; row < all.rows.count; row++)
-        if (!*csv_cell(&all, row, "unfinished"))
+        if (!*csv_cell(&all, row, "unfinished") && *csv_cell(&all, row, "duration"))
             PUSH(test_arena(), ended.rows, all.rows.items[row]);
     return ended;
 }
@@ -97,12 +97,12 @@ TEST(the_manual_gives_the_export_command_that_errors_do)
 TEST(every_row_is_accounted_for)
 {
     const cJSON *result = parse_json(run_in_zoo("inspect --json", "P-duplicates.txt.gz").out);
-    ASSERT_NEAR(number_at(result, "trace/rows"), 145);
-    ASSERT_NEAR(number_at(result, "trace/jobs"), 66);
+    /* 145 rows, of which two are ranges: of 7 and 33 tasks. */
+    ASSERT_NEAR(number_at(result, "trace/rows"), 145 - 2 + 40);
+    ASSERT_NEAR(number_at(result, "trace/left_waiting_jobs"), 6 + 40);
+    ASSERT_NEAR(number_at(result, "trace/jobs"), 66 + 6 + 40);
     ASSERT_NEAR(number_at(result, "trace/merged/a step of a job"), 70);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: still pending"), 7);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: cancelled"), 1);
-    ASSERT_NEAR(number_at(result, "trace/dropped/never started: refused or failed"), 1);
+    ASSERT_NEAR(number_at(result, "trace/dropped/never started: did not wait"), 1);
     ASSERT_NEAR(number_at(result, "trace/unfinished_jobs"), 7);
 }
 
@@ -126,7 +126,7 @@ static const struct {
      "Reservation,Submit,Suspended,SystemCPU,TimelimitRaw,UserCPU,NodeList,Partition,AllocTRES,"
      "Priority,JobName",
      301, 87, 933.34},
-    {"sacct/xdmod-layout.txt.gz", "", 11704, 11285, 0},
+    {"sacct/xdmod-layout.txt.gz", "", 11704, 11704, 0},
     {"sacct/mila-21.08.json", "", 2, 2, 29.70},
 };
 
