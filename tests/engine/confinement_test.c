@@ -84,6 +84,24 @@ TEST_ROUNDS(a_reservation_is_for_the_jobs_that_name_it, COUNT_OF(RESERVATIONS))
     ASSERT_STARTS("a", RESERVATIONS[round].starts);
 }
 
+TEST(owners_use_a_reservation_unasked_only_if_the_trace_cannot_say_who_asked)
+{
+    worked_inputs("submit,duration,gpus,user\n200,10,2,ann\n", RESERVED(""));
+    compare_under(0);
+    ASSERT_STARTS("a", "200");
+    worked_inputs("submit,duration,gpus,user,reservation\n200,10,2,ann,\n", RESERVED(""));
+    compare_under(0);
+    ASSERT_STARTS("a", "1000");
+}
+
+TEST(a_reservation_may_need_both_the_user_and_the_team)
+{
+    worked_inputs("submit,duration,gpus,user,team\n200,10,2,ann,a\n300,10,2,bob,a\n",
+                  RESERVED(", 'teams': ['a'], 'needs_both': true"));
+    compare_under(0);
+    ASSERT_STARTS("a", "200 1000");
+}
+
 TEST(nice_sets_a_job_back)
 {
     worked_inputs("submit,duration,gpus,nice\n0,10,8,\n1,10,8,1\n2,10,8,\n3,10,8,\n", ONE_NODE(8));

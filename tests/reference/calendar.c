@@ -103,7 +103,7 @@ static bool owns(const struct plain *plain, const struct plain_job *job,
     const struct reservation *reservation = booking->reservation;
     if (!reservation || names(plain, job, reservation))
         return reservation;
-    if (trace_has_text(plain->in->trace, TEXT_RESERVATION) && !reservation->magnetic)
+    if (plain->in->trace->tells_reservations && !reservation->magnetic)
         return false;
     bool by_team = false;
     for (int team = job->team; team >= 0; team = plain->teams.items[team].parent)

@@ -147,7 +147,8 @@ static void say_calendar(struct dice *dice)
         SAY(dice, ", \"name\": \"r%d\"", i);
         say_maybe(dice, 50, ", \"teams\": ", "[\"a\"]");
         say_maybe(dice, 50, ", \"users\": ", "[\"u\", \"v\"]");
-        say_maybe(dice, 40, ", ", "\"needs_both\": true|\"magnetic\": true|\"flex\": true");
+        say_maybe(dice, dice->confined ? 25 : 90, ", \"magnetic\": ", "true");
+        say_maybe(dice, 40, ", ", "\"needs_both\": true|\"flex\": true");
         say_maybe(dice, 40, ", \"release_after\": ", "60|300");
         SAY(dice, "}%s", left ? "" : "]");
     }

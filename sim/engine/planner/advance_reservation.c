@@ -94,7 +94,7 @@ void advance_init(struct plan *plan, const fsim_census *census)
     }
 }
 
-/* Slurm keeps out even an owner's job that does not name it. A trace that names none cannot say. */
+/* Slurm keeps out even an owner's job that does not name it. Not every trace can say. */
 static bool may_use(const struct plan *plan, const struct advance_reservation *resv,
                     const fsim_job *job)
 {
@@ -102,7 +102,7 @@ static bool may_use(const struct plan *plan, const struct advance_reservation *r
     const struct reservation *reservation = resv->reservation;
     if (!reservation)
         return false;
-    if (workload->confinements.names_reservations) {
+    if (workload->trace->tells_reservations) {
         if (is_named(plan, resv, workload_confinement(workload, job)))
             return true;
         if (!reservation->magnetic)

@@ -261,9 +261,8 @@ static const bool *find_down(struct arena *arena, const struct trace *trace,
 struct confinements confinements_find(struct arena *arena, const struct trace *trace,
                                       const struct cluster *cluster, text_list *warnings)
 {
-    struct confinements found = {.is_down =
-                                     find_down(arena, trace, &cluster->rules[FSIM_PARTITION]),
-                                 .names_reservations = trace_has_text(trace, TEXT_RESERVATION)};
+    struct confinements found = {0};
+    found.is_down = find_down(arena, trace, &cluster->rules[FSIM_PARTITION]);
     struct finder finder = {arena,
                             trace,
                             cluster,

@@ -28,9 +28,8 @@ struct confinement {
 
 struct confinements {
     VECTOR(const struct confinement *) all;
-    int *of_job;             /* NULL if no job asks for anything */
-    const bool *is_down;     /* by the trace's partitions; NULL if none is */
-    bool names_reservations; /* so a job that names none did not ask for one */
+    int *of_job;         /* NULL if no job asks for anything */
+    const bool *is_down; /* by the trace's partitions; NULL if none is */
     int queues;
 };
 
