@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/output_folder.h"
+#include "cli/process.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* Slurm's own MaxArraySize allows 1,000 unless a site sets it. */
 enum { USUAL_TASKS = 256, MOST_TASKS = 100000 };
@@ -91,8 +90,7 @@ static text_list command_of(const struct array *array, const cell_list *pending)
                            array->working_folder,
                            array->invocation->operands.items[0],
                            settings_text(given, "output"),
-                           arena_format(arena, "%zu", array->shards),
-                           NULL};
+                           arena_format(arena, "%zu", array->shards)};
     const text_list parts[] = {
         {before, COUNT_OF(before)}, settings_all(arena, given, "sbatch"), {after, COUNT_OF(after)}};
     text_list words = {0};
@@ -103,21 +101,10 @@ static text_list command_of(const struct array *array, const cell_list *pending)
 }
 
 /* What sbatch prints, such as the job's id, goes to standard error. */
-static bool submit(const text_list *words, int *status, fsim_error *error)
+static void relay(void *unused, const char *bytes, size_t length)
 {
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (failure)
-        return error_failure(error, "cannot run sbatch: %s", strerror(failure));
-    failure = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (!failure)
-        failure = posix_spawnp(&child, "sbatch", &actions, NULL, (char **)words->items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (!failure && waitpid(child, status, 0) == child)
-        return true;
-    error_failure(error, "cannot run sbatch: %s", strerror(failure ? failure : errno));
-    return error_remedy(error, "run this where jobs are submitted, or use --shard K/N");
+    (void)unused;
+    fwrite(bytes, 1, length, stderr);
 }
 
 static bool check_usage(const struct array *array, fsim_error *error)
@@ -146,15 +133,17 @@ bool sweep_on_slurm(const struct invocation *invocation, struct grid *grid,
         !prepare(&array, error) || !check_usage(&array, error))
         return false;
     array.shards = grid->distinct < (size_t)tasks ? grid->distinct : (size_t)tasks;
-    text_list words = command_of(&array, pending);
-    int status = 0;
-    if (!submit(&words, &status, error))
-        return false;
+    struct process sbatch = {command_of(&array, pending), .shares_stderr = true, .take = relay};
+    bool succeeded = process_run(array.arena, &sbatch);
+    if (sbatch.ending == PROCESS_ABSENT) {
+        error_failure(error, "%s", process_ending(array.arena, &sbatch));
+        return error_remedy(error, "run this where jobs are submitted, or use --shard K/N");
+    }
     cell_list left = cells_resume(array.arena, grid, (struct shard){0, 1}, cells);
     if (!left.count)
         return true;
     error_failure(error, "sbatch %s, with %zu of the cells not done: those of the tasks %.300s",
-                  status ? "failed" : "ended", left.count, tasks_of(&array, &left));
+                  succeeded ? "ended" : "failed", left.count, tasks_of(&array, &left));
     return error_remedy(error,
                         "see its message, or the logs in %s; the same command then submits "
                         "only those tasks",
