@@ -9,6 +9,7 @@ command -v prometheus promtool >/dev/null || {
     exit 1
 }
 export no_proxy=127.0.0.1
+tests=$(realpath "$(dirname "$0")")
 work=$(mktemp -d)
 server=""
 trap '[[ ! $server ]] || { kill "$server" && wait "$server"; }; rm -rf "$work"' EXIT
@@ -131,6 +132,21 @@ check_paging() {
     expect "a second run" "$(fleetsim convert jobs.csv --usage paged --quiet)" "$(<out.csv)"
 }
 
+# The Slurm is a stand-in, with one job and no dumps.
+check_collect() {
+    mkdir bin
+    for program in sacct scontrol sacctmgr sshare; do ln -s "$tests/support/fake-slurm" bin/$program; done
+    printf '%s\n' 'JobID|Submit|Eligible|Start|End|State|AllocTRES' \
+        "7|$T|$T|$T|$((T + 3600))|COMPLETED|gres/gpu=1" >bin/sacct.txt
+    echo 'user = ann:SECRET' >curl.conf
+    PATH=$PWD/bin:$PATH fleetsim collect -q -o site --from $T --to $((T + 3600)) >/dev/null \
+        --prometheus "$url" --match 'site="slurm"' --curl-config curl.conf
+    fleetsim convert site -o out.csv 2>said
+    expect_job 7 gpu_util=40 idle=1800-3600
+    expect "warnings of missing use" "$(grep -c 'not fetched' said)" 0
+    expect "files that name the server or its login" "$(grep -rlF -e "$url" -e SECRET site)" ""
+}
+
 # TEXT
 configure() {
     echo "$1" >config.yml
@@ -175,6 +191,7 @@ start_server
 check_telemetry
 check_paging
 check_partial_answers
+check_collect
 check_kubernetes
 check_refusals
 expect "queries that were asked for again in halves" \

@@ -10,8 +10,11 @@ if (($# == 1)); then
     exit
 fi
 
+scripts=$(realpath "$(dirname "$0")")
 # shellcheck source=tests/support/slurm_deploy.sh
-source "$(dirname "$0")/support/slurm_deploy.sh"
+source "$scripts/support/slurm_deploy.sh"
+# shellcheck source=tests/support/slurm_collect.sh
+source "$scripts/support/slurm_collect.sh"
 
 readonly MAIN="PartitionName=main Nodes=ALL Default=YES"
 readonly ENFORCED=$'AccountingStorageEnforce=limits,qos\nAccountingStorageTRES=gres/gpu'
@@ -256,7 +259,7 @@ END
     [[ $(running %l) == "$replayed" ]] || fail "the job may run for $(running %l), not $replayed"
 }
 
-# A site's own policy changes nothing that an import can see.
+# A site's own policy changes nothing that an import can see. Its Slurm serves `collect` too.
 scenario_today() {
     site 2 "add qos low Priority=1 UsageFactor=0.5 GraceTime=30 PreemptMode=cancel GrpJobs=5" \
         "add qos high Priority=9 Preempt=low MaxWall=90 MaxTRESPerUser=cpu=8,mem=3G Flags=OverPartQOS" \
@@ -284,6 +287,7 @@ END
     as_imported >before.json
     import
     as_imported | diff before.json - || fail "the site has changed"
+    try_collect
 }
 
 # The cluster file, with every default of its stack spelled out.

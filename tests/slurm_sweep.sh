@@ -50,4 +50,10 @@ on_slurm || fail "$(cat err)"
 diff -r -x slurm here "$output"
 cmp here.txt slurm.txt
 [[ ! $(find "$work" -name made) ]] || fail "a name was run as a command"
+
+# This Slurm has no slurmdbd.
+cd "$work"
+! fleetsim collect -o site &>collect.log || fail "collect found jobs with no accounting"
+grep -q "run slurmdbd" collect.log || fail "collect did not say what to turn on"
+[[ $(fleetsim import-slurm -q site | jq '.nodes[0].cpus') == 8 ]] || fail "no nodes were collected"
 echo "A sweep through Slurm, with one task failed and rerun, is the same as one run here."

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/folder.h"
+#include "traces/collection.h"
 #include "traces/formats/unsupported.h"
 #include "traces/links/record.h"
 #include "traces/reader.h"
@@ -221,6 +222,61 @@ static bool load(struct loader *loader, const text_list *paths, fsim_error *erro
            usage_join(reading, error);
 }
 
+/* Its telemetry counts unless --usage names another. */
+static bool add_collected_usage(struct reading *reading, const struct collection *collection,
+                                fsim_error *error)
+{
+    struct arena *arena = reading->scratch;
+    text_list files = {0};
+    if (settings_text(reading->given, "usage"))
+        return true;
+    if (!collection_list(arena, collection->path, COLLECTION_USAGE, &files, error))
+        return false;
+    if (!files.count)
+        return true;
+    settings *given = NEW(arena, settings);
+    for (size_t i = 0; i < reading->given->count; i++)
+        PUSH(arena, *given, reading->given->items[i]);
+    settings_add(arena, given, "usage", folder_path(arena, collection->path, COLLECTION_USAGE));
+    reading->given = given;
+    if (collection->usage.from > collection->period.from ||
+        collection->usage.to < collection->period.to)
+        text_note(reading->trace->arena, &reading->trace->warnings,
+                  "GPU use was not fetched for the whole period; collect again with --prometheus");
+    return true;
+}
+
+static bool load_collection(struct loader *loader, const struct collection *collection,
+                            fsim_error *error)
+{
+    struct reading *reading = &loader->reading;
+    struct trace *trace = reading->trace;
+    text_list files = {0};
+    for (size_t i = 0; i < collection->warnings.count; i++)
+        text_note(trace->arena, &trace->warnings, "%s", collection->warnings.items[i]);
+    trace->opens = collection->period.from;
+    trace->closes = collection->period.to;
+    return collection_job_files(reading->scratch, collection, &files, error) &&
+           add_collected_usage(reading, collection, error) && load(loader, &files, error);
+}
+
+bool trace_load_cluster(struct arena *arena, const text_list *paths, const settings *given,
+                        const struct cluster **cluster, fsim_error *error)
+{
+    const char *named = settings_text(given, "cluster");
+    struct collection *collection;
+    *cluster = NULL;
+    if (!collection_find(arena, named ? &(text_list){&named, 1} : paths, &collection, error))
+        return false;
+    if (collection && (named || collection_has_cluster(arena, collection)))
+        *cluster = collection_cluster(arena, collection, error);
+    else if (named)
+        *cluster = cluster_load(arena, named, error);
+    else
+        return true;
+    return *cluster;
+}
+
 struct trace *trace_load(struct arena *arena, const text_list *paths, const settings *given,
                          const struct cluster *cluster, fsim_error *error)
 {
@@ -229,7 +285,10 @@ struct trace *trace_load(struct arena *arena, const text_list *paths, const sett
                                         .given = given,
                                         .cluster = cluster}};
     loader.reading.trace->catalogue = cluster_catalogue(cluster);
-    bool loaded = load(&loader, paths, error);
+    struct collection *collection;
+    bool loaded =
+        collection_find(loader.reading.scratch, paths, &collection, error) &&
+        (collection ? load_collection(&loader, collection, error) : load(&loader, paths, error));
     arena_destroy(loader.reading.scratch);
     return loaded ? loader.reading.trace : NULL;
 }

@@ -14,4 +14,8 @@ extern const struct option_spec TRACE_OPTIONS[];
 struct trace *trace_load(struct arena *arena, const text_list *paths, const settings *given,
                          const struct cluster *cluster, fsim_error *error);
 
+/* The cluster that -c names, or else that of a collected folder among `paths`. NULL for neither. */
+bool trace_load_cluster(struct arena *arena, const text_list *paths, const settings *given,
+                        const struct cluster **cluster, fsim_error *error);
+
 #endif

@@ -134,6 +134,25 @@ static fsim_time after_survivors(const struct history *history, size_t first)
     return 2 * (double)early < usual ? opening : from;
 }
 
+/* Of the jobs as they were recorded. One that had not ended lasts to the export's end. */
+static fsim_time last_sign_of_life(const struct trace *trace)
+{
+    fsim_time last = TIME_UNKNOWN;
+    for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
+         job++)
+        last = time_max(last, job->unfinished ? FSIM_NEVER : job_begin(job) + job->duration);
+    return last;
+}
+
+/* An export that tells its period has just that, less any time at either end of which it has no
+ * record: the accounting may be younger, or purged. `settled` is where its stragglers end. */
+static fsim_span stated_period(const struct trace *trace, fsim_time first_submit, fsim_time settled)
+{
+    fsim_time from =
+        settled - trace->opens > FSIM_DAY ? settled : time_max(trace->opens, first_submit);
+    return (fsim_span){from, time_max(from, time_min(trace->closes, last_sign_of_life(trace)))};
+}
+
 fsim_span trace_period(struct arena *arena, const struct trace *trace)
 {
     fsim_span period = trace_submits(trace);
@@ -141,7 +160,9 @@ fsim_span trace_period(struct arena *arena, const struct trace *trace)
     struct history history = history_of(scratch, trace, period.to);
     fsim_time from = history.count ? after_survivors(&history, after_silence(&history)) : period.to;
     from = time_max(from, trace->opens);
-    if (is_notable(&history, period.from, from))
+    if (trace->closes && period.to >= trace->opens)
+        period = stated_period(trace, period.from, from);
+    else if (is_notable(&history, period.from, from))
         period.from = from;
     arena_destroy(scratch);
     return period;

@@ -8,7 +8,8 @@
 fsim_span trace_submits(const struct trace *trace);
 
 /* The same, but it begins after any stragglers. An export holds the older jobs that were still
- * held, queued or running when it began, and nothing else of their time. */
+ * held, queued or running when it began, and nothing else of their time. One that tells its
+ * own period has that. */
 fsim_span trace_period(struct arena *arena, const struct trace *trace);
 
 #endif

@@ -139,6 +139,7 @@ struct trace {
     bool tells_reservations;     /* it has that column, so a job that names none had none */
     bool has_dates;              /* its clock is Unix time */
     fsim_time opens;             /* when the export began, if it tells; else TIME_UNKNOWN */
+    fsim_time closes;            /* when it ended, if it tells that too; else 0 */
     int64_t pool_size;           /* an SWF log's MaxProcs, else 0 */
     struct swf_clock *swf_clock; /* NULL unless it is an SWF log, or was converted from one */
 

@@ -38,23 +38,24 @@ static bool spares_inputs(const settings *given, const struct trace *trace, cons
 }
 
 /* jobs.csv has its cluster in jobs.cluster.json. NULL if there is none to write, or no place. */
-static const char *cluster_target(struct arena *arena, const settings *given)
+static const char *cluster_target(struct arena *arena, const settings *given,
+                                  const struct cluster *cluster)
 {
     const char *named = settings_text(given, "cluster-output");
     const char *output = settings_text(given, "output");
-    if (named || !settings_switch(given, "anonymize") || !settings_text(given, "cluster") ||
-        !output || !strcmp(output, "-") || text_starts_with(output, "/dev/"))
+    if (named || !settings_switch(given, "anonymize") || !cluster || !output ||
+        !strcmp(output, "-") || text_starts_with(output, "/dev/"))
         return named;
     size_t stem = strlen(output) - (text_ends_with(output, ".csv") ? strlen(".csv") : 0);
     return arena_format(arena, "%.*s.cluster.json", (int)stem, output);
 }
 
-static bool check_targets(const struct invocation *invocation, const char *cluster_path,
-                          fsim_error *error)
+static bool check_targets(const struct invocation *invocation, const struct cluster *cluster,
+                          const char *cluster_path, fsim_error *error)
 {
     const settings *given = &invocation->given;
     const char *output = settings_text(given, "output");
-    if (cluster_path && !(settings_switch(given, "anonymize") && settings_text(given, "cluster")))
+    if (cluster_path && !(settings_switch(given, "anonymize") && cluster))
         return error_input(error, "--cluster-output needs --anonymize and -c");
     return !command_same_file(cluster_path, output ? output : "-") ||
            error_input(error, "the trace and the cluster cannot both go to '%s'", cluster_path);
@@ -84,11 +85,11 @@ static bool run(struct invocation *invocation, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
-    const char *cluster_source = settings_text(given, "cluster");
-    const char *cluster_path = cluster_target(arena, given);
-    const struct cluster *cluster = NULL;
-    if (!check_targets(invocation, cluster_path, error) ||
-        (cluster_source && !(cluster = cluster_load(arena, cluster_source, error))))
+    const struct cluster *cluster;
+    if (!trace_load_cluster(arena, &invocation->operands, given, &cluster, error))
+        return false;
+    const char *cluster_path = cluster_target(arena, given, cluster);
+    if (!check_targets(invocation, cluster, cluster_path, error))
         return false;
     struct trace *trace = trace_load(arena, &invocation->operands, given, cluster, error);
     if (!trace || !spares_inputs(given, trace, settings_text(given, "output"), error) ||

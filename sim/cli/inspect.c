@@ -15,7 +15,8 @@ extern const struct command inspect_command;
 enum { USUAL_TOP = 10 };
 
 static const struct option_spec OPTIONS[] = {
-    {"cluster", 'c', "FILE", "the cluster, for the load and its class rules (default: inferred)"},
+    {"cluster", 'c', "FILE",
+     "for the load and the class rules (default: as collected, or inferred)"},
     {"window", 0, "FROM..TO|all", "describe only the jobs that were submitted then"},
     {"output", 'o', "DIR", "write report.html and inspect.json"},
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},
@@ -55,9 +56,8 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
-    const char *path = settings_text(given, "cluster");
-    const struct cluster *cluster = path ? cluster_load(arena, path, error) : NULL;
-    if (path && !cluster)
+    const struct cluster *cluster;
+    if (!trace_load_cluster(arena, &invocation->operands, given, &cluster, error))
         return false;
     struct trace *trace = trace_load(arena, &invocation->operands, given, cluster, error);
     if (!trace)

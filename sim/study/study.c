@@ -22,7 +22,7 @@ enum { SHAKE_PARTS = 500 };
 #define MOST_SEED (INT64_C(1) << 53)
 
 const struct option_spec STUDY_OPTIONS[] = {
-    {"cluster", 'c', "FILE", "the cluster (default: inferred from the trace)"},
+    {"cluster", 'c', "FILE", "the cluster (default: a collected folder's, or inferred)"},
     {"window", 0, "FROM..TO|all", "what the figures cover (default: all that the trace does)"},
     {"overrun", 0, "keep|cut", "a job that ran past its limit (default: keep; cut for SWF)"},
     {"replicas", 0, "N", "shaken replays, for 95% intervals (default: 10; fewer if large)"},
@@ -141,8 +141,7 @@ static bool read_overrun(const settings *given, struct study *study, fsim_error 
 static bool load_inputs(struct arena *arena, const text_list *paths, const settings *given,
                         struct study *study, fsim_error *error)
 {
-    const char *cluster_path = settings_text(given, "cluster");
-    if (cluster_path && !(study->cluster = cluster_load(arena, cluster_path, error)))
+    if (!trace_load_cluster(arena, paths, given, &study->cluster, error))
         return false;
     const struct trace *trace = trace_load(arena, paths, given, study->cluster, error);
     if (!trace)

@@ -63,10 +63,12 @@ static struct {
     uint64_t checksum;
 } walk;
 
-/* A sweep's cells are kept one by one. The user's own file is no part of a set. */
+/* A sweep's cells and what is collected are kept one by one. The user's own file is no part of a
+ * set. */
 static bool is_result(const char *name)
 {
-    return !strstr(name, "/.") && !strstr(name, "/cells/") && strcmp(name, "/notes.txt") != 0;
+    return !strstr(name, "/.") && !strstr(name, "/cells/") && !strstr(name, "/collected/") &&
+           strcmp(name, "/notes.txt") != 0;
 }
 
 static int add_file(const char *path, const struct stat *status, int type, struct FTW *place)

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/guard.h"
 #include "study/sweep/spec.h"
+#include "traces/collection.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -76,7 +77,8 @@ static bool add_path(struct arena *arena, const char *path, text_list *parts, fs
     text_list files = {0};
     if (!folder_exists(path))
         PUSH(arena, files, path);
-    else if (!folder_list(arena, path, &files, error))
+    else if (!(collection_is_at(arena, path) ? collection_files : folder_list)(arena, path, &files,
+                                                                               error))
         return false;
     for (size_t i = 0; i < files.count; i++) {
         const char *digest = digest_file(arena, files.items[i], error);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "study/results/measure.h"
 #include "study/sweep/digest.h"
+#include "traces/load.h"
 
 #include <string.h>
 
@@ -45,6 +46,12 @@ static const char *digest_trace(struct arena *arena, const struct design *design
     return digest_inputs(arena, &design->traces.items[trace].paths, &given, error);
 }
 
+/* A trace on a cluster. With no cluster named, each collected folder brings its own. */
+static size_t site_of(const struct grid *grid, const struct cell *cell)
+{
+    return cell->trace * grid->design->clusters.count + cell->cluster;
+}
+
 bool grid_check_unchanged(struct arena *arena, const struct grid *grid, const struct cell *cell,
                           const struct study *study, fsim_error *error)
 {
@@ -53,7 +60,7 @@ bool grid_check_unchanged(struct arena *arena, const struct grid *grid, const st
     if (!digest)
         return false;
     if (!strcmp(digest, grid->trace_digests[cell->trace]) &&
-        !strcmp(checksum, grid->cluster_checksums[cell->cluster]))
+        !strcmp(checksum, grid->cluster_checksums[site_of(grid, cell)]))
         return true;
     error_failure(error, "a trace or a cluster changed while the sweep ran");
     return error_remedy(error, "run the sweep again");
@@ -100,11 +107,14 @@ static bool parse_stacks(struct building *building, size_t index)
 {
     static const struct cluster INFERRED = {.checksum = ""};
     const struct grid *grid = building->grid;
-    const text_list *paths = &grid->design->clusters.items[index].paths;
-    struct study study = {.registry = building->registry, .cluster = &INFERRED};
-    if (paths->count &&
-        !(study.cluster = cluster_load(building->arena, paths->items[0], building->error)))
+    const struct design *design = grid->design;
+    size_t trace = index / design->clusters.count;
+    settings given = grid_options(building->arena, design, trace, index % design->clusters.count);
+    struct study study = {.registry = building->registry};
+    if (!trace_load_cluster(building->arena, &design->traces.items[trace].paths, &given,
+                            &study.cluster, building->error))
         return false;
+    study.cluster = study.cluster ? study.cluster : &INFERRED;
     grid->cluster_checksums[index] = study.cluster->checksum;
     for (size_t i = 0; i < grid->variants.count; i++) {
         size_t at = index * grid->variants.count + i;
@@ -122,12 +132,11 @@ static bool read_inputs(struct building *building)
     struct grid *grid = building->grid;
     const struct design *design = grid->design;
     grid->trace_digests = NEW_ARRAY(arena, const char *, design->traces.count);
-    grid->cluster_checksums = NEW_ARRAY(arena, const char *, design->clusters.count);
-    building->stacks =
-        NEW_ARRAY(arena, struct stack, design->clusters.count * grid->variants.count);
-    building->spellings =
-        NEW_ARRAY(arena, const char *, design->clusters.count * grid->variants.count);
-    for (size_t i = 0; i < design->clusters.count; i++)
+    size_t sites = design->traces.count * design->clusters.count;
+    grid->cluster_checksums = NEW_ARRAY(arena, const char *, sites);
+    building->stacks = NEW_ARRAY(arena, struct stack, sites * grid->variants.count);
+    building->spellings = NEW_ARRAY(arena, const char *, sites * grid->variants.count);
+    for (size_t i = 0; i < sites; i++)
         if (!parse_stacks(building, i))
             return false;
     for (size_t i = 0; i < design->traces.count; i++)
@@ -142,7 +151,7 @@ static const char *key_of(const struct building *building, const struct cell *ce
     struct number_text seed = number_format((double)grid->design->seeds.items[cell->seed]);
     const char *parts[] = {building->build,
                            grid->trace_digests[cell->trace],
-                           grid->cluster_checksums[cell->cluster],
+                           grid->cluster_checksums[site_of(grid, cell)],
                            digest_texts(building->arena, &grid->design->loads.items[cell->load]),
                            seed.text,
                            cell->spelling,
@@ -167,10 +176,10 @@ static void fill_cell(struct building *building, size_t index)
     cell->load = take_digit(&index, grid->design->loads.count);
     cell->cluster = take_digit(&index, grid->design->clusters.count);
     cell->trace = index;
-    cell->stack = &building->stacks[cell->cluster * grid->variants.count + cell->variant];
+    cell->stack = &building->stacks[site_of(grid, cell) * grid->variants.count + cell->variant];
     cell->spelling = building->spellings[cell->stack - building->stacks];
     cell->is_baseline =
-        !strcmp(cell->spelling, building->spellings[cell->cluster * grid->variants.count]);
+        !strcmp(cell->spelling, building->spellings[site_of(grid, cell) * grid->variants.count]);
     cell->key = key_of(building, cell);
     cell->number = (size_t)names_add(building->keys, cell->key);
     if (!building->firsts[cell->number])
