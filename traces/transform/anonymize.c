@@ -145,7 +145,7 @@ static void rename_texts(struct arena *scratch, struct aliases *aliases, struct 
 
 static void number_jobs(struct arena *scratch, struct trace *trace)
 {
-    static const int REFERENCES[] = {TEXT_STARTS_WITH, TEXT_PREVIOUS_ATTEMPT};
+    static const int REFERENCES[] = {TEXT_PREVIOUS_ATTEMPT, TEXT_STARTS_WITH};
     const char **numbers = NEW_ARRAY(scratch, const char *, names_count(trace->texts));
     for (size_t i = 0; i < trace->jobs.count; i++) {
         struct job *job = &trace->jobs.items[i];
@@ -156,8 +156,11 @@ static void number_jobs(struct arena *scratch, struct trace *trace)
     }
     for (const int *column = REFERENCES; column < REFERENCES + COUNT_OF(REFERENCES); column++) {
         for (size_t i = 0; i < trace->text_columns.items[*column].values.count; i++) {
-            const char *number = numbers[trace_text_number(trace, i, *column)];
-            trace_set_text(trace, i, *column, number ? number : "");
+            int named = trace_text_number(trace, i, *column);
+            /* Components still start together if the trace lacks their leader. */
+            if (named && !numbers[named] && *column == TEXT_STARTS_WITH)
+                numbers[named] = arena_format(scratch, "leader%zu", i + 1);
+            trace_set_text(trace, i, *column, numbers[named] ? numbers[named] : "");
         }
     }
 }

@@ -1,3 +1,4 @@
+#include "reference/scenario.h"
 #include "support/reading.h"
 
 /* Whatever is private holds the word "secret". */
@@ -29,7 +30,7 @@ TEST(names_are_replaced_and_figures_and_classes_stay)
     ASSERT_COLUMN(jobs, "user", "user1,user2,user1");
     ASSERT_COLUMN(jobs, "team", "team1,team2,");
     ASSERT_COLUMN(jobs, "node_list", "node2,node[1-2],");
-    ASSERT_COLUMN(jobs, "starts_with", ",1,");
+    ASSERT_COLUMN(jobs, "starts_with", ",1,leader3");
     ASSERT_COLUMN(jobs, "state", "CANCELLED,,FAILED");
     ASSERT_COLUMN(jobs, "class", "interactive,batch,batch");
     ASSERT_COLUMN(jobs, "gpu_util", "12.5,,");
@@ -90,4 +91,30 @@ TEST(what_holds_a_job_back_keeps_its_meaning_and_loses_its_names)
     ASSERT_COLUMN(jobs, "nice", "5,,");
     ASSERT_COLUMN(jobs, "queued_until", ",,60");
     ck_assert_ptr_null(strstr(run_ok("fleetsim convert trace.txt --anonymize"), "secret"));
+}
+
+/* The stack names nobody, and reads every rule of the cluster file. */
+static const char *waits_of(const char *trace, const char *cluster)
+{
+    const cJSON *results = parse_json(
+        run_ok("fleetsim compare %s -c %s --replicas 0 --window all --threads 1 --json -p "
+               "tiers+fairshare:tres_gpu=900+backfill:depth=all,interval=30+mainpass+limits+quota",
+               trace, cluster));
+    return json_print(test_arena(), json_get(json_get(results, "policies")->child, "wait"));
+}
+
+static const char *replays_otherwise(struct arena *arena, const struct scenario *scenario)
+{
+    write_file("cluster.json", scenario->cluster);
+    write_file("trace.csv", arena_format(arena, "%s\n%s\n", SCENARIO_HEADER,
+                                         text_join(arena, &scenario->rows, "\n")));
+    run_ok("rm -f shared.*; fleetsim convert trace.csv -c cluster.json --anonymize -o shared.csv");
+    const char *before = waits_of("trace.csv", "cluster.json");
+    const char *after = waits_of("shared.csv", "shared.cluster.json");
+    return strcmp(before, after) ? arena_format(arena, "%s became %s", before, after) : NULL;
+}
+
+TEST(a_shared_trace_replays_as_the_original_does)
+{
+    scenarios_check(ANY_MODULES, 40, replays_otherwise);
 }
