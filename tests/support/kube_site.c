@@ -40,20 +40,20 @@ void add_queue(const char *name, const char *amounts, const char *rest)
     add_quota("ClusterQueue", name, grant("default", amounts), rest);
 }
 
-static void write_site(void)
+void write_objects(const char *path)
 {
-    char *text = arena_format(test_arena(), "{'items':[\n%s],'kind':'List'}",
+    char *text = arena_format(test_arena(), "{'apiVersion':'v1','items':[\n%s],'kind':'List'}",
                               text_join(test_arena(), &items, ",\n"));
     for (char *at = text; (at = strchr(at, '\''));)
         *at = '"';
-    write_file("site.json", text);
+    write_file(path, text);
     items = (text_list){0};
 }
 
 const struct cluster *import_site(void)
 {
     fsim_error error;
-    write_site();
+    write_objects("site.json");
     run_ok("fleetsim import-kube site.json -o cluster.json 2>said || { cat said >&2; false; }");
     const struct cluster *cluster = cluster_load(test_arena(), "cluster.json", &error);
     ck_assert_msg(cluster, "%s", error.cause);
@@ -62,6 +62,6 @@ const struct cluster *import_site(void)
 
 void assert_site_refused(const char *part)
 {
-    write_site();
+    write_objects("site.json");
     assert_refused("import-kube site.json", part);
 }

@@ -21,8 +21,11 @@ const char *grant(const char *flavor, const char *amounts);
 void add_quota(const char *kind, const char *name, const char *grants, const char *rest);
 void add_queue(const char *name, const char *amounts, const char *rest);
 
-/* Each writes the objects so far to site.json, and forgets them. The first leaves cluster.json, and
- * the command's standard error in `said`. */
+/* Writes the objects so far as one List, and forgets them. */
+void write_objects(const char *path);
+
+/* Each does that to site.json. The first leaves cluster.json, and the command's standard error in
+ * `said`. */
 const struct cluster *import_site(void);
 void assert_site_refused(const char *part);
 

@@ -57,7 +57,7 @@ static bool has_format(const struct comparison *comparison, const char *format)
     return own && !strcmp(own, format);
 }
 
-/* Kueue goes by priority, and no export of its jobs can supply one: no cause for a warning. */
+/* Kueue goes by priority, and a site's jobs may well have none: no cause for a warning. */
 static bool lacks_kube_priorities(const struct comparison *comparison,
                                   const struct findings *findings, const struct remark *idle)
 {
@@ -74,7 +74,8 @@ static void assume_of_policy(struct arena *arena, const struct comparison *compa
     for (size_t i = 0; i < findings->powerless.count; i++)
         if (lacks_kube_priorities(comparison, findings, &findings->powerless.items[i]))
             text_note(arena, notes,
-                      "Kubernetes' series hold no priorities, so all jobs have the same.");
+                      "All jobs have the same priority. Kubernetes' series hold no priorities, "
+                      "though its objects may.");
 }
 
 static void add_assumptions(struct arena *arena, const struct comparison *comparison,

@@ -3,9 +3,8 @@
 #define TRACES_FORMATS_KUBE_JOBS_H
 
 #include "traces/formats/kube/pods.h"
-#include "traces/trace.h"
 
 /* Each pod is a row of the trace. A job's raw id lists its pods, for the telemetry's sake. */
-bool kube_add_jobs(struct pods *pods, struct trace *trace, fsim_error *error);
+bool kube_add_jobs(struct pods *pods, fsim_error *error);
 
 #endif

@@ -1,6 +1,23 @@
 #include "traces/formats/kube/requests.h"
 
 #include <math.h>
+#include <string.h>
+
+static const double MOST_REQUESTED[RESOURCE_COUNT] = {1e6, 1e18, 1e6};
+
+enum resource resource_named(const char *name, const struct gpu_resource *gpu)
+{
+    return gpu->is_gpu               ? RESOURCE_GPUS
+           : !strcmp(name, "cpu")    ? RESOURCE_CPUS
+           : !strcmp(name, "memory") ? RESOURCE_BYTES
+                                     : RESOURCE_COUNT;
+}
+
+bool request_is_sound(enum resource resource, double amount)
+{
+    return amount >= 0 && amount <= MOST_REQUESTED[resource] &&
+           (resource != RESOURCE_GPUS || amount == floor(amount));
+}
 
 double request_of_pod(const struct container *containers, enum resource resource,
                       struct request_doubts *doubts)

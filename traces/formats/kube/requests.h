@@ -2,9 +2,15 @@
 #ifndef TRACES_FORMATS_KUBE_REQUESTS_H
 #define TRACES_FORMATS_KUBE_REQUESTS_H
 
-#include "base/text.h"
+#include "traces/formats/kube/resources.h"
 
 enum resource { RESOURCE_CPUS, RESOURCE_BYTES, RESOURCE_GPUS, RESOURCE_COUNT };
+
+/* RESOURCE_COUNT for any other. `gpu` is what gpu_resource_named makes of the name. */
+enum resource resource_named(const char *name, const struct gpu_resource *gpu);
+
+/* Whether a container can ask for so much. */
+bool request_is_sound(enum resource resource, double amount);
 
 enum container_kind {
     CONTAINER_MAIN,

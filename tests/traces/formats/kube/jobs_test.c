@@ -10,6 +10,7 @@ struct pod {
     int start, completed, gone;
     const char *node, *resource, *uid; /* n1, nvidia_com_gpu and the name, if NULL */
     int gpus;                          /* 1 if 0 */
+    int created;                       /* 10 s before its start, if 0 */
 };
 
 static void add_fact(const struct pod *pod, const char *metric, const char *labels, int from,
@@ -41,7 +42,8 @@ static void add_pod(struct pod pod)
         &pod, "kube_pod_owner",
         arena_format(test_arena(), "owner_kind=%s owner_name=%s", owner.items[0], owner.items[1]),
         pod.start, 1);
-    add_fact(&pod, "kube_pod_created", "", pod.start, EPOCH + pod.start - 10);
+    add_fact(&pod, "kube_pod_created", "", pod.start,
+             EPOCH + (pod.created ? pod.created : pod.start - 10));
     add_fact(&pod, "kube_pod_status_scheduled_time", "", pod.start, EPOCH + pod.start);
     if (pod.completed)
         add_fact(&pod, "kube_pod_completion_time", "", pod.completed, EPOCH + pod.completed);
@@ -246,13 +248,187 @@ TEST(every_pod_is_accounted_for)
     ck_assert_int_eq(cJSON_GetArraySize(json_get(trace, "dropped")), 4);
 }
 
-TEST(the_pods_of_other_kinds_of_job_are_reported)
+TEST(the_pods_of_an_unknown_kind_of_job_are_reported)
 {
-    add_pod((struct pod){"w0", "PyTorchJob/train", 60, 0, 600});
-    add_pod((struct pod){"w1", "PyTorchJob/train", 60, 0, 600});
+    add_pod((struct pod){"w0", "OddJob/train", 60, 0, 600});
+    add_pod((struct pod){"w1", "OddJob/train", 60, 0, 600});
     struct outcome result = convert("kube.json");
     ASSERT_CELL(result, "ml/w1", "gpus", "1");
-    ASSERT_HOLDS(result.err, "each pod of a PyTorchJob is a job of its own");
+    ASSERT_HOLDS(result.err, "each pod of a OddJob is a job of its own");
+}
+
+static void add_job_owner(const char *job, const char *owner)
+{
+    append_series("kube.json", "kube_job_owner",
+                  arena_format(test_arena(), "namespace=ml job_name=%s %s", job, owner), 0, STEP,
+                  "1");
+}
+
+static const struct {
+    const char *names[2], *owners[2];
+    const char *job_owner, *labels;
+    const char *id, *job_class;
+} GANGS[] = {
+    {{"a", "b"}, {"Job/t", "Job/t"}, .id = "ml/t", "batch"},
+    {{"a", "b"}, {"PyTorchJob/t", "PyTorchJob/t"}, .id = "ml/t", "batch"},
+    {{"a", "b"}, {"RayCluster/t-x1", "RayCluster/t-x1"}, .id = "ml/t-x1", "batch"},
+    {{"a", "b"}, {"Job/t-0", "Job/t-1"}, "owner_kind=JobSet owner_name=t", NULL, "ml/t", "batch"},
+    {{"a", "b"}, {"Job/t-0", "MPIJob/t"}, "owner_kind=MPIJob owner_name=t", NULL, "ml/t", "batch"},
+    {{"a", "b"},
+     {"Job/t-0", "Job/t-1"},
+     NULL,
+     "label_jobset_sigs_k8s_io_jobset_name=t",
+     "ml/t",
+     "batch"},
+    {{"a", "b"}, {NULL}, NULL, "label_kueue_x_k8s_io_pod_group_name=t", "ml/t", "batch"},
+    {{"t-0", "t-0-1"}, {"StatefulSet/t", "StatefulSet/t-0"}, .id = "ml/t-0", "serving"},
+};
+
+TEST_ROUNDS(a_gang_is_one_job_that_starts_with_its_last_pod, COUNT_OF(GANGS))
+{
+    for (int i = 0; i < 2; i++) {
+        struct pod pod = {GANGS[round].names[i],
+                          GANGS[round].owners[i],
+                          i ? 900 : 60,
+                          1200,
+                          1800,
+                          i ? "n2" : "n1",
+                          .gpus = 8,
+                          .created = 30};
+        add_pod(pod);
+        if (GANGS[round].labels)
+            add_fact(&pod, "kube_pod_labels", GANGS[round].labels, 60, 1);
+        if (GANGS[round].job_owner)
+            add_job_owner(i ? "t-1" : "t-0", GANGS[round].job_owner);
+    }
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, GANGS[round].id, "gpus", "16");
+    ASSERT_CELL(result, GANGS[round].id, "nodes", "2");
+    ASSERT_CELL(result, GANGS[round].id, "duration", "300");
+    ASSERT_CELL(result, GANGS[round].id, "class", GANGS[round].job_class);
+    ck_assert_int_eq(submit_of(result, GANGS[round].id), 30);
+}
+
+TEST(tasks_that_take_turns_and_the_jobs_of_a_cron_job_are_no_gang)
+{
+    add_pod((struct pod){"a", "Job/list", 60, 600, 1800, .created = 30});
+    add_pod((struct pod){"b", "Job/list", 540, 1200, 1800, .created = 30});
+    add_pod((struct pod){"c", "Job/night-1", 60, 600, 1800});
+    add_pod((struct pod){"d", "Job/night-2", 60, 600, 1800});
+    add_job_owner("night-1", "owner_kind=CronJob owner_name=night");
+    add_job_owner("night-2", "owner_kind=CronJob owner_name=night");
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/list", "duration", "540");
+    ASSERT_CELL(result, "ml/list#2", "duration", "660");
+    ASSERT_CELL(result, "ml/night-2", "gpus", "1");
+}
+
+TEST(a_pod_that_replaces_a_failed_one_adds_no_gpus)
+{
+    add_pod((struct pod){"w0", "PyTorchJob/t", 60, 3000, 3600, .gpus = 8});
+    add_pod((struct pod){"w1", "PyTorchJob/t", 60, 0, 600, "n2", .gpus = 8});
+    add_pod((struct pod){"w1", "PyTorchJob/t", 720, 3000, 3600, "n3", .uid = "again", .gpus = 8});
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/t", "gpus", "16");
+    ASSERT_CELL(result, "ml/t", "duration", "2940");
+    ck_assert_ptr_null(job_cell(result, "ml/t#2", "gpus"));
+}
+
+static double replayed(const char *group, const char *figure)
+{
+    const cJSON *results = parse_json(run_ok("fleetsim compare kube.json -p fifo --json -q"));
+    return json_number(json_get(json_get(results, "policies")->child, group), figure);
+}
+
+/* A kubelet shows a pod as failed while it is being deleted. */
+TEST_ROUNDS(an_evicted_job_is_one_job_that_waits_again, 2)
+{
+    struct pod evicted = {"a", "Job/train", 120, round ? 600 : 0, 600};
+    add_job("train", 0);
+    add_pod(evicted);
+    if (round)
+        add_fact(&evicted, "kube_pod_status_phase", "phase=Failed", 600, 1);
+    add_pod((struct pod){"b", "Job/train", 1800, 5400, 6000});
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/train#evicted-1", "state", "PREEMPTED");
+    ASSERT_CELL(result, "ml/train#evicted-1", "duration", "480");
+    ASSERT_CELL(result, "ml/train", "previous_attempt", "ml/train#evicted-1");
+    ck_assert_int_eq(submit_of(result, "ml/train#evicted-1"), 0);
+    ck_assert_int_eq(submit_of(result, "ml/train"), 600);
+    ASSERT_NEAR(replayed("jobs", "total"), 1);
+}
+
+TEST(a_job_that_was_deleted_and_submitted_anew_was_not_evicted)
+{
+    add_job("train", 0);
+    add_job("train", 1700);
+    add_pod((struct pod){"a", "Job/train", 120, 0, 600});
+    add_pod((struct pod){"b", "Job/train", 1800, 5400, 6000});
+    add_pod((struct pod){"c", "PyTorchJob/fit", 120, 0, 600});
+    add_pod((struct pod){"d", "PyTorchJob/fit", 1800, 5400, 6000});
+    struct outcome result = convert("kube.json");
+    ck_assert_int_eq(submit_of(result, "ml/train#2"), 1700);
+    ck_assert_int_eq(submit_of(result, "ml/fit#2"), 1790);
+    ASSERT_NEAR(replayed("jobs", "total"), 4);
+}
+
+TEST(the_name_of_its_workload_shows_that_any_job_lived_on)
+{
+    struct pod pods[] = {{"a", "PyTorchJob/fit", 120, 0, 600},
+                         {"b", "PyTorchJob/fit", 1800, 0, 6000}};
+    for (size_t i = 0; i < COUNT_OF(pods); i++) {
+        add_pod(pods[i]);
+        add_fact(&pods[i], "kube_pod_annotations", "annotation_kueue_x_k8s_io_workload=fit-1a",
+                 pods[i].start, 1);
+    }
+    ck_assert_int_eq(submit_of(convert("kube.json"), "ml/fit"), 600);
+}
+
+static void add_pending(struct pod pod)
+{
+    pod.node = "";
+    add_request(&pod, "main", "nvidia_com_gpu", 1);
+    add_fact(&pod, "kube_pod_owner", "owner_kind=Job owner_name=train", pod.start, 1);
+    add_fact(&pod, "kube_pod_created", "", pod.start, EPOCH + pod.start - 10);
+}
+
+TEST(a_gang_that_was_evicted_before_it_was_whole_only_waited)
+{
+    add_job("train", 0);
+    add_pod((struct pod){"a", "Job/train", 60, 0, 1200});
+    add_pending((struct pod){"b", .start = 60, .gone = 1200});
+    add_pod((struct pod){"c", "Job/train", 1800, 2100, 3000});
+    add_pod((struct pod){"d", "Job/train", 1800, 2100, 3000});
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/train", "gpus", "2");
+    ck_assert_int_eq(submit_of(result, "ml/train"), 0);
+    ck_assert_ptr_null(strstr(result.out, "evicted"));
+}
+
+TEST(pods_that_still_wait_are_a_job_that_never_started)
+{
+    add_job("train", 0);
+    add_pod((struct pod){"other", NULL, 60, 0, 1200});
+    add_pending((struct pod){"a", .start = 60, .gone = 1200});
+    add_pending((struct pod){"b", .start = 60, .gone = 1200});
+    struct outcome result = convert("kube.json");
+    ASSERT_CELL(result, "ml/train", "gpus", "2");
+    ASSERT_CELL(result, "ml/train", "state", "PENDING");
+    ASSERT_CELL(result, "ml/train", "queued_until", "1700001200");
+}
+
+TEST(labels_mark_notebooks_and_the_nodes_that_a_pod_may_use)
+{
+    struct pod pod = {"lab-0", "StatefulSet/lab", 60, 0, 600};
+    add_pod(pod);
+    add_fact(&pod, "kube_pod_labels", "label_notebook_name=lab", 60, 1);
+    add_fact(&pod, "kube_pod_nodeselectors", "nodeselector_x_io_node_pool=a", 60, 1);
+    add_fact(&pod, "kube_pod_tolerations", "key=spot operator=Exists", 60, 1);
+    write_file("cluster.json", "{\"nodes\": [{\"names\": \"n1\", \"gpus\": 8, \"features\": "
+                               "[\"x.io/nodePool=a\", \"taints=spot\"]}]}");
+    struct outcome result = convert("kube.json -c cluster.json");
+    ASSERT_CELL(result, "ml/lab-0", "class", "interactive");
+    ASSERT_CELL(result, "ml/lab-0", "constraint", "x.io/nodePool=a&taints=spot");
 }
 
 TEST(converting_what_was_converted_changes_nothing)
