@@ -85,14 +85,14 @@ static bool open_folder(const struct invocation *invocation, struct output_folde
 }
 
 static bool write_files(const struct invocation *invocation, struct output_folder *folder,
-                        const cJSON *document, const struct wait_split *split, fsim_error *error)
+                        const struct inspected *found, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
     const char *page =
-        report_of_inspection(arena, document, split, repeat_origin(&inspect_command, invocation));
+        report_of_inspection(arena, found, repeat_origin(&inspect_command, invocation));
     return output_folder_save(arena, folder, "report.html", page, error) &&
            output_folder_save(arena, folder, "inspect.json",
-                              arena_format(arena, "%s\n", json_print(arena, document)), error) &&
+                              arena_format(arena, "%s\n", json_print(arena, found->json)), error) &&
            output_folder_commit(folder, error);
 }
 
@@ -106,14 +106,14 @@ static bool run(struct invocation *invocation, fsim_error *error)
         !open_folder(invocation, &folder, error) || !load_subject(invocation, &subject, error))
         return false;
     subject.split = wait_split_make(arena, subject.trace, subject.cluster, subject.window);
-    const cJSON *document = inspect_document(arena, &subject);
-    if (folder && !write_files(invocation, folder, document, &subject.split, error))
+    const struct inspected *found = inspect(arena, &subject);
+    if (folder && !write_files(invocation, folder, found, error))
         return false;
-    command_warn_of(invocation, document);
+    command_warn(invocation, &found->about->warnings);
     if (settings_switch(&invocation->given, "json"))
-        puts(json_print(arena, document));
+        puts(json_print(arena, found->json));
     else
-        fputs(inspect_text(arena, document, &subject.split, (int)top), stdout);
+        fputs(inspect_text(arena, found, (int)top), stdout);
     return true;
 }
 

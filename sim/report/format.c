@@ -77,11 +77,6 @@ const char *quantity_hours(struct arena *arena, double hours, const char *unit)
     return quantity_of(arena, UNIT_AMOUNT, hours, arena_format(arena, "%s-hour", unit));
 }
 
-struct number_text quantity_at(enum unit unit, const cJSON *object, const char *path)
-{
-    return quantity_text(unit, figure_number(object, path));
-}
-
 struct number_text quantity_change(enum unit unit, double difference)
 {
     if (!isfinite(difference))

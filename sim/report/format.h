@@ -2,7 +2,6 @@
 #ifndef REPORT_FORMAT_H
 #define REPORT_FORMAT_H
 
-#include "base/json.h"
 #include "base/number.h"
 #include "study/results/figure_table.h"
 
@@ -20,9 +19,6 @@ enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
 
 /* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */
 struct number_text quantity_date(double seconds, enum date_form form);
-
-/* The figure at a dotted path. */
-struct number_text quantity_at(enum unit unit, const cJSON *object, const char *path);
 
 /* With its sign. A share changes by points. */
 struct number_text quantity_change(enum unit unit, double difference);

@@ -1,7 +1,6 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
 #include "report/summary/summary.h"
-#include "study/inspect/inspect.h"
 #include "traces/cluster_check.h"
 
 #include <ctype.h>
@@ -133,13 +132,11 @@ static void gather_policies(struct report *report, const struct records *records
     }
 }
 
-static const cJSON *recorded_use(struct arena *arena, const struct study *study)
+static const struct recorded_use *recorded_use(struct arena *arena, const struct study *study)
 {
-    cJSON *use = json_document(arena);
     fsim_span window = study->window_kind == WINDOW_STATED ? study->window : WHOLE_TRACE;
-    inspect_use(arena, &(struct inspection){study->trace, study->cluster, study->signal, window},
-                use);
-    return use;
+    return inspect_use(arena,
+                       &(struct inspection){study->trace, study->cluster, study->signal, window});
 }
 
 const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
@@ -171,18 +168,18 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
     return html_document(report.page, unbroken(arena, answer.headline));
 }
 
-const char *report_of_inspection(struct arena *arena, const cJSON *document,
-                                 const struct wait_split *split, struct report_origin origin)
+const char *report_of_inspection(struct arena *arena, const struct inspected *found,
+                                 struct report_origin origin)
 {
-    struct answer answer = answer_of_inspection(arena, document);
-    struct report report = report_begin(arena, preamble_read(arena, document), origin);
-    report.document = document;
-    report.use = json_get(document, "use");
+    struct answer answer = answer_of_inspection(arena, found);
+    struct report report = report_begin(arena, found->about, origin);
+    report.can_judge = found->can_judge;
+    report.use = found->use;
     put_answer(&report, &answer);
     html_section(report.page, "outcomes", "How the jobs ended", "Outcomes");
     section_outcomes(&report);
     section_recorded_waits(&report);
-    section_wait_split(&report, split);
+    section_wait_split(&report, &found->subject->split);
     section_use(&report);
     section_trust(&report);
     section_repeat(&report);

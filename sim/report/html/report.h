@@ -3,8 +3,8 @@
 #define REPORT_HTML_REPORT_H
 
 #include "report/output_files.h"
+#include "study/inspect/inspect.h"
 #include "study/results/typed.h"
-#include "study/validate/wait_split.h"
 
 struct report_origin {
     const char *command; /* that repeats it, as a shell reads it */
@@ -15,8 +15,7 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
                                  const struct results *results, const struct records *records,
                                  struct report_origin origin);
 
-/* From the document of `inspect`. */
-const char *report_of_inspection(struct arena *arena, const cJSON *document,
-                                 const struct wait_split *split, struct report_origin origin);
+const char *report_of_inspection(struct arena *arena, const struct inspected *found,
+                                 struct report_origin origin);
 
 #endif

@@ -3,6 +3,7 @@
 #define REPORT_SUMMARY_SUMMARY_H
 
 #include "report/summary/ranking.h"
+#include "study/inspect/inspect.h"
 
 struct answer_part {
     const char *topic;
@@ -16,9 +17,8 @@ struct answer {
     VECTOR(struct answer_part) parts;
 };
 
-/* From the results, and from the document of `inspect`. */
 struct answer answer_of_comparison(struct arena *arena, const struct results *results);
-struct answer answer_of_inspection(struct arena *arena, const cJSON *document);
+struct answer answer_of_inspection(struct arena *arena, const struct inspected *found);
 
 /* As "3 more evictions": each cost among `figures` that the policy has beyond the baseline, or at
  * all if that is NULL. */

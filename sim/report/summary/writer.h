@@ -12,7 +12,6 @@ struct answer_writer {
     struct arena *arena;
     const struct preamble *about;
     const char *unit;
-    const cJSON *document;         /* of an inspection */
     const struct results *results; /* of a comparison, as is the ranking */
     struct ranking ranking;
     struct answer answer;

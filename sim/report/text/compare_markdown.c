@@ -91,7 +91,9 @@ static void put_policy(struct markdown *page, const struct policy_result *policy
     put_figure(page, policy, HEADLINE_UNSERVED);
     for (size_t i = 0; i < page->costs.count; i++)
         put(page, " ",
-            quantity_at(page->costs.items[i].unit, policy->json, page->costs.items[i].path).text,
+            quantity_text(page->costs.items[i].unit,
+                          figure_number(policy->json, page->costs.items[i].path))
+                .text,
             " |");
     put(page, "", "", "\n");
 }

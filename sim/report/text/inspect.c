@@ -27,50 +27,38 @@ void inspect_page_table(struct inspect_page *page, const struct text_table *tabl
 
 int inspect_page_decimals(const struct inspect_page *page)
 {
-    double hours = json_number(json_get(page->document, "trace"), "gpu_hours");
+    double hours = page->found->about->trace.gpu_hours;
     return hours > 0 ? (hours < 1e5) + (hours < 1e3) + (hours < 10) : 0;
 }
 
-static struct number_text count_at(const cJSON *object, const char *key)
+static struct number_text whole(double number)
 {
-    return number_grouped(json_number(object, key), 0);
-}
-
-static void add_fate(const struct inspect_page *page, const char *fate, struct text_table *table)
-{
-    const cJSON *trace = json_get(page->document, "trace");
-    const cJSON *hours = json_get(json_get(trace, "gpu_hours_by_cause"), fate);
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(trace, fate)) {
-        text_table_cell(table, "%s", fate);
-        text_table_number(table, cause->valuedouble, 0);
-        text_table_number(table, json_number(hours, cause->string), inspect_page_decimals(page));
-        text_table_cell(table, "%s", cause->string);
-    }
+    return number_grouped(number, 0);
 }
 
 static void show_rows(struct inspect_page *page)
 {
-    const cJSON *trace = json_get(page->document, "trace");
+    const struct trace_result *trace = &page->found->about->trace;
     inspect_page_heading(page, "What was read");
-    inspect_page_say(page, "Rows: %s. Format: %s.%s", count_at(trace, "rows").text,
-                     json_text(trace, "format"),
-                     cJSON_IsTrue(json_get(trace, "synthetic"))
-                         ? " The trace is synthetic: none of it was measured."
-                         : "");
+    inspect_page_say(page, "Rows: %s. Format: %s.%s", whole(trace->rows).text, trace->format,
+                     trace->synthetic ? " The trace is synthetic: none of it was measured." : "");
     struct text_table *table = text_table_create(page->arena, "lrrl");
     text_table_headings(table, "|rows|GPU-hours|");
     text_table_cell(table, "jobs");
-    text_table_number(table, json_number(trace, "jobs"), 0);
-    text_table_number(table, json_number(trace, "gpu_hours"), inspect_page_decimals(page));
-    if (json_number(trace, "left_waiting_jobs") > 0)
+    text_table_number(table, trace->jobs, 0);
+    text_table_number(table, trace->gpu_hours, inspect_page_decimals(page));
+    if (trace->left_waiting_jobs > 0)
         text_table_cell(table, "%s of them waited and never started",
-                        count_at(trace, "left_waiting_jobs").text);
+                        whole(trace->left_waiting_jobs).text);
     else
         text_table_cell(table, "%s", "");
-    add_fate(page, "merged", table);
-    add_fate(page, "dropped", table);
-    add_fate(page, "repaired", table);
+    for (size_t i = 0; i < trace->fates.count; i++) {
+        const struct fate_result *fate = &trace->fates.items[i];
+        text_table_cell(table, "%s", fate->fate);
+        text_table_number(table, fate->rows, 0);
+        text_table_number(table, fate->gpu_hours, inspect_page_decimals(page));
+        text_table_cell(table, "%s", fate->cause);
+    }
     inspect_page_table(page, table);
 }
 
@@ -78,10 +66,10 @@ static void show_columns(struct inspect_page *page)
 {
     text_list used = {0};
     text_list unused = {0};
-    const cJSON *column;
-    cJSON_ArrayForEach (column, json_get(page->document, "columns")) {
-        const char *name = json_text(column, "name");
-        const char *read_as = json_text(column, "read_as");
+    const struct trace *trace = page->found->subject->trace;
+    for (size_t i = 0; i < trace->columns.count; i++) {
+        const char *name = text_valid(page->arena, trace->columns.items[i].name);
+        const char *read_as = trace->columns.items[i].read_as;
         if (!read_as)
             PUSH(page->arena, unused, name);
         else if (strcmp(name, read_as) != 0)
@@ -97,150 +85,136 @@ static void show_columns(struct inspect_page *page)
 
 static void show_class_rules(struct inspect_page *page)
 {
-    const cJSON *rules = json_get(page->document, "class_rules");
-    if (!cJSON_GetArraySize(rules))
+    const struct trace *trace = page->found->subject->trace;
+    if (!trace->class_rules.count)
         return;
     inspect_page_heading(page, "Classes: the first rule that fits, else batch");
     /* A table would cut a long rule short. */
     static const char LEAD[] = "  %-11s %11s %12s  ";
     text_paragraph(page->arena, &page->text,
                    arena_format(page->arena, LEAD, "class", "jobs", "GPU-hours"), "rule");
-    const cJSON *rule;
-    cJSON_ArrayForEach (rule, rules) {
-        struct number_text hours =
-            number_grouped(json_number(rule, "gpu_hours"), inspect_page_decimals(page));
+    for (size_t i = 0; i < trace->class_rules.count; i++) {
+        const struct class_rule_use *rule = &trace->class_rules.items[i];
+        struct number_text hours = number_grouped(rule->gpu_hours, inspect_page_decimals(page));
         text_paragraph(page->arena, &page->text,
-                       arena_format(page->arena, LEAD, json_text(rule, "class"),
-                                    count_at(rule, "jobs").text, hours.text),
-                       json_text(rule, "rule"));
+                       arena_format(page->arena, LEAD, CLASS_NAMES[rule->job_class],
+                                    whole((double)rule->jobs).text, hours.text),
+                       rule->rule);
     }
 }
 
-static struct number_text instant_at(const cJSON *load, const char *key)
+static struct number_text instant(const struct recorded_load *load, double seconds)
 {
-    return cJSON_IsTrue(json_get(load, "unix_time"))
-               ? quantity_date(json_number(load, key), TO_THE_MINUTE)
-               : count_at(load, key);
+    return load->window.has_dates ? quantity_date(seconds, TO_THE_MINUTE) : whole(seconds);
 }
 
 static void show_load(struct inspect_page *page)
 {
-    const cJSON *load = json_get(page->document, "load");
+    const struct recorded_load *load = &page->found->load;
     inspect_page_heading(page, "Load");
-    if (isnan(json_number(load, "from"))) {
+    if (isnan(load->window.from)) {
         inspect_page_say(page, "No job was submitted in the window.");
         return;
     }
     inspect_page_say(page, "Submitted over %s, from %s to %s %s.",
-                     duration_rounded(json_number(load, "to") - json_number(load, "from")).text,
-                     instant_at(load, "from").text, instant_at(load, "to").text,
-                     cJSON_IsTrue(json_get(load, "unix_time")) ? "UTC" : "s");
-    if (json_number(load, "mean_gpus") > 0)
+                     duration_rounded(load->window.to - load->window.from).text,
+                     instant(load, load->window.from).text, instant(load, load->window.to).text,
+                     load->window.has_dates ? "UTC" : "s");
+    if (load->mean_gpus > 0)
         inspect_page_say(page, "The work would keep %s GPUs allocated for that time.",
-                         number_grouped(json_number(load, "mean_gpus"), 1).text);
-    if (json_number(load, "peak_gpus") > 0)
+                         number_grouped(load->mean_gpus, 1).text);
+    if (load->peak_gpus > 0)
         inspect_page_say(page, "As recorded, the jobs held at most %s at once.",
-                         count_at(load, "peak_gpus").text);
-    if (json_number(load, "offered_load") >= 0)
+                         whole(load->peak_gpus).text);
+    if (load->window.offered_load >= 0)
         inspect_page_say(page, "Offered load: %s%% of the %scluster's %s GPUs.",
-                         number_grouped(100 * json_number(load, "offered_load"), 1).text,
-                         cJSON_IsTrue(json_get(load, "cluster_inferred")) ? "inferred " : "",
-                         count_at(load, "cluster_gpus").text);
-    else if (json_number(load, "mean_gpus") > 0)
+                         number_grouped(100 * load->window.offered_load, 1).text,
+                         load->cluster_inferred ? "inferred " : "", whole(load->cluster_gpus).text);
+    else if (load->mean_gpus > 0)
         inspect_page_say(page, "For the offered load, give a cluster file that has GPUs (-c).");
 }
 
 static void show_signals(struct inspect_page *page)
 {
-    const cJSON *trace = json_get(page->document, "trace");
-    const cJSON *overall = json_get(json_get(page->document, "use"), "overall");
+    const struct trace_result *trace = &page->found->about->trace;
+    const signal_results *signals = &page->found->signals;
     inspect_page_heading(page, "Coverage of each signal");
-    if (json_number(overall, "measured_gpu_hours") == 0)
+    if (page->found->use->overall.figures[USE_MEASURED_HOURS] == 0)
         inspect_page_say(page,
                          "No job has a mean %s, so busy cannot be told from idle. Join "
                          "telemetry with --usage%s.",
-                         json_text(trace, "signal"),
-                         strcmp(json_text(trace, "format"), "sacct")
-                             ? ""
-                             : ", or export jobstats' AdminComment");
-    if (!cJSON_GetArraySize(json_get(page->document, "signals")))
+                         trace->signal,
+                         strcmp(trace->format, "sacct") ? ""
+                                                        : ", or export jobstats' AdminComment");
+    if (!signals->count)
         return;
     struct text_table *table = text_table_create(page->arena, "lrrrl");
     text_table_headings(table, "signal|GPU-hours|coverage|mean|");
-    const cJSON *signal;
-    cJSON_ArrayForEach (signal, json_get(page->document, "signals")) {
-        bool is_percent = !text_ends_with(signal->string, "_gb") && !strstr(signal->string, "used");
-        text_table_cell(table, "%s", signal->string);
-        text_table_number(table, json_number(signal, "gpu_hours"), inspect_page_decimals(page));
-        text_table_share(table, json_number(signal, "coverage"));
+    for (size_t i = 0; i < signals->count; i++) {
+        const struct signal_result *signal = &signals->items[i];
+        bool is_percent = !text_ends_with(signal->name, "_gb") && !strstr(signal->name, "used");
+        text_table_cell(table, "%s", signal->name);
+        text_table_number(table, signal->gpu_hours, inspect_page_decimals(page));
+        text_table_share(table, signal->coverage);
         if (is_percent)
-            text_table_share(table, json_number(signal, "mean") / 100);
+            text_table_share(table, signal->mean / 100);
         else
-            text_table_number(table, json_number(signal, "mean"), 1);
-        bool chosen = !strcmp(signal->string, json_text(trace, "signal"));
+            text_table_number(table, signal->mean, 1);
+        bool chosen = !strcmp(signal->name, trace->signal);
         text_table_cell(table, "%s", chosen ? "counts as busy" : "");
     }
     inspect_page_table(page, table);
 }
 
-static void add_samples(const char *fate, const cJSON *causes, struct text_table *table)
-{
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, causes) {
-        text_table_cell(table, "%s", fate);
-        text_table_number(table, cause->valuedouble, 0);
-        text_table_cell(table, "%s", cause->string);
-    }
-}
-
 static void show_telemetry(struct inspect_page *page)
 {
-    const cJSON *usage = json_get(json_get(page->document, "trace"), "usage");
-    if (!usage)
+    const struct telemetry_result *usage = &page->found->about->trace.telemetry;
+    if (isnan(usage->samples))
         return;
     int decimals = inspect_page_decimals(page);
     inspect_page_heading(page, "Telemetry");
     inspect_page_say(page, "Of %s samples, %s were joined, %s duplicate and %s ambiguous.",
-                     count_at(usage, "samples").text, count_at(usage, "joined").text,
-                     count_at(usage, "duplicate").text, count_at(usage, "ambiguous").text);
+                     whole(usage->samples).text, whole(usage->joined).text,
+                     whole(usage->duplicate).text, whole(usage->ambiguous).text);
     inspect_page_say(page, "They reach %s of the jobs, and cover %s of their %s GPU-hours.",
-                     count_at(usage, "jobs").text,
-                     number_grouped(json_number(usage, "covered_gpu_hours"), decimals).text,
-                     number_grouped(json_number(usage, "job_gpu_hours"), decimals).text);
+                     whole(usage->jobs).text,
+                     number_grouped(usage->covered_gpu_hours, decimals).text,
+                     number_grouped(usage->job_gpu_hours, decimals).text);
     struct text_table *table = text_table_create(page->arena, "lrl");
-    add_samples("dropped", json_get(usage, "dropped"), table);
-    add_samples("unmatched", json_get(usage, "unmatched"), table);
+    for (size_t i = 0; i < usage->fates.count; i++) {
+        text_table_cell(table, "%s", usage->fates.items[i].fate);
+        text_table_number(table, usage->fates.items[i].rows, 0);
+        text_table_cell(table, "%s", usage->fates.items[i].cause);
+    }
     inspect_page_table(page, table);
 }
 
 static void show_judgements(struct inspect_page *page)
 {
     inspect_page_heading(page, "What these inputs can judge");
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(page->document, "can_judge"))
+    for (size_t i = 0; i < page->found->can_judge.count; i++) {
+        const struct answerable *entry = &page->found->can_judge.items[i];
         text_paragraph(page->arena, &page->text,
-                       arena_format(page->arena, "  %-18s %-8s", json_text(entry, "question"),
-                                    json_text(entry, "verdict")),
-                       json_text(entry, "reason"));
+                       arena_format(page->arena, "  %-18s %-8s", entry->question, entry->verdict),
+                       entry->reason);
+    }
 }
 
 static void show_assumptions(struct inspect_page *page)
 {
-    const cJSON *assumptions = json_get(page->document, "assumptions");
-    if (cJSON_GetArraySize(assumptions))
+    const text_list *assumptions = &page->found->about->assumptions;
+    if (assumptions->count)
         inspect_page_heading(page, "Assumptions");
-    const cJSON *assumption;
-    cJSON_ArrayForEach (assumption, assumptions)
-        text_paragraph(page->arena, &page->text, "  - ", assumption->valuestring);
+    for (size_t i = 0; i < assumptions->count; i++)
+        text_paragraph(page->arena, &page->text, "  - ", assumptions->items[i]);
 }
 
-const char *inspect_text(struct arena *arena, const cJSON *document, const struct wait_split *split,
-                         int top)
+const char *inspect_text(struct arena *arena, const struct inspected *found, int top)
 {
-    struct inspect_page page = {arena, document, split, top};
+    struct inspect_page page = {arena, found, top};
     show_rows(&page);
     show_columns(&page);
-    if (json_number(json_get(document, "trace"), "jobs") > 0) {
+    if (found->about->trace.jobs > 0) {
         show_class_rules(&page);
         show_load(&page);
         show_signals(&page);

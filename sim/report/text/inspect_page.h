@@ -4,13 +4,13 @@
 
 #include "report/text/table.h"
 #include "report/text/wait_split.h"
+#include "study/inspect/inspect.h"
 
 enum { INSPECT_INDENT = 2 };
 
 struct inspect_page {
     struct arena *arena;
-    const cJSON *document;
-    const struct wait_split *split;
+    const struct inspected *found;
     int top;
     text_buffer text;
 };

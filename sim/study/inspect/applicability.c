@@ -209,23 +209,23 @@ static const char *modules_with(struct arena *arena, const struct registry *regi
     return text_join(arena, &names, ", ");
 }
 
-static void put_judgement(const char *question, struct judgement judgement, cJSON *array)
+static struct answerable answer(const char *question, struct judgement judgement)
 {
-    cJSON *entry = json_add_object(array, NULL);
-    json_add_text(entry, "question", question);
-    json_add_text(entry, "verdict", judgement.verdict);
-    json_add_text(entry, "reason", judgement.reason);
+    return (struct answerable){question, judgement.verdict, judgement.reason};
 }
 
-void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array)
+answerable_list inspect_policies(struct arena *arena, const struct inspection *subject)
 {
     struct evidence found = {arena, subject->cluster};
     found.from_slurm = !strcmp(subject->trace->format, "sacct");
     for (size_t i = 0; i < subject->trace->jobs.count; i++)
         if (inspection_covers(subject, i))
             add_job(&found, subject, i);
+    answerable_list answers = {0};
     for (fsim_need need = FSIM_NEEDS_OWNERS; need < COUNT_OF(JUDGES); need++)
-        put_judgement(modules_with(arena, subject->registry, need), JUDGES[need](&found), array);
-    put_judgement("busy against idle", judge_utilization(&found), array);
-    put_judgement("recorded waits", judge_validation(&found), array);
+        PUSH(arena, answers,
+             answer(modules_with(arena, subject->registry, need), JUDGES[need](&found)));
+    PUSH(arena, answers, answer("busy against idle", judge_utilization(&found)));
+    PUSH(arena, answers, answer("recorded waits", judge_validation(&found)));
+    return answers;
 }

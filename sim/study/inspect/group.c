@@ -2,10 +2,8 @@
 
 #include "study/study.h"
 
-static const struct {
-    const char *key;
-    double percent;
-} WAIT_RANKS[WAIT_RANK_COUNT] = {{"p50", 50}, {"p95", 95}, {"p99", 99}, {"max", 100}};
+/* From USE_WAIT_P50 on. */
+static const double WAIT_PERCENTS[WAIT_RANK_COUNT] = {50, 95, 99, 100};
 
 static void add_to_mean(struct mean *mean, double value, double weight)
 {
@@ -59,57 +57,42 @@ void use_group_add_job(struct use_group *group, const struct trace *trace, size_
 void use_group_rank_wait(struct use_group *group, double wait)
 {
     for (size_t i = 0; i < WAIT_RANK_COUNT; i++)
-        if (100 * group->waits_ranked < WAIT_RANKS[i].percent * group->wait.weight)
+        if (100 * group->waits_ranked < WAIT_PERCENTS[i] * group->wait.weight)
             group->wait_ranks[i] = wait;
     group->waits_ranked++;
 }
 
-static void put_wait(const struct use_group *group, cJSON *object)
-{
-    json_add_number(object, "jobs", group->wait.weight);
-    json_add_number(object, "mean", mean_of(group->wait));
-    for (size_t i = 0; i < WAIT_RANK_COUNT; i++)
-        json_add_number(object, WAIT_RANKS[i].key,
-                        group->wait.weight > 0 ? group->wait_ranks[i] : (double)NAN);
-}
-
-static void put_signals(const struct use_group *group, cJSON *object)
-{
-    for (int i = 0; i < MEASURED_COUNT; i++)
-        if (group->signals[i].weight > 0)
-            json_add_number(object, FIGURE_NAMES[FIRST_MEASURED + i], mean_of(group->signals[i]));
-}
-
-static void put_requests(const struct use_group *group, cJSON *object)
-{
-    const struct {
-        const char *key;
-        struct mean mean;
-    } figures[] = {
-        {"gpus_used", group->gpus_used},        {"gpu_mem_gb", group->gpu_mem_gb},
-        {"gpu_memory_used", group->gpu_memory}, {"host_memory_used", group->host_memory},
-        {"time_limit_used", group->time_limit},
-    };
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
-        json_add_number(object, figures[i].key, mean_of(figures[i].mean));
-    cJSON *jobs = json_add_object(object, "jobs_with");
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
-        json_add_number(jobs, figures[i].key, (double)figures[i].mean.jobs);
-}
-
-void use_group_put(const struct use_group *group, double all_gpu_hours, cJSON *object)
+struct use_result use_group_result(const struct use_group *group, double all_gpu_hours)
 {
     double measured = group->busy.weight;
-    json_add_number(object, "jobs", (double)group->jobs);
-    json_add_number(object, "gpu_hours", group->gpu_hours);
-    json_add_number(object, "share", group->gpu_hours / all_gpu_hours);
-    json_add_number(object, "unrequested_gpu_hours", group->unrequested_gpu_hours);
-    json_add_number(object, "measured_gpu_hours", measured);
-    json_add_number(object, "coverage", measured / group->gpu_hours);
-    json_add_number(object, "busy_gpu_hours", measured * mean_of(group->busy));
-    json_add_number(object, "idle_gpu_hours", measured * (1 - mean_of(group->busy)));
-    json_add_number(object, "busy", mean_of(group->busy));
-    put_requests(group, object);
-    put_signals(group, json_add_object(object, "signals"));
-    put_wait(group, json_add_object(object, "wait"));
+    struct use_result result = {group->name,
+                                {
+                                    [USE_JOBS] = (double)group->jobs,
+                                    [USE_GPU_HOURS] = group->gpu_hours,
+                                    [USE_SHARE] = group->gpu_hours / all_gpu_hours,
+                                    [USE_UNREQUESTED_HOURS] = group->unrequested_gpu_hours,
+                                    [USE_MEASURED_HOURS] = measured,
+                                    [USE_COVERAGE] = measured / group->gpu_hours,
+                                    [USE_BUSY_HOURS] = measured * mean_of(group->busy),
+                                    [USE_IDLE_HOURS] = measured * (1 - mean_of(group->busy)),
+                                    [USE_BUSY] = mean_of(group->busy),
+                                    [USE_WAIT_JOBS] = group->wait.weight,
+                                    [USE_WAIT_MEAN] = mean_of(group->wait),
+                                }};
+    const struct mean *requests[USE_FIGURES] = {
+        [USE_GPUS_USED] = &group->gpus_used,   [USE_GPU_MEM_GB] = &group->gpu_mem_gb,
+        [USE_GPU_MEMORY] = &group->gpu_memory, [USE_HOST_MEMORY] = &group->host_memory,
+        [USE_TIME_LIMIT] = &group->time_limit,
+    };
+    for (int i = 0; i < USE_FIGURES; i++) {
+        result.jobs_with[i] = requests[i] ? (double)requests[i]->jobs : (double)NAN;
+        if (requests[i])
+            result.figures[i] = mean_of(*requests[i]);
+    }
+    for (int i = 0; i < WAIT_RANK_COUNT; i++)
+        result.figures[USE_WAIT_P50 + i] =
+            group->wait.weight > 0 ? group->wait_ranks[i] : (double)NAN;
+    for (int i = 0; i < MEASURED_COUNT; i++)
+        result.figures[USE_FIRST_SIGNAL + i] = mean_of(group->signals[i]);
+    return result;
 }

@@ -4,7 +4,6 @@
 
 #include "study/inspect/jobs.h"
 
-enum { FIRST_MEASURED = FIGURE_GPU_UTIL, MEASURED_COUNT = FIGURE_IO_WAIT + 1 - FIRST_MEASURED };
 enum { WAIT_RANK_COUNT = 4 };
 
 /* Over the jobs that have the figure. */
@@ -31,6 +30,6 @@ void use_group_add_job(struct use_group *group, const struct trace *trace, size_
 /* Once all its jobs were added: takes each of their known waits, shortest first. */
 void use_group_rank_wait(struct use_group *group, double wait);
 
-void use_group_put(const struct use_group *group, double all_gpu_hours, cJSON *object);
+struct use_result use_group_result(const struct use_group *group, double all_gpu_hours);
 
 #endif

@@ -58,7 +58,7 @@ static bool has_starts(const struct trace *trace)
     return started >= fmax(1, NEARLY_ALL * ran);
 }
 
-void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *object)
+static struct recorded_load load_of(struct arena *arena, const struct inspection *subject)
 {
     const struct trace *trace = subject->trace;
     const struct cluster *cluster = subject->cluster;
@@ -69,15 +69,38 @@ void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *
     bool inferred = cluster && !cluster->path;
     /* A cluster that was sized to give a load would only give that load back. */
     bool circular = inferred && !cluster->is_pool && !has_starts(trace);
-    json_add_bool(object, "unix_time", trace->has_dates);
-    json_add_number(object, "from", any ? time_in_seconds(submits.from) : (double)NAN);
-    json_add_number(object, "to", any ? time_in_seconds(submits.to) : (double)NAN);
-    json_add_number(object, "mean_gpus", trace_offered_load(trace, 1, subject->period));
-    json_add_number(object, "peak_gpus", peak);
-    json_add_number(object, "cluster_gpus", gpus);
-    json_add_bool(object, "cluster_inferred", inferred);
-    json_add_number(object, "offered_load",
-                    circular ? (double)NAN : trace_offered_load(trace, gpus, subject->period));
+    return (struct recorded_load){
+        .window = {any ? time_in_seconds(submits.from) : (double)NAN,
+                   any ? time_in_seconds(submits.to) : (double)NAN,
+                   circular ? (double)NAN : trace_offered_load(trace, gpus, subject->period),
+                   trace->has_dates},
+        .mean_gpus = trace_offered_load(trace, 1, subject->period),
+        .peak_gpus = peak,
+        .cluster_gpus = gpus,
+        .cluster_inferred = inferred,
+    };
+}
+
+static void put_load(const struct recorded_load *load, cJSON *object)
+{
+    json_add_bool(object, "unix_time", load->window.has_dates);
+    json_add_number(object, "from", load->window.from);
+    json_add_number(object, "to", load->window.to);
+    json_add_number(object, "mean_gpus", load->mean_gpus);
+    json_add_number(object, "peak_gpus", load->peak_gpus);
+    json_add_number(object, "cluster_gpus", load->cluster_gpus);
+    json_add_bool(object, "cluster_inferred", load->cluster_inferred);
+    json_add_number(object, "offered_load", load->window.offered_load);
+}
+
+static void put_answers(const answerable_list *answers, cJSON *array)
+{
+    for (size_t i = 0; i < answers->count; i++) {
+        cJSON *entry = json_add_object(array, NULL);
+        json_add_text(entry, "question", answers->items[i].question);
+        json_add_text(entry, "verdict", answers->items[i].verdict);
+        json_add_text(entry, "reason", answers->items[i].reason);
+    }
 }
 
 static void put_columns(const struct trace *trace, cJSON *columns)
@@ -128,20 +151,26 @@ static void put_notes(struct arena *arena, const struct inspection *subject, cJS
     json_add_texts(document, "warnings", &warnings);
 }
 
-cJSON *inspect_document(struct arena *arena, const struct inspection *subject)
+const struct inspected *inspect(struct arena *arena, const struct inspection *subject)
 {
     cJSON *document = document_create(arena, INSPECT_FORMAT);
+    struct inspected *found = NEW(arena, struct inspected);
+    *found = (struct inspected){subject, document, .load = load_of(arena, subject),
+                                .use = inspect_use(arena, subject),
+                                .can_judge = inspect_policies(arena, subject)};
     document_add_inputs(document, subject->trace, subject->cluster);
     document_add_plugins(document, subject->registry);
     trace_summarize(arena, subject->trace, subject->signal, json_add_object(document, "trace"));
     put_columns(subject->trace, json_add_array(document, "columns"));
     put_class_rules(subject->trace, json_add_array(document, "class_rules"));
-    inspect_load(arena, subject, json_add_object(document, "load"));
+    put_load(&found->load, json_add_object(document, "load"));
     trace_summarize_signals(arena, subject->trace, subject->window,
                             json_add_object(document, "signals"));
-    inspect_use(arena, subject, json_add_object(document, "use"));
+    recorded_use_put(found->use, json_add_object(document, "use"));
     wait_split_put(&subject->split, document);
-    inspect_policies(arena, subject, json_add_array(document, "can_judge"));
+    put_answers(&found->can_judge, json_add_array(document, "can_judge"));
     put_notes(arena, subject, document);
-    return document;
+    found->about = preamble_read(arena, document);
+    found->signals = signals_read(arena, document);
+    return found;
 }

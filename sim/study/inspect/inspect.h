@@ -2,9 +2,10 @@
 #ifndef STUDY_INSPECT_INSPECT_H
 #define STUDY_INSPECT_INSPECT_H
 
-#include "base/json.h"
 #include "cluster/cluster.h"
+#include "study/inspect/use.h"
 #include "study/policy/registry.h"
+#include "study/results/preamble.h"
 #include "study/validate/wait_split.h"
 #include "traces/cluster_check.h"
 
@@ -25,19 +26,35 @@ static inline bool inspection_covers(const struct inspection *subject, size_t in
     return !job->never_started && fsim_submitted_in(subject->window, job->submit);
 }
 
-/* The whole result of `fleetsim inspect`. The functions below make its parts, for a document that
- * has a trace, warnings and assumptions of its own. */
-cJSON *inspect_document(struct arena *arena, const struct inspection *subject);
+/* The demand that the jobs put on the cluster. NAN is unknown. */
+struct recorded_load {
+    struct window_result window; /* from the first submit to the last */
+    double mean_gpus, peak_gpus, cluster_gpus;
+    bool cluster_inferred;
+};
 
-/* Fills in the period, the cluster's size, and the demand that the jobs put on it. */
-void inspect_load(struct arena *arena, const struct inspection *subject, cJSON *object);
+/* Whether the inputs can answer a question, such as what a module would do, and why. */
+struct answerable {
+    const char *question, *verdict, *reason;
+};
 
-/* Requested against measured, and the recorded waits. Fills in `overall`; `by_team`, `by_user`,
- * `by_partition`, `by_class` and `by_outcome`, each with its largest group first; `by_size`; and
- * `idle_holders`. What was not measured is null. */
-void inspect_use(struct arena *arena, const struct inspection *subject, cJSON *object);
+typedef VECTOR(struct answerable) answerable_list;
 
-/* Appends, for the modules of each need, whether the inputs can judge them and why. */
-void inspect_policies(struct arena *arena, const struct inspection *subject, cJSON *array);
+/* The whole result of `fleetsim inspect`. */
+struct inspected {
+    const struct inspection *subject;
+    const cJSON *json;
+    const struct preamble *about;
+    struct recorded_load load;
+    signal_results signals; /* of the window, where those of `about` are of the whole trace */
+    const struct recorded_use *use;
+    answerable_list can_judge;
+};
+
+const struct inspected *inspect(struct arena *arena, const struct inspection *subject);
+
+/* Two of its parts. */
+const struct recorded_use *inspect_use(struct arena *arena, const struct inspection *subject);
+answerable_list inspect_policies(struct arena *arena, const struct inspection *subject);
 
 #endif

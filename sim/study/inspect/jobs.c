@@ -122,23 +122,26 @@ struct holder {
     struct job_use use;
 };
 
-static void put_holder(const struct trace *trace, const struct holder *holder, cJSON *entry)
+static struct idle_holder describe_holder(struct arena *arena, const struct trace *trace,
+                                          const struct holder *holder)
 {
     const struct job *job = &trace->jobs.items[holder->job];
-    json_add_text(entry, "job_id", job->id);
-    json_add_text(entry, "name", trace_text(trace, holder->job, TEXT_NAME));
-    json_add_text(entry, "user", names_text(trace->users, job->user));
-    json_add_text(entry, "team", names_text(trace->teams, job->team));
-    json_add_text(entry, "partition", names_text(trace->partitions, job->partition));
-    json_add_text(entry, "class", CLASS_NAMES[job->job_class]);
-    json_add_number(entry, "gpus", trace_job_gpus(trace, job));
-    json_add_number(entry, "duration", time_in_seconds(job->duration));
-    json_add_number(entry, "busy", holder->use.busy);
-    json_add_number(entry, "idle_gpu_hours", holder->use.idle_gpu_hours);
-    json_add_text(entry, "cause", likely_cause(trace, holder->job, &holder->use));
+    return (struct idle_holder){
+        .job_id = text_valid(arena, job->id),
+        .name = text_valid(arena, trace_text(trace, holder->job, TEXT_NAME)),
+        .user = text_valid(arena, names_text(trace->users, job->user)),
+        .team = text_valid(arena, names_text(trace->teams, job->team)),
+        .partition = text_valid(arena, names_text(trace->partitions, job->partition)),
+        .job_class = job->job_class,
+        .gpus = trace_job_gpus(trace, job),
+        .duration = time_in_seconds(job->duration),
+        .busy = holder->use.busy,
+        .idle_gpu_hours = holder->use.idle_gpu_hours,
+        .cause = likely_cause(trace, holder->job, &holder->use),
+    };
 }
 
-void inspect_idle_holders(struct use_reader *reader, cJSON *array)
+idle_holders inspect_idle_holders(struct arena *arena, struct use_reader *reader)
 {
     const struct trace *trace = reader->subject.trace;
     struct holder largest[MOST_HOLDERS + 1];
@@ -153,6 +156,8 @@ void inspect_idle_holders(struct use_reader *reader, cJSON *array)
         largest[at] = holder;
         count += count < MOST_HOLDERS;
     }
+    idle_holders holders = {0};
     for (size_t i = 0; i < count; i++)
-        put_holder(trace, &largest[i], json_add_object(array, NULL));
+        PUSH(arena, holders, describe_holder(arena, trace, &largest[i]));
+    return holders;
 }

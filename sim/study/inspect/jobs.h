@@ -19,7 +19,7 @@ struct use_reader;
 struct use_reader *use_reader_create(struct arena *arena, const struct inspection *subject);
 struct job_use use_of_job(struct use_reader *reader, size_t job);
 
-/* Appends the jobs that held the most idle GPU-hours, each with the likely cause. */
-void inspect_idle_holders(struct use_reader *reader, cJSON *array);
+/* The jobs that held the most idle GPU-hours, most first. */
+idle_holders inspect_idle_holders(struct arena *arena, struct use_reader *reader);
 
 #endif

@@ -1,13 +1,9 @@
 /* Sorting the jobs into groups: by owner, by size and by how they ended. */
-#include "metrics/group.h"
 #include "study/inspect/group.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* The dimensions of a replay's results, with the outcome in place of the GPU model. */
-enum { BY_OUTCOME = BY_MODEL };
 
 enum { OUTCOME_RUNNING = 8, OUTCOME_OTHER, OUTCOME_UNSTATED };
 
@@ -170,28 +166,36 @@ static int largest_first(const void *first, const void *second)
     return strcmp(a->name, b->name);
 }
 
-static void put_groups(struct census *census, int by, cJSON *object)
+static use_results results_of(struct arena *arena, struct census *census, enum dimension by)
 {
     group_list *groups = &census->groups[by];
+    use_results results = {0};
     if (by != BY_SIZE)
         qsort(groups->items, groups->count, sizeof *groups->items, largest_first);
-    for (size_t i = 0; i < groups->count; i++)
-        if (groups->items[i].jobs)
-            use_group_put(&groups->items[i], census->overall.gpu_hours,
-                          json_add_object(object, groups->items[i].name));
+    for (size_t i = 0; i < groups->count; i++) {
+        if (!groups->items[i].jobs)
+            continue;
+        struct use_result result = use_group_result(&groups->items[i], census->overall.gpu_hours);
+        result.name = arena_text(arena, text_valid(arena, result.name));
+        PUSH(arena, results, result);
+    }
+    return results;
 }
 
-void inspect_use(struct arena *arena, const struct inspection *subject, cJSON *object)
+const struct recorded_use *inspect_use(struct arena *arena, const struct inspection *subject)
 {
     struct arena *scratch = arena_child(arena);
     struct use_reader *reader = use_reader_create(scratch, subject);
     struct census census = census_create(scratch, subject);
     add_jobs(&census, reader);
     rank_waits(scratch, &census);
-    use_group_put(&census.overall, census.overall.gpu_hours, json_add_object(object, "overall"));
-    for (int by = 0; by < DIMENSIONS; by++)
-        put_groups(&census, by,
-                   json_add_object(object, by == BY_OUTCOME ? "by_outcome" : DIMENSION_NAMES[by]));
-    inspect_idle_holders(reader, json_add_array(object, "idle_holders"));
+    struct recorded_use *use = NEW(arena, struct recorded_use);
+    use->overall = use_group_result(&census.overall, census.overall.gpu_hours);
+    use->states_outcomes =
+        census.groups[BY_OUTCOME].items[OUTCOME_UNSTATED].jobs < census.overall.jobs;
+    for (enum dimension by = 0; by < DIMENSIONS; by++)
+        use->groups[by] = results_of(arena, &census, by);
+    use->holders = inspect_idle_holders(arena, reader);
     arena_destroy(scratch);
+    return use;
 }

@@ -4,50 +4,67 @@
 
 #include <string.h>
 
-static double sum_of(const cJSON *numbers)
-{
-    double sum = 0;
-    const cJSON *number;
-    cJSON_ArrayForEach (number, numbers)
-        sum += number->valuedouble;
-    return sum;
-}
-
 /* Gives the rows of that fate in all. */
 static double read_fate(struct arena *arena, const cJSON *json, const char *fate,
-                        struct trace_result *trace)
+                        fate_results *fates)
 {
     const cJSON *hours = json_get(json_get(json, "gpu_hours_by_cause"), fate);
+    double rows = 0;
     const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(json, fate))
-        PUSH(arena, trace->fates,
+    cJSON_ArrayForEach (cause, json_get(json, fate)) {
+        PUSH(arena, *fates,
              (struct fate_result){fate, cause->string, cause->valuedouble,
                                   json_number(hours, cause->string)});
-    return sum_of(json_get(json, fate));
+        rows += cause->valuedouble;
+    }
+    return rows;
+}
+
+signal_results signals_read(struct arena *arena, const cJSON *parent)
+{
+    signal_results signals = {0};
+    const cJSON *signal;
+    cJSON_ArrayForEach (signal, json_get(parent, "signals"))
+        PUSH(arena, signals,
+             (struct signal_result){signal->string, json_number(signal, "gpu_hours"),
+                                    json_number(signal, "coverage"), json_number(signal, "mean")});
+    return signals;
+}
+
+static struct telemetry_result telemetry_of(struct arena *arena, const cJSON *json)
+{
+    struct telemetry_result telemetry = {
+        .samples = json_number(json, "samples"),
+        .joined = json_number(json, "joined"),
+        .duplicate = json_number(json, "duplicate"),
+        .ambiguous = json_number(json, "ambiguous"),
+        .jobs = json_number(json, "jobs"),
+        .job_gpu_hours = json_number(json, "job_gpu_hours"),
+        .covered_gpu_hours = json_number(json, "covered_gpu_hours"),
+    };
+    telemetry.unused = read_fate(arena, json, "dropped", &telemetry.fates);
+    telemetry.unused += read_fate(arena, json, "unmatched", &telemetry.fates);
+    return telemetry;
 }
 
 static struct trace_result trace_of(struct arena *arena, const cJSON *json)
 {
-    const cJSON *usage = json_get(json, "usage");
     struct trace_result trace = {
+        .format = json_text(json, "format"),
         .synthetic = json_flag(json, "synthetic"),
         .rows = json_number(json, "rows"),
         .jobs = json_number(json, "jobs"),
         .replayed_jobs = json_number(json, "replayed_jobs"),
+        .left_waiting_jobs = json_number(json, "left_waiting_jobs"),
         .gpu_hours = json_number(json, "gpu_hours"),
         .signal = json_text(json, "signal"),
-        .samples = json_number(usage, "samples"),
-        .unused_samples = sum_of(json_get(usage, "dropped")) + sum_of(json_get(usage, "unmatched")),
+        .signals = signals_read(arena, json),
+        .telemetry = telemetry_of(arena, json_get(json, "usage")),
     };
     trace.coverage = json_number(json, "measured_gpu_hours") / trace.gpu_hours;
-    read_fate(arena, json, "merged", &trace);
-    trace.dropped_rows = read_fate(arena, json, "dropped", &trace);
-    trace.repaired_rows = read_fate(arena, json, "repaired", &trace);
-    const cJSON *signal;
-    cJSON_ArrayForEach (signal, json_get(json, "signals"))
-        PUSH(arena, trace.signals,
-             (struct signal_result){signal->string, json_number(signal, "gpu_hours"),
-                                    json_number(signal, "coverage"), json_number(signal, "mean")});
+    read_fate(arena, json, "merged", &trace.fates);
+    trace.dropped_rows = read_fate(arena, json, "dropped", &trace.fates);
+    trace.repaired_rows = read_fate(arena, json, "repaired", &trace.fates);
     return trace;
 }
 

@@ -16,20 +16,32 @@ struct fate_result {
     double rows, gpu_hours;
 };
 
+typedef VECTOR(struct fate_result) fate_results;
+
 struct signal_result {
     const char *name;
     double gpu_hours, coverage, mean;
 };
 
+typedef VECTOR(struct signal_result) signal_results;
+
+/* What became of the samples. */
+struct telemetry_result {
+    double samples, joined, duplicate, ambiguous, unused;
+    fate_results fates; /* of the unused; each `rows` counts samples */
+    double jobs, job_gpu_hours, covered_gpu_hours;
+};
+
 struct trace_result {
+    const char *format;
     bool synthetic;
-    double rows, jobs, replayed_jobs, gpu_hours;
-    VECTOR(struct fate_result) fates;
+    double rows, jobs, replayed_jobs, left_waiting_jobs, gpu_hours;
+    fate_results fates;
     double dropped_rows, repaired_rows;
     const char *signal; /* what counts as busy */
     double coverage;    /* the share of the GPU-hours that have it */
-    VECTOR(struct signal_result) signals;
-    double samples, unused_samples; /* of telemetry */
+    signal_results signals;
+    struct telemetry_result telemetry;
 };
 
 struct cluster_result {
@@ -71,5 +83,8 @@ struct preamble {
 
 /* Of any document, a damaged one too. Its texts are the document's. */
 const struct preamble *preamble_read(struct arena *arena, const cJSON *document);
+
+/* The `signals` of a trace's summary, or of an inspection. */
+signal_results signals_read(struct arena *arena, const cJSON *parent);
 
 #endif

@@ -2,6 +2,7 @@
 #include "support/reading.h"
 
 #include <math.h>
+#include <string.h>
 
 /* 8, 2, 4 and 6 GPU-hours. Job d was not measured. */
 static const char JOBS[] =
@@ -220,4 +221,19 @@ TEST(measured_use_of_a_real_site_is_as_published)
     const cJSON *result = parse_json(run_ok("fleetsim inspect --json '%s'", path));
     ck_assert_double_eq_tol(number_at(result, "use/overall/gpu_hours"), 3980.04, 0.005);
     ck_assert_double_eq_tol(number_at(result, "use/overall/busy_gpu_hours"), 2859.88, 0.005);
+}
+
+TEST(a_window_with_no_jobs_has_no_table_of_outcomes)
+{
+    write_file("jobs.csv", JOBS);
+    ASSERT_HOLDS(run_ok("fleetsim inspect jobs.csv"), "Recorded outcomes");
+    ck_assert(!strstr(run_ok("fleetsim inspect jobs.csv --window 5000..6000"), "outcomes"));
+}
+
+TEST(the_page_ranks_groups_with_no_gpus_by_their_jobs)
+{
+    write_file("jobs.csv",
+               "submit,duration,gpus,cpus,user\n0,9,0,1,ann\n5,9,0,1,bob\n6,1,0,1,bob\n");
+    run_ok("fleetsim inspect jobs.csv -o out");
+    ASSERT_HOLDS(strstr(read_file("out/report.html"), ">bob<"), ">ann<");
 }

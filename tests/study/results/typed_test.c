@@ -101,7 +101,8 @@ TEST(the_preamble_is_what_the_document_says)
     ASSERT_NEAR(about->trace.fates.items[2].gpu_hours, 5);
     ASSERT_NEAR(about->validation.recorded.figures[HEADLINE_WAIT_P95], 9);
     ASSERT_HOLDS(about->validation.caution, "rough");
-    ck_assert(about->warnings.count == 1 && isnan(about->trace.samples) && !about->targets.count);
+    ck_assert(about->warnings.count == 1 && isnan(about->trace.telemetry.samples) &&
+              !about->targets.count);
 }
 
 /* A policy that turns from a gain in 3 weeks to a loss in 4 has not improved. */

@@ -4,39 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int largest_first(const void *first, const void *second)
+size_t grouping_rows(const struct report *report, struct grouping grouping)
 {
-    const cJSON *a = *(const cJSON *const *)first;
-    const cJSON *b = *(const cJSON *const *)second;
-    double more = json_number(b, "gpu_hours") - json_number(a, "gpu_hours");
-    return more != 0 ? (more > 0 ? 1 : -1) : strcmp(a->string, b->string);
+    const use_results *groups = &report->use->groups[grouping.by];
+    if (groups->count == 1 && !*groups->items->name)
+        return 0;
+    return groups->count < MOST_GROUPS || grouping.by == BY_SIZE ? groups->count : MOST_GROUPS;
 }
 
-group_list groups_largest(struct arena *arena, const cJSON *groups)
+void grouping_note_rest(const struct report *report, struct grouping grouping)
 {
-    group_list list = {0};
-    const cJSON *group;
-    cJSON_ArrayForEach (group, groups)
-        PUSH(arena, list, group);
-    if (!list.count || !strcmp(groups->string, "by_size"))
-        return list;
-    qsort(list.items, list.count, sizeof *list.items, largest_first);
-    list.count = list.count < MOST_GROUPS ? list.count : MOST_GROUPS;
-    return list;
-}
-
-bool groups_named(const cJSON *groups)
-{
-    return groups && groups->child && (groups->child->next || *groups->child->string);
-}
-
-void groups_note_rest(const struct report *report, const cJSON *groups, size_t shown)
-{
-    if ((size_t)cJSON_GetArraySize(groups) > shown)
+    size_t all = report->use->groups[grouping.by].count;
+    if (all > grouping_rows(report, grouping))
         html_put(report->page,
-                 "<p class=\"note\">The %zu largest of %s; <code>fleetsim inspect --json</code> "
+                 "<p class=\"note\">The %d largest of %s; <code>fleetsim inspect --json</code> "
                  "has them all.</p>",
-                 shown, quantity_text(UNIT_COUNT, cJSON_GetArraySize(groups)).text);
+                 MOST_GROUPS, quantity_text(UNIT_COUNT, (double)all).text);
 }
 
 static bool are_named(const group_results *groups)

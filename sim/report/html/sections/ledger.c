@@ -110,24 +110,24 @@ static void put_remedies(const struct report *report)
 
 void section_outcomes(const struct report *report)
 {
-    const cJSON *outcomes = json_get(report->use, "by_outcome");
+    const use_results *outcomes = &report->use->groups[BY_OUTCOME];
     const char *title =
         arena_format(report->arena, "Recorded %s, by how the job ended", report->hours);
-    if (!outcomes->child || (!outcomes->child->next && json_get(outcomes, "not stated"))) {
+    if (!report->use->states_outcomes) {
         html_put(report->page, "<h3>%s</h3>", title);
         html_missing(report->page, "The trace does not say how its jobs ended. A state column "
                                    "shows what failed, timed-out and cancelled jobs took.");
         return;
     }
     struct bars bars = {title, UNIT_AMOUNT, report->hours, &(struct bar_part){"held", "plain"}, 1};
-    const cJSON *outcome;
-    cJSON_ArrayForEach (outcome, outcomes) {
-        const double *hours = &json_get(outcome, "gpu_hours")->valuedouble;
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const struct use_result *outcome = &outcomes->items[i];
+        const double *hours = &outcome->figures[USE_GPU_HOURS];
         PUSH(report->arena, bars.rows,
-             (struct bar){outcome->string, NULL, hours,
-                          arena_format(report->arena, "%s (%s)",
-                                       quantity_text(UNIT_AMOUNT, *hours).text,
-                                       quantity_at(UNIT_SHARE, outcome, "share").text)});
+             (struct bar){
+                 outcome->name, NULL, hours,
+                 arena_format(report->arena, "%s (%s)", quantity_text(UNIT_AMOUNT, *hours).text,
+                              quantity_text(UNIT_SHARE, outcome->figures[USE_SHARE]).text)});
     }
     html_bars(report->page, &bars);
     html_put(report->page, "<p class=\"note\">As recorded, with no replay. A job that timed out or "

@@ -123,8 +123,8 @@ static void put_costs(const struct report *report)
     EACH_SHOWN (report, policy) {
         html_table_row(report->page, policy->colour, policy->label);
         for (size_t i = 0; i < columns.count; i++)
-            report_figure(report, columns.items[i].unit, policy->result->json,
-                          columns.items[i].path);
+            html_table_figure(report->page, columns.items[i].unit,
+                              figure_number(policy->result->json, columns.items[i].path));
         if (has_losers)
             put_loser(report, policy->result);
     }

@@ -19,10 +19,10 @@ struct report {
     struct arena *arena;
     struct html *page;
     const struct preamble *about;
-    const cJSON *document; /* of `inspect` */
-    const cJSON *use;      /* see inspect_use */
-    const char *unit;      /* "GPU" */
-    const char *hours;     /* "GPU-hours" */
+    const struct recorded_use *use;
+    answerable_list can_judge; /* of an inspection */
+    const char *unit;          /* "GPU" */
+    const char *hours;         /* "GPU-hours" */
     struct report_origin origin;
 
     /* An inspection has no policies. The first is the baseline. */
@@ -49,24 +49,20 @@ void section_use(const struct report *report);
 void section_trust(const struct report *report);
 void section_repeat(const struct report *report);
 
-/* One of `by_team` and the like. */
+enum { MOST_GROUPS = 20 };
+
+/* The recorded jobs by one dimension, as a tab. */
 struct grouping {
-    const char *key, *name;
+    enum dimension by;
+    const char *name;
     bool first; /* its tab is the one that shows */
 };
 
-enum { MOST_GROUPS = 20 };
+/* How many groups its table shows; 0 if the trace names none. */
+size_t grouping_rows(const struct report *report, struct grouping grouping);
 
-typedef VECTOR(const cJSON *) group_list;
-
-/* The groups with the most GPU-hours, largest first; those of `by_size` keep their order. */
-group_list groups_largest(struct arena *arena, const cJSON *groups);
-
-/* Says so, if only `shown` of the groups are in the table. */
-void groups_note_rest(const struct report *report, const cJSON *groups, size_t shown);
-
-/* Whether the trace names any of these groups. */
-bool groups_named(const cJSON *groups);
+/* Says so, if that is not all of them. */
+void grouping_note_rest(const struct report *report, struct grouping grouping);
 
 static inline const char *group_name(const char *name)
 {
@@ -79,12 +75,6 @@ void groups_put_waits(const struct report *report, enum dimension by, const char
 
 /* Whether the trace of a comparison names any team. */
 bool groups_has_teams(const struct report *report);
-
-static inline void report_figure(const struct report *report, enum unit unit, const cJSON *object,
-                                 const char *path)
-{
-    html_table_figure(report->page, unit, figure_number(object, path));
-}
 
 static inline bool report_has_replicas(const struct report *report)
 {

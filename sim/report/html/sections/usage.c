@@ -5,36 +5,36 @@
 enum { MOST_HOLDERS = 15 };
 
 struct measure {
-    const char *heading, *path;
+    const char *heading;
+    enum use_figure figure;
     double whole;
 };
 
 static const struct measure SIGNALS[] = {
-    {"GPU-Util", "signals.gpu_util", 100},
-    {"GPU-Util at its peak", "signals.gpu_util_peak", 100},
-    {"SM activity", "signals.sm_active", 100},
-    {"Memory bandwidth", "signals.mem_bw", 100},
-    {"Tensor activity", "signals.tensor_active", 100},
-    {"MFU", "signals.mfu", 100},
+    {"GPU-Util", USE_SIGNAL(FIGURE_GPU_UTIL), 100},
+    {"SM activity", USE_SIGNAL(FIGURE_SM_ACTIVE), 100},
+    {"Memory bandwidth", USE_SIGNAL(FIGURE_MEM_BW), 100},
+    {"Tensor activity", USE_SIGNAL(FIGURE_TENSOR_ACTIVE), 100},
+    {"MFU", USE_SIGNAL(FIGURE_MFU), 100},
     {0},
 };
 
 static const struct measure REQUESTS[] = {
-    {"GPUs touched", "gpus_used", 1},
-    {"GPU memory, peak", "gpu_memory_used", 1},
-    {"Host memory, peak", "host_memory_used", 1},
-    {"Time limit used", "time_limit_used", 1},
+    {"GPUs touched", USE_GPUS_USED, 1},
+    {"GPU memory, peak", USE_GPU_MEMORY, 1},
+    {"Host memory, peak", USE_HOST_MEMORY, 1},
+    {"Time limit used", USE_TIME_LIMIT, 1},
     {0},
 };
 
-static double share_in(const cJSON *group, const struct measure *measure)
+static double share_in(const struct use_result *group, const struct measure *measure)
 {
-    return figure_number(group, measure->path) / measure->whole;
+    return group->figures[measure->figure] / measure->whole;
 }
 
 static bool is_known(const struct report *report, const struct measure *measure)
 {
-    return !isnan(share_in(json_get(report->use, "overall"), measure));
+    return !isnan(share_in(&report->use->overall, measure));
 }
 
 static void put_gauges(const struct report *report, const char *title,
@@ -43,7 +43,7 @@ static void put_gauges(const struct report *report, const char *title,
     struct bars bars = {title, UNIT_SHARE, NULL, &(struct bar_part){"mean", "plain"},
                         1,     .whole = 1};
     for (; measures->heading; measures++) {
-        double share = share_in(json_get(report->use, "overall"), measures);
+        double share = share_in(&report->use->overall, measures);
         if (!isnan(share))
             PUSH(report->arena, bars.rows,
                  (struct bar){measures->heading, NULL,
@@ -61,7 +61,7 @@ static void put_gauges(const struct report *report, const char *title,
 
 /* The headings, where `group` is NULL. */
 static void put_measures(const struct report *report, const struct measure *measures,
-                         const cJSON *group)
+                         const struct use_result *group)
 {
     for (; measures->heading; measures++) {
         if (is_known(report, measures) && group)
@@ -73,66 +73,68 @@ static void put_measures(const struct report *report, const struct measure *meas
 
 static void put_grouping(const struct report *report, struct grouping grouping)
 {
-    const cJSON *groups = json_get(report->use, grouping.key);
-    bool measured = figure_number(report->use, "overall.coverage") > 0;
-    group_list shown = groups_largest(report->arena, groups);
+    size_t rows = grouping_rows(report, grouping);
+    if (!rows)
+        return;
+    bool measured = report->use->overall.figures[USE_COVERAGE] > 0;
     html_tab_begin(report->page, grouping.name, grouping.first);
-    html_table_begin(report->page, arena_format(report->arena, "use %s", grouping.key),
+    html_table_begin(report->page,
+                     arena_format(report->arena, "use %s", DIMENSION_NAMES[grouping.by]),
                      arena_format(report->arena, "<%s|Jobs|%s%s", grouping.name, report->hours,
                                   measured ? "|Measured" : ""));
     put_measures(report, SIGNALS, NULL);
     put_measures(report, REQUESTS, NULL);
-    for (size_t i = 0; i < shown.count; i++) {
-        html_table_row(report->page, NULL, group_name(shown.items[i]->string));
-        report_figure(report, UNIT_COUNT, shown.items[i], "jobs");
-        report_figure(report, UNIT_AMOUNT, shown.items[i], "gpu_hours");
+    for (size_t i = 0; i < rows; i++) {
+        const struct use_result *group = &report->use->groups[grouping.by].items[i];
+        html_table_row(report->page, NULL, group_name(group->name));
+        html_table_figure(report->page, UNIT_COUNT, group->figures[USE_JOBS]);
+        html_table_figure(report->page, UNIT_AMOUNT, group->figures[USE_GPU_HOURS]);
         if (measured)
-            report_figure(report, UNIT_SHARE, shown.items[i], "coverage");
-        put_measures(report, SIGNALS, shown.items[i]);
-        put_measures(report, REQUESTS, shown.items[i]);
+            html_table_figure(report->page, UNIT_SHARE, group->figures[USE_COVERAGE]);
+        put_measures(report, SIGNALS, group);
+        put_measures(report, REQUESTS, group);
     }
     html_table_end(report->page);
-    groups_note_rest(report, groups, shown.count);
+    grouping_note_rest(report, grouping);
     html_tab_end(report->page);
 }
 
 static void put_groupings(const struct report *report)
 {
-    static const struct grouping GROUPINGS[] = {{"by_class", "Class", true},
-                                                {"by_team", "Team"},
-                                                {"by_user", "User"},
-                                                {"by_partition", "Partition"},
-                                                {"by_size", "Size"}};
+    static const struct grouping GROUPINGS[] = {{BY_CLASS, "Class", true},
+                                                {BY_TEAM, "Team"},
+                                                {BY_USER, "User"},
+                                                {BY_PARTITION, "Partition"},
+                                                {BY_SIZE, "Size"}};
     html_tabs_begin(report->page);
     for (size_t i = 0; i < COUNT_OF(GROUPINGS); i++)
-        if (groups_named(json_get(report->use, GROUPINGS[i].key)))
-            put_grouping(report, GROUPINGS[i]);
+        put_grouping(report, GROUPINGS[i]);
     html_tabs_end(report->page);
 }
 
-static void put_holder(const struct report *report, const cJSON *holder)
+static void put_holder(const struct report *report, const struct idle_holder *holder)
 {
-    html_table_row(report->page, NULL, json_text(holder, "job_id"));
-    html_put(report->page, "<small>%s</small>", json_text(holder, "name"));
-    html_table_text(report->page, json_text(holder, "user"));
-    html_table_text(report->page, json_text(holder, "team"));
-    report_figure(report, UNIT_AMOUNT, holder, "gpus");
-    report_figure(report, UNIT_DURATION, holder, "duration");
-    report_figure(report, UNIT_SHARE, holder, "busy");
-    report_figure(report, UNIT_AMOUNT, holder, "idle_gpu_hours");
-    html_table_text(report->page, json_text(holder, "cause"));
+    html_table_row(report->page, NULL, holder->job_id);
+    html_put(report->page, "<small>%s</small>", holder->name);
+    html_table_text(report->page, holder->user);
+    html_table_text(report->page, holder->team);
+    html_table_figure(report->page, UNIT_AMOUNT, holder->gpus);
+    html_table_figure(report->page, UNIT_DURATION, holder->duration);
+    html_table_figure(report->page, UNIT_SHARE, holder->busy);
+    html_table_figure(report->page, UNIT_AMOUNT, holder->idle_gpu_hours);
+    html_table_text(report->page, holder->cause);
 }
 
 static void put_holders(const struct report *report)
 {
-    const cJSON *holder = json_get(report->use, "idle_holders")->child;
-    if (!holder)
+    const idle_holders *holders = &report->use->holders;
+    if (!holders->count)
         return;
     html_put(report->page, "<h3>The jobs that held the most idle time</h3>");
     html_table_begin(report->page, "holders",
                      "<Job|<User|<Team|GPUs|Ran for|Busy|Idle GPU-hours|<Likely cause");
-    for (int i = 0; holder && i < MOST_HOLDERS; holder = holder->next, i++)
-        put_holder(report, holder);
+    for (size_t i = 0; i < holders->count && i < MOST_HOLDERS; i++)
+        put_holder(report, &holders->items[i]);
     html_table_end(report->page);
     html_put(report->page,
              "<p class=\"note\">A cause is a hint from the job's averages, not a diagnosis.</p>\n");

@@ -45,12 +45,12 @@ static void put_coverage(const struct report *report, const struct trace_result 
     } else {
         html_missing(report->page, "None of it. Join telemetry with --usage.");
     }
-    if (!isnan(trace->samples))
+    if (!isnan(trace->telemetry.samples))
         html_put(report->page,
                  "<p class=\"note\">Of %s of telemetry, %s %s dropped or matched no job.</p>",
-                 quantity_of(report->arena, UNIT_COUNT, trace->samples, "sample"),
-                 quantity_text(UNIT_COUNT, trace->unused_samples).text,
-                 trace->unused_samples == 1 ? "was" : "were");
+                 quantity_of(report->arena, UNIT_COUNT, trace->telemetry.samples, "sample"),
+                 quantity_text(UNIT_COUNT, trace->telemetry.unused).text,
+                 trace->telemetry.unused == 1 ? "was" : "were");
     html_put(report->page, "</div>");
 }
 
@@ -92,11 +92,11 @@ static void put_judgements(const struct report *report)
 {
     html_put(report->page, "<h3>What these inputs can judge</h3>");
     html_table_begin(report->page, "judge", "<Policy or question|<Can be judged|<Why");
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(report->document, "can_judge")) {
-        html_table_row(report->page, NULL, json_text(entry, "question"));
-        html_table_text(report->page, json_text(entry, "verdict"));
-        html_put(report->page, "<td class=\"text prose\">%s", json_text(entry, "reason"));
+    for (size_t i = 0; i < report->can_judge.count; i++) {
+        const struct answerable *entry = &report->can_judge.items[i];
+        html_table_row(report->page, NULL, entry->question);
+        html_table_text(report->page, entry->verdict);
+        html_put(report->page, "<td class=\"text prose\">%s", entry->reason);
     }
     html_table_end(report->page);
 }

@@ -93,35 +93,36 @@ void section_waits(const struct report *report)
 
 static void put_recorded(const struct report *report, struct grouping grouping)
 {
-    const cJSON *groups = json_get(report->use, grouping.key);
-    if (!groups_named(groups))
+    size_t rows = grouping_rows(report, grouping);
+    if (!rows)
         return;
-    group_list shown = groups_largest(report->arena, groups);
     html_tab_begin(report->page, grouping.name, grouping.first);
     html_table_begin(
-        report->page, arena_format(report->arena, "recorded %s", grouping.key),
+        report->page, arena_format(report->arena, "recorded %s", DIMENSION_NAMES[grouping.by]),
         arena_format(report->arena, "<%s|Jobs|Mean wait|Median|p95|Longest", grouping.name));
-    for (size_t i = 0; i < shown.count; i++) {
-        static const char *const PATHS[] = {"wait.mean", "wait.p50", "wait.p95", "wait.max"};
-        html_table_row(report->page, NULL, group_name(shown.items[i]->string));
-        report_figure(report, UNIT_COUNT, shown.items[i], "wait.jobs");
-        for (size_t j = 0; j < COUNT_OF(PATHS); j++)
-            report_figure(report, UNIT_DURATION, shown.items[i], PATHS[j]);
+    for (size_t i = 0; i < rows; i++) {
+        static const enum use_figure WAITS[] = {USE_WAIT_MEAN, USE_WAIT_P50, USE_WAIT_P95,
+                                                USE_WAIT_MAX};
+        const struct use_result *group = &report->use->groups[grouping.by].items[i];
+        html_table_row(report->page, NULL, group_name(group->name));
+        html_table_figure(report->page, UNIT_COUNT, group->figures[USE_WAIT_JOBS]);
+        for (size_t j = 0; j < COUNT_OF(WAITS); j++)
+            html_table_figure(report->page, UNIT_DURATION, group->figures[WAITS[j]]);
     }
     html_table_end(report->page);
-    groups_note_rest(report, groups, shown.count);
+    grouping_note_rest(report, grouping);
     html_tab_end(report->page);
 }
 
 void section_recorded_waits(const struct report *report)
 {
-    static const struct grouping GROUPINGS[] = {{"by_size", "Size", true},
-                                                {"by_class", "Class"},
-                                                {"by_team", "Team"},
-                                                {"by_user", "User"},
-                                                {"by_partition", "Partition"}};
+    static const struct grouping GROUPINGS[] = {{BY_SIZE, "Size", true},
+                                                {BY_CLASS, "Class"},
+                                                {BY_TEAM, "Team"},
+                                                {BY_USER, "User"},
+                                                {BY_PARTITION, "Partition"}};
     html_section(report->page, "waits", "Recorded waits", "Waits");
-    if (!(figure_number(report->use, "overall.wait.jobs") > 0)) {
+    if (report->use->overall.figures[USE_WAIT_JOBS] == 0) {
         html_missing(report->page,
                      "The trace does not say when its jobs started. Supply a start column.");
         return;
