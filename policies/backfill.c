@@ -146,6 +146,7 @@ static void pass(void *self, fsim_pass *terms)
     terms->whole_nodes = backfill->whole_nodes;
     terms->resolution = backfill->resolution;
     terms->release = backfill->release;
+    terms->reserves_all = backfill->depth == INT64_MAX;
     backfill->due = false;
 }
 

@@ -149,6 +149,11 @@ typedef struct {
     /* In such a walk, no later job may have the nodes of a partition that has stopped. A job that
      * names its nodes keeps only those, and stops nothing. */
     bool withholds_nodes;
+
+    /* Promises that `blocked` would always answer FSIM_RESERVE. It is then not asked about jobs
+     * that find no room within the horizon, nor in a `plan` walk that could only repeat the last.
+     */
+    bool reserves_all;
 } fsim_pass;
 
 /* Where a job could go on several GPU models, the lowest cost wins, and then file order. */

@@ -21,7 +21,7 @@ bool claims_try(struct jobs *jobs, struct job_record *job, option_mask options, 
     return true;
 }
 
-static void give_up(struct jobs *jobs, struct job_record *job)
+static void release_claim(struct jobs *jobs, struct job_record *job)
 {
     reservations_clear(&jobs->plan->reservations);
     while (job->victims.count)
@@ -38,7 +38,7 @@ void claims_cancel(struct jobs *jobs, struct job_record *job)
         if (jobs->claims.items[i] != job)
             jobs->claims.items[kept++] = jobs->claims.items[i];
     jobs->claims.count = kept;
-    give_up(jobs, job);
+    release_claim(jobs, job);
     modules_notify(jobs->modules, FSIM_RETURNED, job);
     job_reshape(jobs, job);
 }
@@ -49,7 +49,7 @@ static bool settle(struct jobs *jobs, struct job_record *job)
         job->victims.count ? preempt_room_without_victims(jobs->preemption, job) : NULL;
     if (job->victims.count && !elsewhere)
         return false;
-    give_up(jobs, job);
+    release_claim(jobs, job);
     if (elsewhere)
         job_adopt(jobs, job, elsewhere);
     queue_leave(jobs->queue, job);

@@ -100,6 +100,9 @@ static bool try_each_opening(const struct query *query)
     }
     if (has_bounds)
         note_bound(query, time);
+    if (!found && time != FSIM_NEVER)
+        plan->steady_until =
+            time_min(plan->steady_until, time - (query->latest - plan->clock->now));
     return found;
 }
 
@@ -259,4 +262,10 @@ bool earliest_start(struct plan *plan, const struct job_record *job, struct opti
                                           : place_beside_amounts(&query);
     return shadow_suffices(plan, job, option) ? shadow_earliest(plan, job, option, latest)
                                               : try_each_opening(&query);
+}
+
+fsim_time earliest_next_opening(struct plan *plan)
+{
+    plan_file_ends(plan);
+    return opening_after(plan, plan->clock->now);
 }

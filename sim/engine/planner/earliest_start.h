@@ -14,4 +14,7 @@ bool earliest_start(struct plan *plan, const struct job_record *job, struct opti
 bool earliest_may_precede(struct plan *plan, const struct job_record *job, struct option *option,
                           fsim_time length, fsim_time time);
 
+/* The first time after now at which a running job, or a reservation of any kind, is to end. */
+fsim_time earliest_next_opening(struct plan *plan);
+
 #endif

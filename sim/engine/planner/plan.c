@@ -9,7 +9,7 @@ void plan_init(struct plan *plan, struct resources *resources, struct clock *clo
     *plan = (struct plan){selector->arena, resources, &resources->site,           resources->open,
                           clock,           selector,  .kept_up = modules->blocker};
     plan->window = window_create(plan);
-    plan->wake_at = TIME_UNKNOWN;
+    plan->wake_at = plan->steady_until = TIME_UNKNOWN;
     reservations_init(&plan->reservations, plan->arena, plan->site->node_count);
     advance_init(plan, &modules->census);
 }
@@ -105,6 +105,7 @@ void plan_remove_end(struct plan *plan, struct job_record *job)
 void plan_move_end(struct plan *plan, struct job_record *job, fsim_time end, bool closes_devices)
 {
     reservations_clear(&plan->reservations);
+    plan->steady_until = TIME_UNKNOWN;
     plan_remove_end(plan, job);
     job->closes_devices = closes_devices;
     plan_add_end(plan, job, end);
@@ -166,6 +167,8 @@ static bool find_for_option(struct plan *plan, const struct job_record *job, str
             plan_last_obstacle(plan, fsim_after(placement->at, placement->length)) <
                 placement->at + length)
             return true;
+        if (placement->at == plan->clock->now)
+            plan->steady_until = TIME_UNKNOWN;
         if (plan->overreach.spread == 0)
             plan->overreach = (struct overreach){placement->spread, delay};
         length = placement->length;

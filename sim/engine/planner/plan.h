@@ -39,6 +39,9 @@ struct plan {
         fsim_time delay;
     } overreach;
     fsim_time wake_at;
+    /* If nothing else changes, the searches of the last walk that planned would give the same
+     * answers at any time before this. */
+    fsim_time steady_until;
 };
 
 void plan_init(struct plan *plan, struct resources *resources, struct clock *clock,

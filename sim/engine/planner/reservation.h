@@ -18,7 +18,7 @@ struct reserved_piece {
 struct job_reservation {
     struct job_record *job;
     fsim_time from, to;    /* `to` is FSIM_NEVER for a job with no limit */
-    uint64_t confirmed_in; /* a cycle */
+    uint64_t confirmed_in; /* a round */
     VECTOR(struct reserved_piece) parts;
 };
 

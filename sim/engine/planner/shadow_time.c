@@ -114,11 +114,20 @@ fsim_time shadow_next_end(const struct plan *plan, fsim_time time)
                                                              : first_end_after(plan, time);
 }
 
+/* Later reservations have a view of their own, so that the first one's seldom has to move. */
+static struct shadow_view *future_to_move(struct plan *plan)
+{
+    if (plan->reservations.planner)
+        return future_at(plan, 1);
+    plan->shadow.answer_stands = false;
+    return future_at(plan, 0);
+}
+
 struct view *shadow_view_at(struct plan *plan, fsim_time time)
 {
     struct shadow_view *future = future_at(plan, 0);
     if (future->released != time) {
-        plan->shadow.answer_stands = false;
+        future = future_to_move(plan);
         move_to(plan, future, time);
     }
     return future->view;
@@ -194,8 +203,7 @@ static bool step_back(struct plan *plan, struct shadow_view *future, struct opti
 
 fsim_time shadow_too_soon(struct plan *plan, struct option *option)
 {
-    struct shadow_view *future = future_at(plan, 0);
-    plan->shadow.answer_stands = false;
+    struct shadow_view *future = future_to_move(plan);
     if (option->large.profile || step_back(plan, future, option))
         return plan->clock->now;
     return select_may_fit(plan->selector, future->view, option) ? plan->clock->now

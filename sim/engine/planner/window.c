@@ -294,9 +294,15 @@ static bool bar_if_short(struct window *window, const struct option *option, int
 
 bool window_bar(struct window *window, const struct option *option, fsim_time end)
 {
+    const struct view *open = window->plan->open;
+    bool minds_all =
+        open->devices || !select_placer_has(window->plan->selector, FSIM_IGNORES_DOMAINS);
     bool bars_suffice = true;
     list_reserved(window, end);
-    for (size_t i = 0; i < window->reserved.count; i++)
-        bars_suffice &= bar_if_short(window, option, window->reserved.items[i], end);
+    for (size_t i = 0; i < window->reserved.count; i++) {
+        int node = window->reserved.items[i];
+        if (minds_all || fit_node(open, node, option_least_need(option)))
+            bars_suffice &= bar_if_short(window, option, node, end);
+    }
     return bars_suffice;
 }

@@ -270,6 +270,7 @@ void queue_join(struct queue *queue, struct job_record *job, struct equiv_class 
         open_class(queue, equiv);
     }
     queue->count++;
+    queue->changes++;
     if (equiv->shape->ask > INT64_MAX - queue->selector->site->gpus - queue->gpus)
         guard_refuse("the waiting jobs ask for more GPUs than can be counted",
                      "check the unit of the trace's gpus, or replay fewer jobs");
@@ -298,6 +299,7 @@ void queue_leave(struct queue *queue, struct job_record *job)
     bool was_head = class_head(equiv) == job;
     add_class_clocks(job->result.waited, equiv, queue->clock->now, 1);
     queue->count--;
+    queue->changes++;
     queue->gpus -= equiv->shape->ask;
     if (job->strict && equiv == equiv->shape->claim_class)
         drop_claimant(job->strict, job);
@@ -338,6 +340,7 @@ void queue_regate(struct queue *queue, int team)
     if (!queue->teams || queue->teams[team].stale || !queue->teams[team].classes.count)
         return;
     queue->teams[team].stale = true;
+    queue->changes++;
     PUSH(queue->arena, queue->stale_teams, team);
 }
 

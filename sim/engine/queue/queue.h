@@ -60,13 +60,15 @@ struct request_group {
 
     /* Of the scan in progress. */
     uint64_t scan;
+    uint64_t tried_in; /* the last scan that tried its shortest job out of turn */
     const struct partition_scan *partition;
     bool candidate_known, heads_known;
     bool beyond_help;                  /* by any eviction */
     VECTOR(struct job_record *) heads; /* a heap of each opened class's next job */
     struct treap_node *unopened;
     struct job_record *candidate;
-    fsim_time longest; /* no longer job can start; -1 if none can */
+    fsim_time longest;          /* no longer job can start; -1 if none can */
+    fsim_time longest_reserved; /* no longer job finds room within the horizon */
 };
 
 /* Jobs of which only the first may start. A claimant is among them until it does. */
@@ -94,6 +96,7 @@ struct queue {
     size_t count;
     fsim_gpus gpus; /* that they ask for */
     uint64_t next_sequence, keys_epoch;
+    uint64_t changes;      /* counts the jobs that came or went, and the verdicts that lapsed */
     bool head_is_promised; /* the first job of all has been told when it will start */
     bool regrouped;        /* some group may have gained a job to visit, since a scan listed them */
     struct names *class_keys;
@@ -154,6 +157,14 @@ static inline struct equiv_class *group_next_class(struct equiv_class *equiv)
 static inline struct job_record *group_sample(const struct request_group *group)
 {
     return class_head(group_first_class(group));
+}
+
+static inline struct job_record *group_shortest(const struct request_group *group)
+{
+    fsim_time least = group->classes.root->least_length;
+    const struct equiv_class *equiv =
+        OWNER_OF(treap_first_within(&group->classes, least), struct equiv_class, in_group);
+    return OWNER_OF(treap_first_within(&equiv->jobs, least), struct job_record, in_class);
 }
 
 /* Both are for use outside a dry run. The second is what queue_group_fit remembers. */

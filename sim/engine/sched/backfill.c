@@ -1,9 +1,21 @@
 #include "engine/sched/backfill.h"
 
+#include "engine/planner/earliest_start.h"
+#include "engine/sched/candidates.h"
+
 enum { EVERY_PARTITION = -1 };
 
 /* Ruling reservations out takes a look at every node. It pays where many are next. */
 enum { FEW_DEFERRED = 8, NODES_PER_DEFERRED = 8 };
+
+/* In a deep queue most jobs find no room within the horizon, and longer ones of the same shape then
+ * find none either. A limit for each user needs every job visited. */
+static void learn_from_horizon(struct scheduler *sched, struct request_group *group)
+{
+    if (scan_is_plain(sched) && !group->shape->range &&
+        sched->terms->most_jobs_of_user == INT64_MAX)
+        candidates_pass_over(sched, group, sched->plan->furthest - sched->clock->now - 1);
+}
 
 /* NULL if it finds no room within the horizon. */
 static const struct job_reservation *reserve(struct scheduler *sched, struct job_record *job,
@@ -11,8 +23,10 @@ static const struct job_reservation *reserve(struct scheduler *sched, struct job
 {
     const struct placement *placement =
         plan_find(sched->plan, job, options, fsim_after(sched->clock->now, sched->terms->horizon));
-    if (!placement)
+    if (!placement) {
+        learn_from_horizon(sched, job->equiv->group);
         return NULL;
+    }
     ENSURE(placement->at > sched->clock->now);
     struct job_reservation *reservation = plan_reserve(sched->plan, job, placement);
     if (promises)
@@ -110,9 +124,7 @@ static const struct job_reservation *reserve_next(struct scheduler *sched)
     return reserve(sched, next.job, next.options, false);
 }
 
-/* Makes the deferred reservations, in order, until one begins before `end`. False if none
- * does; those after the last that could have are then still deferred. */
-static bool reserve_until_one_meets(struct scheduler *sched, fsim_time end)
+bool backfill_reserve_until(struct scheduler *sched, fsim_time end)
 {
     bool many =
         sched->deferred.count > FEW_DEFERRED + sched->plan->site->nodes.count / NODES_PER_DEFERRED;
@@ -143,7 +155,7 @@ const struct placement *backfill_find_start(struct scheduler *sched, struct job_
     if (!queue_group_fits(sched->queue, sched->open, job->equiv->group, options))
         return NULL;
     if (!plan->reservations.by_start.count)
-        reserve_until_one_meets(sched, fsim_after(sched->clock->now, job->in_class.length));
+        backfill_reserve_until(sched, fsim_after(sched->clock->now, job->in_class.length));
     for (fsim_time made_until = TIME_UNKNOWN;;) {
         /* More reservations only take room away, but may steer a job to a placement that slows it
          * less. */
@@ -152,7 +164,7 @@ const struct placement *backfill_find_start(struct scheduler *sched, struct job_
             (!found && plan->overreach.spread == 0))
             return found;
         fsim_time end = plan->furthest;
-        if (!reserve_until_one_meets(sched, end))
+        if (!backfill_reserve_until(sched, end))
             made_until = end;
     }
 }
@@ -180,6 +192,8 @@ void backfill_close(struct scheduler *sched)
 {
     struct plan *plan = sched->plan;
     const reservation_list *reservations = &plan->reservations.by_start;
+    if (sched->blocker && sched->terms->plan)
+        plan->steady_until = time_min(plan->steady_until, earliest_next_opening(plan));
     if (!sched->terms->keep_reservations) {
         reservations_clear(&plan->reservations);
         return;

@@ -10,6 +10,9 @@
 /* Stops its partition, passes it over, or reserves for it, now or later. */
 void backfill_block(struct scheduler *sched, struct job_record *job, option_mask options);
 
+/* Makes the deferred reservations, in order, until one begins before `end`. False if none
+ * does; those after the last that could have are then still deferred. */
+bool backfill_reserve_until(struct scheduler *sched, fsim_time end);
 void backfill_reserve_all(struct scheduler *sched);
 
 /* Where the job can start now and delay no reservation, as plan_find gives it; or NULL. */

@@ -42,7 +42,7 @@ static void list_groups(struct scheduler *sched)
         if (group->scan != sched->scans) {
             group->scan = sched->scans;
             group->partition = scan_partition(sched, group);
-            group->longest = FSIM_NEVER;
+            group->longest = group->longest_reserved = FSIM_NEVER;
             group->beyond_help = false;
             group_forget_candidate(group);
         }
@@ -87,7 +87,7 @@ static bool may_start_or_claim(struct scheduler *sched, struct request_group *gr
            scan_has_room(sched, group, group->allowed);
 }
 
-bool candidates_remain(struct scheduler *sched)
+struct request_group *candidates_hopeful(struct scheduler *sched)
 {
     while (sched->startable.count &&
            !may_start_or_claim(sched, sched->startable.items[sched->startable.count - 1]))
@@ -96,7 +96,7 @@ bool candidates_remain(struct scheduler *sched)
     if (!sched->startable.count)
         check_passed_over(sched, NULL);
 #endif
-    return sched->startable.count;
+    return sched->startable.count ? sched->startable.items[sched->startable.count - 1] : NULL;
 }
 
 /* Where only a part of a range has room, the other classes need no visit, unless they may claim. */
@@ -119,15 +119,15 @@ static struct job_record *candidate_of(struct scheduler *sched, struct request_g
     bool evicts = group->may_evict && sched->evicts;
     if ((skips && sched->open->free < group->ask && !evicts) || !group->count || partition->stopped)
         return NULL;
-    struct order_query query = {sched->has_passed ? &sched->cursor : NULL, FSIM_NEVER};
+    struct order_query query = {sched->has_passed ? &sched->cursor : NULL, group->longest_reserved};
     if (skips) {
         query.evicting_in = evicts && candidates_may_claim(sched, group) ? sched->scans : 0;
         query.longest =
             scan_has_room(sched, group, scan_options(sched, group)) ? group->longest : -1;
-        if (query.longest < group->classes.root->least_length && !query.evicting_in)
-            return NULL;
         query.bounded_in = group->shape->range ? sched->scans : 0;
     }
+    if (query.longest < group->classes.root->least_length && !query.evicting_in)
+        return NULL;
     if (!group->candidate_known) {
         group->candidate = next_with_room(sched, group, &query);
         group->candidate_known = true;
@@ -172,4 +172,46 @@ struct job_record *candidates_next(struct scheduler *sched)
     check_passed_over(sched, next);
 #endif
     return next;
+}
+
+void candidates_pass_over(struct scheduler *sched, struct request_group *group, fsim_time longest)
+{
+    if (!sched->passes_over) {
+        sched->passes_over = true;
+        sched->counted = (struct counted){sched->cursor, sched->tested};
+    }
+    group->longest_reserved = time_min(group->longest_reserved, longest);
+    group->longest = time_min(group->longest, longest);
+    group_pass_candidate(group);
+}
+
+static int64_t count_passed(const struct scheduler *sched, const struct equiv_class *equiv)
+{
+    struct queue *queue = sched->queue;
+    int64_t count = 0;
+    for (struct treap_node *at = equiv->jobs.first; at; at = treap_next(at)) {
+        struct job_record *job = OWNER_OF(at, struct job_record, in_class);
+        if (order_is_after(queue, job, &sched->cursor))
+            break;
+        count +=
+            order_is_after(queue, job, &sched->counted.cursor) && !order_is_blocked(queue, job);
+    }
+    return count;
+}
+
+bool candidates_recount(struct scheduler *sched)
+{
+    const struct queue *queue = sched->queue;
+    if (!sched->passes_over)
+        return true;
+    sched->tested = sched->counted.tested;
+    for (size_t i = 0; sched->counts_tests && i < queue->groups.count; i++) {
+        const struct request_group *group = queue->groups.items[i];
+        for (struct equiv_class *equiv = group_first_class(group);
+             equiv && scan_options(sched, group); equiv = group_next_class(equiv))
+            sched->tested += count_passed(sched, equiv);
+    }
+    sched->passes_over = false;
+    scan_forget_failures(sched);
+    return sched->tested <= sched->terms->most_jobs;
 }

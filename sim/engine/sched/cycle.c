@@ -5,10 +5,20 @@
 #include "engine/sched/candidates.h"
 #include "engine/sched/try_job.h"
 
+#include <string.h>
+
 /* The first job that does not fit is promised a time, by which a slipped start is known. */
 static bool owes_a_promise(const struct scheduler *sched, const struct job_record *job)
 {
     return sched->blocker && !sched->any_blocked && job->promised == FSIM_NEVER;
+}
+
+static bool some_job_may_start(struct scheduler *sched)
+{
+    struct request_group *group;
+    while ((group = candidates_hopeful(sched)) && try_to_rule_out(sched, group)) {
+    }
+    return group;
 }
 
 static void scan_queue(struct scheduler *sched, enum scan_scope scope)
@@ -18,7 +28,7 @@ static void scan_queue(struct scheduler *sched, enum scan_scope scope)
     scan_forget_failures(sched);
     while (sched->queue->count && !sched->outdated && sched->tested < sched->terms->most_jobs) {
         candidates_refresh(sched);
-        bool worthwhile = sched->terms->keep_reservations || candidates_remain(sched);
+        bool worthwhile = sched->terms->keep_reservations || some_job_may_start(sched);
         if (!worthwhile && (sched->any_blocked || !sched->blocker))
             return;
         struct job_record *job = candidates_next(sched);
@@ -40,7 +50,7 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
     do {
         sched->plan->round++;
         sched->deferred.count = sched->made = 0;
-        sched->outdated = sched->any_blocked = sched->any_reserved = false;
+        sched->outdated = sched->any_blocked = sched->any_reserved = sched->passes_over = false;
         sched->tested = 0;
         scan_queue(sched, sched->terms->owed_first ? SCAN_OWED : SCAN_ALL);
         if (sched->terms->owed_first)
@@ -48,6 +58,35 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
         sched->plan->advance.withholds = false;
     } while (sched->outdated);
     backfill_close(sched);
+}
+
+static struct premises premises_of(const struct scheduler *sched)
+{
+    const fsim_pass *terms = sched->terms;
+    return (struct premises){sched->open->changes + sched->queue->changes +
+                                 sched->queue->keys_epoch,
+                             terms->most_jobs,
+                             terms->most_jobs_of_user,
+                             terms->horizon,
+                             terms->resolution,
+                             terms->release};
+}
+
+/* Between most of Slurm's backfills nothing happens, and the next would again start nobody. */
+static void plan_unless_repeated(struct scheduler *sched)
+{
+    struct plan *plan = sched->plan;
+    struct premises premises = premises_of(sched);
+    bool repeats = scan_is_plain(sched) && sched->clock->now < plan->steady_until &&
+                   !memcmp(&premises, &sched->premises, sizeof premises);
+#ifndef CHECK_CACHES
+    if (repeats)
+        return;
+#endif
+    sched->premises = premises;
+    plan->steady_until = scan_is_plain(sched) ? FSIM_NEVER : TIME_UNKNOWN;
+    make_round(sched, sched->modules->blocker);
+    ENSURE(!repeats || premises_of(sched).changes == premises.changes);
 }
 
 static void ask_terms(struct scheduler *sched, fsim_pass *terms)
@@ -107,6 +146,8 @@ void cycle_run(struct scheduler *sched)
 {
     bool compressing = sched->clock->job_stopped;
     sched->clock->cycle_wanted = sched->clock->job_stopped = false;
+    if (compressing)
+        sched->plan->steady_until = TIME_UNKNOWN;
     claims_settle(sched->jobs);
     if (!sched->queue->count)
         return;
@@ -123,6 +164,6 @@ void cycle_run(struct scheduler *sched)
     if (sched->terms->walk)
         make_round(sched, sched->terms->strict ? NULL : sched->modules->blocker);
     if (sched->terms->plan)
-        make_round(sched, sched->modules->blocker);
+        plan_unless_repeated(sched);
     sched->queue->scanning = false;
 }

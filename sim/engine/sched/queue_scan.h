@@ -35,6 +35,13 @@ struct scheduler {
     VECTOR(struct request_group *)
     candidates, startable; /* groups with jobs to visit, and to start */
 
+    /* What the last walk that planned rested on. */
+    struct premises {
+        uint64_t changes;
+        int64_t most_jobs, most_jobs_of_user;
+        fsim_time horizon, resolution, release;
+    } premises;
+
     /* Of the cycle in progress. */
     VECTOR(struct deferred {
         struct job_record *job;
@@ -51,6 +58,11 @@ struct scheduler {
     struct sort_key cursor; /* of the last job visited */
     uint64_t listed_in;     /* the stamp of the lists of candidates */
     int64_t tested;
+    bool passes_over; /* see candidates_pass_over; `tested` is then too low */
+    struct counted {
+        struct sort_key cursor;
+        int64_t tested;
+    } counted; /* as they were when that began */
     bool any_blocked, any_reserved;
     bool presumes; /* some jobs are passed over for a reason that holds only as things stand */
     bool outdated; /* reservations have been overturned, as by a claim */
@@ -78,6 +90,14 @@ static inline void scan_drop_presumptions(struct scheduler *sched)
     if (sched->presumes)
         scan_forget_failures(sched);
     sched->presumes = false;
+}
+
+/* Slurm's backfill: each job either starts or reserves whole nodes, wherever there is room. */
+static inline bool scan_is_plain(const struct scheduler *sched)
+{
+    const fsim_pass *terms = sched->terms;
+    return terms->reserves_all && terms->whole_nodes && !terms->owed_first && !sched->evicts &&
+           !sched->jobs->shapes.placer_may_decline;
 }
 
 /* The options by which a group's jobs may start in this scan. */

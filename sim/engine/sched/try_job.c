@@ -114,7 +114,7 @@ static bool may_test(struct scheduler *sched, const struct job_record *job)
     return true;
 }
 
-static void give_up_reservation(struct scheduler *sched, const struct job_record *job)
+static void drop_reservation(struct scheduler *sched, const struct job_record *job)
 {
     if (job->reservation) {
         reservations_remove(&sched->plan->reservations, job->reservation);
@@ -128,10 +128,11 @@ static void start_hetjob(struct scheduler *sched, struct job_record *job, option
     struct hetjob *hetjob = job->hetjob;
     if (hetjob->arrived < hetjob->size)
         return;
+    sched->plan->steady_until = TIME_UNKNOWN; /* later they may be placed so that all fit */
     backfill_reserve_all(sched);
     for (size_t i = 0; i < hetjob->size; i++)
         if (hetjob->waiting.items[i]->blocked_in != sched->plan->round)
-            give_up_reservation(sched, hetjob->waiting.items[i]);
+            drop_reservation(sched, hetjob->waiting.items[i]);
     if (!hetjobs_start(sched->jobs, hetjob) && !sched->blocker)
         backfill_block(sched, job, options);
 }
@@ -139,7 +140,7 @@ static void start_hetjob(struct scheduler *sched, struct job_record *job, option
 static void start(struct scheduler *sched, struct job_record *job,
                   const struct placement *placement)
 {
-    give_up_reservation(sched, job);
+    drop_reservation(sched, job);
     /* Others may fit now that did not: jobs of several slices on a newly carved GPU, and those
      * whose placer turned the earlier room down. */
     const struct piece *first = placement->pieces.items;
@@ -155,16 +156,21 @@ static void try_to_schedule(struct scheduler *sched, struct job_record *job)
     option_mask options = scan_options(sched, group);
     if (!may_test(sched, job) || (job->reservation && backfill_keeps(sched, job)))
         return;
-    const struct placement *placement = backfill_find_start(sched, job, options);
+    bool is_ruled_out = job->in_class.length > group->longest && group->scan == sched->scans;
+    const struct placement *placement =
+        is_ruled_out ? NULL : backfill_find_start(sched, job, options);
     if (!placement) {
         if (job->due_in == sched->plan->round && scan_has_room_for(sched, job, options) &&
             backfill_overrules(sched, job, options))
             return;
-        learn_from_failure(sched, job, options);
+        if (!is_ruled_out)
+            learn_from_failure(sched, job, options);
         if (!claim(sched, job, group))
             backfill_block(sched, job, options);
         return;
     }
+    if (!candidates_recount(sched))
+        return;
     if (job->hetjob)
         start_hetjob(sched, job, options);
     else
@@ -193,4 +199,20 @@ void try_job(struct scheduler *sched, struct job_record *job)
     group_pass_candidate(job->equiv->group);
     try_to_schedule(sched, job);
     sched->has_passed |= job->state == JOB_WAITING || sched->queue->has_gates;
+}
+
+/* Where every blocked job reserves, a scan would walk on to the last job that fits. A few
+ * reservations of whole nodes mostly cover all that is free, and it can end there. */
+bool try_to_rule_out(struct scheduler *sched, struct request_group *group)
+{
+    if (!sched->any_reserved || !scan_is_plain(sched))
+        return false;
+    struct job_record *job = group_shortest(group);
+    if (group->tried_in == sched->scans &&
+        !backfill_reserve_until(sched, fsim_after(sched->clock->now, job->in_class.length)))
+        return false;
+    group->tried_in = sched->scans;
+    if (!backfill_find_start(sched, job, group->allowed))
+        learn_from_failure(sched, job, group->allowed);
+    return group->longest < job->in_class.length;
 }

@@ -7,4 +7,7 @@
 
 void try_job(struct scheduler *sched, struct job_record *job);
 
+/* True if the reservations so far leave no room for even the shortest job of the group. */
+bool try_to_rule_out(struct scheduler *sched, struct request_group *group);
+
 #endif

@@ -118,6 +118,13 @@ void locality_measure_option(struct selector *selector, const struct job_record 
             domains_spanned(selector, &selector->scratch.pieces, level);
 }
 
+static bool lies_within(const struct site *site, int domain, int outer)
+{
+    while (domain != outer && domain != FSIM_WHOLE_CLUSTER)
+        domain = site->cluster->domains.items[domain].parent;
+    return domain == outer;
+}
+
 /* A domain with fewer GPUs free is of no use, even beside the emptiest ones of its level. */
 static fsim_gpus least_useful(const fsim_view *question, int level)
 {
@@ -132,22 +139,19 @@ static fsim_gpus least_useful(const fsim_view *question, int level)
 }
 
 /* Whether as many domains of the level as the job may span could hold it, if they were the
- * roomiest. */
-static bool roomiest_suffice(fsim_view *question, int level)
+ * roomiest of those in `outer`. */
+static bool roomiest_suffice(fsim_view *question, int level, int outer)
 {
-    const struct cluster *cluster = question->view->site->cluster;
+    const struct site *site = question->view->site;
     const fsim_gpus *free = question->view->domain_free;
     fsim_gpus least = least_useful(question, level);
     int wanted = question->large_left + question->small_left;
     RESERVE(question->selector->arena, question->domains_holding, (size_t)wanted + 1);
     int *holding = memset(question->domains_holding.items, 0, ((size_t)wanted + 1) * sizeof(int));
-    for (int domain = 0, count = (int)cluster->domains.count; domain < count; domain++) {
-        if (free[domain] < least || cluster->domains.items[domain].level != level)
-            continue;
-        holding[select_pieces_held(question, domain)]++;
-        if (holding[wanted])
-            return true;
-    }
+    for (int domain = 0, count = (int)site->cluster->domains.count; domain < count; domain++)
+        if (free[domain] >= least && site->cluster->domains.items[domain].level == level &&
+            lies_within(site, domain, outer))
+            holding[select_pieces_held(question, domain)]++;
     int64_t held = 0;
     for (int pieces = wanted, left = question->option->tightest_domains[level]; pieces && left;
          pieces--) {
@@ -158,12 +162,31 @@ static bool roomiest_suffice(fsim_view *question, int level)
     return held >= wanted;
 }
 
-bool locality_may_be_tight_enough(fsim_view *question)
+static bool levels_suffice(fsim_view *question, int from, int outer)
 {
-    for (int level = 0; level < question->view->site->level_count; level++)
-        if (!roomiest_suffice(question, level))
+    for (int level = from; level < question->view->site->level_count; level++)
+        if (!roomiest_suffice(question, level, outer))
             return false;
     return true;
+}
+
+/* A job that must keep to one pod needs its racks in that pod, and not just anywhere. */
+bool locality_may_be_tight_enough(fsim_view *question)
+{
+    const struct site *site = question->view->site;
+    const struct option *option = question->option;
+    int spanned = 0; /* the outermost level of which it may have several domains */
+    while (spanned < site->level_count && option->tightest_domains[spanned] == 1)
+        spanned++;
+    if (!spanned)
+        return levels_suffice(question, 0, FSIM_WHOLE_CLUSTER);
+    for (int domain = 0, count = (int)site->cluster->domains.count; domain < count; domain++)
+        if (question->view->domain_free[domain] >= option->gpus &&
+            site->cluster->domains.items[domain].level == spanned - 1 &&
+            select_pieces_held(question, domain) == question->large_left + question->small_left &&
+            levels_suffice(question, spanned, domain))
+            return true;
+    return false;
 }
 
 bool locality_is_tight_enough(const fsim_view *question)
