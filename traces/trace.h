@@ -235,12 +235,6 @@ static inline fsim_time job_arrival(const struct job *job)
     return time_max(job->submit, job->eligible);
 }
 
-/* When it comes in a replay, unless links hold it. */
-static inline fsim_time job_due(const struct job *job)
-{
-    return job->follows_links ? job->submit : job_arrival(job);
-}
-
 /* For qsort. */
 int time_compare(const void *left, const void *right);
 

@@ -18,10 +18,12 @@ enum event_kind {
     EVENT_TIMER,    /* a module's */
     EVENT_REQUEUE,  /* a victim that was kept out may queue again */
     EVENT_GIVE_IN,  /* it has held out for its switches long enough */
+    EVENT_RELEASE,  /* held jobs may arrive */
     EVENT_CYCLE,    /* as when a kept reservation begins */
 
     /* These concern no job, and `phase` holds the index of their subject. */
-    EVENT_ARRIVE, /* see dependency.h */
+    EVENT_LINK,   /* its delay is over: see dependency.h */
+    EVENT_CANCEL, /* see cancel.h */
     EVENT_OUTAGE,
     EVENT_RESTORE,
     EVENT_FAILURE,

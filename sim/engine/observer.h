@@ -63,6 +63,7 @@ struct job_result {
     int evictions, failures, releases, returns;
     bool slowed;     /* some stretch ran slower than recorded */
     bool slipped;    /* it started later than it was promised at the head of the queue */
+    bool was_held;   /* past its own time, by a link or a throttle */
     double unserved; /* the milliseconds of its recording that never ran */
 };
 
@@ -72,6 +73,8 @@ struct observer {
     void (*interval)(void *context, fsim_span span, const struct fleet *fleet);
     void (*stretch)(void *context, const struct stretch *stretch);
     void (*job)(void *context, const struct job_result *result);
+    /* In place of `job`, for one that never started at the site. */
+    void (*left_waiting)(void *context, const struct job_result *result);
 };
 
 #endif

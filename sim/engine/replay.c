@@ -1,5 +1,6 @@
 #include "base/prefetch.h"
 #include "engine/host/host.h"
+#include "engine/job/cancel.h"
 #include "engine/job/dependency.h"
 #include "engine/job/hetjob.h"
 #include "engine/job/lifecycle.h"
@@ -128,9 +129,13 @@ static void handle(struct replay *replay, struct event event)
     case EVENT_CYCLE:
         replay->clock.cycle_wanted = true;
         break;
-    case EVENT_ARRIVE:
-        replay->jobs.coming--;
-        job_arrive(&replay->jobs, event.phase);
+    case EVENT_RELEASE:
+        break;
+    case EVENT_LINK:
+        dependencies_fire(&replay->jobs, event.phase);
+        break;
+    case EVENT_CANCEL:
+        cancel_if_waiting(&replay->jobs, event.phase);
         break;
     case EVENT_OUTAGE:
     case EVENT_RESTORE:
@@ -168,14 +173,19 @@ static struct event take_event(struct replay *replay)
     return event;
 }
 
-/* All ends, then timers, then arrivals, then one cycle. */
+/* All ends, then timers, then the jobs that were held, then new ones, then one cycle. */
 static void run_instant(struct replay *replay)
 {
+    struct jobs *jobs = &replay->jobs;
     while (next_event_time(replay) == replay->clock.now)
         handle(replay, take_event(replay));
+    if (jobs->holds)
+        dependencies_release(jobs);
     for (struct arrival next; (next = next_arrival(replay)).time == replay->clock.now;) {
-        if (!replay->jobs.link_states || !dependencies_hold(&replay->jobs, next.job))
-            job_arrive(&replay->jobs, next.job);
+        if (jobs->holds)
+            dependencies_come_due(jobs, next.job);
+        else
+            job_arrive(jobs, job_create(jobs, next.job), job_take_place(jobs));
         if (++replay->next_arrival % PROGRESS_STEP == 0 && replay->terms.progress)
             atomic_fetch_add(replay->terms.progress, PROGRESS_STEP);
     }
@@ -200,6 +210,11 @@ static struct job_record *job_without_room(struct replay *replay, bool past_the_
 /* Nothing more will happen. Jobs that have no room go first, since others may wait behind them. */
 static void break_deadlock(struct replay *replay)
 {
+    if (!replay->queue.count) {
+        dependencies_break_ring(&replay->jobs);
+        clock_schedule(&replay->clock, replay->clock.now, EVENT_CYCLE, NULL);
+        return;
+    }
     bool any_left = hetjobs_give_up(&replay->jobs);
     for (struct job_record *job; (job = job_without_room(replay, false)); any_left = true)
         job_abandon(&replay->jobs, job,
@@ -232,12 +247,16 @@ static bool abandon_the_hopeless(struct replay *replay)
     return any;
 }
 
+static bool has_jobs(const struct jobs *jobs)
+{
+    return jobs->active || (jobs->holds && jobs->holds->held);
+}
+
 /* After the last job, nodes still go down and up until the window ends. */
 static bool is_over(struct replay *replay)
 {
     fsim_time end = replay->terms.window.to;
-    return !replay->jobs.active && !replay->jobs.coming &&
-           next_arrival(replay).time == FSIM_NEVER &&
+    return !has_jobs(&replay->jobs) && next_arrival(replay).time == FSIM_NEVER &&
            (!replay->jobs.goes_down || end == FSIM_NEVER || next_event_time(replay) >= end);
 }
 
@@ -260,7 +279,7 @@ void replay_run(struct replay *replay, const struct observer *observers, size_t 
         fsim_time time = time_min(arrival, next_event_time(replay));
         bool stalled = arrival == FSIM_NEVER && !replay->jobs.coming && !replay->jobs.holding &&
                        replay->jobs.active == replay->queue.count;
-        futile = stalled && replay->jobs.active ? futile + 1 : 0;
+        futile = stalled && has_jobs(&replay->jobs) ? futile + 1 : 0;
         if (futile && time != FSIM_NEVER && abandon_the_hopeless(replay))
             continue;
         if (time == FSIM_NEVER || futile > MOST_FUTILE_TIMERS) {

@@ -7,7 +7,7 @@ const char *const DIMENSION_NAMES[DIMENSIONS] = {"by_team",  "by_user", "by_part
 
 const char *const COUNT_NAMES[COUNTS] = {"total",     "started",  "never_started", "killed",
                                          "evictions", "expiries", "interruptions", "failures",
-                                         "slowed",    "slipped"};
+                                         "slowed",    "slipped",  "held"};
 
 const int PERCENTS[PERCENTILES] = {50, 95, 99};
 
@@ -45,6 +45,8 @@ void group_add_job(struct group *group, const struct job_result *result)
     counts[COUNT_INTERRUPTIONS] += (size_t)result->returns;
     counts[COUNT_FAILURES] += (size_t)result->failures;
     counts[COUNT_SLOWED] += result->slowed;
+    counts[COUNT_HELD] += result->was_held;
+    group->submit_to_end += (double)(result->end - result->job->submit);
     add_wait(group, result);
 }
 
@@ -56,6 +58,7 @@ void group_add_group(struct group *sum, const struct group *part)
         sum->ledger[row] += part->ledger[row];
     for (int reason = 0; reason < REASON_COUNT; reason++)
         sum->waited[reason] += part->waited[reason];
+    sum->submit_to_end += part->submit_to_end;
     sum->slowdown_sum += part->slowdown_sum;
     sum->waited_again += part->waited_again;
     sum->unserved_gpu_hours += part->unserved_gpu_hours;

@@ -19,6 +19,7 @@ enum count {
     COUNT_FAILURES,      /* stretches that an outage or a failure ended */
     COUNT_SLOWED,
     COUNT_SLIPPED,
+    COUNT_HELD, /* by a link or a throttle */
     COUNTS
 };
 
@@ -33,6 +34,7 @@ extern const int PERCENTS[PERCENTILES];
 struct group {
     size_t counts[COUNTS];
     double slowdown_sum;
+    double submit_to_end; /* milliseconds */
     double ledger[ALLOCATED_ROWS];
     double waited[REASON_COUNT], waited_again; /* milliseconds */
     double unserved_gpu_hours;

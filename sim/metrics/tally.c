@@ -130,9 +130,37 @@ static void on_job(void *context, const struct job_result *result)
         note_unserved(tally, result, result->unserved);
 }
 
+static void on_left_waiting(void *context, const struct job_result *result)
+{
+    struct tallying *tally = context;
+    struct left_waiting *left = &tally->totals.left_waiting;
+    if (!fsim_submitted_in(tally->window, result->job->submit))
+        return;
+    left->jobs++;
+    left->started += result->ending != ENDED_NEVER_STARTED;
+    left->waited += (double)job_wait(result);
+    left->gpu_hours += gpus_as_number(result->job->gpus) * time_in_hours(result->run);
+}
+
+static void count_left_waiting_in(void *context, const struct job_result *result)
+{
+    struct job_result served = *result;
+    served.ending = ENDED_FINISHED;
+    served.cause = NULL;
+    served.end = time_max(result->end, result->job->submit + job_wait(result));
+    on_left_waiting(context, result);
+    if (result->ending != ENDED_NEVER_STARTED || job_wait(result))
+        on_job(context, &served);
+}
+
 struct observer tally_observer(struct tallying *tally)
 {
-    return (struct observer){tally, on_interval, on_stretch, on_job};
+    return (struct observer){tally, on_interval, on_stretch, on_job, on_left_waiting};
+}
+
+struct observer tally_observer_of_all(struct tallying *tally)
+{
+    return (struct observer){tally, on_interval, on_stretch, on_job, count_left_waiting_in};
 }
 
 static const char *name_of(const struct tallying *tally, struct arena *arena,

@@ -15,6 +15,13 @@ struct unserved {
     double gpu_hours;
 };
 
+/* The jobs of the window that never started at the site. */
+struct left_waiting {
+    size_t jobs, started;
+    double waited;    /* milliseconds, until they started or left */
+    double gpu_hours; /* that those which started ran, on estimates */
+};
+
 struct totals {
     fsim_gpus installed;
     int nodes; /* with any that modules added */
@@ -26,6 +33,7 @@ struct totals {
      * models that one adds. */
     VECTOR(struct named_group) groups[DIMENSIONS];
     VECTOR(struct unserved) unserved;
+    struct left_waiting left_waiting;
 };
 
 struct tallying;
@@ -33,6 +41,10 @@ struct tallying;
 struct tallying *tally_create(struct arena *arena, const struct workload *workload,
                               const struct site *site, fsim_span window);
 struct observer tally_observer(struct tallying *tally);
+
+/* Under this one, the jobs that never started at the site count among the others, each with the
+ * time that it stood in the queue. */
+struct observer tally_observer_of_all(struct tallying *tally);
 
 /* After the replay. The totals lie in `arena`, and outlast the tally. */
 const struct totals *tally_finish(struct tallying *tally, struct arena *arena);

@@ -55,6 +55,12 @@ static void on_job(void *context, const struct job_result *result)
     jobs_csv_add_result(recording->jobs, result);
 }
 
+static void on_left_waiting(void *context, const struct job_result *result)
+{
+    const struct recording *recording = context;
+    jobs_csv_add_result(recording->jobs, result);
+}
+
 static struct record record_create(struct arena *arena, const struct comparison *comparison,
                                    const struct site *site)
 {
@@ -83,7 +89,7 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
         return false;
     recording->jobs = jobs_csv_begin(passing, jobs, workload);
     recording->runs = runs_csv_begin(passing, runs, workload->trace, site);
-    *observer = (struct observer){recording, on_interval, on_stretch, on_job};
+    *observer = (struct observer){recording, on_interval, on_stretch, on_job, on_left_waiting};
     return true;
 }
 

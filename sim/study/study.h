@@ -26,6 +26,7 @@ struct study {
     const struct registry *registry;
     enum figure signal;
     bool cut_overruns, checks_plugins;
+    bool tallies_all; /* see totals_of_all in compare.h */
     enum window_kind window_kind;
     fsim_span window; /* as stated, or else the trace's period */
     int64_t seed, replicas, threads;

@@ -90,10 +90,13 @@ static fsim_time end_of_previous_attempt(const struct observed *run, size_t job)
 static const char *fault_of_story(const struct observed *run, size_t job)
 {
     const struct story *story = &run->record.stories[job];
-    fsim_time free_from = time_max(job_arrival(&run->inputs.trace->jobs.items[job]),
-                                   end_of_previous_attempt(run, job));
+    fsim_time free_from =
+        time_max(links_due(run->comparison->workload->links, run->inputs.trace, job),
+                 end_of_previous_attempt(run, job));
     fsim_time away = 0; /* neither running nor waiting */
-    bool may_be_away = *trace_text(run->inputs.trace, job, TEXT_PREVIOUS_ATTEMPT);
+    bool may_be_away = *trace_text(run->inputs.trace, job, TEXT_PREVIOUS_ATTEMPT) ||
+                       *trace_text(run->inputs.trace, job, TEXT_DEPENDENCY) ||
+                       *trace_text(run->inputs.trace, job, TEXT_ARRAY_JOB);
     for (size_t i = 0; i < story->stays.count; i++) {
         const struct stay *stay = &story->stays.items[i];
         const char *fault = stay->start < free_from ? "starts too soon" : fault_of_stay(run, stay);
@@ -110,6 +113,8 @@ static const char *fault_of_story(const struct observed *run, size_t job)
     }
     /* A component waits for its fellows before it is refused, and may miss a tight fit. */
     if (story->cause && *trace_text(run->inputs.trace, job, TEXT_STARTS_WITH))
+        return NULL;
+    if (story->cause && run->inputs.trace->jobs.items[job].never_started)
         return NULL;
     if (story->cause && strstr(story->cause, "never"))
         return "was left in the queue when the replay ended";

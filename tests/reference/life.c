@@ -34,9 +34,8 @@ static void end(struct plain *plain, struct plain_job *job, enum ending ending)
     job->story->ending = ending;
     job->ended_at = plain->now;
     PUSH(plain->arena, plain->ended, job);
-    EACH_JOB (plain, next)
-        if (next->previous == job && next->state == HELD)
-            plain_set_timer(plain, plain->now + next->pause, ARRIVES, next);
+    cancel_timers(plain, job, false);
+    plain_pass_slot_on(plain, job);
 }
 
 /* The mean of the user's last two jobs that ran in one stay. */
@@ -100,21 +99,19 @@ void plain_arrive(struct plain *plain, struct plain_job *job)
     for (size_t i = 0; i < job->ways.count; i++)
         can_run |= plain_admits(plain, job, &job->ways.items[i]);
     if (can_run)
-        join_at_back(plain, job);
+        join_queue(plain, job);
     else
         end(plain, job, ENDED_NEVER_STARTED);
 }
 
-void plain_come_due(struct plain *plain, struct plain_job *job)
+void plain_cancel(struct plain *plain, struct plain_job *job)
 {
-    const struct plain_job *previous = job->previous;
-    job->state = HELD;
-    if (previous && previous->state != DONE)
-        return;
-    if (previous && previous->ended_at + job->pause > plain->now)
-        plain_set_timer(plain, previous->ended_at + job->pause, ARRIVES, job);
-    else
-        plain_arrive(plain, job);
+    if (job->state == CLAIMING)
+        plain_cancel_claim(plain, job);
+    if (plain_waits(job))
+        plain->pass_wanted = plain->job_stopped = true;
+    job->reserved = false;
+    end(plain, job, ENDED_NEVER_STARTED);
 }
 
 static fsim_time time_of_idle_expiry(const struct plain *plain, const struct plain_job *job)
@@ -134,6 +131,7 @@ static void begin(struct plain *plain, struct plain_job *job)
     const struct rules *rules = plain->rules;
     job->state = RUNNING;
     job->stay.start = plain->now;
+    job->first_start = time_min(job->first_start, plain->now);
     job->work_start = plain->now + job->restart;
     fsim_time finish = plain_time_at(job, (double)job->length);
     fsim_time too_old = fsim_after(job->work_start, plain_max_age(plain, job));
@@ -272,8 +270,8 @@ void plain_fire(struct plain *plain, struct timer timer)
     case RETURNS:
         join_at_back(plain, job);
         break;
-    case ARRIVES:
-        plain_arrive(plain, job);
+    case IS_CANCELLED:
+        plain_cancel(plain, job);
         break;
     case LEAVES:
         evict(plain, job, ENDED_EVICTED);

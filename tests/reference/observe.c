@@ -65,7 +65,8 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
         return true;
     struct watcher *watcher = NEW(passing, struct watcher);
     *watcher = (struct watcher){lasting, observed};
-    *observer = (struct observer){watcher, .stretch = on_stretch, .job = on_job};
+    *observer =
+        (struct observer){watcher, .stretch = on_stretch, .job = on_job, .left_waiting = on_job};
     observed->record = (struct record){NEW_ARRAY(lasting, struct story, jobs), jobs};
     observed->inputs.nodes = copy_nodes(lasting, site);
     return true;

@@ -45,7 +45,9 @@ static void read_job(struct plain *plain, size_t index)
                                                : job->own_limit;
     job->idle = idle_of(plain, job);
     plain_confine_job(plain, job);
-    job->arrival = time_max(row->submit, row->eligible);
+    job->arrival = row->follows_links ? row->submit : time_max(row->submit, row->eligible);
+    job->first_start = job->ended_at = FSIM_NEVER;
+    job->dependencies = dependencies_of(plain->arena, trace_text(trace, index, TEXT_DEPENDENCY));
     plain->first_submit = time_min(plain->first_submit, row->submit);
 }
 
@@ -115,6 +117,7 @@ static void run_instant(struct plain *plain)
 {
     while (fire_next_timer(plain))
         continue;
+    plain_release(plain);
     EACH_JOB (plain, job)
         if (job->state == UNBORN && job->arrival == plain->now)
             plain_come_due(plain, job);
@@ -128,7 +131,7 @@ static fsim_time next_event(const struct plain *plain)
     for (size_t i = 0; i < plain->timers.count; i++)
         next = time_min(next, plain->timers.items[i].time);
     EACH_JOB (plain, job)
-        next = job->state == UNBORN ? time_min(next, job->arrival) : next;
+        next = time_min(next, job->state == UNBORN ? job->arrival : plain_release_time(plain, job));
     return next;
 }
 

@@ -8,7 +8,8 @@ const char SCENARIO_HEADER[] =
     "used,"
     "io_wait,cpu_util,constraint,required_node_list,excluded_node_list,switches,switch_wait,"
     "segment_size,nice,"
-    "reservation,job_id,start,state,previous_attempt,starts_with";
+    "reservation,job_id,start,state,previous_attempt,queued_until,name,dependency,array_job,array_"
+    "throttle,starts_with";
 
 static void choose_features(struct dice *dice)
 {
@@ -31,6 +32,7 @@ static void choose_features(struct dice *dice)
     dice->overfull = chance(dice, 10);
     dice->attempts = chance(dice, 30);
     dice->confined = chance(dice, dice->imported ? 60 : 20);
+    dice->linked = !dice->attempts && chance(dice, 45);
 }
 
 /* gpus, nodes and gpu_model. */
@@ -120,12 +122,16 @@ static void say_confinement(struct dice *dice)
 }
 
 /* job_id, start, state and previous_attempt. A row may be the next attempt of any earlier one. */
-static void say_attempt(struct dice *dice, int submit, int arrival)
+static void say_attempt(struct dice *dice, int submit, int arrival, bool ran)
 {
     int row = dice->rows++;
     SAY(dice, ",j%d", row);
     if (!dice->attempts) {
-        SAY(dice, ",,,");
+        SAY(dice, ",");
+        if (dice->linked && ran && chance(dice, 80))
+            SAY(dice, "%d", arrival + draw_time(dice, 20));
+        say_cell(dice, dice->linked && ran ? 90 : 0, "COMPLETED|COMPLETED|FAILED");
+        SAY(dice, ",");
         return;
     }
     SAY(dice, ",%d", arrival + draw_time(dice, 3));
@@ -139,6 +145,40 @@ static void say_attempt(struct dice *dice, int submit, int arrival)
     dice->open_since[row] = submit;
 }
 
+/* Of an earlier job, or of an array that is complete. */
+static void say_term(struct dice *dice)
+{
+    const char *type = one_of(dice, "after|afterany|afterok|afterok|afternotok|singleton");
+    int row = between(dice, dice->rows > 8 ? dice->rows - 8 : 0, dice->rows - 2);
+    bool whole = dice->array_of[row] && dice->array_of[row] != dice->array_of[dice->rows - 1] &&
+                 chance(dice, 60);
+    SAY(dice, "%s", type);
+    if (strcmp(type, "singleton") != 0)
+        SAY(dice, ":%c%d", whole ? 'a' : 'j', whole ? dice->array_of[row] : row);
+    say_maybe(dice, strcmp(type, "after") ? 0 : 50, "+", "1|7");
+}
+
+/* From queued_until to array_throttle. */
+static void say_links(struct dice *dice, int arrival, bool ran)
+{
+    SAY(dice, ",");
+    if (!ran)
+        SAY(dice, "%d", arrival + draw_time(dice, 30));
+    say_cell(dice, dice->linked ? 60 : 0, "m|n");
+    SAY(dice, ",\"");
+    const char *joint = one_of(dice, ",|?");
+    for (int terms = 0; dice->linked && dice->rows > 1 && terms < 3 && chance(dice, 35); terms++) {
+        SAY(dice, "%s", terms ? joint : "");
+        say_term(dice);
+    }
+    int array = dice->array_of[dice->rows - 1];
+    SAY(dice, "\",");
+    if (array)
+        SAY(dice, "a%d,%d", array, array % 3);
+    else
+        SAY(dice, ",");
+}
+
 static const char *draw_row(struct dice *dice, int submit)
 {
     int duration = chance(dice, 5) ? 0 : draw_time(dice, chance(dice, 30) ? 60 : 15);
@@ -146,7 +186,8 @@ static const char *draw_row(struct dice *dice, int submit)
     SAY(dice, "%d,", submit);
     if (arrival > submit)
         SAY(dice, "%d", arrival);
-    SAY(dice, ",%d,", duration);
+    bool ran = !dice->linked || chance(dice, 80);
+    SAY(dice, ",%d,", ran ? duration : 0);
     if (!dice->unlimited || chance(dice, 60))
         SAY(dice, "%d",
             (chance(dice, 5) ? 0 : duration) + dice->tick * !duration +
@@ -162,9 +203,13 @@ static const char *draw_row(struct dice *dice, int submit)
     say_cell(dice, 8, "false");
     say_cell(dice, 40, "60|300");
     say_cell(dice, dice->nodes > 3 ? 15 : 0, "n[0-1]|n[1-3]|n[2-3]");
-    say_use(dice, duration, has_gpus);
+    if (ran)
+        say_use(dice, duration, has_gpus);
+    else
+        SAY(dice, ",,,,,,,");
     say_confinement(dice);
-    say_attempt(dice, submit, arrival);
+    say_attempt(dice, submit, arrival, ran);
+    say_links(dice, arrival, ran);
     SAY(dice, ",");
     return take_text(dice);
 }
@@ -185,10 +230,16 @@ struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint
     choose_features(&dice);
     struct scenario scenario = {dice_draw_cluster(&dice)};
     int gap = between(&dice, 1, 5);
-    for (int jobs = between(&dice, 5, MOST_ROWS), submit = 600; jobs--;
-         submit += draw_time(&dice, gap)) {
-        const char *row = draw_row(&dice, submit - (chance(&dice, 5) ? 300 : 0));
-        PUSH(arena, scenario.rows, row);
+    int jobs = between(&dice, 5, MOST_ROWS);
+    for (int clock = 600; dice.rows < jobs; clock += draw_time(&dice, gap)) {
+        int submit = clock - (chance(&dice, 5) ? 300 : 0);
+        int tasks = dice.linked && chance(&dice, 20) ? between(&dice, 2, 6) : 0;
+        int array = tasks ? dice.rows + 1 : 0;
+        do {
+            dice.array_of[dice.rows] = array;
+            const char *row = draw_row(&dice, submit);
+            PUSH(arena, scenario.rows, row);
+        } while (--tasks > 0 && dice.rows < jobs);
     }
     scenario.modules = dice_draw_stack(&dice);
     scenario.whole_window = chance(&dice, 60);

@@ -4,6 +4,7 @@
 
 #include "cluster/constraint.h"
 #include "reference/reference.h"
+#include "traces/links/dependencies.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ struct spot {
     fsim_time from, length;
 };
 
-enum plain_state { UNBORN, HELD, WAITING, CLAIMING, RECONFIGURING, RUNNING, AWAY, DONE };
+enum plain_state { UNBORN, HELD, THROTTLED, WAITING, CLAIMING, RECONFIGURING, RUNNING, AWAY, DONE };
 
 struct plain_job {
     size_t index;
@@ -56,7 +57,10 @@ struct plain_job {
     struct idle_spans idle;
     struct part typical;        /* its weight in `stranded` */
     struct plain_job *previous; /* the attempt that must end first, or NULL */
-    fsim_time pause, ended_at;
+    fsim_time pause;
+    struct dependencies dependencies;
+    fsim_time first_start, ended_at; /* FSIM_NEVER until then */
+    bool has_slot, is_released;
     bool allows[MOST_NODES], is_pinned;
     node_mask_list choices;   /* of a matching OR */
     int most_groups, segment; /* of those, or of the innermost domains; 0 for no such rule */
@@ -97,7 +101,7 @@ enum timer_kind {
     EXPIRES,
     OUTLIVES,
     RETURNS,
-    ARRIVES, /* a held attempt */
+    IS_CANCELLED,
     LEAVES,
     GIVES_IN,
     WANTS_PASS,
@@ -352,10 +356,17 @@ fsim_time plain_planned_end(const struct plain *plain, const struct plain_job *j
                             fsim_time limit);
 void plain_let_off(struct plain *plain, struct plain_job *victim);
 void plain_arrive(struct plain *plain, struct plain_job *job);
-void plain_come_due(struct plain *plain, struct plain_job *job); /* at its recorded arrival */
+void plain_cancel(struct plain *plain, struct plain_job *job);
 void plain_start(struct plain *plain, struct plain_job *job);
 void plain_fire(struct plain *plain, struct timer timer);
 void plain_strike(struct plain *plain, struct plain_job *job);
+
+/* links.c */
+
+void plain_come_due(struct plain *plain, struct plain_job *job); /* at its own time */
+fsim_time plain_release_time(const struct plain *plain, const struct plain_job *job);
+void plain_release(struct plain *plain);
+void plain_pass_slot_on(struct plain *plain, struct plain_job *job);
 
 /* calendar.c: outages, failures and advance reservations. */
 

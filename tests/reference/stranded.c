@@ -33,7 +33,7 @@ static double stranded_in(const struct plain *plain, const struct plain_room *ro
     fsim_gpus free = plain_room_free(plain, room, node);
     fsim_gpus stranded = 0;
     EACH_JOB (plain, job)
-        if (free && (!arrived_only || (job->state != UNBORN && job->state != HELD)))
+        if (free && (!arrived_only || job->state > THROTTLED))
             stranded += free - usable_by(room, plain->nodes[node].gpus, job->typical);
     return (double)stranded;
 }

@@ -37,6 +37,24 @@ enum link_kinds { LINK_ATTEMPTS = 1, LINK_IDS = 2, LINK_SINGLETONS = 4, LINK_ALL
 /* NULL if nothing holds any job. An id that names no job which was submitted by then is ignored. */
 const struct links *links_find(struct arena *arena, const struct trace *trace, unsigned kinds);
 
+/* Of the job's array; 0 if there is none. `links` may be NULL, here and below. */
+static inline int links_throttle(const struct links *links, size_t job)
+{
+    int array = links ? links->nodes.items[job].array : 0;
+    return array ? links->arrays.items[array - 1].throttle : 0;
+}
+
+/* A job's own time in a replay. A part of a trace may lack the jobs that explained its `eligible`.
+ */
+static inline fsim_time links_due(const struct links *links, const struct trace *trace,
+                                  size_t index)
+{
+    const struct job *job = &trace->jobs.items[index];
+    bool follows = links && job->follows_links &&
+                   (links->nodes.items[index].awaited || links_throttle(links, index));
+    return follows ? job->submit : job_arrival(job);
+}
+
 /* By job: the first of those that attempts and ids tie it to. NULL if there are none. */
 const size_t *links_leaders(struct arena *arena, const struct trace *trace);
 

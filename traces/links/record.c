@@ -87,6 +87,13 @@ static int near_time(const void *key, const void *item)
     return eligible < end ? -1 : eligible - end > LAG;
 }
 
+/* Without an `eligible`, all the time for which a job was held would pass for its recorded wait. */
+static void supply_eligible(struct job *job, fsim_time release)
+{
+    if (job->eligible == TIME_UNKNOWN && release > job->submit && release <= job->start)
+        job->eligible = release;
+}
+
 /* A throttle explains a task that became eligible as another ended, or that never did. */
 static void explain_by_throttle(struct arena *arena, struct trace *trace,
                                 const struct job_array *array)
@@ -95,6 +102,8 @@ static void explain_by_throttle(struct arena *arena, struct trace *trace,
     size_t count = sorted_instants(trace, array, false, ends);
     for (size_t i = (size_t)array->throttle; count && i < array->tasks.count; i++) {
         struct job *task = &trace->jobs.items[array->tasks.items[i]];
+        if (i - (size_t)array->throttle < count)
+            supply_eligible(task, ends[i - (size_t)array->throttle]);
         task->follows_links |= !was_eligible(trace, array->tasks.items[i]) ||
                                bsearch(&task->eligible, ends, count, sizeof *ends, near_time);
     }
@@ -133,6 +142,7 @@ static void explain(struct arena *arena, struct trace *trace, const struct links
     const fsim_time *releases = recorded_releases(arena, trace, links);
     for (size_t i = 0; i < trace->jobs.count; i++) {
         struct job *job = &trace->jobs.items[i];
+        supply_eligible(job, releases[i]);
         job->follows_links =
             releases[i] >= job->submit && job_arrival(job) <= fsim_after(releases[i], LAG);
     }

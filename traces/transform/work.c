@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "traces/attempts.h"
+#include "traces/transform/estimate.h"
 #include "traces/transform/selection.h"
 
 /* A job that completed in less than this share of an earlier attempt did not begin afresh. */
@@ -174,7 +175,6 @@ static void note_folding(const struct folding *folding, text_list *notes)
 
 const struct trace *work_of_trace(struct arena *arena, const struct trace *trace, text_list *notes)
 {
-    trace = trace_of_started(arena, trace);
     struct arena *scratch = arena_child(arena);
     const size_t *previous = attempts_previous(scratch, trace);
     size_t count = previous ? trace->jobs.count : 0;
@@ -192,7 +192,7 @@ const struct trace *work_of_trace(struct arena *arena, const struct trace *trace
     count_lone(&folding, work);
     note_folding(&folding, notes);
     arena_destroy(scratch);
-    return work;
+    return trace_with_estimates(arena, work, notes);
 }
 
 static size_t attempt_count(const struct trace *work, size_t job)
@@ -227,6 +227,8 @@ fsim_time work_recorded_end(const struct trace *work, size_t job)
 
 fsim_time work_warm_start(const struct trace *work, size_t job, fsim_time time)
 {
+    if (work->jobs.items[job].never_started)
+        return time_min(trace_queued_until(work, job), time);
     struct attempt attempt = attempt_at(work, job, 0);
     for (size_t at = 1; at < attempt_count(work, job); at++)
         if (job_begin(attempt.job) + attempt.job->duration <= time)

@@ -6,8 +6,8 @@
 #include "traces/trace.h"
 
 /* Such a job has the id and outcome of its last attempt, the times of its first, and the request
- * and use of its longest. Gives the trace itself if it has none; says what was assumed in `notes`.
- */
+ * and use of its longest. One that never started has an estimate as its duration. Gives the trace
+ * itself if it has neither; says what was assumed in `notes`. */
 const struct trace *work_of_trace(struct arena *arena, const struct trace *trace, text_list *notes);
 
 /* Over all the attempts of a job that has a recorded start. */

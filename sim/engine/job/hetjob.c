@@ -39,7 +39,7 @@ void hetjobs_leave(struct jobs *jobs, struct job_record *job)
 bool hetjobs_are_deadlocked(const struct jobs *jobs)
 {
     size_t stuck = 0;
-    for (int i = 1; jobs->link_states && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
+    for (int i = 1; jobs->holds && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
         if (jobs->hetjobs[i].arrived < jobs->hetjobs[i].size)
             stuck += jobs->hetjobs[i].waiting.count;
     return stuck == jobs->queue->count;

@@ -23,13 +23,13 @@ struct jobs {
     struct fleet fleet;
     struct shapes shapes;
     size_t active, holding; /* jobs that have arrived and not ended; and those on nodes */
-    size_t coming;          /* jobs that an EVENT_ARRIVE will bring */
+    size_t coming;          /* each EVENT_LINK and EVENT_CANCEL that is set */
     size_t starting;
     fsim_gpus starting_gpus;
     struct job_record *latest_started;
     VECTOR(struct job_record *) claims; /* oldest first */
     struct hetjob *hetjobs;             /* by the workload's numbers, or NULL */
-    struct link_state *link_states;     /* by job, or NULL */
+    struct holds *holds;                /* or NULL */
     bool goes_down;                     /* some node will */
     VECTOR(int) draining;               /* nodes that are closed, and may have jobs */
     uint64_t failure_seed;

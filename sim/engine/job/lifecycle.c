@@ -74,14 +74,19 @@ void job_enqueue(struct jobs *jobs, struct job_record *job)
     modules_notify(jobs->modules, FSIM_QUEUED, job);
 }
 
-void job_return(struct jobs *jobs, struct job_record *job)
+static void enqueue_at(struct jobs *jobs, struct job_record *job, struct place_in_line place)
 {
-    job->info.arrival = jobs->clock->now;
-    job->sort_key.sequence = jobs->queue->next_sequence++;
+    job->info.arrival = place.arrival;
+    job->sort_key.sequence = place.sequence;
     job_enqueue(jobs, job);
 }
 
-void job_arrive(struct jobs *jobs, size_t index)
+void job_return(struct jobs *jobs, struct job_record *job)
+{
+    enqueue_at(jobs, job, job_take_place(jobs));
+}
+
+struct job_record *job_create(struct jobs *jobs, size_t index)
 {
     struct job_record *job = fresh_record(jobs);
     workload_describe(jobs->workload, index, &job->info);
@@ -97,9 +102,14 @@ void job_arrive(struct jobs *jobs, size_t index)
     if (jobs->modules->flags & FSIM_USES_STRANDED)
         mix_add(&jobs->selector->arrived_mix, job->info.gpus, amount_of(job->info.cpus),
                 job->info.nodes);
-    job_return(jobs, job);
+    return job;
+}
+
+void job_arrive(struct jobs *jobs, struct job_record *job, struct place_in_line place)
+{
+    enqueue_at(jobs, job, place);
     if (jobs->hetjobs)
-        hetjobs_arrive(jobs, job, index);
+        hetjobs_arrive(jobs, job, job->info.index);
 }
 
 void job_withdraw(struct jobs *jobs, struct job_record *job)
@@ -131,11 +141,15 @@ void job_end(struct jobs *jobs, struct job_record *job, enum ending ending, cons
     result->cause = cause;
     result->end = ending == ENDED_NEVER_STARTED ? TIME_UNKNOWN : jobs->clock->now;
     result->unserved = cause ? (double)job->recording.length - job->saved : 0;
-    OBSERVE(jobs, job, result);
+    if (jobs->holds && jobs->workload->trace->jobs.items[job->info.index].never_started) {
+        OBSERVE(jobs, left_waiting, result);
+    } else {
+        OBSERVE(jobs, job, result);
+    }
     if (job->equiv)
         modules_notify(jobs->modules, FSIM_ENDED, job);
-    if (jobs->link_states)
-        dependencies_note_end(jobs, job->info.index);
+    if (jobs->holds)
+        dependencies_note_end(jobs, job);
     job->phase++;
     jobs->active--;
     PUSH(jobs->arena, jobs->spare_records, job);

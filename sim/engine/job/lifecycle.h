@@ -4,7 +4,21 @@
 
 #include "engine/job/jobs.h"
 
-void job_arrive(struct jobs *jobs, size_t index);
+struct place_in_line {
+    fsim_time arrival;
+    uint64_t sequence;
+};
+
+/* At the back. */
+static inline struct place_in_line job_take_place(struct jobs *jobs)
+{
+    return (struct place_in_line){jobs->clock->now, jobs->queue->next_sequence++};
+}
+
+/* It must then arrive, or end. */
+struct job_record *job_create(struct jobs *jobs, size_t index);
+
+void job_arrive(struct jobs *jobs, struct job_record *job, struct place_in_line place);
 
 /* To the back of the queue. */
 void job_return(struct jobs *jobs, struct job_record *job);

@@ -1,6 +1,6 @@
 #include "engine/job/start.h"
 
-#include "engine/job/lifecycle.h"
+#include "engine/job/dependency.h"
 #include "engine/job/segment.h"
 #include "engine/preempt/running_list.h"
 #include "engine/select/slowdown.h"
@@ -30,12 +30,14 @@ void job_grant(struct jobs *jobs, struct job_record *job, const struct placement
     modules_notify(jobs->modules, FSIM_GRANTED, job);
 }
 
-static void count_start(const struct jobs *jobs, struct job_record *job)
+static void count_start(struct jobs *jobs, struct job_record *job)
 {
     struct job_result *result = &job->result;
     job->info.started_at = jobs->clock->now;
     if (!job->info.starts++)
         result->first_start = jobs->clock->now;
+    if (jobs->holds && job->info.starts == 1)
+        dependencies_note_start(jobs, job);
     if (job->was_released)
         result->waited_again += jobs->clock->now - job->info.queued_at;
     job->work_start = jobs->clock->now + job->restart;

@@ -153,6 +153,7 @@ static void survey_jobs(struct arena *arena, struct workload *workload)
         const struct job *job = &trace->jobs.items[i];
         fsim_gpus gpus = workload_gpus(workload, job);
         teams_used[job->team] = true;
+        workload->left_waiting += job->never_started;
         submits =
             (fsim_span){time_min(submits.from, job->submit), time_max(submits.to, job->submit)};
         mix_add(&workload->mix, gpus, amount_of(trace_figure(trace, i, FIGURE_CPUS)), job->nodes);
@@ -178,6 +179,22 @@ static bool is_one_queue(const struct trace *trace, const struct cluster *cluste
     return trace->swf_clock;
 }
 
+static void note_links(struct arena *arena, const struct links *links, text_list *notes)
+{
+    if (links->attempts)
+        text_note(
+            arena, notes,
+            "Attempts that followed a requeue, a node's failure or a resize are jobs of their "
+            "own: %zu. Each is held until the one before it has ended.",
+            links->attempts);
+    if (links->dependents || links->throttled)
+        text_note(arena, notes,
+                  "Jobs that depend on others (%zu) and tasks of throttled arrays (%zu) are held "
+                  "until each replay lets them go. That time is not wait, but it is part of the "
+                  "time from submit to end.",
+                  links->dependents, links->throttled);
+}
+
 struct workload *workload_create(struct arena *arena, const struct trace *trace,
                                  const struct cluster *cluster, enum figure signal,
                                  bool cut_overruns)
@@ -186,13 +203,9 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
     *workload =
         (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
-    workload->links = links_find(arena, workload->trace, LINK_ATTEMPTS);
-    if (workload->links && workload->links->attempts)
-        text_note(
-            arena, &workload->assumptions,
-            "Attempts that followed a requeue, a node's failure or a resize are jobs of their "
-            "own: %zu. Each is held until the one before it has ended.",
-            workload->links->attempts);
+    workload->links = links_find(arena, workload->trace, LINK_ALL);
+    if (workload->links)
+        note_links(arena, workload->links, &workload->assumptions);
     for (size_t i = 0; i < cluster->nodes.count; i++)
         if (cluster->nodes.items[i].gpus > workload->largest_node)
             workload->largest_node = cluster->nodes.items[i].gpus;
@@ -246,13 +259,14 @@ struct arrivals workload_arrivals(struct arena *arena, const struct workload *wo
     const struct trace *trace = workload->trace;
     bool shaken = terms.replica > 0;
     struct arrivals arrivals = {NULL, shaken, random_branch(terms.seed, (uint64_t)terms.replica)};
-    if (!shaken && terms.warm_until <= workload->submits.from && comes_in_order(trace))
+    if (!shaken && terms.warm_until <= workload->submits.from && !workload->links &&
+        comes_in_order(trace))
         return arrivals;
     gsl_rng *random = random_create(arena, arrivals.seed, 0);
     struct arrival *sorted = NEW_ARRAY(arena, struct arrival, trace->jobs.count);
     for (size_t i = 0; i < trace->jobs.count; i++) {
         double shift = shaken ? (2 * gsl_rng_uniform(random) - 1) * (double)terms.shake : 0;
-        sorted[i] = (struct arrival){job_arrival(&trace->jobs.items[i]) + llround(shift), i};
+        sorted[i] = (struct arrival){links_due(workload->links, trace, i) + llround(shift), i};
     }
     qsort(sorted, trace->jobs.count, sizeof *sorted, compare_arrivals);
     if (terms.warm_until > workload->submits.from)

@@ -30,6 +30,7 @@ struct workload {
     int *hetjob_of;                  /* by job, from 1; 0 for a job on its own. May be NULL */
     int hetjob_count;
     const struct links *links; /* or NULL */
+    size_t left_waiting;       /* jobs that never started at the site */
     int largest_node;          /* in GPUs */
     struct mix mix;
     fsim_span submits;

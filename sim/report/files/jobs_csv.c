@@ -52,6 +52,7 @@ static const char *const COLUMNS[] = {"job_id",
                                       "gpu_hours",
                                       "busy_gpu_hours",
                                       "lost_gpu_hours",
+                                      "left_waiting",
                                       NULL};
 
 static const struct csv_cell *cells_of(struct arena *arena, const struct names *names)
@@ -179,6 +180,7 @@ static void write_row(const struct jobs_csv *jobs, const struct row *row)
     csv_put_rounded(writer,
                     isnan(workload_signal(jobs->workload, row->job)) ? (double)NAN : row->busy);
     csv_put_rounded(writer, row->lost);
+    csv_put_text(writer, job->never_started ? "true" : "");
     csv_end_row(writer);
 }
 

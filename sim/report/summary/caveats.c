@@ -86,6 +86,11 @@ void answer_caveats(struct answer_writer *writer)
             writer, SURE, "The baseline itself leaves %s of the jobs (%s) unserved.",
             quantity_text(UNIT_COUNT, unserved).text,
             quantity_hours(writer->arena, baseline->figures[HEADLINE_UNSERVED], writer->unit));
+    if (baseline->left_waiting.jobs > 0)
+        answer_say(writer, SURE,
+                   "The waits leave out %s that never started at the site; the baseline starts %s.",
+                   quantity_of(writer->arena, UNIT_COUNT, baseline->left_waiting.jobs, "job"),
+                   quantity_text(UNIT_COUNT, baseline->left_waiting.started).text);
     if (baseline->unserved_share > MOST_UNSERVED)
         text_note(writer->arena, &writer->answer.cautions,
                   "The baseline leaves %s of the work unserved, and the waits leave that work out.",

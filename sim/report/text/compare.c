@@ -156,6 +156,45 @@ static void show_headlines(struct page *page)
     text_table_print(table, 0, &page->out);
 }
 
+/* Time held is not wait, so the waits alone would hide what a chain of jobs gains or loses. */
+static void show_held(struct page *page)
+{
+    struct text_table *table = text_table_create(page->arena, "Lrrr");
+    text_table_headings(table, "with time held|held jobs|submit to end|change");
+    bool any = false;
+    EACH_POLICY (page->results, policy) {
+        any |= policy->jobs[COUNT_HELD] > 0;
+        text_table_cell(table, "%s", policy->label);
+        text_table_number(table, policy->jobs[COUNT_HELD], 0);
+        text_table_duration(table, policy->figures[HEADLINE_SUBMIT_TO_END]);
+        text_table_cell(table, "%s",
+                        change_in_wait(page, policy, policy->changes[HEADLINE_SUBMIT_TO_END]));
+    }
+    if (!any)
+        return;
+    new_section(page);
+    text_table_print(table, 0, &page->out);
+}
+
+static void show_left_waiting(struct page *page)
+{
+    if (!(page->results->policies.items->left_waiting.jobs > 0))
+        return;
+    struct text_table *table = text_table_create(page->arena, "Lrrrr");
+    text_table_headings(table,
+                        "never started at the site|jobs|start here|mean wait|estimated GPU-h");
+    EACH_POLICY (page->results, policy) {
+        text_table_cell(table, "%s", policy->label);
+        text_table_number(table, policy->left_waiting.jobs, 0);
+        text_table_number(table, policy->left_waiting.started, 0);
+        text_table_duration(table, policy->left_waiting.mean_wait);
+        text_table_cell(table, "%s",
+                        quantity_text(UNIT_AMOUNT, policy->left_waiting.gpu_hours).text);
+    }
+    new_section(page);
+    text_table_print(table, 0, &page->out);
+}
+
 static const char *team_name(const char *name)
 {
     return *name ? name : "(no team)";
@@ -265,6 +304,8 @@ const char *compare_text(struct arena *arena, const struct results *results)
     show_headlines(&page);
     if (results->about->validation.verdict)
         text_paragraph(arena, &page.out, "", validate_line(arena, results->about));
+    show_held(&page);
+    show_left_waiting(&page);
     new_section(&page);
     show_prices(&page);
     show_module_costs(&page);

@@ -43,6 +43,34 @@ static const char *main_reason(const struct group *all)
     return all->waited[most] > 0 ? REASON_NAMES[most] : NULL;
 }
 
+/* The policy's results with the waits of the jobs that never started at the site; or NULL. */
+static const cJSON *describe_with_all(struct arena *arena, const struct comparison *comparison)
+{
+    if (!comparison->replays->totals_of_all)
+        return NULL;
+    size_t count = 1 + (size_t)comparison->study->replicas;
+    struct comparison all = *comparison;
+    all.replays = arena_copy(arena, all.replays, count, sizeof *all.replays);
+    for (size_t i = 0; i < count; i++)
+        all.replays[i].totals = all.replays[i].totals_of_all;
+    cJSON *policy = json_document(arena);
+    results_describe_policy(arena, &all, 0, policy);
+    return policy;
+}
+
+/* Those whom the queue wore out count against a bound on waits. Many that left at once must not
+ * thin out the waits of the others, so the worse figure holds. */
+static struct attainment test_with_all(struct arena *arena, const struct target *target,
+                                       const cJSON *policy, const cJSON *with_all)
+{
+    struct attainment served = target_test(arena, target, policy);
+    if (!with_all || target->allows_more ||
+        figure_find(NULL, target->pattern)->unit != UNIT_DURATION)
+        return served;
+    struct attainment all = target_test(arena, target, with_all);
+    return all.value > served.value ? all : served;
+}
+
 static void judge(const struct scan *scan, const struct comparison *comparison,
                   struct arena *lasting, struct arena *passing, struct trial *trial)
 {
@@ -57,8 +85,10 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
                                           json_number(policy, "unserved_share"),
                                           serves_less(trial, scan->allowance));
     trial->met = !trial->fault;
+    const cJSON *with_all = describe_with_all(passing, comparison);
     for (size_t i = 0; i < scan->targets->count; i++) {
-        struct attainment attainment = target_test(passing, &scan->targets->items[i], policy);
+        struct attainment attainment =
+            test_with_all(passing, &scan->targets->items[i], policy, with_all);
         trial->values[i] = attainment.value;
         trial->met &= attainment.met;
     }
@@ -81,6 +111,7 @@ static bool run_attempt(void *context, size_t index, struct arena *arena, fsim_e
     struct policy_set alone = {
         {&scan->policy_set->stacks.items[scanning->round.items[index].stack], 1}};
     struct study study = *scan->study;
+    study.tallies_all = true;
     study.threads = 1 + (study.threads - 1) / (int64_t)scanning->round.count;
     begin_trial(arena, scan->targets, trial);
     const struct comparison *comparison =

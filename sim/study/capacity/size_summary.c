@@ -90,6 +90,11 @@ static void add_notes(const struct sizing *sizing, struct sizes *sizes)
     document_note_all(sizing->arena, &sizes->assumptions, &today->assumptions);
     document_note_all(sizing->arena, &sizes->warnings, &today->warnings);
     assume_resizing(sizing, &sizes->assumptions);
+    if (sizing->today->policies.items->left_waiting.jobs > 0)
+        text_note(
+            sizing->arena, &sizes->assumptions,
+            "A bound on waits must hold both without and with the jobs that never started at "
+            "the site, each for as long as it stands in the queue. The worse figure is shown.");
     warn_of_overload(sizing->arena, sizes);
     if (today->validation.caution)
         PUSH(sizing->arena, sizes->warnings, today->validation.caution);

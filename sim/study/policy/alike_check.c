@@ -387,8 +387,11 @@ static uint64_t is_out_of_line(const struct question *question, const fsim_job *
 {
     double ahead = current->module->order(current->self, question->other) -
                    current->module->order(current->self, job);
-    size_t own = current->members[job->index].place_in_line;
-    size_t other = current->members[question->other->index].place_in_line;
+    /* A throttled task joins the queue late, in the place that it took earlier. */
+    bool together = job->arrival == question->other->arrival;
+    int64_t own = together ? (int64_t)current->members[job->index].place_in_line : job->arrival;
+    int64_t other = together ? (int64_t)current->members[question->other->index].place_in_line
+                             : question->other->arrival;
     return own > other ? ahead > 0 : own < other && ahead < 0;
 }
 

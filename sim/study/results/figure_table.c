@@ -18,6 +18,7 @@ const struct figure_row FIGURES[] = {
     [HEADLINE_WAIT_P95] = {"wait.p95", UNIT_DURATION, LOWER, "p95 wait"},
     [HEADLINE_WAIT_P99] = {"wait.p99", UNIT_DURATION, LOWER},
     [HEADLINE_WAIT_MAX] = {"wait.max", UNIT_DURATION, LOWER, "Longest wait"},
+    [HEADLINE_SUBMIT_TO_END] = {"submit_to_end", UNIT_DURATION, LOWER, "Submit to end"},
     [HEADLINE_BOUNDED_SLOWDOWN] = {"bounded_slowdown", UNIT_AMOUNT, LOWER},
     [HEADLINE_UNSERVED] = {"unserved_gpu_hours", UNIT_GPU_HOURS, LOWER, .unserved = true},
     [HEADLINE_EVICTIONS] = {"jobs.evictions", UNIT_COUNT, LOWER, "Evictions"},
@@ -51,6 +52,12 @@ const struct figure_row FIGURES[] = {
     {"jobs.failures", UNIT_COUNT, LOWER},
     {"jobs.slowed", UNIT_COUNT, LOWER},
     {"jobs.slipped", UNIT_COUNT, LOWER},
+    {"jobs.held", UNIT_COUNT, NEITHER},
+
+    {"left_waiting.jobs", UNIT_COUNT, NEITHER},
+    {"left_waiting.started", UNIT_COUNT, HIGHER},
+    {"left_waiting.mean_wait", UNIT_DURATION, LOWER},
+    {"left_waiting.gpu_hours", UNIT_GPU_HOURS, NEITHER},
 
     {"ledger.busy", UNIT_GPU_HOURS, HIGHER},
     {"ledger.idle_interactive", UNIT_GPU_HOURS, LOWER},

@@ -21,6 +21,8 @@ double figure_of_group(const struct group *group, enum headline figure)
         return time_in_seconds(group->percentiles[figure - HEADLINE_WAIT_P50]);
     case HEADLINE_WAIT_MAX:
         return time_in_seconds(group->longest_wait);
+    case HEADLINE_SUBMIT_TO_END:
+        return group->submit_to_end / (double)started / (double)FSIM_SECOND;
     case HEADLINE_BOUNDED_SLOWDOWN:
         return group->slowdown_sum / (double)started;
     case HEADLINE_UNSERVED:

@@ -102,6 +102,17 @@ static void add_costs(const struct describing *subject, cJSON *policy)
     }
 }
 
+static void add_left_waiting(const struct left_waiting *left, cJSON *policy)
+{
+    cJSON *object = json_add_object(policy, "left_waiting");
+    json_add_number(object, "jobs", (double)left->jobs);
+    json_add_number(object, "started", (double)left->started);
+    json_add_number(object, "mean_wait",
+                    left->jobs ? left->waited / (double)left->jobs / (double)FSIM_SECOND
+                               : (double)NAN);
+    json_add_number(object, "gpu_hours", left->gpu_hours);
+}
+
 static void add_findings(const struct describing *subject, cJSON *policy)
 {
     const struct findings *findings = subject->findings;
@@ -181,6 +192,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     add_ledger(policy, totals->ledger, LEDGER_ROWS);
     add_jobs_and_waits(policy, &totals->all);
     json_add_number(policy, "unserved_share", unserved_share(comparison, stack));
+    add_left_waiting(&totals->left_waiting, policy);
     versus_describe(arena, comparison, stack, policy);
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         add_groups(&subject, by, policy);

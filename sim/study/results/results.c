@@ -62,8 +62,9 @@ cJSON *results_document(struct arena *arena, const struct comparison *comparison
     cJSON *results = document_create(arena, RESULTS_FORMAT);
     add_terms(study, results);
     trace_summarize(arena, study->trace, study->signal, json_add_object(results, "trace"));
-    json_add_number(json_get(results, "trace"), "replayed_jobs",
-                    (double)comparison->workload->trace->jobs.count);
+    json_add_number(
+        json_get(results, "trace"), "replayed_jobs",
+        (double)(comparison->workload->trace->jobs.count - comparison->workload->left_waiting));
     add_setting(comparison, results);
     cJSON *policies = json_add_array(results, "policies");
     for (size_t i = 0; i < policy_set->stacks.count; i++)

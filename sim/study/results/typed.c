@@ -75,6 +75,13 @@ static group_results groups_of(struct arena *arena, const cJSON *policy, enum di
     return groups;
 }
 
+static struct left_waiting_result left_waiting_of(const cJSON *left)
+{
+    return (struct left_waiting_result){json_number(left, "jobs"), json_number(left, "started"),
+                                        json_number(left, "mean_wait"),
+                                        json_number(left, "gpu_hours")};
+}
+
 static struct headroom_result headroom_of(const cJSON *headroom)
 {
     return (struct headroom_result){headroom,
@@ -113,6 +120,7 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
         .unserved_share = json_number(json, "unserved_share"),
         .worst_team = json_text(worst_team, "name"),
         .worst_team_rise = json_number(worst_team, "difference"),
+        .left_waiting = left_waiting_of(json_get(json, "left_waiting")),
         .headroom = headroom_of(json_get(json, "headroom")),
         .least_freed_gpu_hours = from_any_module(json, "freed_gpu_hours.low"),
         .most_freed_gpu_hours = from_any_module(json, "freed_gpu_hours.high"),

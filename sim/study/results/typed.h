@@ -27,6 +27,11 @@ struct unserved_result {
     double jobs, gpu_hours;
 };
 
+/* The jobs that never started at the site. */
+struct left_waiting_result {
+    double jobs, started, mean_wait, gpu_hours;
+};
+
 struct headroom_result {
     bool tried, met;
     const char *fault;
@@ -54,6 +59,7 @@ struct policy_result {
     double jobs[COUNTS], ledger[LEDGER_ROWS], waited[REASON_COUNT];
     double unserved_share;
     VECTOR(struct unserved_result) unserved;
+    struct left_waiting_result left_waiting;
 
     group_results groups[DIMENSIONS];
     const char *worst_team;

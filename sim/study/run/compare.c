@@ -104,8 +104,13 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
         return false;
     const struct site *site = replay_site(replay);
     struct tallying *tally = tally_create(passing, comparison->workload, site, comparison->window);
-    struct observer observers[3] = {tally_observer(tally)};
+    struct observer observers[4] = {tally_observer(tally)};
     size_t count = 1;
+    struct tallying *of_all = NULL;
+    if (comparison->study->tallies_all && comparison->workload->left_waiting) {
+        of_all = tally_create(passing, comparison->workload, site, comparison->window);
+        observers[count++] = tally_observer_of_all(of_all);
+    }
     if (comparison->policy_set->stacks.count > 1)
         observers[count++] =
             weeks_observer(arena, span_overlap(comparison->workload->submits, comparison->window),
@@ -115,6 +120,7 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
         return false;
     replay_run(replay, observers, recorder ? count + 1 : count);
     replayed->totals = tally_finish(tally, arena);
+    replayed->totals_of_all = of_all ? tally_finish(of_all, arena) : NULL;
     bool finished = !recorder || recorder->finish(&observers[count], error);
     arena_destroy(passing);
     return finished;

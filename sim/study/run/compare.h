@@ -9,6 +9,9 @@
 /* What one replay came to. */
 struct replayed {
     const struct totals *totals;
+    /* With the waits of the jobs that never started at the site. NULL if there are none, or the
+     * study does not ask. */
+    const struct totals *totals_of_all;
     struct weeks weeks; /* none unless there are stacks to compare */
     struct findings findings;
 };

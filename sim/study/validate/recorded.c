@@ -9,7 +9,9 @@ static void tally_job(const struct observer *observer, const struct workload *wo
     fsim_job request;
     workload_describe(workload, index, &request);
     request.held_model = -1;
-    struct job_result result = {&request, ENDED_FINISHED, .run = job->duration};
+    struct job_result result = {&request, ENDED_FINISHED,
+                                .end = work_recorded_end(workload->trace, index),
+                                .run = job->duration};
     result.waited[REASON_ORDER] = work_recorded_wait(workload->trace, index);
     observer->job(observer->context, &result);
 }

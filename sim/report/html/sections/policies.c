@@ -41,6 +41,14 @@ static void put_verdict(const struct report *report, const struct policy_result 
         html_put(report->page, "<small>%s weeks</small>", versus_weeks(report->arena, policy));
 }
 
+static bool holds_jobs(const struct report *report)
+{
+    EACH_POLICY (report->results, policy)
+        if (policy->jobs[COUNT_HELD] > 0)
+            return true;
+    return false;
+}
+
 static void put_policy(const struct report *report, const struct shown_policy *policy)
 {
     html_table_row(report->page, policy->colour, policy->label);
@@ -53,6 +61,8 @@ static void put_policy(const struct report *report, const struct shown_policy *p
         put_verdict(report, policy->result);
     if (versus_any_has(report->results, &FIGURES[HEADLINE_UNSERVED]))
         html_table_figure(report->page, UNIT_AMOUNT, policy->result->figures[HEADLINE_UNSERVED]);
+    if (holds_jobs(report))
+        put_headline(report, policy->result, HEADLINE_SUBMIT_TO_END);
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
         put_headline(report, policy->result, HEADLINE_COLUMNS[i]);
 }
@@ -65,6 +75,8 @@ static void put_headlines(const struct report *report)
         html_put(page, "<th class=\"text\">Verdict");
     if (versus_any_has(report->results, &FIGURES[HEADLINE_UNSERVED]))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
+    if (holds_jobs(report))
+        html_table_heading(page, NULL, FIGURES[HEADLINE_SUBMIT_TO_END].label);
     for (size_t i = 0; i < COUNT_OF(HEADLINE_COLUMNS); i++)
         html_table_heading(page, NULL, FIGURES[HEADLINE_COLUMNS[i]].label);
     EACH_SHOWN (report, policy)
@@ -140,6 +152,15 @@ static void note_policy(const struct report *report, const struct policy_result 
                   policy->label, quantity_text(UNIT_COUNT, unserved.jobs).text,
                   quantity_hours(report->arena, unserved.gpu_hours, report->unit), unserved.cause);
     }
+    const struct left_waiting_result *left = &policy->left_waiting;
+    if (left->jobs > 0)
+        text_note(report->arena, notes,
+                  "“%s” starts %s of the %s that never started at the site, for an estimated %s. "
+                  "They wait %s on average, until they start or leave.",
+                  policy->label, quantity_text(UNIT_COUNT, left->started).text,
+                  quantity_of(report->arena, UNIT_COUNT, left->jobs, "job"),
+                  quantity_hours(report->arena, left->gpu_hours, report->unit),
+                  quantity_text(UNIT_DURATION, left->mean_wait).text);
     if (policy->most_freed_gpu_hours > policy->least_freed_gpu_hours)
         text_note(report->arena, notes,
                   "“%s” frees from %s to %s idle interactive GPU-hours. The figures here are the "
