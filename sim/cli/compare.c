@@ -49,8 +49,9 @@ static const struct results *describe(struct invocation *invocation,
     bool described = validation_summarize(invocation->arena, comparison, results, error) &&
                      headroom_add(invocation->arena, comparison, targets, progress, results, error);
     progress_end(progress);
-    invocation->target_missed = headroom_all_miss(results);
-    return described ? results_read(invocation->arena, results) : NULL;
+    const struct results *typed = described ? results_read(invocation->arena, results) : NULL;
+    invocation->target_missed = typed && headroom_all_miss(typed);
+    return typed;
 }
 
 static const struct results *compare(struct invocation *invocation, const struct study *study,

@@ -63,9 +63,9 @@ static void add_headroom(const curve *tried, const target_list *targets, cJSON *
 }
 
 /* Waits that are short because work was refused leave no room for more. */
-static bool has_headroom(const target_list *targets, const cJSON *policy)
+static bool has_headroom(const target_list *targets, struct policy_result policy)
 {
-    return !cJSON_IsTrue(json_get(policy, "incomplete")) || targets_bound_unserved(targets, policy);
+    return !policy.incomplete || targets_bound_unserved(targets, &policy);
 }
 
 static void add_assumption(struct arena *arena, const struct study *study, cJSON *results)
@@ -94,7 +94,7 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
     cJSON *policy;
     cJSON_ArrayForEach (policy, json_get(results, "policies")) {
         curve kept = replayed_only(arena, tried++);
-        if (has_headroom(targets, policy))
+        if (has_headroom(targets, policy_read(arena, policy)))
             add_headroom(&kept, targets, policy);
     }
     figure_list modules = module_figures_of(arena, results);
@@ -103,11 +103,10 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
     return true;
 }
 
-bool headroom_all_miss(const cJSON *results)
+bool headroom_all_miss(const struct results *results)
 {
-    const cJSON *policy;
-    cJSON_ArrayForEach (policy, json_get(results, "policies"))
-        if (cJSON_IsTrue(figure_at(policy, "headroom.met")))
+    EACH_POLICY (results, policy)
+        if (policy->headroom.met)
             return false;
-    return json_get(results, "targets");
+    return results->about->targets.count;
 }

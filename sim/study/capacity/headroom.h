@@ -15,6 +15,6 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
                   fsim_error *error);
 
 /* Whether there are targets, and no stack meets them as demand is. */
-bool headroom_all_miss(const cJSON *results);
+bool headroom_all_miss(const struct results *results);
 
 #endif

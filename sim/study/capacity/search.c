@@ -76,13 +76,13 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
 {
     cJSON *policy = json_document(passing);
     results_describe_policy(passing, comparison, 0, policy);
-    trial->gpus = json_number(policy, "gpus");
+    struct policy_result result = policy_read(passing, policy);
+    trial->gpus = result.gpus;
     trial->nodes = (double)comparison->replays->totals->nodes;
-    trial->added_cost = measure_yearly_cost(policy);
+    trial->added_cost = result.yearly_cost;
     trial->held_by = main_reason(&comparison->replays->totals->all);
     count_unserved(comparison, trial);
-    trial->fault = targets_unserved_fault(lasting, scan->targets, policy,
-                                          json_number(policy, "unserved_share"),
+    trial->fault = targets_unserved_fault(lasting, scan->targets, &result,
                                           serves_less(trial, scan->allowance));
     trial->met = !trial->fault;
     const cJSON *with_all = describe_with_all(passing, comparison);

@@ -262,8 +262,8 @@ static void test_requirements(const struct checking *checking, const struct poli
             required = true;
         }
     }
-    const char *fault = targets_unserved_fault(checking->arena, &gate->requirements, policy->json,
-                                               policy->unserved_share, policy->incomplete);
+    const char *fault =
+        targets_unserved_fault(checking->arena, &gate->requirements, policy, policy->incomplete);
     if (required && fault)
         fail(checking, label, "complete",
              arena_format(checking->arena,

@@ -87,40 +87,39 @@ bool target_applies(const struct target *target, const char *label)
     return !target->label || !strcmp(target->label, label);
 }
 
-static bool is_bounded(const target_list *targets, const cJSON *policy, const char *path)
+static bool is_bounded(const target_list *targets, const struct policy_result *policy,
+                       const char *path)
 {
     for (const struct target *target = targets->items; target < targets->items + targets->count;
          target++)
-        if (target_applies(target, json_text(policy, "label")) && !target->allows_more &&
+        if (target_applies(target, policy->label) && !target->allows_more &&
             !strcmp(target->pattern, path))
             return true;
     return false;
 }
 
-bool targets_bound_unserved(const target_list *targets, const cJSON *policy)
+bool targets_bound_unserved(const target_list *targets, const struct policy_result *policy)
 {
     bool never = is_bounded(targets, policy, "jobs.never_started");
     bool killed = is_bounded(targets, policy, "jobs.killed");
     return is_bounded(targets, policy, "unserved_gpu_hours") ||
            is_bounded(targets, policy, "unserved_share") ||
-           ((never || killed) && (never || figure_number(policy, "jobs.never_started") == 0) &&
-            (killed || figure_number(policy, "jobs.killed") == 0));
+           ((never || killed) && (never || policy->jobs[COUNT_NEVER_STARTED] == 0) &&
+            (killed || policy->jobs[COUNT_KILLED] == 0));
 }
 
 const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
-                                   const cJSON *policy, double share, bool serves_less)
+                                   const struct policy_result *policy, bool serves_less)
 {
+    double share = policy->unserved_share;
     if (!(share > MOST_UNSERVED || serves_less) || targets_bound_unserved(targets, policy))
         return NULL;
-    double hours = json_number(policy, "unserved_gpu_hours");
-    double jobs =
-        figure_number(policy, "jobs.never_started") + figure_number(policy, "jobs.killed");
     text_list causes = {0};
-    const cJSON *cause;
-    cJSON_ArrayForEach (cause, json_get(policy, "unserved"))
-        PUSH(arena, causes, cause->string);
+    for (size_t i = 0; i < policy->unserved.count; i++)
+        PUSH(arena, causes, policy->unserved.items[i].cause);
     return arena_format(arena, "it leaves %s of the jobs (%s) unserved, %s%s%s",
-                        number_grouped(jobs, 0).text, measure_gpu_hours(arena, hours),
+                        number_grouped(policy_unserved_jobs(policy), 0).text,
+                        measure_gpu_hours(arena, policy->figures[HEADLINE_UNSERVED]),
                         share > MOST_UNSERVED
                             ? arena_format(arena, "%.1f%% of the work", 100 * share)
                             : "more than the baseline",

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "study/results/measure.h"
+#include "study/results/typed.h"
 
 struct target {
     const char *text;  /* without the label */
@@ -25,11 +26,11 @@ bool targets_read(struct arena *arena, const settings *given, const char *option
 #define MOST_UNSERVED 0.01
 
 /* Whether the targets for that policy put an upper bound on all that it leaves unserved. */
-bool targets_bound_unserved(const target_list *targets, const cJSON *policy);
+bool targets_bound_unserved(const target_list *targets, const struct policy_result *policy);
 
 /* Why the policy misses them all by that rule, or NULL. */
 const char *targets_unserved_fault(struct arena *arena, const target_list *targets,
-                                   const cJSON *policy, double share, bool serves_less);
+                                   const struct policy_result *policy, bool serves_less);
 
 /* Refuses a bound that is not in its figure's unit. */
 bool target_check_bound(const struct target *target, const figure_list *modules, fsim_error *error);

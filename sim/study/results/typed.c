@@ -101,7 +101,7 @@ static double from_any_module(const cJSON *policy, const char *path)
     return NAN;
 }
 
-static struct policy_result policy_of(struct arena *arena, const cJSON *json, bool is_baseline)
+struct policy_result policy_read(struct arena *arena, const cJSON *json)
 {
     const cJSON *worst_team = figure_at(json, "costs.worst_team");
     struct policy_result policy = {
@@ -109,7 +109,6 @@ static struct policy_result policy_of(struct arena *arena, const cJSON *json, bo
         .label = json_text(json, "label"),
         .stack = json_text(json, "stack"),
         .brief_stack = json_text(json, "brief_stack"),
-        .is_baseline = is_baseline,
         .incomplete = json_flag(json, "incomplete"),
         .has_replicas = json_get(json, "replicas"),
         .is_oracle = json_flag(json, "oracle"),
@@ -156,7 +155,8 @@ const struct results *results_read(struct arena *arena, const cJSON *document)
                                 .modules = module_figures_of(arena, document)};
     const cJSON *json;
     cJSON_ArrayForEach (json, json_get(document, "policies")) {
-        struct policy_result policy = policy_of(arena, json, !results->policies.count);
+        struct policy_result policy = policy_read(arena, json);
+        policy.is_baseline = !results->policies.count;
         if (!json_get(json, "unserved_share")) /* release 1.0 gave only the GPU-hours */
             policy.unserved_share =
                 policy.figures[HEADLINE_UNSERVED] / results->about->trace.gpu_hours;

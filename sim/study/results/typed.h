@@ -86,6 +86,9 @@ struct results {
 /* Its texts are the document's. */
 const struct results *results_read(struct arena *arena, const cJSON *document);
 
+/* One policy of it, perhaps before the document is whole. */
+struct policy_result policy_read(struct arena *arena, const cJSON *json);
+
 /* NULL if none has that label. */
 const struct policy_result *policy_labelled(const struct results *results, const char *label);
 
