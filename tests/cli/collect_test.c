@@ -212,7 +212,7 @@ TEST(a_killed_run_a_lost_piece_and_a_cut_one_are_all_refused)
 {
     make_usual_site();
     fail_at(96, "kill -9 $PPID");
-    collect(PERIOD);
+    collect(PERIOD " || true");
     ASSERT_HOLDS(run_shell("fleetsim inspect site").err, "03-05 00:00 to 2026-03-07 00:00 UTC are");
     run_ok("rm bin/before");
     collect_ok("");
@@ -405,7 +405,9 @@ TEST(the_window_is_the_period_less_the_ends_of_which_there_is_no_record)
     collect_ok("--from 2026-03-02 --to 2026-03-04");
     assert_window(results_of("site -p today"), 24, 72);
     run_ok("rm -r site && sed -i '/^[145]|/d' bin/sacct.txt");
-    collect_ok("--from 2026-02-01 --to 2026-04-01 --piece 30d");
+    ASSERT_HOLDS(collect_ok("--from 2026-02-01 --to 2026-04-01 --piece 30d"),
+                 "from 2026-02-01 00:00 to 2026-03-01 02:00 UTC, so results begin after that");
+    ck_assert_ptr_null(strstr(printed(results_of("site -p today"), "warnings"), "2026-02-01"));
     assert_window(results_of("site -p today"), 2, 135);
 }
 

@@ -1,5 +1,6 @@
 /* What only the collected jobs and nodes themselves can show. */
 #include "cli/collect/collector.h"
+#include "traces/attempts.h"
 #include "traces/load.h"
 #include "traces/transform/selection.h"
 
@@ -7,20 +8,51 @@
 static const fsim_time LONG_SILENCE = 3 * FSIM_DAY;
 
 /* Every query was answered, but a database can lose its records or be purged. */
-static void note_silences(const struct collector *collector, const struct trace *trace)
+static void note_silences(struct collector *collector, const struct trace *trace)
 {
     struct collection *collection = collector->collection;
     fsim_time last = collection->period.from;
     for (size_t i = 0; i <= trace->jobs.count; i++) {
         fsim_time next = i < trace->jobs.count ? trace->jobs.items[i].submit : FSIM_NEVER;
         next = time_min(next, collection->period.to);
-        if (next - last >= LONG_SILENCE)
+        const char *span = next - last < LONG_SILENCE
+                               ? NULL
+                               : collection_span_text(collector->arena, (fsim_span){last, next});
+        if (span && !i && trace->jobs.count)
+            text_note(collector->arena, &collector->advice,
+                      "The site has no record of a job from %s, so results begin after that.",
+                      span);
+        else if (span)
             text_note(collector->arena, &collection->warnings,
                       "the site has no record of a job submitted from %s. If there were some, "
                       "leave that time out with collect's --from or --to",
-                      collection_span_text(collector->arena, (fsim_span){last, next}));
+                      span);
         last = time_max(last, next);
     }
+}
+
+static void fail_to_read(struct collector *collector, const char *what, const fsim_error *error)
+{
+    collector_fail(collector, what,
+                   *error->file
+                       ? arena_format(collector->arena, "%s: %s", error->file, error->cause)
+                       : error->cause);
+}
+
+static const char *counted(struct arena *arena, double count, const char *noun)
+{
+    return arena_format(arena, "%s %s%s", number_grouped(count, 0).text, noun,
+                        count == 1 ? "" : "s");
+}
+
+/* One that was evicted or requeued counts once. */
+static double count_jobs(struct arena *arena, const struct trace *trace)
+{
+    const bool *followed = attempts_followed(arena, trace);
+    double count = 0;
+    for (size_t i = 0; i < trace->jobs.count; i++)
+        count += !followed[i];
+    return count;
 }
 
 static const char *review_jobs(struct collector *collector, const struct cluster *cluster)
@@ -37,9 +69,8 @@ static const char *review_jobs(struct collector *collector, const struct cluster
     settings_add(arena, &given, "mps-per-gpu", "1000000");
     const struct trace *trace = trace_load(arena, &files, &given, cluster, &error);
     if (!trace) {
-        collector_fail(collector, "reading the jobs",
-                       arena_format(arena, "%s:%ld: %s", error.file, error.line, error.cause));
-        return "jobs that cannot be read";
+        fail_to_read(collector, "reading the jobs", &error);
+        return "no jobs that can be read";
     }
     note_silences(collector, trace_by_submit(arena, trace));
     int users = names_count(trace->users) - 1;
@@ -52,9 +83,8 @@ static const char *review_jobs(struct collector *collector, const struct cluster
         text_note(arena, &collector->advice,
                   "No job has a mean of its GPU use, so allocated cannot be told from busy. Give "
                   "--prometheus with a server that holds dcgm-exporter's or jobstats' series.");
-    return arena_format(arena, "%s jobs of %s users",
-                        number_grouped((double)trace->jobs.count, 0).text,
-                        number_grouped(users, 0).text);
+    const char *jobs = counted(arena, count_jobs(arena, trace), "job");
+    return users ? arena_format(arena, "%s of %s", jobs, counted(arena, users, "user")) : jobs;
 }
 
 static const struct cluster *review_cluster(struct collector *collector)
@@ -68,8 +98,7 @@ static const struct cluster *review_cluster(struct collector *collector)
     }
     const struct cluster *cluster = collection_cluster(arena, collector->collection, &error);
     if (!cluster)
-        collector_fail(collector, "reading the cluster",
-                       arena_format(arena, "%s: %s", error.file, error.cause));
+        fail_to_read(collector, "reading the cluster", &error);
     return cluster;
 }
 
@@ -80,7 +109,7 @@ const char *collect_review(struct collector *collector)
     const char *jobs = review_jobs(collector, cluster);
     if (!cluster)
         return arena_format(arena, "%s, and no cluster", jobs);
-    return arena_format(arena, "%s, and %s nodes with %s GPUs", jobs,
-                        number_grouped((double)cluster->nodes.count, 0).text,
-                        number_grouped((double)cluster_gpu_count(cluster), 0).text);
+    return arena_format(arena, "%s, and %s with %s", jobs,
+                        counted(arena, (double)cluster->nodes.count, "node"),
+                        counted(arena, (double)cluster_gpu_count(cluster), "GPU"));
 }
