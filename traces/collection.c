@@ -5,6 +5,7 @@
 #include "base/json_reader.h"
 #include "base/number.h"
 #include "base/output.h"
+#include "traces/cluster/kube/import.h"
 #include "traces/cluster/slurm/import.h"
 
 #include <string.h>
@@ -17,12 +18,16 @@ enum { FORMAT = 1 };
 #define LAST_SECOND 1e11
 #define STAMP "%Y%m%dT%H%M%SZ"
 #define PIECE_ENDING ".txt.gz"
+#define WORKLOADS COLLECTION_JOBS "/workloads.json.gz"
+#define JOBS COLLECTION_JOBS "/jobs.json.gz"
+#define PODS COLLECTION_JOBS "/pods.json.gz"
 
 static const struct {
     const char *name, *command;
     const char *nodes; /* the dump without which there is no cluster */
 } SCHEDULERS[SCHEDULER_COUNT] = {
     [SCHEDULER_SLURM] = {"slurm", "import-slurm", COLLECTION_SITE "/nodes.txt"},
+    [SCHEDULER_KUBE] = {"kubernetes", "import-kube", COLLECTION_SITE "/nodes.json"},
 };
 
 const char *collection_date(struct arena *arena, fsim_time time)
@@ -208,9 +213,36 @@ static bool refuse_lack(struct arena *arena, const struct collection *collection
     return error_locate(error, collection->path, 0);
 }
 
+/* Appends the path of one of its files, if it has that. */
+static bool add_file(struct arena *arena, const struct collection *collection, const char *name,
+                     text_list *files)
+{
+    const char *path = folder_path(arena, collection->path, name);
+    if (access(path, F_OK))
+        return false;
+    PUSH(arena, *files, path);
+    return true;
+}
+
+static bool kube_job_files(struct arena *arena, const struct collection *collection,
+                           text_list *files, fsim_error *error)
+{
+    text_list needed = {0};
+    if (collection->obstacle || !add_file(arena, collection, WORKLOADS, &needed) ||
+        !add_file(arena, collection, JOBS, &needed) ||
+        !add_file(arena, collection, PODS, &needed)) {
+        error_input(error, "some of the jobs are missing");
+        return refuse_lack(arena, collection, "", error);
+    }
+    add_file(arena, collection, COLLECTION_SITE "/" COLLECTION_NAMESPACES, files);
+    return collection_list(arena, collection->path, COLLECTION_JOBS, files, error);
+}
+
 bool collection_job_files(struct arena *arena, const struct collection *collection,
                           text_list *files, fsim_error *error)
 {
+    if (collection->scheduler == SCHEDULER_KUBE)
+        return kube_job_files(arena, collection, files, error);
     struct pieces pieces;
     if (!collection_pieces(arena, folder_path(arena, collection->path, COLLECTION_JOBS),
                            collection->period, &pieces, error))
@@ -234,6 +266,31 @@ bool collection_has_cluster(struct arena *arena, const struct collection *collec
                    F_OK);
 }
 
+static const struct cluster *import(struct arena *arena, enum scheduler scheduler,
+                                    const text_list *paths, const settings *given, text_list *read,
+                                    fsim_error *error)
+{
+    if (scheduler == SCHEDULER_SLURM)
+        return slurm_import(arena, paths, given, read, error);
+    *read = *paths;
+    return kube_import(arena, paths, given, error);
+}
+
+/* Kubernetes' jobs show how long its control plane takes. */
+static bool list_dumps(struct arena *arena, const struct collection *collection, const char *site,
+                       text_list *paths, fsim_error *error)
+{
+    if (collection->scheduler == SCHEDULER_SLURM) {
+        PUSH(arena, *paths, site);
+        return true;
+    }
+    if (!folder_list(arena, site, paths, error))
+        return false;
+    add_file(arena, collection, WORKLOADS, paths);
+    add_file(arena, collection, PODS, paths);
+    return true;
+}
+
 /* `more` paths are imported after its own. */
 static const struct cluster *import_collection(struct arena *arena,
                                                const struct collection *collection,
@@ -242,10 +299,12 @@ static const struct cluster *import_collection(struct arena *arena,
 {
     const char *site = folder_path(arena, collection->path, COLLECTION_SITE);
     text_list paths = {0};
-    PUSH(arena, paths, site);
+    if (!list_dumps(arena, collection, site, &paths, error))
+        return NULL;
     for (size_t i = 0; i < more->count; i++)
         PUSH(arena, paths, more->items[i]);
-    const struct cluster *imported = slurm_import(arena, &paths, given, read, error);
+    const struct cluster *imported =
+        import(arena, collection->scheduler, &paths, given, read, error);
     if (!imported)
         return NULL;
     cJSON *document = json_own(arena, cJSON_Duplicate(imported->document, true));
@@ -274,7 +333,7 @@ const struct cluster *collection_import(struct arena *arena, enum scheduler sche
                                         text_list *read, fsim_error *error)
 {
     if (!collection_is_at(arena, paths->items[0]))
-        return slurm_import(arena, paths, given, read, error);
+        return import(arena, scheduler, paths, given, read, error);
     const struct collection *collection = collection_open(arena, paths->items[0], error);
     if (!collection)
         return NULL;

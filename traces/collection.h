@@ -8,8 +8,9 @@
 #define COLLECTION_JOBS "jobs"
 #define COLLECTION_SITE "site"
 #define COLLECTION_USAGE "usage"
+#define COLLECTION_NAMESPACES "namespaces.json" /* among a Kubernetes site's dumps */
 
-enum scheduler { SCHEDULER_SLURM, SCHEDULER_COUNT };
+enum scheduler { SCHEDULER_SLURM, SCHEDULER_KUBE, SCHEDULER_COUNT };
 
 /* What its manifest says. */
 struct collection {
@@ -60,7 +61,7 @@ bool collection_has_cluster(struct arena *arena, const struct collection *collec
 const struct cluster *collection_cluster(struct arena *arena, const struct collection *collection,
                                          fsim_error *error);
 
-/* As slurm_import, but the first path may be a collected folder. */
+/* As slurm_import or kube_import, but the first path may be a collected folder. */
 const struct cluster *collection_import(struct arena *arena, enum scheduler scheduler,
                                         const text_list *paths, const settings *given,
                                         text_list *read, fsim_error *error);

@@ -254,10 +254,11 @@ static bool load_collection(struct loader *loader, const struct collection *coll
     text_list files = {0};
     for (size_t i = 0; i < collection->warnings.count; i++)
         text_note(trace->arena, &trace->warnings, "%s", collection->warnings.items[i]);
-    trace->opens = collection->period.from;
     trace->closes = collection->period.to;
-    return collection_job_files(reading->scratch, collection, &files, error) &&
-           add_collected_usage(reading, collection, error) && load(loader, &files, error);
+    bool loaded = collection_job_files(reading->scratch, collection, &files, error) &&
+                  add_collected_usage(reading, collection, error) && load(loader, &files, error);
+    trace->opens = time_max(trace->opens, collection->period.from);
+    return loaded;
 }
 
 bool trace_load_cluster(struct arena *arena, const text_list *paths, const settings *given,

@@ -27,6 +27,8 @@ static const struct option_spec OPTIONS[] = {
     {"from", 0, "TIME", "a date, or a time ago such as 90d (default: 30 days before --to)"},
     {"to", 0, "TIME", "the same (default: now)"},
     {"timezone", 0, "ZONE", "of those dates (default: your own, as for sacct)"},
+    {"kube", 0, NULL, "ask kubectl (default: only where Slurm's commands are absent)"},
+    {"context", 0, "NAME", "the same, with this context of kubectl's"},
     {"piece", 0, "DURATION", "how much of the period sacct is asked for at once (default: 3d)"},
     {"timeout", 0, "DURATION", "how long one command may be silent (default: 15m)"},
     {"prometheus", 0, "URL", "fetch the GPUs' measured use from this server too"},
@@ -127,6 +129,11 @@ static bool has_slurm(struct arena *arena)
     return process_is_on_path(arena, "sacct") || process_is_on_path(arena, "scontrol");
 }
 
+static bool asks_for_kube(const struct collector *collector)
+{
+    return settings_switch(collector->given, "kube") || settings_text(collector->given, "context");
+}
+
 /* That of an earlier run, or a new one. NULL on failure. */
 static struct collection *find_collection(const struct collector *collector, fsim_error *error)
 {
@@ -142,17 +149,31 @@ static struct collection *find_collection(const struct collector *collector, fsi
         error_remedy(error, "name a new folder with -o");
         return NULL;
     }
+    bool is_kube =
+        asks_for_kube(collector) || (!has_slurm(arena) && process_is_on_path(arena, "kubectl"));
     struct collection *collection = NEW(arena, struct collection);
-    *collection = (struct collection){path, SCHEDULER_SLURM};
+    *collection = (struct collection){path, is_kube ? SCHEDULER_KUBE : SCHEDULER_SLURM};
     return collection;
 }
 
 static bool check_scheduler(const struct collector *collector, fsim_error *error)
 {
+    const struct collection *collection = collector->collection;
+    if (collection->scheduler == SCHEDULER_KUBE) {
+        if (settings_text(collector->given, "piece"))
+            return error_input(error, "--piece is for Slurm; kubectl lists all jobs at once");
+        return process_is_on_path(collector->arena, "kubectl") ||
+               error_failure(error, "kubectl is not on the PATH");
+    }
+    if (asks_for_kube(collector)) {
+        error_input(error, "%s holds a Slurm site", collection->path);
+        return error_remedy(error, "name another folder with -o");
+    }
     if (has_slurm(collector->arena))
         return true;
     error_failure(error, "neither sacct nor scontrol is on the PATH");
-    return error_remedy(error, "run this on a login node, and load Slurm's module if it has one");
+    return error_remedy(error, "run this on a login node, and load Slurm's module if it has one. "
+                               "A Kubernetes site needs kubectl");
 }
 
 static void close_lock(void *descriptor)
@@ -161,7 +182,7 @@ static void close_lock(void *descriptor)
 }
 
 /* The folder tells who ran what, so it is its owner's alone. A core dump, ours or a child's,
- * would hold the submit lines. */
+ * would hold the submit lines or the pods' environments. */
 static bool claim_folder(const struct collector *collector, fsim_error *error)
 {
     const char *path = collector->collection->path;
@@ -228,7 +249,8 @@ static bool run(struct invocation *invocation, fsim_error *error)
         return false;
     collection->obstacle = NULL;
     collection->missing = collection->warnings = (text_list){0};
-    if (!collect_slurm(&collector, error))
+    if (!(collection->scheduler == SCHEDULER_KUBE ? collect_kube : collect_slurm)(&collector,
+                                                                                  error))
         return false;
     const char *contents = collect_review(&collector);
     if (!collection_save(collector.arena, collection, error))
@@ -241,10 +263,11 @@ static bool run(struct invocation *invocation, fsim_error *error)
 const struct command collect_command = {
     .name = "collect",
     .operands = "",
-    .summary = "Gather a Slurm site's jobs, settings and GPU use in one folder",
+    .summary = "Gather a Slurm or Kubernetes site's jobs, settings and GPU use in one folder",
     .examples = "  fleetsim collect -o site\n"
                 "  fleetsim collect -o march --from 2026-03-01 --to 2026-04-01\n"
                 "  fleetsim collect -o site --from 90d --prometheus http://prometheus:9090\n"
+                "  fleetsim collect -o site --context production\n"
                 "  fleetsim compare site -p today -p today+bestfit\n",
     .options = {OPTIONS},
     .run = run,

@@ -1,11 +1,12 @@
 #include "cli/importing.h"
-#include "traces/cluster/kube/import.h"
+#include "traces/collection.h"
 
 static bool run(struct invocation *invocation, fsim_error *error)
 {
-    const struct cluster *cluster =
-        kube_import(invocation->arena, &invocation->operands, &invocation->given, error);
-    return cluster && importing_finish(invocation, cluster, &invocation->operands, error);
+    text_list read = {0};
+    const struct cluster *cluster = collection_import(
+        invocation->arena, SCHEDULER_KUBE, &invocation->operands, &invocation->given, &read, error);
+    return cluster && importing_finish(invocation, cluster, &read, error);
 }
 
 const struct command import_kube_command = {
@@ -15,6 +16,7 @@ const struct command import_kube_command = {
     .most_operands = SIZE_MAX,
     .summary = "Make a cluster file from Kubernetes' nodes and Kueue's queues",
     .examples =
+        "  fleetsim collect --kube -o site && fleetsim import-kube site -o cluster.json\n"
         "  kubectl get nodes,clusterqueues,resourceflavors,localqueues -A -o json >site.json\n"
         "  fleetsim import-kube site.json -o cluster.json\n",
     .options = {IMPORTING_OPTIONS},

@@ -33,8 +33,9 @@ const char *collector_dump_path(const struct collector *collector, const char *f
 bool collector_store_dump(const struct collector *collector, const char *file, const char *what,
                           const char *text, fsim_error *error);
 
-/* Fetches the site's dumps, and the jobs that the folder lacks. */
+/* Each fetches the site's dumps, and the jobs that the folder lacks. */
 bool collect_slurm(struct collector *collector, fsim_error *error);
+bool collect_kube(struct collector *collector, fsim_error *error);
 
 /* Fetches the period's telemetry, if --prometheus was given. */
 void collect_usage(struct collector *collector);

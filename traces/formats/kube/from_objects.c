@@ -235,6 +235,8 @@ void snapshots_finish(struct snapshots *snapshots)
 {
     struct pods *pods = snapshots->pods;
     struct trace *trace = pods->reading->trace;
+    if (trace->closes) /* a collected folder does say when it was taken */
+        snapshots->latest = time_max(snapshots->latest, trace->closes);
     for (size_t i = 0; i < pods->all.count; i++)
         if (pods->all.items[i].object)
             settle_end(snapshots, pods->all.items[i].object, &pods->all.items[i]);

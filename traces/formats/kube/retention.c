@@ -4,7 +4,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-#define REMEDY "export more often and give all the files, or read the series of a Prometheus"
+#define REMEDY "run collect more often into one folder, or read the series of a Prometheus"
 
 /* A time with no ends is no chance if it would have held this many at the later rate, and is this
  * many times as long as the median job's stay. */
