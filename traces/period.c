@@ -65,10 +65,12 @@ static bool follows_strays(const struct history *history, size_t first, fsim_tim
 {
     const fsim_time *times = history->times;
     fsim_time silence = times[first] - times[first - 1];
-    if (silence < FSIM_HOUR || !is_notable(history, times[first - 1], times[first]))
+    /* Beside a last burst, all the rest would seem thin. */
+    if (2 * first > history->count || silence < FSIM_HOUR ||
+        !is_notable(history, times[first - 1], times[first]))
         return false;
     bool stands_out = silence > 2 * lull;
-    bool are_few = first <= FEW_STRAYS && 2 * first <= history->count;
+    bool are_few = first <= FEW_STRAYS;
     if (history->count - first < LEAST_JOBS)
         return stands_out && are_few && silence >= FSIM_DAY &&
                (history->trace->jobs.items->start != TIME_UNKNOWN ||

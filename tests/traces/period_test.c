@@ -107,3 +107,12 @@ TEST(the_default_window_starts_warm_and_all_starts_cold)
     ASSERT_NEAR(figure_number(worked_compare("-p fifo --window all"), "window.from"), 7000000);
     ck_assert(text_starts_with(worked_column("fifo", "jobs.csv", "start"), "7000000 "));
 }
+
+TEST(a_last_burst_does_not_make_strays_of_all_the_rest)
+{
+    text_buffer rows = {0};
+    text_append(test_arena(), &rows, "%s", site_with(""));
+    for (int at = LAST + 7200; at < LAST + 7230; at++)
+        text_append(test_arena(), &rows, "%d,,%d,60,1\n", at, at);
+    ASSERT_NEAR(opening_of(rows.items), OPENING);
+}
