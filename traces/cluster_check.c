@@ -242,7 +242,8 @@ static void check_calendar(const struct check *check)
     const struct cluster *cluster = check->cluster;
     size_t missed = 0;
     for (size_t i = 0; i < cluster->outages.count; i++)
-        missed += misses(cluster->outages.items[i].span, check->demand.window);
+        missed += !cluster->outages.items[i].inferred &&
+                  misses(cluster->outages.items[i].span, check->demand.window);
     for (size_t i = 0; i < cluster->reservations.count; i++)
         missed += misses(cluster->reservations.items[i].span, check->demand.window);
     if (missed)

@@ -72,11 +72,12 @@ static struct cluster *read_cluster(const struct json_reader *reader)
                 cluster_read_catalogue(reader, &cluster->described) &&
                 cluster_read_levels(reader, cluster) && cluster_read_nodes(reader, cluster) &&
                 cluster_read_models(reader, cluster) && cluster_read_teams(reader, cluster) &&
-                cluster_read_rules(reader, cluster) && cluster_read_calendar(reader, cluster) &&
-                read_restart_cost(reader, cluster) && read_policies(reader, cluster) &&
+                cluster_read_rules(reader, cluster) && read_pool(reader, cluster) &&
+                cluster_read_calendar(reader, cluster) && read_restart_cost(reader, cluster) &&
+                read_policies(reader, cluster) &&
                 json_read_timer(reader, json_get(reader->root, "max_switch_wait"),
                                 &cluster->max_switch_wait) &&
-                read_pool(reader, cluster) && read_not_modelled(reader, cluster);
+                read_not_modelled(reader, cluster);
     return read ? cluster : NULL;
 }
 

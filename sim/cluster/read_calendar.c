@@ -9,8 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const OUTAGE_KEYS[] = {"nodes", "from",        "to", "planned",
-                                          "drain", "description", NULL};
+static const char *const OUTAGE_KEYS[] = {"nodes", "from",     "to",          "planned", "drain",
+                                          "gpus",  "inferred", "description", NULL};
 static const char *const RESERVATION_KEYS[] = {
     "nodes",         "from",       "to",       "name", "teams",       "users",
     "release_after", "needs_both", "magnetic", "flex", "description", NULL};
@@ -105,6 +105,19 @@ static bool read_span(struct calendar_reading *reading, const cJSON *item, fsim_
            json_refuse(reading->reader, json_get(item, "to"), "must be later than 'from'");
 }
 
+static bool read_part_of_pool(const struct calendar_reading *reading, cJSON *item,
+                              struct outage *outage)
+{
+    const struct json_reader *reader = reading->reader;
+    if (!json_read_integer(reader, item, 1, GPU_LIMIT, &outage->gpus))
+        return false;
+    if (!item || (reading->cluster->is_pool && outage->drain))
+        return true;
+    json_refuse(reader, item, "only a drain of a pool can take a count of GPUs");
+    return error_remedy(reader->error, reading->cluster->is_pool ? "add \"drain\": true"
+                                                                 : "name the nodes that were out");
+}
+
 static bool read_outage(struct calendar_reading *reading, cJSON *item)
 {
     const struct json_reader *reader = reading->reader;
@@ -113,7 +126,9 @@ static bool read_outage(struct calendar_reading *reading, cJSON *item)
         !read_nodes(reading, json_get(item, "nodes"), &outage.nodes) ||
         !read_span(reading, item, &outage.span) ||
         !json_read_bool(reader, json_get(item, "planned"), &outage.planned) ||
-        !json_read_bool(reader, json_get(item, "drain"), &outage.drain))
+        !json_read_bool(reader, json_get(item, "drain"), &outage.drain) ||
+        !json_read_bool(reader, json_get(item, "inferred"), &outage.inferred) ||
+        !read_part_of_pool(reading, json_get(item, "gpus"), &outage))
         return false;
     if (outage.planned && outage.drain) {
         json_refuse(reader, json_get(item, "drain"), "an outage is planned or a drain, not both");
@@ -187,6 +202,30 @@ static bool read_timezone(struct calendar_reading *reading)
            json_blame(reader, item);
 }
 
+static void note_inferred(struct arena *arena, struct cluster *cluster)
+{
+    double whole = 0, partial = 0, down = 0;
+    for (size_t i = 0; i < cluster->outages.count; i++) {
+        const struct outage *outage = &cluster->outages.items[i];
+        bool takes_all = outage->nodes.count == cluster->nodes.count && !outage->gpus;
+        whole += outage->inferred && takes_all;
+        partial += outage->inferred && !takes_all;
+        if (outage->inferred && takes_all && outage->span.to != FSIM_NEVER)
+            down += time_in_seconds(outage->span.to - outage->span.from);
+    }
+    if (whole > 0)
+        text_note(arena, &cluster->assumptions,
+                  "Outages of the whole cluster were inferred from the trace, and not recorded: "
+                  "%s, of %s in all.",
+                  number_grouped(whole, 0).text, duration_rounded(down).text);
+    if (partial > 0)
+        text_note(
+            arena, &cluster->assumptions,
+            "Spells in which a part of the cluster was out were inferred from the trace, and "
+            "not recorded: %s. A limit or a reservation may have kept that part idle instead.",
+            number_grouped(partial, 0).text);
+}
+
 bool cluster_read_calendar(const struct json_reader *reader, struct cluster *cluster)
 {
     struct calendar_reading reading = {reader, cluster};
@@ -199,5 +238,6 @@ bool cluster_read_calendar(const struct json_reader *reader, struct cluster *clu
         text_note(reader->arena, &cluster->warnings,
                   "The cluster file's dates state no time zone, and were read as UTC; its key "
                   "'timezone' names another.");
+    note_inferred(reader->arena, cluster);
     return read_failures(reader, cluster);
 }

@@ -28,7 +28,8 @@ void jobs_observe(struct jobs *jobs, fsim_span span)
     fleet->waiting += jobs->starting;
     fleet->stranded = fragmentation_gpus(&jobs->resources->fragmentation);
     fsim_gpus still_held = jobs->draining.count ? outages_still_held(jobs) : 0;
-    fleet->down -= still_held;
+    fsim_gpus in_pool = jobs->resources->drained ? outages_down_in_pool(jobs) : 0;
+    fleet->down += in_pool - still_held;
     OBSERVE(jobs, interval, span, fleet);
-    fleet->down += still_held;
+    fleet->down -= in_pool - still_held;
 }

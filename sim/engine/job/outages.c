@@ -69,6 +69,12 @@ static void note_draining(struct jobs *jobs, int node, bool is_closed)
             jobs->draining.items[i] = jobs->draining.items[--jobs->draining.count];
 }
 
+static void plan_again(struct jobs *jobs)
+{
+    reservations_clear(&jobs->plan->reservations);
+    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+}
+
 /* `outage` is NULL for a failure. */
 static void switch_node(struct jobs *jobs, int node, int step, const struct outage *outage)
 {
@@ -80,14 +86,23 @@ static void switch_node(struct jobs *jobs, int node, int step, const struct outa
     }
     if (!outage || !outage->planned)
         shadow_close_node(&jobs->plan->shadow, node, step);
-    reservations_clear(&jobs->plan->reservations);
-    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+    plan_again(jobs);
+}
+
+static void switch_part_of_pool(struct jobs *jobs, int units, int step)
+{
+    if (step > 0)
+        clear_node(jobs, 0, true);
+    plan_drain_pool(jobs->plan, units, step);
+    plan_again(jobs);
 }
 
 void outages_switch(struct jobs *jobs, size_t index, int step)
 {
     const struct outage *outage = &jobs->site->cluster->outages.items[index];
-    for (size_t i = 0; i < outage->nodes.count; i++)
+    if (outage->gpus)
+        switch_part_of_pool(jobs, outage->gpus, step);
+    for (size_t i = 0; !outage->gpus && i < outage->nodes.count; i++)
         switch_node(jobs, outage->nodes.items[i], step, outage);
 }
 
@@ -111,6 +126,12 @@ fsim_gpus outages_still_held(struct jobs *jobs)
             jobs->draining.items[i] = jobs->draining.items[--jobs->draining.count];
     }
     return gpus;
+}
+
+fsim_gpus outages_down_in_pool(const struct jobs *jobs)
+{
+    const struct room *pool = jobs->resources->real->rooms;
+    return pool->closed ? 0 : FSIM_GPU * (jobs->resources->drained + time_min(pool->whole, 0));
 }
 
 void outages_fail(struct jobs *jobs, int node)

@@ -33,8 +33,18 @@ static bool ends_before(void *context, struct treap_node *a, struct treap_node *
 struct amounts plan_capacity(const struct plan *plan, int node)
 {
     const fsim_node *hardware = &plan->site->nodes.items[node];
-    return (struct amounts){hardware->mig ? 0 : hardware->gpus, site_cpus(hardware),
-                            site_memory(hardware)};
+    return (struct amounts){hardware->mig ? 0 : hardware->gpus - plan->resources->drained,
+                            site_cpus(hardware), site_memory(hardware)};
+}
+
+void plan_drain_pool(struct plan *plan, int units, int step)
+{
+    struct piece piece = {.whole = units};
+    resources_drain_pool(plan->resources, piece, step);
+    shadow_drain_pool(&plan->shadow, piece, step);
+    if (plan->reservations.planner)
+        planner_add(plan->reservations.planner, 0, (fsim_span){INT64_MIN, FSIM_NEVER},
+                    (struct amounts){(int64_t)step * units});
 }
 
 /* A running job is a span from before all time to its planned end. */

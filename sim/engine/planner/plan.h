@@ -63,6 +63,9 @@ struct planner *plan_load_planner(struct plan *plan);
 /* What an empty node has free. */
 struct amounts plan_capacity(const struct plan *plan, int node);
 
+/* See resources_drain_pool. No plan knows when the units come back. */
+void plan_drain_pool(struct plan *plan, int units, int step);
+
 /* The reservations were made on the old end, so this drops them. */
 void plan_move_end(struct plan *plan, struct job_record *job, fsim_time end, bool closes_devices);
 

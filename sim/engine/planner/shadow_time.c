@@ -57,6 +57,13 @@ void shadow_close_node(struct shadow *shadow, int node, int step)
         view_close_node(shadow->futures[lowest_bit(rest)].view, node, step);
 }
 
+void shadow_drain_pool(struct shadow *shadow, struct piece units, int step)
+{
+    shadow->answer_stands = false;
+    for (uint64_t rest = shadow->in_use; rest; rest &= rest - 1)
+        view_use(shadow->futures[lowest_bit(rest)].view, &units, 1, step);
+}
+
 /* A new one has released every job. */
 static struct shadow_view *future_at(struct plan *plan, int index)
 {
@@ -68,6 +75,8 @@ static struct shadow_view *future_at(struct plan *plan, int index)
         if (plan->open->rooms[node].closed)
             view_close_node(future->view, node,
                             plan->open->rooms[node].closed - advance_outages_on(plan, node));
+    if (plan->resources->drained)
+        view_take(future->view, &(struct piece){.whole = plan->resources->drained}, 1);
     plan->shadow.in_use |= bit_at(index);
     return future;
 }

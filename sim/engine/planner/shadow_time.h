@@ -40,6 +40,7 @@ void shadow_remove(struct shadow *shadow, struct job_record *job);
 
 /* For an outage whose end is not known. */
 void shadow_close_node(struct shadow *shadow, int node, int step);
+void shadow_drain_pool(struct shadow *shadow, struct piece units, int step);
 
 /* The first planned end after `time`, or FSIM_NEVER. A job that is overdue ends at the next tick.
  */

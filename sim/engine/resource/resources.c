@@ -72,6 +72,12 @@ void resources_give(struct resources *resources, const piece_list *pieces,
     devices_give(&resources->devices, pieces, grant);
 }
 
+void resources_drain_pool(struct resources *resources, struct piece units, int step)
+{
+    resources->drained += step * units.whole;
+    use(resources, &(piece_list){&units, 1}, step);
+}
+
 bool resources_close_node(struct resources *resources, int node, int step)
 {
     bool was_down = resources->real->rooms[node].closed;

@@ -13,6 +13,7 @@ struct resources {
     VECTOR(struct view *) views; /* those, and the ones that other parts have added */
     struct devices devices;
     struct fragmentation fragmentation;
+    int drained; /* of a pool's units */
 };
 
 struct resource_terms {
@@ -39,6 +40,10 @@ fsim_time resources_take(struct resources *resources, const piece_list *pieces,
                          struct gpu_grant *grant, fsim_time now);
 void resources_give(struct resources *resources, const piece_list *pieces,
                     const struct gpu_grant *grant);
+
+/* Takes units out of a pool, or with a `step` of -1 puts them back. Its free room is negative for
+ * as long as jobs still hold them. */
+void resources_drain_pool(struct resources *resources, struct piece units, int step);
 
 /* As view_close_node. Gives whether the node has gone down or come up by that. */
 bool resources_close_node(struct resources *resources, int node, int step);

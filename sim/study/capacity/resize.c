@@ -106,6 +106,13 @@ static void resize_pool(struct resizing *resizing)
     cJSON_SetNumberHelper(json_get(json_get(resizing->document, "nodes")->child, "gpus"),
                           resizing->size);
     count_gpus(resizing->after, resizing->cluster->nodes.items, resizing->size);
+    const cJSON *outage;
+    cJSON_ArrayForEach (outage, json_get(resizing->document, "outages")) {
+        cJSON *part = json_get(outage, "gpus");
+        if (part)
+            cJSON_SetNumberHelper(part,
+                                  ceil(part->valuedouble * resizing->size / resizing->group->size));
+    }
 }
 
 static void scale(const struct resizing *resizing, cJSON *amount, int pool)
