@@ -30,6 +30,8 @@ static const struct cluster *infer_or_warn(struct arena *arena, struct trace *tr
 {
     fsim_error error = {0};
     const struct cluster *cluster = cluster_infer(arena, trace, &error);
+    if (cluster)
+        cluster = cluster_infer_outages(arena, trace, cluster, &error);
     if (!cluster)
         text_note(arena, &trace->warnings, "%s", error.cause);
     return cluster;

@@ -138,12 +138,41 @@ static bool read_overrun(const settings *given, struct study *study, fsim_error 
     return known;
 }
 
+/* Published results on SWF logs have one constant pool and no cancelled jobs, and people check
+ * their own stacks against them. Anything else is a model of the site. */
+static bool models_the_site(const settings *given, const struct cluster *cluster)
+{
+    return !settings_text(given, "policy") ||
+           (cluster && settings_text(&cluster->policies, "today"));
+}
+
+static const struct trace *load_trace(struct arena *arena, const text_list *paths,
+                                      const settings *given, const struct cluster *cluster,
+                                      fsim_error *error)
+{
+    settings terms = {0};
+    if (models_the_site(given, cluster))
+        settings_add(arena, &terms, "cancelled", "keep"); /* the user's own comes later, and wins */
+    for (size_t i = 0; i < given->count; i++)
+        PUSH(arena, terms, given->items[i]);
+    return trace_load(arena, paths, &terms, cluster, error);
+}
+
+static bool infer_cluster(struct arena *arena, const settings *given, struct study *study,
+                          fsim_error *error)
+{
+    study->cluster = cluster_infer(arena, study->trace, error);
+    if (study->cluster && (!trace_is_swf(study->trace) || models_the_site(given, NULL)))
+        study->cluster = cluster_infer_outages(arena, study->trace, study->cluster, error);
+    return study->cluster;
+}
+
 static bool load_inputs(struct arena *arena, const text_list *paths, const settings *given,
                         struct study *study, fsim_error *error)
 {
     if (!trace_load_cluster(arena, paths, given, &study->cluster, error))
         return false;
-    const struct trace *trace = trace_load(arena, paths, given, study->cluster, error);
+    const struct trace *trace = load_trace(arena, paths, given, study->cluster, error);
     if (!trace)
         return false;
     study->recorded = study->trace = trace_by_submit(arena, trace);
@@ -153,7 +182,7 @@ static bool load_inputs(struct arena *arena, const text_list *paths, const setti
         error_remedy(error, "'fleetsim inspect' shows what became of its rows");
         return error_locate(error, paths->items[0], 0);
     }
-    return study->cluster || (study->cluster = cluster_infer(arena, study->trace, error));
+    return study->cluster || infer_cluster(arena, given, study, error);
 }
 
 bool study_load(struct arena *arena, const text_list *paths, const settings *given,

@@ -36,7 +36,7 @@ static void print_table(struct page *page, const struct text_table *table)
     text_table_print(table, 0, &page->out);
 }
 
-static const char *percent_off(struct arena *arena, double error)
+const char *validate_error_text(struct arena *arena, double error)
 {
     return isnan(error) ? "-" : arena_format(arena, "%+.0f%%", round(100 * error) + 0.0);
 }
@@ -55,7 +55,7 @@ static void put_group(const struct page *page, struct text_table *table, const c
     text_table_number(table, group->recorded.jobs, 0);
     text_table_duration(table, group->recorded.figures[HEADLINE_WAIT_MEAN]);
     text_table_duration(table, group->simulated.figures[HEADLINE_WAIT_MEAN]);
-    text_table_cell(table, "%s", percent_off(page->arena, group->error));
+    text_table_cell(table, "%s", validate_error_text(page->arena, group->error));
     text_table_duration(table, group->recorded.figures[HEADLINE_WAIT_P95]);
     text_table_duration(table, group->simulated.figures[HEADLINE_WAIT_P95]);
 }

@@ -215,6 +215,7 @@ static bool load_study(void *context, size_t index, struct arena *arena, fsim_er
     const struct cell *cell = batch->leaders.items[index];
     settings given = grid_options(arena, design, cell->trace, cell->cluster);
     struct study *study = &batch->studies[index];
+    settings_add(arena, &given, "policy", cell->spelling); /* a sweep names its own */
     return study_load(arena, &design->traces.items[cell->trace].paths, &given, study, error) &&
            grid_check_unchanged(arena, batch->grid, cell, study, error);
 }

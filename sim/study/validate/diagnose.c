@@ -113,8 +113,11 @@ static void look_at_split(struct inquiry *inquiry)
     if (split->unstated_down > MARGIN / 2 * split->all.total)
         CAUSE(inquiry,
               "%.0f%% of the recorded wait passed while the machine seems to have been down, and "
-              "the replay's cluster is up.",
-              100 * split->unstated_down / split->all.total);
+              "the replay's cluster is up.%s",
+              100 * split->unstated_down / split->all.total,
+              inquiry->comparison->study->cluster->outages.count
+                  ? ""
+                  : " 'fleetsim calibrate' writes such outages into a cluster file.");
 }
 
 static void look_at_groups(struct inquiry *inquiry)

@@ -72,6 +72,9 @@ struct occupancy recorded_occupancy(const struct comparison *comparison)
     struct occupancy occupancy = {comparison->window};
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
+        if (job->never_started)
+            add_span(&occupancy, occupancy.waiting_jobs,
+                     (fsim_span){job_arrival(job), trace_queued_until(trace, i)}, 1);
         if (job->start == TIME_UNKNOWN)
             continue;
         add_span(&occupancy, occupancy.gpus, (fsim_span){job->start, job->start + job->duration},

@@ -77,6 +77,11 @@ static double relative(double difference, double recorded)
     return difference == 0 ? 0 : recorded > 0 ? difference / recorded : (double)NAN;
 }
 
+double validation_error(double predicted, double recorded)
+{
+    return relative(predicted - recorded, recorded);
+}
+
 static struct sides sides_of(const struct check *check, const char *name)
 {
     const struct totals *replayed = comparison_replay(check->comparison, check->stack, 0)->totals;
@@ -87,8 +92,8 @@ static struct sides sides_of(const struct check *check, const char *name)
         sides.recorded.figures[figure] = recorded_figure(check, figure);
         sides.simulated.figures[figure] = simulated_figure(check, figure);
     }
-    double recorded = sides.recorded.figures[HEADLINE_WAIT_MEAN];
-    sides.error = relative(sides.simulated.figures[HEADLINE_WAIT_MEAN] - recorded, recorded);
+    sides.error = validation_error(sides.simulated.figures[HEADLINE_WAIT_MEAN],
+                                   sides.recorded.figures[HEADLINE_WAIT_MEAN]);
     return sides;
 }
 
@@ -173,7 +178,7 @@ static void put_sides(const struct sides *sides, cJSON *object)
     json_add_number(object, "error", sides->error);
 }
 
-static void put_brief(const struct brief *brief, cJSON *object)
+void validation_put_brief(const struct brief *brief, cJSON *object)
 {
     json_add_text(object, "label", brief->label);
     json_add_number(object, "jobs", brief->jobs);
@@ -205,7 +210,7 @@ bool validation_summarize(struct arena *arena, const struct comparison *comparis
     struct recorded recorded = recorded_waits(arena, comparison);
     struct brief brief = validation_brief(comparison, 0, &recorded);
     if (brief.all.recorded.jobs > 0)
-        put_brief(&brief, json_add_object(results, "validation"));
+        validation_put_brief(&brief, json_add_object(results, "validation"));
     return true;
 }
 
@@ -284,7 +289,7 @@ cJSON *validation_document(struct arena *arena, const struct validation *validat
     const struct policy_result *policy = validation->results->policies.items;
     cJSON *document = document_create(arena, VALIDATION_FORMAT);
     document_copy_keys(results, TERMS, document);
-    put_brief(&validation->brief, document);
+    validation_put_brief(&validation->brief, document);
     document_copy_keys(policy->json,
                        (const char *const[]){"stack", "brief_stack", "unserved", NULL}, document);
     if (policy->has_replicas)

@@ -42,6 +42,11 @@ bool validation_has_queue(const struct recorded *recorded);
 struct brief validation_brief(const struct comparison *comparison, size_t stack,
                               const struct recorded *recorded);
 
+void validation_put_brief(const struct brief *brief, cJSON *object);
+
+/* As a share of what was recorded; NAN if only the prediction has any waiting. */
+double validation_error(double predicted, double recorded);
+
 /* Adds the baseline's brief under `validation`, if jobs of the window have recorded starts. Under
  * a --load, that takes replays of the trace as it was recorded. */
 bool validation_summarize(struct arena *arena, const struct comparison *comparison, cJSON *results,

@@ -275,7 +275,7 @@ static const struct cluster *with_downtime(struct splitting *splitting, const st
     struct arena *arena = splitting->arena;
     struct cluster *copy = arena_copy(arena, cluster, 1, sizeof *cluster);
     memset(&copy->outages, 0, sizeof copy->outages);
-    outage_list found = outages_find(arena, trace, copy);
+    outage_list found = outages_find(arena, trace, copy, FIND_DOWNTIME);
     for (size_t i = 0; i < found.count; i++) {
         if (is_stated(cluster, &found.items[i]))
             continue;

@@ -1,3 +1,4 @@
+#include "study/results/figures.h"
 #include "support/csv_file.h"
 #include "support/loading.h"
 #include "support/test.h"
@@ -201,4 +202,32 @@ TEST(a_log_with_no_size_replays_on_one_pool_of_its_peak)
     ASSERT_NEAR(json_number(json_get(results, "cluster"), "nodes"), 1);
     ASSERT_NEAR(json_number(json_get(results, "cluster"), "gpus"), 19);
     ck_assert_str_eq(json_text(results, "overrun"), "cut");
+}
+
+/* Job 2 blocks job 3 until it is cancelled at 50. Job 4 failed as it started. */
+static const char WITH_CANCELLED[] =
+    "; MaxProcs: 4\n"
+    "1 0 0 100 2 -1 -1 2 100 -1 1 1 1" TAIL "2 10 40 -1 -1 -1 -1 4 100 -1 5 1 1" TAIL
+    "3 20 30 100 2 -1 -1 2 100 -1 1 1 1" TAIL "4 20 30 0 2 -1 -1 2 100 -1 0 1 1" TAIL;
+
+static const struct {
+    const char *options;
+    double mean_wait, dropped;
+} CANCELLED[] = {
+    {"", 15, 1},
+    {"-p fifo", 0, 2},
+    {"-p fifo --cancelled keep", 15, 1},
+    {"--cancelled drop", 0, 2},
+    {"-c site.json -p today", 15, 1},
+};
+
+TEST_ROUNDS(a_cancelled_job_holds_its_place_only_in_a_model_of_the_site, COUNT_OF(CANCELLED))
+{
+    write_file("log.swf", WITH_CANCELLED);
+    write_file("site.json", "{\"pool\": true, \"nodes\": [{\"names\": \"p\", \"gpus\": 4}],"
+                            "\"policies\": {\"today\": \"fifo\"}}");
+    const cJSON *check = parse_json(
+        run_ok("fleetsim validate log.swf --json --replicas 0 %s", CANCELLED[round].options));
+    ASSERT_NEAR(figure_number(check, "simulated.wait.mean"), CANCELLED[round].mean_wait);
+    ASSERT_NEAR(figure_number(check, "trace.dropped.no run time"), CANCELLED[round].dropped);
 }

@@ -101,7 +101,7 @@ static fsim_time limits_end(const struct survey *survey, fsim_span span)
 {
     enum { PARTS = 64 };
     double crossing[PARTS + 1] = {0};
-    fsim_time part = (span.to - span.from + PARTS - 1) / PARTS;
+    fsim_time part = ((span.to - span.from) / PARTS / FSIM_SECOND + 1) * FSIM_SECOND;
     for (const struct run *run = survey->runs.items; run->start < span.from; run++) {
         if (run->limit_end > span.to + FURTHEST_CROSSING)
             return FSIM_NEVER;

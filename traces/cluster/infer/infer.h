@@ -11,4 +11,9 @@
 const struct cluster *cluster_infer(struct arena *arena, const struct trace *trace,
                                     fsim_error *error);
 
+/* The cluster with the outages and the lost capacity that the record shows, marked as inferred.
+ * The cluster itself if it shows none, or the cluster states its own. */
+const struct cluster *cluster_infer_outages(struct arena *arena, const struct trace *trace,
+                                            const struct cluster *cluster, fsim_error *error);
+
 #endif

@@ -8,12 +8,20 @@
 
 typedef VECTOR(struct outage) outage_list;
 
+enum outage_search { FIND_DOWNTIME, FIND_LOST_CAPACITY_TOO };
+
 /* On a cluster that has no outages of its own. */
 outage_list outages_find(struct arena *arena, const struct trace *trace,
-                         const struct cluster *cluster);
+                         const struct cluster *cluster, enum outage_search search);
 
-/* Appends the times in `period` at which the whole machine was down. */
+/* Its two steps. Each appends what lies in `period`, in order of time. */
+
+/* When the whole machine was down. */
 void find_downtime(struct arena *arena, const struct room_record *record, fsim_span period,
                    outage_list *found);
+
+/* When a part of it was. `found` holds the downtime, which is no evidence of that. */
+void find_lost_capacity(struct arena *arena, const struct room_record *record, fsim_span period,
+                        outage_list *found);
 
 #endif

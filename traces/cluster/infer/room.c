@@ -67,19 +67,20 @@ static void find_reaches(struct arena *arena, struct room_record *record)
     size_t bytes = bitmap_words(record->cluster->nodes.count) * sizeof(uint64_t);
     struct names *requests = names_create(arena);
     struct names *sets = names_create(arena); /* numbered as the reaches */
-    VECTOR(int) by_request = {0};
+    int *by_request = NEW_ARRAY(arena, int, trace->jobs.count);
     record->reach_of = NEW_ARRAY(arena, int, trace->jobs.count);
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const struct job *job = &trace->jobs.items[i];
         int key[] = {job->partition, job->gpus > 0 ? job->gpu_model : -1};
-        size_t request = (size_t)names_add_n(requests, key, sizeof key);
-        if (request >= by_request.count) {
+        int known = names_count(requests);
+        int request = names_add_n(requests, key, sizeof key);
+        if (request == known) {
             struct bitmap reach = find_reach(arena, record, job);
-            PUSH(arena, by_request, names_add_n(sets, reach.words, bytes));
+            by_request[request] = names_add_n(sets, reach.words, bytes);
             if ((size_t)names_count(sets) > record->reaches.count)
                 PUSH(arena, record->reaches, reach);
         }
-        record->reach_of[i] = by_request.items[request];
+        record->reach_of[i] = by_request[request];
     }
 }
 

@@ -10,7 +10,7 @@
 
 static const char *const STATES[] = {"failed", "completed", "", "", "", "cancelled"};
 
-enum { FIRST_PARTIAL_STATUS = 2, LAST_PARTIAL_STATUS = 4 };
+enum { FIRST_PARTIAL_STATUS = 2, LAST_PARTIAL_STATUS = 4, CANCELLED_STATUS = 5 };
 enum { SMALL_NUMBERS = 2048 };
 
 #define NO_NUMBER INT64_MAX
@@ -18,7 +18,7 @@ enum { SMALL_NUMBERS = 2048 };
 struct swf {
     struct reading *reading;
     struct swf_header header;
-    bool below_header, has_three_decimals;
+    bool below_header, has_three_decimals, keeps_cancelled;
     fsim_time shift; /* from this log's clock to the trace's */
     struct delimited *extras;
     text_buffer text;
@@ -30,11 +30,17 @@ struct swf {
     int columns[2 * FIELD_COUNT]; /* by field: its text column, or 0 until it has a value */
 };
 
-static const char *reason_to_drop(const struct trace *trace, const struct record *record)
+/* Its wait is then the time until it was cancelled. */
+static bool was_cancelled_waiting(const struct record *record)
+{
+    return record->numbers[STATUS] == CANCELLED_STATUS * ONE && record->numbers[WAIT] > 0;
+}
+
+static const char *reason_to_drop(const struct swf *swf, const struct record *record)
 {
     const int64_t *numbers = record->numbers;
-    int64_t capacity = trace->pool_size * ONE;
-    if (numbers[RUN_TIME] <= 0)
+    int64_t capacity = swf->reading->trace->pool_size * ONE;
+    if (numbers[RUN_TIME] <= 0 && !(swf->keeps_cancelled && was_cancelled_waiting(record)))
         return "no run time";
     if (record_size(record) <= 0)
         return "no processors";
@@ -125,7 +131,7 @@ static bool add_job(struct swf *swf, const struct record *record, fsim_error *er
     const int64_t *numbers = record->numbers;
     double size = (double)record_size(record) / ONE;
     bool burst = is_burst(swf, record);
-    const char *reason = burst ? "a burst of a job" : reason_to_drop(trace, record);
+    const char *reason = burst ? "a burst of a job" : reason_to_drop(swf, record);
     if (reason) {
         trace_tally(trace, burst ? ROW_MERGED : ROW_DROPPED, reason,
                     fmax(size, 0) * fmax(time_in_hours(numbers[RUN_TIME]), 0));
@@ -144,6 +150,8 @@ static bool add_job(struct swf *swf, const struct record *record, fsim_error *er
     job->team = name_of(trace->teams, swf->groups, record, GROUP);
     job->partition = name_of(trace->partitions, swf->partitions, record, PARTITION);
     job->state = state_of(swf, record);
+    if (job->duration <= 0)
+        trace_set_never_started(trace, trace->jobs.count - 1, job->start);
     keep_texts(swf, record);
     admit_id(swf, record);
     return true;
@@ -208,7 +216,11 @@ static bool check_points(const struct swf *swf, size_t first_job, fsim_error *er
 
 static bool swf_read(struct reading *reading, struct input *input, fsim_error *error)
 {
-    struct swf swf = {.reading = reading, .last_number = NO_NUMBER};
+    static const char *const CHOICES[] = {"drop", "keep", NULL};
+    int keeps = 0;
+    if (!settings_choice(reading->given, "cancelled", CHOICES, &keeps, error))
+        return false;
+    struct swf swf = {.reading = reading, .keeps_cancelled = keeps, .last_number = NO_NUMBER};
     swf.extras = delimited_create(reading->file_scratch, " ");
     swf.extras->quotes_are_text = true;
     if (!reading->state)
