@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 enum { ESTIMATE_LIMIT, ESTIMATE_HISTORY };
+enum { USUAL_MAX_ARRAY = 20 };
 
 /* A user's last two runs, whose mean predicts the next (Tsafrir, Etsion and Feitelson, 2007). */
 struct history {
@@ -17,7 +18,7 @@ struct backfill {
     bool keep;
     int estimate;
     fsim_time interval, window, resolution, release;
-    int64_t max_test, max_user;
+    int64_t max_test, max_user, max_array;
     bool whole_nodes;
 
     fsim_time phase;
@@ -41,6 +42,8 @@ static const fsim_parameter PARAMETERS[] = {
      "with an interval: how many jobs one backfill tests", .least = 1},
     {"max_user", FSIM_COUNT, offsetof(struct backfill, max_user), "all",
      "with an interval: how many of each user's", .least = 1},
+    {"max_array", FSIM_COUNT, offsetof(struct backfill, max_array), "20",
+     "with an interval: how many of each array's waiting tasks", .least = 1},
     {"whole_nodes", FSIM_FLAG, offsetof(struct backfill, whole_nodes), "false",
      "a reservation holds whole nodes"},
     {"resolution", FSIM_DURATION, offsetof(struct backfill, resolution), "0",
@@ -65,6 +68,7 @@ static void deploy_parameters(const struct backfill *backfill, const fsim_host *
     const struct whole_setting resolution = {"bf_resolution", 1, 3600};
     const struct whole_setting tests = {"bf_max_job_test", 1, 1000000};
     const struct whole_setting of_user = {"bf_max_job_user", 0, tests.most};
+    const struct whole_setting of_array = {"bf_max_job_array_resv", 0, 1000};
     const double second = (double)FSIM_SECOND;
     if (backfill->interval)
         deploy_parameter(host, interval, (double)backfill->interval / second);
@@ -81,6 +85,10 @@ static void deploy_parameters(const struct backfill *backfill, const fsim_host *
                      backfill->max_test == INT64_MAX ? tests.most : (double)backfill->max_test);
     deploy_parameter(host, of_user,
                      backfill->max_user < backfill->max_test ? (double)backfill->max_user : 0);
+    if (backfill->max_array != USUAL_MAX_ARRAY)
+        deploy_parameter(host, of_array,
+                         backfill->max_array == INT64_MAX ? of_array.most
+                                                          : (double)backfill->max_array);
     if (backfill->max_test == 1) /* this follows bf_max_job_test, and may not be 1 */
         host->deploy(host, SLURM_CONF, "SchedulerParameters=bf_node_space_size=2");
 }
@@ -111,8 +119,10 @@ static bool setup(void *self, const fsim_host *host)
             host->allocate(host, (size_t)host->census->users, sizeof(struct history));
     if (!backfill->whole_nodes && (backfill->resolution || backfill->release))
         return host->reject(host, "resolution and release need whole_nodes=true");
-    if (!backfill->interval && (backfill->max_test != INT64_MAX || backfill->max_user != INT64_MAX))
-        return host->reject(host, "max_test and max_user need an interval");
+    if (!backfill->interval &&
+        (backfill->max_test != INT64_MAX || backfill->max_user != INT64_MAX ||
+         backfill->max_array != USUAL_MAX_ARRAY))
+        return host->reject(host, "max_array, max_test and max_user need an interval");
     if (backfill->keep && (backfill->whole_nodes || backfill->interval))
         return host->reject(host, "keep=true goes with neither whole_nodes nor an interval");
     backfill->phase = host->now(host);
@@ -142,6 +152,7 @@ static void pass(void *self, fsim_pass *terms)
     terms->plan = backfill->due;
     terms->most_jobs = backfill->max_test;
     terms->most_jobs_of_user = backfill->max_user;
+    terms->most_tasks = backfill->interval ? backfill->max_array : 0;
     terms->horizon = backfill->window;
     terms->whole_nodes = backfill->whole_nodes;
     terms->resolution = backfill->resolution;

@@ -11,7 +11,9 @@
 
 /* ---- Jobs ---- */
 
-/* The request and the past. The pointer holds from the job's arrival to FSIM_ENDED. */
+/* The request and the past. The pointer holds from the job's arrival to FSIM_ENDED. While a job of
+ * several partitions waits, hooks are asked about a copy for each, which has its `index` and gets
+ * no events. Its `partition` is settled at FSIM_GRANTED. */
 typedef struct {
     size_t index; /* in order of submit, and in the file's order at one instant */
     fsim_time submit;
@@ -154,6 +156,9 @@ typedef struct {
      * that find no room within the horizon, nor in a `plan` walk that could only repeat the last.
      */
     bool reserves_all;
+    /* A walk that asks `blocked` tests only the first so many waiting tasks of an array, in each
+     * partition; 0 for all. */
+    int64_t most_tasks;
 } fsim_pass;
 
 /* Where a job could go on several GPU models, the lowest cost wins, and then file order. */

@@ -1,5 +1,7 @@
 #include "policies/floors/reach.h"
 
+#include "policies/survey.h"
+
 #include <string.h>
 
 enum { NOBODY = CLUSTER - 1, SEVERAL = CLUSTER - 2 };
@@ -96,6 +98,20 @@ static void note_job(struct reach *reach, const fsim_job *job)
     }
 }
 
+/* In its own partition, and in each of those that `listed` has between commas. */
+static void note_in_partitions(struct reach *reach, fsim_job job, const char *listed)
+{
+    const fsim_host *host = reach->host;
+    size_t size = strlen(listed) + 1;
+    note_job(reach, &job);
+    for (char *rest = memcpy(host->allocate(host, size, 1), listed, size); rest;) {
+        const char *name = strsep(&rest, ",");
+        job.partition = *name ? survey_partition(host, name + strspn(name, " ")) : -1;
+        if (job.partition >= 0)
+            note_job(reach, &job);
+    }
+}
+
 static void survey_jobs(struct reach *reach, const fsim_host *host)
 {
     size_t row = (size_t)reach->kind_count * sizeof(bool);
@@ -105,12 +121,14 @@ static void survey_jobs(struct reach *reach, const fsim_host *host)
     for (int i = 0; i < host->census->partitions; i++)
         reach->submitters[i] = NOBODY;
     int known = 0;
+    int column = host->column(host, "partitions");
     for (size_t i = 0; i < host->census->jobs; i++) {
         const fsim_job *job = host->survey(host, i);
-        int key[] = {job->team, job->partition, job->gpu_model};
+        const char *listed = column < 0 ? "" : host->cell(host, job, column);
+        intptr_t key[] = {job->team, job->partition, job->gpu_model, (intptr_t)listed};
         if (job->gpus && host->number(host, key, sizeof key) == known) {
             known++;
-            note_job(reach, job);
+            note_in_partitions(reach, *job, listed);
         }
     }
 }

@@ -58,7 +58,8 @@ struct job_record {
     enum job_state state;
     uint32_t phase; /* changes at each start and stop, which lapses its events */
     uint32_t changes_of_segment;
-    struct hetjob *hetjob; /* until it first starts */
+    struct hetjob *hetjob;                   /* until it first starts */
+    struct job_record *original, *next_copy; /* see job/copies.h */
 
     struct recorded_run recording;
     fsim_time limit, estimate, deadline, restart;

@@ -278,7 +278,7 @@ void replay_run(struct replay *replay, const struct observer *observers, size_t 
         fsim_time arrival = next_arrival(replay).time;
         fsim_time time = time_min(arrival, next_event_time(replay));
         bool stalled = arrival == FSIM_NEVER && !replay->jobs.coming && !replay->jobs.holding &&
-                       replay->jobs.active == replay->queue.count;
+                       replay->jobs.active == queue_jobs(&replay->queue);
         futile = stalled && has_jobs(&replay->jobs) ? futile + 1 : 0;
         if (futile && time != FSIM_NEVER && abandon_the_hopeless(replay))
             continue;

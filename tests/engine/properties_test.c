@@ -48,6 +48,8 @@ static bool meets_outage(const struct cluster *cluster, int node, const struct s
 {
     for (size_t i = 0; i < cluster->outages.count; i++) {
         const struct outage *outage = &cluster->outages.items[i];
+        if (outage->drain && stay->goes_on)
+            continue;
         /* A job whose GPUs were being reconfigured as a drain began still starts. */
         fsim_time last = outage->drain ? stay->start - LONGEST_RECONFIGURING : stay->end - 1;
         for (size_t at = 0; at < outage->nodes.count; at++)

@@ -47,3 +47,17 @@ TEST(backfill_warns_when_most_jobs_have_no_limit)
     ASSERT_STARTS("backfill", "0 100 200");
     ASSERT_HOLDS(worked_lines(json_get(results, "warnings")), "no time limit");
 }
+
+TEST(a_long_array_does_not_use_up_the_tests_of_a_backfill)
+{
+    text_buffer trace = {0};
+    text_append(test_arena(), &trace, "submit,duration,time_limit,gpus,array_job\n0,1h,1h,4,\n");
+    for (int task = 0; task < 600; task++)
+        text_append(test_arena(), &trace, "1,10m,10m,8,a\n");
+    text_append(test_arena(), &trace, "2,1m,2m,1,\n");
+    worked_inputs(trace.items, ONE_NODE(8));
+    const char *slurm = "backfill:depth=all,interval=30s,whole_nodes=true,max_test=500,window=1d";
+    worked_compare(arena_format(test_arena(), "-p s=%s -p each=%s,max_array=all", slurm, slurm));
+    ASSERT_FIGURE("s", "by_size.1.wait.max", 28);
+    ck_assert_double_gt(worked_figure("each", "by_size.1.wait.max"), 3 * 24 * 3600);
+}

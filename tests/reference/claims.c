@@ -123,7 +123,7 @@ static void spare_the_unnecessary(struct hunt *hunt)
 static void commit(struct hunt *hunt)
 {
     struct plain *plain = hunt->plain;
-    struct plain_job *claimant = hunt->claimant;
+    struct plain_job *claimant = plain_choose_partition(plain, hunt->claimant);
     fsim_time due = plain->now;
     for (size_t i = 0; i < hunt->victims.count; i++) {
         struct plain_job *victim = hunt->victims.items[i];

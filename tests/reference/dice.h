@@ -24,6 +24,7 @@ struct dice {
     bool
         confined; /* jobs have constraints, node lists, switches, segments, nice and reservations */
     bool shares, gangs, unlimited, overfull, attempts;
+    bool lists;                      /* jobs may wait in both partitions */
     bool linked;                     /* jobs have dependencies, come in arrays, or never started */
     int array_of[MOST_ROWS];         /* by row, or 0 */
     bool in_p, in_q;                 /* some row is, so a stack may name that partition */

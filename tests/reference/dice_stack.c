@@ -25,7 +25,7 @@ static const struct role {
      "tres_gpu=6000|tres_gpu=-500;"
      "bill_cpu=0.5|bill_mem=0.1"},
     {12, "backfill:interval=30|backfill:depth=all,interval=30|backfill:depth=all,interval=2m",
-     "max_test=3; max_user=2; window=30m; "
+     "max_test=3; max_user=2; max_array=1|max_array=2; window=30m; "
      "whole_nodes=true|whole_nodes=true,release=30,resolution=60"},
     {12, "backfill:whole_nodes=true|backfill:depth=all,whole_nodes=true",
      "window=30m; resolution=90; release=2m; estimate=history"},

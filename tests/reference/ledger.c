@@ -141,7 +141,7 @@ void plain_book_interval(struct plain *plain, fsim_time until)
     struct rooms rooms;
     plain_rooms_real(plain, &rooms);
     EACH_JOB (plain, job) {
-        if (!plain_waits(job) && job->state != RECONFIGURING)
+        if (job->original || (!plain_waits(job) && job->state != RECONFIGURING))
             continue;
         enum reason reason = reason_of(plain, &rooms, job);
         job->story->waited[reason] += until - plain->now;

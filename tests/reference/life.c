@@ -59,7 +59,7 @@ static fsim_time patience_ends(const struct plain *plain, const struct plain_job
     return fsim_after(job->queued_at, may_span ? plain->rules->patience : 0);
 }
 
-static void stand_in_line(struct plain *plain, struct plain_job *job)
+void plain_set_terms(struct plain *plain, struct plain_job *job)
 {
     job->state = WAITING;
     if (job->switch_wait != FSIM_NEVER)
@@ -68,6 +68,13 @@ static void stand_in_line(struct plain *plain, struct plain_job *job)
     job->reserved = false;
     job->estimate =
         time_min(job->limit, plain->rules->history ? recent_runs(plain, job) : FSIM_NEVER);
+}
+
+static void stand_in_line(struct plain *plain, struct plain_job *job)
+{
+    if (job->has_entries)
+        plain_enter_partitions(plain, job);
+    plain_set_terms(plain, job);
     plain->pass_wanted = true;
 }
 
@@ -90,15 +97,20 @@ static void join_at_back(struct plain *plain, struct plain_job *job)
     join_queue(plain, job);
 }
 
-void plain_arrive(struct plain *plain, struct plain_job *job)
+bool plain_can_run(struct plain *plain, struct plain_job *job)
 {
     bool can_run = false;
-    job->state = AWAY;
-    job->queued_at = plain->now;
     plain_find_ways(plain, job);
     for (size_t i = 0; i < job->ways.count; i++)
         can_run |= plain_admits(plain, job, &job->ways.items[i]);
-    if (can_run)
+    return can_run;
+}
+
+void plain_arrive(struct plain *plain, struct plain_job *job)
+{
+    job->state = AWAY;
+    job->queued_at = plain->now;
+    if (job->has_entries ? plain_enter_partitions(plain, job) : plain_can_run(plain, job))
         join_queue(plain, job);
     else
         end(plain, job, ENDED_NEVER_STARTED);
@@ -111,6 +123,7 @@ void plain_cancel(struct plain *plain, struct plain_job *job)
     if (plain_waits(job))
         plain->pass_wanted = plain->job_stopped = true;
     job->reserved = false;
+    plain_leave_partitions(plain, job);
     end(plain, job, ENDED_NEVER_STARTED);
 }
 

@@ -30,6 +30,8 @@ static struct term_state state_of(const struct plain *plain, const struct plain_
     bool all_ok = true;
     bool any_bad = false;
     EACH_JOB (plain, other) {
+        if (other->original)
+            break;
         if (term.type == DEPEND_SINGLETON
                 ? other >= job || !is_namesake(plain, job, other)
                 : !is_named(plain, other, term.id) || other->row->submit > job->row->submit)

@@ -30,6 +30,7 @@ static void on_stretch(void *context, const struct stretch *stretch)
 {
     const struct watcher *watcher = context;
     struct stay stay = {stretch->start, stretch->end, stretch->ending};
+    stay.goes_on = stretch->start > stretch->job->started_at;
     const int *devices = stretch->devices;
     for (size_t i = 0; i < stretch->piece_count; i++)
         add_seats(watcher->arena, &stay, &stretch->pieces[i], &devices);

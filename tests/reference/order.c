@@ -11,7 +11,7 @@ bool plain_goes_before(const struct plain *plain, const struct plain_job *a,
             return a->keys[i] < b->keys[i];
     if (!plain->rules->fair.on && a->arrival + a->setback != b->arrival + b->setback)
         return a->arrival + a->setback < b->arrival + b->setback;
-    return a->ticket < b->ticket;
+    return a->ticket != b->ticket ? a->ticket < b->ticket : a->listed < b->listed;
 }
 
 static double tier_key(const struct plain *plain, const struct plain_job *job)

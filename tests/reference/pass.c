@@ -105,9 +105,23 @@ static bool claim(struct round *round, struct plain_job *job, uint64_t ways, uin
     return true;
 }
 
+static int tasks_ahead(const struct round *round, const struct plain_job *job)
+{
+    const struct trace *trace = round->plain->in->trace;
+    int array = trace_text_number(trace, job->index, TEXT_ARRAY_JOB);
+    int ahead = 0;
+    for (struct plain_job **other = round->queue.items; array && *other != job; other++)
+        ahead += (*other)->state == WAITING && (*other)->row->partition == job->row->partition &&
+                 trace_text_number(trace, (*other)->index, TEXT_ARRAY_JOB) == array;
+    return ahead;
+}
+
 static bool may_test(struct round *round, const struct plain_job *job)
 {
     const struct rules *rules = round->plain->rules;
+    if (!round->strict && rules->slurm.interval &&
+        tasks_ahead(round, job) >= rules->slurm.max_array)
+        return false;
     return round->strict || (round->tested_of_user[job->row->user]++ < rules->slurm.max_user &&
                              round->tested++ < rules->slurm.max_test);
 }
@@ -124,7 +138,7 @@ static void visit(struct round *round, struct plain_job *job, enum scope scope)
         keeps_reservation(round, job))
         return;
     if (plain_plan(plain, job, ways, plain->now, &job->spot))
-        plain_start(plain, job);
+        plain_start(plain, plain_choose_partition(plain, job));
     else if (is_due && plain_has_room(plain, job, ways) && void_later_reservations(round, -1))
         return;
     else if (!claim(round, job, evicts ? ways : 0, verdict.owed))

@@ -17,6 +17,7 @@ struct stay {
     fsim_time start, end;
     enum ending ending;
     VECTOR(struct seat) seats;
+    bool goes_on; /* from the one before, at another pace; the engine's only */
 };
 
 struct story {

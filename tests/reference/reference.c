@@ -6,6 +6,8 @@
 /* Timed passes go on for as long as a job waits, even one that can never start. */
 #define TOO_LATE (30 * FSIM_DAY)
 
+enum { MOST_LISTED = 2 }; /* partitions of one job */
+
 static int team_named(struct plain *plain, const char *name)
 {
     for (size_t i = 0; i < plain->teams.count; i++)
@@ -25,12 +27,11 @@ static struct idle_spans idle_of(const struct plain *plain, const struct plain_j
     return !idle.count && most == 0 ? (struct idle_spans){&ALWAYS, 1} : idle;
 }
 
-static void read_job(struct plain *plain, size_t index)
+static struct plain_job *read_job(struct plain *plain, size_t index, const struct job *row)
 {
     const struct trace *trace = plain->in->trace;
-    const struct job *row = &trace->jobs.items[index];
     const char *model = names_text(trace->gpu_models, row->gpu_model);
-    struct plain_job *job = &plain->jobs[index];
+    struct plain_job *job = plain->jobs_end++;
     *job = (struct plain_job){index, row, &plain->record.stories[index]};
     job->slice = profile_fraction(model) && row->gpus > 0 ? model : NULL;
     job->gpus = job->slice ? (fsim_gpus)ceil(row->gpus) * profile_fraction(model)
@@ -49,6 +50,24 @@ static void read_job(struct plain *plain, size_t index)
     job->first_start = job->ended_at = FSIM_NEVER;
     job->dependencies = dependencies_of(plain->arena, trace_text(trace, index, TEXT_DEPENDENCY));
     plain->first_submit = time_min(plain->first_submit, row->submit);
+    return job;
+}
+
+static void add_entries(struct plain *plain, struct plain_job *job)
+{
+    const struct trace *trace = plain->in->trace;
+    const char *list = trace_text(trace, job->index, TEXT_PARTITIONS);
+    text_list names = text_split(plain->arena, list, ',');
+    job->has_entries = *list;
+    for (size_t i = 0; *list && i < names.count; i++) {
+        struct job *row = arena_copy(plain->arena, job->row, 1, sizeof *row);
+        row->partition = names_find(trace->partitions, names.items[i]);
+        struct plain_job *entry = read_job(plain, job->index, row);
+        entry->story = NEW(plain->arena, struct story);
+        entry->original = job;
+        entry->listed = i;
+        entry->state = DONE;
+    }
 }
 
 /* The pause is that after the recorded row, which may be only the last part of the previous job. */
@@ -80,14 +99,16 @@ static struct plain *set_up(struct arena *arena, const struct plain_inputs *inpu
                             .last_main_pass = -FSIM_DAY,
                             .next_main_pass = FSIM_NEVER};
     plain->record = (struct record){NEW_ARRAY(arena, struct story, jobs), jobs};
-    plain->jobs = NEW_ARRAY(arena, struct plain_job, jobs);
-    plain->jobs_end = plain->jobs + jobs;
+    plain->jobs = NEW_ARRAY(arena, struct plain_job, (1 + MOST_LISTED) * jobs);
+    plain->jobs_end = plain->jobs;
     for (size_t i = 0; i < cluster->teams.count; i++)
         PUSH(arena, plain->teams, cluster->teams.items[i]);
     for (size_t i = 0; i < jobs; i++)
-        read_job(plain, i);
+        read_job(plain, i, &inputs->trace->jobs.items[i]);
     EACH_JOB (plain, job)
         find_previous(plain, job);
+    for (size_t i = 0; i < jobs; i++)
+        add_entries(plain, &plain->jobs[i]);
     if (plain->node_count > MOST_NODES || plain->teams.count > MOST_TEAMS)
         ck_abort_msg("the cluster is too large for the plain replay");
     plain_measure_jobs(plain);

@@ -114,6 +114,7 @@ static void read_habits(struct rules *rules, const struct words *words)
     rules->slurm.resolution = length(words, "resolution");
     rules->slurm.release = length(words, "release");
     rules->slurm.max_test = number(words, "max_test");
+    rules->slurm.max_array = number(words, "max_array");
     rules->slurm.max_user = number(words, "max_user");
     rules->slurm.whole_nodes = says(words, "whole_nodes", "true");
 }

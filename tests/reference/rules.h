@@ -24,7 +24,7 @@ struct rules {
     bool keep, history;
     struct {
         fsim_time interval, window, resolution, release;
-        double max_test, max_user;
+        double max_test, max_user, max_array;
         bool whole_nodes;
     } slurm;
 

@@ -4,12 +4,10 @@
 
 const char SCENARIO_HEADER[] =
     "submit,eligible,duration,time_limit,gpus,nodes,gpu_model,cpus,mem_gb,partition,user,team,"
-    "qos,class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,gpus_"
-    "used,"
-    "io_wait,cpu_util,constraint,required_node_list,excluded_node_list,switches,switch_wait,"
-    "segment_size,nice,"
-    "reservation,job_id,start,state,previous_attempt,queued_until,name,dependency,array_job,array_"
-    "throttle,starts_with";
+    "qos,class,priority,preemptible,checkpoint,node_list,gpu_util,sm_active,gpu_mem_gb,idle,"
+    "gpus_used,io_wait,cpu_util,constraint,required_node_list,excluded_node_list,switches,"
+    "switch_wait,segment_size,nice,reservation,job_id,start,state,previous_attempt,queued_until,"
+    "name,dependency,array_job,array_throttle,partitions,starts_with";
 
 static void choose_features(struct dice *dice)
 {
@@ -32,6 +30,7 @@ static void choose_features(struct dice *dice)
     dice->overfull = chance(dice, 10);
     dice->attempts = chance(dice, 30);
     dice->confined = chance(dice, dice->imported ? 60 : 20);
+    dice->lists = dice->partitions && chance(dice, 50);
     dice->linked = !dice->attempts && chance(dice, 45);
 }
 
@@ -210,6 +209,7 @@ static const char *draw_row(struct dice *dice, int submit)
     say_confinement(dice);
     say_attempt(dice, submit, arrival, ran);
     say_links(dice, arrival, ran);
+    say_cell(dice, dice->lists ? 30 : 0, "\"p,q\"|\"q,p\"");
     SAY(dice, ",");
     return take_text(dice);
 }

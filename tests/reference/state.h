@@ -61,6 +61,9 @@ struct plain_job {
     struct dependencies dependencies;
     fsim_time first_start, ended_at; /* FSIM_NEVER until then */
     bool has_slot, is_released;
+    bool has_entries;
+    struct plain_job *original; /* of an entry for one of its partitions, which is no job */
+    size_t listed;              /* that partition's place in its list */
     bool allows[MOST_NODES], is_pinned;
     node_mask_list choices;   /* of a matching OR */
     int most_groups, segment; /* of those, or of the innermost domains; 0 for no such rule */
@@ -355,11 +358,19 @@ void plain_set_timer(struct plain *plain, fsim_time time, enum timer_kind kind,
 fsim_time plain_planned_end(const struct plain *plain, const struct plain_job *job, fsim_time start,
                             fsim_time limit);
 void plain_let_off(struct plain *plain, struct plain_job *victim);
+bool plain_can_run(struct plain *plain, struct plain_job *job);
+void plain_set_terms(struct plain *plain, struct plain_job *job); /* of its wait */
 void plain_arrive(struct plain *plain, struct plain_job *job);
 void plain_cancel(struct plain *plain, struct plain_job *job);
 void plain_start(struct plain *plain, struct plain_job *job);
 void plain_fire(struct plain *plain, struct timer timer);
 void plain_strike(struct plain *plain, struct plain_job *job);
+
+/* partitions.c. The first two say whether there was any. */
+
+bool plain_enter_partitions(struct plain *plain, struct plain_job *job);
+bool plain_leave_partitions(struct plain *plain, const struct plain_job *job);
+struct plain_job *plain_choose_partition(struct plain *plain, struct plain_job *chosen);
 
 /* links.c */
 

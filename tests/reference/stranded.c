@@ -33,7 +33,7 @@ static double stranded_in(const struct plain *plain, const struct plain_room *ro
     fsim_gpus free = plain_room_free(plain, room, node);
     fsim_gpus stranded = 0;
     EACH_JOB (plain, job)
-        if (free && (!arrived_only || job->state > THROTTLED))
+        if (free && !job->original && (!arrived_only || job->state > THROTTLED))
             stranded += free - usable_by(room, plain->nodes[node].gpus, job->typical);
     return (double)stranded;
 }
@@ -49,7 +49,7 @@ double plain_stranded_gpus(const struct plain *plain, const struct rooms *rooms)
     double stranded = 0;
     for (int node = 0; node < plain->node_count; node++)
         stranded += stranded_in(plain, &rooms->of[node], node, false);
-    return stranded / (double)FSIM_GPU / (double)(plain->jobs_end - plain->jobs);
+    return stranded / (double)FSIM_GPU / (double)plain->record.jobs;
 }
 
 static double rise_from(const struct placing *placing, struct part part)

@@ -162,7 +162,7 @@ static fsim_time now(const fsim_host *host)
 
 static size_t waiting(const fsim_host *host)
 {
-    return replay_of(host)->queue.count;
+    return queue_jobs(&replay_of(host)->queue);
 }
 
 static const struct rule_book *book_of(const fsim_host *host, fsim_rules_kind kind)

@@ -1,5 +1,6 @@
 #include "engine/job/claim.h"
 
+#include "engine/job/copies.h"
 #include "engine/job/lifecycle.h"
 #include "engine/job/start.h"
 
@@ -10,6 +11,8 @@ bool claims_try(struct jobs *jobs, struct job_record *job, option_mask options, 
         preempt_make_room(jobs->preemption, job, options, owed, until);
     if (!placement)
         return false;
+    if (job_waits_elsewhere_too(job))
+        job = copies_choose(jobs, job);
     queue_leave(jobs->queue, job);
     queue_join(jobs->queue, job, queue_claim_class(jobs->queue, job->shape));
     job_enter(job, JOB_CLAIMING);

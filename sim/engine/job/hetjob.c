@@ -42,7 +42,7 @@ bool hetjobs_are_deadlocked(const struct jobs *jobs)
     for (int i = 1; jobs->holds && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
         if (jobs->hetjobs[i].arrived < jobs->hetjobs[i].size)
             stuck += jobs->hetjobs[i].waiting.count;
-    return stuck == jobs->queue->count;
+    return stuck == queue_jobs(jobs->queue);
 }
 
 bool hetjobs_give_up(struct jobs *jobs)

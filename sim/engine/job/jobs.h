@@ -40,6 +40,13 @@ struct jobs {
 void jobs_init(struct jobs *jobs, struct queue *queue, struct preemption *preemption,
                uint64_t seed);
 
+static inline struct job_record *jobs_fresh_record(struct jobs *jobs)
+{
+    if (!jobs->spare_records.count)
+        return NEW(jobs->arena, struct job_record);
+    return jobs->spare_records.items[--jobs->spare_records.count];
+}
+
 /* The one way in which a job's state changes. */
 static inline void job_enter(struct job_record *job, enum job_state state)
 {

@@ -1,17 +1,11 @@
 #include "engine/job/lifecycle.h"
+#include "engine/job/copies.h"
 #include "engine/job/dependency.h"
 #include "engine/job/hetjob.h"
 
 #include "engine/queue/priority.h"
 
 #include <string.h>
-
-static struct job_record *fresh_record(struct jobs *jobs)
-{
-    if (!jobs->spare_records.count)
-        return NEW(jobs->arena, struct job_record);
-    return jobs->spare_records.items[--jobs->spare_records.count];
-}
 
 static struct recorded_run recording_of(const struct workload *workload, size_t index)
 {
@@ -43,22 +37,56 @@ static void end_unserved(struct jobs *jobs, struct job_record *job, const char *
     job_end(jobs, job, job->info.starts ? ENDED_KILLED : ENDED_NEVER_STARTED, cause);
 }
 
-static bool join(struct jobs *jobs, struct job_record *job)
+static inline void enter_class(struct jobs *jobs, struct job_record *job, struct equiv_class *equiv)
 {
-    const char *cause;
-    struct equiv_class *equiv = find_class(jobs, job, &cause);
-    if (!equiv) {
-        end_unserved(jobs, job, cause);
-        return false;
-    }
-    if (!job->equiv)
-        modules_notify(jobs->modules, FSIM_ARRIVED, job);
     job_enter(job, JOB_WAITING);
     job->in_class.length = plan_length(job, job->estimate, 1);
     equiv->shape->longest_restart = time_max(equiv->shape->longest_restart, job->restart);
     equiv->shape->has_deadlines |= job->deadline != FSIM_NEVER;
     order_enter(jobs->queue, job);
     queue_join(jobs->queue, job, equiv);
+}
+
+/* In the first of the job's partitions that could run it. `next` is then the place of the next. */
+static struct equiv_class *find_first_class(struct jobs *jobs, struct job_record *job,
+                                            const partition_list *list, size_t *next,
+                                            const char **cause)
+{
+    struct equiv_class *equiv = NULL;
+    while (!equiv && *next < list->count) {
+        job->info.partition = list->items[(*next)++];
+        equiv = find_class(jobs, job, cause);
+    }
+    return equiv;
+}
+
+static void join_as_copy(struct jobs *jobs, struct job_record *job, size_t place)
+{
+    const char *cause;
+    struct job_record *copy = copy_create(jobs, job, place);
+    struct equiv_class *equiv = find_class(jobs, copy, &cause);
+    if (equiv)
+        enter_class(jobs, copy, equiv);
+    else
+        copy_discard(jobs, copy);
+}
+
+static bool join(struct jobs *jobs, struct job_record *job)
+{
+    const char *cause = NULL;
+    const partition_list *list = workload_partitions(jobs->workload, job->info.index);
+    size_t next = 0;
+    struct equiv_class *equiv =
+        list ? find_first_class(jobs, job, list, &next, &cause) : find_class(jobs, job, &cause);
+    if (!equiv) {
+        end_unserved(jobs, job, cause);
+        return false;
+    }
+    if (!job->equiv)
+        modules_notify(jobs->modules, FSIM_ARRIVED, job);
+    enter_class(jobs, job, equiv);
+    while (list && next < list->count)
+        join_as_copy(jobs, job, next++);
     jobs->clock->cycle_wanted = true;
     return true;
 }
@@ -88,7 +116,7 @@ void job_return(struct jobs *jobs, struct job_record *job)
 
 struct job_record *job_create(struct jobs *jobs, size_t index)
 {
-    struct job_record *job = fresh_record(jobs);
+    struct job_record *job = jobs_fresh_record(jobs);
     workload_describe(jobs->workload, index, &job->info);
     job->recording = recording_of(jobs->workload, index);
     job->result = (struct job_result){.job = &job->info, .first_start = TIME_UNKNOWN};
@@ -112,7 +140,7 @@ void job_arrive(struct jobs *jobs, struct job_record *job, struct place_in_line 
         hetjobs_arrive(jobs, job, job->info.index);
 }
 
-void job_withdraw(struct jobs *jobs, struct job_record *job)
+void job_leave_queue(struct jobs *jobs, struct job_record *job)
 {
     if (job->reservation)
         reservations_remove(&jobs->plan->reservations, job->reservation);
@@ -120,14 +148,25 @@ void job_withdraw(struct jobs *jobs, struct job_record *job)
     job_enter(job, JOB_AWAY);
 }
 
+void job_withdraw(struct jobs *jobs, struct job_record *job)
+{
+    copies_withdraw(jobs, job);
+    job_leave_queue(jobs, job);
+}
+
 void job_reshape(struct jobs *jobs, struct job_record *job)
 {
+    job = job->original ? job->original : job;
     job_withdraw(jobs, job);
     join(jobs, job);
 }
 
 void job_abandon(struct jobs *jobs, struct job_record *job, const char *cause)
 {
+    if (job_waits_elsewhere_too(job)) {
+        copies_give_up_partition(jobs, job);
+        return;
+    }
     job_withdraw(jobs, job);
     end_unserved(jobs, job, cause);
 }

@@ -9,10 +9,12 @@ struct place_in_line {
     uint64_t sequence;
 };
 
-/* At the back. */
+/* At the back, with room for its copies. */
 static inline struct place_in_line job_take_place(struct jobs *jobs)
 {
-    return (struct place_in_line){jobs->clock->now, jobs->queue->next_sequence++};
+    struct place_in_line place = {jobs->clock->now, jobs->queue->next_sequence};
+    jobs->queue->next_sequence += jobs->workload->partition_lists.longest;
+    return place;
 }
 
 /* It must then arrive, or end. */
@@ -29,10 +31,11 @@ void job_enqueue(struct jobs *jobs, struct job_record *job);
 /* Asks the modules anew what a waiting job is. */
 void job_reshape(struct jobs *jobs, struct job_record *job);
 
-/* Takes a waiting job out of the queue. */
+/* Both take a waiting job out of the queue; the second with its copies. */
+void job_leave_queue(struct jobs *jobs, struct job_record *job);
 void job_withdraw(struct jobs *jobs, struct job_record *job);
 
-/* Ends a waiting job unserved. */
+/* Ends a waiting job unserved, unless it waits in another partition too. */
 void job_abandon(struct jobs *jobs, struct job_record *job, const char *cause);
 
 void job_end(struct jobs *jobs, struct job_record *job, enum ending ending, const char *cause);

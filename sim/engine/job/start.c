@@ -1,5 +1,6 @@
 #include "engine/job/start.h"
 
+#include "engine/job/copies.h"
 #include "engine/job/dependency.h"
 #include "engine/job/segment.h"
 #include "engine/preempt/running_list.h"
@@ -95,6 +96,8 @@ void job_occupy(struct jobs *jobs, struct job_record *job)
 
 void job_start(struct jobs *jobs, struct job_record *job, const struct placement *placement)
 {
+    if (job_waits_elsewhere_too(job))
+        job = copies_choose(jobs, job);
     queue_leave(jobs->queue, job);
     job_grant(jobs, job, placement);
     job_occupy(jobs, job);
@@ -112,7 +115,7 @@ void job_outlive_estimate(struct jobs *jobs, struct job_record *job)
 fsim_time job_rent(struct jobs *jobs, struct job_record *job, fsim_time longest)
 {
     fsim_time length = job->restart + llround((double)job->recording.length - job->saved);
-    if (job->state != JOB_WAITING || job->hetjob || length > longest)
+    if (job->state != JOB_WAITING || job->hetjob || job->original || length > longest)
         return -1;
     job_withdraw(jobs, job);
     jobs->clock->cycle_wanted = true;

@@ -27,8 +27,9 @@ static void except_classes_without_room(struct queue *queue, const struct reques
             continue;
         equiv->clock_offset[REASON_ORDER] -= length;
         equiv->clock_offset[REASON_FRAGMENTATION] += length;
-        fleet->wanted[REASON_ORDER] -= group->ask * (fsim_gpus)equiv->count;
-        fleet->wanted[REASON_FRAGMENTATION] += group->ask * (fsim_gpus)equiv->count;
+        fleet->wanted[REASON_ORDER] -= group->ask * (fsim_gpus)(equiv->count - equiv->copies);
+        fleet->wanted[REASON_FRAGMENTATION] +=
+            group->ask * (fsim_gpus)(equiv->count - equiv->copies);
     }
 }
 
@@ -38,7 +39,7 @@ void pending_reasons_assign(struct queue *queue, struct fleet *fleet, fsim_time 
     queue_refresh_verdicts(queue);
     memset(fleet->wanted, 0, sizeof fleet->wanted);
 
-    fleet->waiting = queue->count;
+    fleet->waiting = queue_jobs(queue);
     for (size_t i = 0; i < queue->groups.count; i++) {
         struct request_group *group = queue->groups.items[i];
         enum reason reason = reason_of(queue, group);
@@ -47,7 +48,7 @@ void pending_reasons_assign(struct queue *queue, struct fleet *fleet, fsim_time 
             group->since = queue->clock->now;
             group->reason = reason;
         }
-        fleet->wanted[reason] += group->ask * (fsim_gpus)group->count;
+        fleet->wanted[reason] += group->ask * (fsim_gpus)(group->count - group->copies);
         if (reason == REASON_ORDER && group->last_asked.fit == FITS_SOME)
             except_classes_without_room(queue, group, fleet, until - queue->clock->now);
     }

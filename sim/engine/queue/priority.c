@@ -131,8 +131,24 @@ static struct job_record *head_of(struct queue *queue, struct strict_queue *stri
     return strict->head;
 }
 
+static bool is_far_back_in_array(struct queue *queue, struct job_record *job)
+{
+    const struct waiting_array *array = job->equiv->array;
+    int64_t ahead = 0;
+    for (size_t i = 0; array && i < array->classes.count; i++)
+        for (struct treap_node *at = array->classes.items[i]->jobs.first;
+             at && job_at(at) != job &&
+             (array->classes.items[i] == job->equiv || order_is_before(queue, job_at(at), job));
+             at = treap_next(at))
+            if (++ahead == queue->most_tasks)
+                return true;
+    return false;
+}
+
 bool order_is_blocked(struct queue *queue, struct job_record *job)
 {
+    if (queue->most_tasks && is_far_back_in_array(queue, job))
+        return true;
     if (!queue->has_gates)
         return false;
     if (job->strict && job != head_of(queue, job->strict))

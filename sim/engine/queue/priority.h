@@ -28,7 +28,7 @@ static inline struct job_record *order_first(struct queue *queue, struct request
     return group_sample(group);
 }
 
-/* Whether a job of its team or its strict queue stands in its way. */
+/* Whether jobs of its team, its strict queue or its array stand in its way. */
 bool order_is_blocked(struct queue *queue, struct job_record *job);
 
 bool order_is_after(struct queue *queue, struct job_record *job, const struct sort_key *sort_key);

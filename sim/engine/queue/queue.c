@@ -8,6 +8,9 @@ void queue_init(struct queue *queue, const struct clock *clock, struct modules *
     *queue = (struct queue){selector->arena, clock, modules, selector, .keys_epoch = 1};
     queue->class_keys = names_create(queue->arena);
     queue->strict_numbers = names_create(queue->arena);
+    if (modules->blocker && modules->pass.count &&
+        trace_has_text(selector->workload->trace, TEXT_ARRAY_JOB))
+        queue->array_numbers = names_create(queue->arena);
     queue->has_gates = queue->modules->gate.count;
     if (queue->has_gates || queue->modules->victims.count)
         queue->teams = NEW_ARRAY(queue->arena, struct team_queue, queue->modules->census.teams);
@@ -26,6 +29,28 @@ static struct strict_queue *strict_queue_for(struct queue *queue, const struct j
     return queue->strict.items[at];
 }
 
+/* 0 if it is no task of one. */
+static int array_of(const struct queue *queue, const struct job_record *job)
+{
+    const struct workload *workload = queue->selector->workload;
+    if (!queue->array_numbers || (workload->hetjob_of && workload->hetjob_of[job->info.index]))
+        return 0;
+    return trace_text_number(workload->trace, job->info.index, TEXT_ARRAY_JOB);
+}
+
+static struct waiting_array *waiting_array_for(struct queue *queue, const struct job_record *job)
+{
+    int key[] = {array_of(queue, job), job->info.partition};
+    if (!key[0])
+        return NULL;
+    size_t at = (size_t)names_add_n(queue->array_numbers, key, sizeof key);
+    if (at == queue->arrays.count) {
+        struct waiting_array *array = NEW(queue->arena, struct waiting_array);
+        PUSH(queue->arena, queue->arrays, array);
+    }
+    return queue->arrays.items[at];
+}
+
 static struct equiv_class *create_class(struct queue *queue, const struct job_record *job,
                                         struct shape *shape)
 {
@@ -33,6 +58,7 @@ static struct equiv_class *create_class(struct queue *queue, const struct job_re
     equiv->shape = shape;
     equiv->team = job->info.team;
     equiv->strict = strict_queue_for(queue, job);
+    equiv->array = waiting_array_for(queue, job);
     equiv->cause = shape->cause;
     for (size_t i = 0; i < shape->options.count; i++) {
         const char *cause =
@@ -50,6 +76,8 @@ static size_t describe_class(struct queue *queue, const struct job_record *job, 
 {
     const struct modules *modules = queue->modules;
     size_t count = 0;
+    if (array_of(queue, job))
+        key[count++] = (uint64_t)array_of(queue, job);
     if (modules->gate.count || modules->admit.count || modules->victims.count)
         key[count++] = (uint64_t)job->info.team;
     for (size_t i = 0; i < modules->alike.count; i++)
@@ -69,9 +97,9 @@ static size_t describe_class(struct queue *queue, const struct job_record *job, 
 struct equiv_class *queue_class_for(struct queue *queue, const struct job_record *job,
                                     struct shape *shape)
 {
-    if (shape->only_class)
+    if (shape->only_class && !array_of(queue, job))
         return shape->only_class;
-    uint64_t key[2 + MAX_MODULES + MAX_ORDERS];
+    uint64_t key[3 + MAX_MODULES + MAX_ORDERS];
     size_t count = describe_class(queue, job, key);
     if (!count)
         return shape->only_class = create_class(queue, job, shape);
@@ -198,6 +226,7 @@ static void enter_group(struct queue *queue, struct equiv_class *equiv, struct r
     equiv->in_group.length = equiv->jobs.root->least_length;
     treap_insert(&group->classes, &equiv->in_group, order_in_group, queue);
     group->count += equiv->count;
+    group->copies += equiv->copies;
     forget_fit(group);
     group_forget_candidate(group);
     add_clocks(equiv->clock_offset, group, queue->clock->now, -1);
@@ -209,6 +238,7 @@ static void leave_group(struct queue *queue, struct equiv_class *equiv)
     add_clocks(equiv->clock_offset, group, queue->clock->now, 1);
     treap_remove(&group->classes, &equiv->in_group);
     group->count -= equiv->count;
+    group->copies -= equiv->copies;
     forget_fit(group);
     group_forget_candidate(group);
     if (!group->classes.root) {
@@ -228,6 +258,10 @@ static void open_class(struct queue *queue, struct equiv_class *equiv)
         equiv->strict_slot = equiv->strict->classes.count;
         PUSH(queue->arena, equiv->strict->classes, equiv);
     }
+    if (equiv->array) {
+        equiv->array_slot = equiv->array->classes.count;
+        PUSH(queue->arena, equiv->array->classes, equiv);
+    }
     enter_group(queue, equiv, group_for(queue, equiv));
 }
 
@@ -244,6 +278,10 @@ static void close_class(struct queue *queue, struct equiv_class *equiv)
         struct equiv_class *moved = equiv->strict->classes.items[--equiv->strict->classes.count];
         equiv->strict->classes.items[moved->strict_slot = equiv->strict_slot] = moved;
     }
+    if (equiv->array) {
+        struct equiv_class *moved = equiv->array->classes.items[--equiv->array->classes.count];
+        equiv->array->classes.items[moved->array_slot = equiv->array_slot] = moved;
+    }
 }
 
 /* After a class that stays open has gained or lost a job. */
@@ -258,6 +296,13 @@ static void refile_class(struct queue *queue, struct equiv_class *equiv, bool he
     }
 }
 
+static void count_copy(struct queue *queue, struct equiv_class *equiv, int step)
+{
+    equiv->copies += (size_t)step;
+    equiv->group->copies += (size_t)step;
+    queue->copies += (size_t)step;
+}
+
 void queue_join(struct queue *queue, struct job_record *job, struct equiv_class *equiv)
 {
     job->equiv = equiv;
@@ -270,6 +315,8 @@ void queue_join(struct queue *queue, struct job_record *job, struct equiv_class 
         open_class(queue, equiv);
     }
     queue->count++;
+    if (job->original)
+        count_copy(queue, equiv, 1);
     queue->changes++;
     if (equiv->shape->ask > INT64_MAX - queue->selector->site->gpus - queue->gpus)
         guard_refuse("the waiting jobs ask for more GPUs than can be counted",
@@ -299,6 +346,8 @@ void queue_leave(struct queue *queue, struct job_record *job)
     bool was_head = class_head(equiv) == job;
     add_class_clocks(job->result.waited, equiv, queue->clock->now, 1);
     queue->count--;
+    if (job->original)
+        count_copy(queue, equiv, -1);
     queue->changes++;
     queue->gpus -= equiv->shape->ask;
     if (job->strict && equiv == equiv->shape->claim_class)

@@ -13,12 +13,13 @@
 struct equiv_class {
     struct treap_node in_group; /* with its shortest job's length */
     struct treap jobs;
-    size_t count;
+    size_t count, copies; /* so many of those are copies, here and below: see job/copies.h */
     struct shape *shape;
     struct request_group *group;
     int team;
     struct strict_queue *strict; /* or NULL */
-    size_t team_slot, strict_slot;
+    struct waiting_array *array; /* or NULL */
+    size_t team_slot, strict_slot, array_slot;
     option_mask admitted;
     const char *cause; /* why none is admitted */
     bool blocks_team;
@@ -38,7 +39,7 @@ struct request_group {
     bool may_evict; /* some module may find victims for them */
     fsim_gpus ask;  /* the shape's, at hand for the loops over all groups */
     struct treap classes;
-    size_t count, slot;
+    size_t count, copies, slot;
     uint64_t keys_epoch;
     struct request_group *next_of_shape;
 
@@ -79,6 +80,12 @@ struct strict_queue {
     uint64_t known_in; /* the keys' epoch in which `head` was found; 0 once a job comes or goes */
 };
 
+/* The tasks of one array in one partition. They have classes of their own, so that a scan can pass
+ * over all but the first few at once. */
+struct waiting_array {
+    VECTOR(struct equiv_class *) classes; /* those with jobs */
+};
+
 struct team_queue {
     VECTOR(struct equiv_class *) classes;
     size_t blocking;
@@ -93,7 +100,7 @@ struct queue {
 
     bool scanning;                         /* modules may not change their keys meanwhile */
     VECTOR(struct request_group *) groups; /* those with jobs */
-    size_t count;
+    size_t count, copies;
     fsim_gpus gpus; /* that they ask for */
     uint64_t next_sequence, keys_epoch;
     uint64_t changes;      /* counts the jobs that came or went, and the verdicts that lapsed */
@@ -106,6 +113,9 @@ struct queue {
     VECTOR(int) stale_teams;
     struct names *strict_numbers;
     VECTOR(struct strict_queue *) strict;
+    struct names *array_numbers; /* NULL if no scan could tell arrays from other jobs */
+    VECTOR(struct waiting_array *) arrays;
+    int64_t most_tasks; /* of an array, that the scan in progress tests; 0 for all */
 };
 
 void queue_init(struct queue *queue, const struct clock *clock, struct modules *modules,
@@ -124,6 +134,11 @@ void queue_leave(struct queue *queue, struct job_record *job);
 /* Marks a team's verdicts as stale; and asks the modules again about those that are. */
 void queue_regate(struct queue *queue, int team);
 void queue_refresh_verdicts(struct queue *queue);
+
+static inline size_t queue_jobs(const struct queue *queue)
+{
+    return queue->count - queue->copies;
+}
 
 /* The search for the group's next job begins again. */
 static inline void group_forget_candidate(struct request_group *group)

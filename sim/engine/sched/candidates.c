@@ -191,10 +191,9 @@ static int64_t count_passed(const struct scheduler *sched, const struct equiv_cl
     int64_t count = 0;
     for (struct treap_node *at = equiv->jobs.first; at; at = treap_next(at)) {
         struct job_record *job = OWNER_OF(at, struct job_record, in_class);
-        if (order_is_after(queue, job, &sched->cursor))
+        if (order_is_after(queue, job, &sched->cursor) || order_is_blocked(queue, job))
             break;
-        count +=
-            order_is_after(queue, job, &sched->counted.cursor) && !order_is_blocked(queue, job);
+        count += order_is_after(queue, job, &sched->counted.cursor);
     }
     return count;
 }

@@ -47,6 +47,8 @@ static void scan_queue(struct scheduler *sched, enum scan_scope scope)
 static void make_round(struct scheduler *sched, const struct module *blocker)
 {
     sched->blocker = blocker;
+    sched->queue->most_tasks =
+        blocker && sched->queue->array_numbers ? sched->terms->most_tasks : 0;
     do {
         sched->plan->round++;
         sched->deferred.count = sched->made = 0;
@@ -67,6 +69,7 @@ static struct premises premises_of(const struct scheduler *sched)
                                  sched->queue->keys_epoch,
                              terms->most_jobs,
                              terms->most_jobs_of_user,
+                             terms->most_tasks,
                              terms->horizon,
                              terms->resolution,
                              terms->release};
@@ -98,7 +101,7 @@ static void ask_terms(struct scheduler *sched, fsim_pass *terms)
     for (size_t i = 0; i < sched->modules->pass.count; i++) {
         const struct module *module = sched->modules->pass.each[i];
         module->hooks->pass(module->self, terms);
-        if (terms->horizon <= 0 || terms->most_jobs <= 0 ||
+        if (terms->horizon <= 0 || terms->most_jobs <= 0 || terms->most_tasks < 0 ||
             (uint64_t)terms->resolution > TIME_LIMIT || (uint64_t)terms->release > TIME_LIMIT)
             module_fault(module, "gave a pass a bound that is out of range");
     }

@@ -38,7 +38,7 @@ struct scheduler {
     /* What the last walk that planned rested on. */
     struct premises {
         uint64_t changes;
-        int64_t most_jobs, most_jobs_of_user;
+        int64_t most_jobs, most_jobs_of_user, most_tasks;
         fsim_time horizon, resolution, release;
     } premises;
 

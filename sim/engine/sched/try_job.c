@@ -1,6 +1,7 @@
 #include "engine/sched/try_job.h"
 
 #include "engine/job/claim.h"
+#include "engine/job/copies.h"
 #include "engine/job/hetjob.h"
 #include "engine/job/start.h"
 #include "engine/queue/priority.h"
@@ -169,6 +170,12 @@ static void try_to_schedule(struct scheduler *sched, struct job_record *job)
             backfill_block(sched, job, options);
         return;
     }
+    /* Its reservations in other partitions are about to go, but those after them were planned
+     * beside them. */
+    if (job_waits_elsewhere_too(job) && sched->made < sched->deferred.count) {
+        backfill_reserve_all(sched);
+        placement = backfill_find_start(sched, job, options);
+    }
     if (!candidates_recount(sched))
         return;
     if (job->hetjob)
@@ -197,7 +204,11 @@ void try_job(struct scheduler *sched, struct job_record *job)
 {
     move_cursor(sched, job);
     group_pass_candidate(job->equiv->group);
+    bool holds_others_up =
+        job_waits_elsewhere_too(job) || (sched->queue->most_tasks && job->equiv->array);
     try_to_schedule(sched, job);
+    if (holds_others_up && job->state != JOB_WAITING)
+        scan_forget_failures(sched);
     sched->has_passed |= job->state == JOB_WAITING || sched->queue->has_gates;
 }
 

@@ -203,6 +203,7 @@ struct workload *workload_create(struct arena *arena, const struct trace *trace,
     *workload =
         (struct workload){NULL, cluster, signal, cut_overruns, is_one_queue(trace, cluster)};
     workload->trace = work_of_trace(arena, trace, &workload->assumptions);
+    workload->partition_lists = partition_lists_find(arena, &workload->trace);
     workload->links = links_find(arena, workload->trace, LINK_ALL);
     if (workload->links)
         note_links(arena, workload->links, &workload->assumptions);

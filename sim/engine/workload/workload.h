@@ -5,6 +5,7 @@
 #include "cluster/cluster.h"
 #include "engine/resource/stranded.h"
 #include "engine/workload/confinement.h"
+#include "engine/workload/partition_lists.h"
 #include "engine/workload/recording.h"
 #include "fleetsim/policy.h"
 #include "traces/links/links.h"
@@ -35,6 +36,7 @@ struct workload {
     struct mix mix;
     fsim_span submits;
     struct confinements confinements;
+    struct partition_lists partition_lists;
     text_list assumptions, warnings;
 };
 
@@ -76,6 +78,16 @@ static inline const struct confinement *workload_confinement(const struct worklo
     return confinements->of_job || confinements->is_down
                ? confinement_of(confinements, workload->trace, job->index, job->partition)
                : confinements->all.items[0];
+}
+
+/* NULL for a job that waits in its own partition alone, as every component of a job does. */
+static inline const partition_list *workload_partitions(const struct workload *workload, size_t job)
+{
+    const partition_list *lists = workload->partition_lists.by_text;
+    if (!lists || workload->one_queue || (workload->hetjob_of && workload->hetjob_of[job]))
+        return NULL;
+    const partition_list *list = &lists[trace_text_number(workload->trace, job, TEXT_PARTITIONS)];
+    return list->count ? list : NULL;
 }
 
 fsim_gpus workload_gpus(const struct workload *workload, const struct job *job);

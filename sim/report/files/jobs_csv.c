@@ -10,6 +10,7 @@
 struct row {
     struct job_result result; /* its `job` is gone by the time that it is written */
     size_t job;
+    int partition; /* of several, the one that it ran in */
     double gpu_hours, busy, lost;
     bool ended;
 };
@@ -148,11 +149,11 @@ void jobs_csv_add_stretch(struct jobs_csv *jobs, const struct stretch *stretch)
     row->lost += ledger[LEDGER_LOST];
 }
 
-static void put_owner(const struct jobs_csv *jobs, const struct job *job)
+static void put_owner(const struct jobs_csv *jobs, const struct job *job, int partition)
 {
     csv_put_cell(jobs->writer, &jobs->users[job->user]);
     csv_put_cell(jobs->writer, &jobs->teams[job->team]);
-    csv_put_cell(jobs->writer, &jobs->partitions[job->partition]);
+    csv_put_cell(jobs->writer, &jobs->partitions[partition]);
     csv_put_cell(jobs->writer, &jobs->classes[job->job_class]);
 }
 
@@ -169,7 +170,8 @@ static void write_row(const struct jobs_csv *jobs, const struct row *row)
     csv_put_number(writer, job->gpus);
     csv_put_cell(writer, &jobs->endings[result->ending]);
     csv_put_text(writer, result->cause);
-    put_owner(jobs, job);
+    put_owner(jobs, job,
+              workload_partitions(jobs->workload, row->job) ? row->partition : job->partition);
     csv_put_time(writer, job->duration);
     csv_put_time(writer, result->run);
     for (int reason = 0; reason < REASON_COUNT; reason++)
@@ -189,6 +191,7 @@ void jobs_csv_add_result(struct jobs_csv *jobs, const struct job_result *result)
     struct row *row = row_of(jobs, (size_t)result->job->index);
     row->result = *result;
     row->job = result->job->index;
+    row->partition = result->job->partition;
     row->ended = true;
     while ((row = row_at(jobs, jobs->written))->ended) {
         write_row(jobs, row);

@@ -56,6 +56,7 @@ struct check {
     void *self;
     fsim_host host;         /* the engine's own calls */
     const fsim_host *given; /* the module's table, in which some calls are overheard */
+    const struct workload *workload;
     bool counts_cpus, may_pass;
 
     struct names *keys;
@@ -217,12 +218,18 @@ static const fsim_job *next_peer(struct group *group, size_t asked, const fsim_j
     return peer == job ? NULL : peer;
 }
 
+/* Such a job is in several groups at once, so only its lasting answers are checked. */
+static bool has_copies(const fsim_job *job)
+{
+    return workload_partitions(current->workload, job->index);
+}
+
 static void compare_with_peers(struct question *question, const fsim_job *job)
 {
     struct group *group = current->members[job->index].groups[question->grouping];
     bool known = false;
     uint64_t own = 0;
-    for (size_t i = 0; i < PEERS && i < group->waiting.count; i++) {
+    for (size_t i = 0; i < PEERS && i < group->waiting.count && !has_copies(job); i++) {
         const fsim_job *peer = next_peer(group, i, job);
         if (!peer)
             continue;
@@ -318,7 +325,7 @@ static bool place(void *self, const fsim_job *job, fsim_view *view, fsim_cost *c
 {
     struct question question = {"place", "places them differently in the same room", ANY_TEAM,
                                 placement_of, .view = view};
-    if (!current->members[job->index].has_waited)
+    if (!current->members[job->index].has_waited && !has_copies(job))
         compare_with_declined(&question, job);
     compare_with_peers(&question, job);
     return current->module->place(self, job, view, cost);
@@ -474,7 +481,7 @@ static void follow_queue(void *self, fsim_event event, const fsim_job *job)
 {
     (void)self;
     if (event == FSIM_QUEUED || event == FSIM_GRANTED || event == FSIM_ENDED)
-        set_waiting(job, event == FSIM_QUEUED);
+        set_waiting(job, event == FSIM_QUEUED && !has_copies(job));
     /* Or the engine would give it its group's verdict unasked. */
     if (event == FSIM_QUEUED && (current->module->gate || current->module->may_evict))
         current->given->regate(current->given, job->team);
@@ -542,7 +549,8 @@ bool alike_check(struct arena *arena, struct replay_terms terms, size_t suspect,
                            "a stack with a plug-in can be checked only if it has under %d modules",
                            MAX_MODULES);
     struct arena *scratch = arena_child(arena);
-    struct check check = {scratch, terms.modules[suspect].module, .keys = names_create(scratch),
+    struct check check = {scratch, terms.modules[suspect].module, .workload = terms.workload,
+                          .keys = names_create(scratch),
                           .members =
                               NEW_ARRAY(scratch, struct member, terms.workload->trace->jobs.count)};
     struct module_use uses[MAX_MODULES];

@@ -41,6 +41,7 @@ static const struct translation BACKFILL[] = {
     {"bf_resolution", "resolution", "1m", FSIM_SECOND, NULL, 1, 3600},
     {"bf_max_job_test", "max_test", "500", 0, NULL, 1, 1000000},
     {"bf_max_job_user", "max_user", "all", 0, "all", 0, INT_MAX},
+    {"bf_max_job_array_resv", "max_array", NULL, 0, "1", 0, 1000},
     {0},
 };
 
