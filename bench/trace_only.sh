@@ -1,14 +1,14 @@
 #!/bin/bash
-# Usage: bench/trace_only.sh FLEETSIM DATA_FOLDER [working|held-out|all] [OPTION...]
+# Usage: bench/trace_only.sh FLEETSIM DATA_FOLDER validate|calibrate working|held-out|all [OPTION...]
 # The default baseline's error in the mean wait, on 60-day windows of public logs. DATA_FOLDER holds
-# the logs named below, at any depth. The options go to `fleetsim validate`. Needs jq.
+# the logs named below, at any depth. The options go to that command of fleetsim. Needs jq.
 #
 # A log is cut into whole windows, end to end, from its first submit. Each keeps the jobs that were
 # queued or running in it, as an export would. The rules of inference were worked out on the
 # `working` windows: the first, third and so on, of the logs that are not held out whole.
 set -euo pipefail
-fleetsim=$1 data=$2 part=${3:-all}
-shift $(($# < 3 ? $# : 3))
+fleetsim=$1 data=$2 command=$3 part=$4
+shift 4
 readonly LENGTH=$((60 * 86400))
 readonly LOGS="CTC-SP2 HPC2N KTH-SP2 RICC SDSC-BLUE SDSC-SP2 theta-2022"
 readonly HELD_OUT_LOGS="CEA-Curie SDSC-DS" # NASA iPSC records no waits
@@ -36,6 +36,14 @@ cut_windows() {
         }' "$work/log" "$work/log"
 }
 
+# shellcheck disable=SC2016 # the variables are jq's
+readonly ROW='def percent: if . then . * 1000 | round / 10 else "inf" end;
+    (.held_out // .) as $it |
+    [$window, $it.jobs, ($it.recorded.wait.mean | round), ($it.simulated.wait.mean | round),
+     ($it.error | percent), $it.verdict, .brief_stack] +
+    if .held_out then [.held_out_without_outages.error, .same_as_before_error | percent] else [] end |
+    join(" ")'
+
 measure() {
     local log file number from to own
     for log in $LOGS $HELD_OUT_LOGS; do
@@ -47,10 +55,8 @@ measure() {
             own=held-out
             [[ $HELD_OUT_LOGS != *$log* ]] && ((number % 2)) && own=working
             [[ $part == all || $part == "$own" ]] || continue
-            "$fleetsim" validate -q --json --replicas 0 "$work/$number.swf" --window "$from..$to" "$@" |
-                jq -r --arg window "$log $number $own" '[$window, .jobs, (.recorded.wait.mean | round),
-                    (.simulated.wait.mean | round), (if .error then .error * 1000 | round / 10 else "inf" end),
-                    .verdict, .brief_stack] | join(" ")'
+            "$fleetsim" "$command" -q --json "$work/$number.swf" --window "$from..$to" "$@" |
+                jq -r --arg window "$log $number $own" "$ROW"
         done <"$work/windows"
     done
 }
@@ -60,17 +66,23 @@ median() {
     sort -g | awk '{ x[NR] = $1 } END { if (NR) printf "%.0f%%", (x[int((NR + 1) / 2)] + x[int(NR / 2) + 1]) / 2 }'
 }
 
-# NAME FIELD: of the rows that have NAME in that field.
+# LABEL PATTERN COLUMN: of the errors in that column of the rows that match.
 summarize() {
-    awk -v name="$1" -v field="$2" 'name == "all" || $field == name { print $7 }' "$work/rows" >"$work/errors"
+    awk -v pattern="$2" -v column="$3" '$0 ~ pattern { print $column }' "$work/rows" >"$work/errors"
     [[ -s $work/errors ]] || return 0
-    printf '%-11s %2d windows: median error %s, median bias %s, %d within 30%%\n' "$1" \
+    printf '%-15s %2d windows: median error %s, median bias %s, %d within 30%%\n' "$1" \
         "$(wc -l <"$work/errors")" "$(tr -d - <"$work/errors" | median)" "$(median <"$work/errors")" \
         "$(awk '$1 != "inf" && $1 >= -30 && $1 <= 30' "$work/errors" | wc -l)"
 }
 
-echo "log window part jobs recorded_s simulated_s error_% verdict stack"
+echo "log window part jobs recorded_s simulated_s error_% verdict stack [without_outages_% same_as_before_%]"
 measure "$@" | tee "$work/rows"
 echo
-for log in $LOGS $HELD_OUT_LOGS; do summarize "$log" 1; done
-for name in working held-out all; do summarize $name 3; done
+for log in $LOGS $HELD_OUT_LOGS; do summarize "$log" "^$log " 7; done
+for name in working held-out; do summarize $name " $name " 7; done
+summarize all . 7
+if [[ $command == calibrate ]]; then
+    summarize "without outages" . 10
+    summarize "same as before" . 11
+fi
+awk '{ count[$8]++ } END { for (verdict in count) print verdict, count[verdict] }' "$work/rows" | sort
