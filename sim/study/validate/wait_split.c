@@ -2,6 +2,7 @@
 
 #include "metrics/ledger.h"
 #include "traces/cluster/infer/outages.h"
+#include "traces/period.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,10 +93,12 @@ static struct extent extent_of(const struct cluster *cluster, struct bitmap node
     return extent;
 }
 
-/* A job is left out if its size, or that of its nodes, is not known. */
+/* A job is left out if its size, or that of its nodes, is not known. Before its period a trace
+ * lacks most of the jobs that ran, which would pass for room. */
 static void list_waiters(struct splitting *splitting, fsim_span window)
 {
     const struct room_record *record = splitting->record;
+    fsim_time opening = trace_period(splitting->arena, record->trace).from;
     struct extent *extents = NEW_ARRAY(splitting->arena, struct extent, record->reaches.count);
     for (size_t i = 0; i < record->reaches.count; i++)
         extents[i] = extent_of(record->cluster, record->reaches.items[i]);
@@ -114,7 +117,7 @@ static void list_waiters(struct splitting *splitting, fsim_span window)
                                 unit,
                                 piece,
                                 piece > 0 ? floor(size / piece) * piece : size,
-                                {job_arrival(job), job->start},
+                                {time_max(job_arrival(job), opening), job->start},
                                 job->time_limit == FSIM_NEVER ? job->duration : job->time_limit,
                                 i};
         if (waiter.wait.from < waiter.wait.to)

@@ -80,6 +80,15 @@ TEST(a_hold_is_no_wait_and_the_window_chooses_the_jobs)
     expect_seconds(split_of(trace, ONE_NODE(8), "--window 50..200"), 0, 0, 0, 20);
 }
 
+TEST(waiting_from_before_the_export_is_not_taken_for_room)
+{
+    text_buffer rows = {0};
+    text_append(test_arena(), &rows, "submit,start,duration,gpus\n0,9003000,60,8\n");
+    for (int at = 9000000; at < 9003000; at += 100)
+        text_append(test_arena(), &rows, "%d,%d,100,8\n", at, at);
+    expect_seconds(split_of(rows.items, ONE_NODE(8), ""), 0, 3000, 0, 0);
+}
+
 TEST(a_record_that_lacks_starts_is_not_split)
 {
     const cJSON *split =
