@@ -71,7 +71,7 @@ static size_t sample_at(const struct demand *demand, fsim_time time)
 
 static void add_job(struct demand *demand, const struct job *job, double gpus)
 {
-    if (job->start != TIME_UNKNOWN) {
+    if (job->start != TIME_UNKNOWN && !job->is_inferred) {
         demand->use_changes[sample_at(demand, job->start)] += gpus;
         demand->use_changes[sample_at(demand, job->start + job->duration)] -= gpus;
     }

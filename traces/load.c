@@ -109,6 +109,7 @@ static bool read_input(struct loader *loader, struct input *input, fsim_error *e
 static bool offer_file(struct loader *loader, const char *path, bool named, fsim_error *error)
 {
     const char *encoding = settings_text(loader->reading.given, "encoding");
+    loader->reading.is_named = named;
     struct input *input = input_open_encoded(loader->reading.file_scratch, path, encoding, error);
     if (!input)
         return false;
@@ -182,7 +183,7 @@ static void close_account(struct loader *loader)
 {
     const struct reading *reading = &loader->reading;
     struct trace *trace = reading->trace;
-    trace->rows = trace->jobs.count;
+    trace->rows = trace_job_count(trace);
     for (size_t i = 0; i < trace->tallies.count; i++)
         if (trace->tallies.items[i].fate != ROW_REPAIRED)
             trace->rows += trace->tallies.items[i].rows;

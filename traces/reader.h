@@ -18,6 +18,7 @@ struct reading {
     const struct cluster *cluster; /* or NULL */
     struct calendar calendar;      /* set up for each file; the loader reports what it met */
     text_list columns;             /* --columns: the names for a file with no header */
+    bool is_named;                 /* the file was, and not only its folder */
     bool skip_bad_rows;
     size_t bad_rows;
     text_list telemetry; /* files of the trace that hold GPU samples too */

@@ -146,7 +146,7 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
     json_add_text(object, "format", trace->format);
     json_add_bool(object, "synthetic", trace->synthetic);
     json_add_number(object, "rows", (double)trace->rows);
-    json_add_number(object, "jobs", (double)trace->jobs.count);
+    json_add_number(object, "jobs", (double)trace_job_count(trace));
     json_add_number(object, "unfinished_jobs", (double)sums.unfinished);
     json_add_number(object, "left_waiting_jobs", (double)sums.never_started);
     put_tallies(trace, object);

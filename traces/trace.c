@@ -219,6 +219,14 @@ int time_compare(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+size_t trace_job_count(const struct trace *trace)
+{
+    size_t count = trace->jobs.count;
+    for (size_t i = 0; trace_has_text(trace, TEXT_PREVIOUS_ATTEMPT) && i < trace->jobs.count; i++)
+        count -= trace->jobs.items[i].is_continued;
+    return count;
+}
+
 double trace_job_gpus(const struct trace *trace, const struct job *job)
 {
     if (!job->gpu_model)

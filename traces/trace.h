@@ -33,6 +33,8 @@ struct job {
     /* It waited until FIGURE_QUEUED_UNTIL. It has no start, and a duration of 0. */
     bool never_started;
     bool follows_links; /* they explain its `eligible`, so in a replay they alone hold it */
+    bool is_continued;  /* an evicted attempt, which is counted with the next as one job */
+    bool is_inferred;   /* its start is a guess, so it does not show what was held at once */
 };
 
 /* Numeric columns, in the native trace's units. NAN is unknown. */
@@ -223,6 +225,9 @@ static inline struct idle_spans trace_idle(const struct trace *trace, size_t job
 {
     return job < trace->idle.count ? trace->idle.items[job] : (struct idle_spans){0};
 }
+
+/* Without the attempts that are continued. */
+size_t trace_job_count(const struct trace *trace);
 
 /* Or was converted from one. Its "GPUs" are the processors of one pool. */
 static inline bool trace_is_swf(const struct trace *trace)

@@ -1,7 +1,5 @@
 #include "study/inspect/group.h"
 
-#include "study/study.h"
-
 /* From USE_WAIT_P50 on. */
 static const double WAIT_PERCENTS[WAIT_RANK_COUNT] = {50, 95, 99, 100};
 
@@ -19,11 +17,6 @@ static double mean_of(struct mean mean)
     return mean.weight > 0 ? mean.sum / mean.weight : (double)NAN;
 }
 
-double inspect_recorded_wait(const struct job *job)
-{
-    return job->start == TIME_UNKNOWN ? (double)NAN : time_in_seconds(study_recorded_wait(job));
-}
-
 static double time_limit_used(const struct job *job)
 {
     if (job->time_limit == FSIM_NEVER || job->time_limit <= 0 || job->unfinished)
@@ -32,11 +25,11 @@ static double time_limit_used(const struct job *job)
 }
 
 void use_group_add_job(struct use_group *group, const struct trace *trace, size_t index,
-                       const struct job_use *use)
+                       const struct job_use *use, double wait)
 {
     const struct job *job = &trace->jobs.items[index];
     double requested = trace_figure(trace, index, FIGURE_GPUS_REQUESTED);
-    group->jobs++;
+    group->jobs += !job->is_continued;
     group->gpu_hours += use->gpu_hours;
     if (requested < job->gpus)
         group->unrequested_gpu_hours += use->gpu_hours * (1 - requested / job->gpus);
@@ -47,7 +40,7 @@ void use_group_add_job(struct use_group *group, const struct trace *trace, size_
     add_to_mean(&group->host_memory, use->host_memory,
                 trace_figure(trace, index, FIGURE_MEM_GB) * time_in_hours(job->duration));
     add_to_mean(&group->time_limit, time_limit_used(job), 1);
-    add_to_mean(&group->wait, inspect_recorded_wait(job), 1);
+    add_to_mean(&group->wait, wait, 1);
     for (int i = 0; i < MEASURED_COUNT; i++)
         add_to_mean(&group->signals[i],
                     trace_figure(trace, index, (enum figure)(FIRST_MEASURED + i)), use->gpu_hours);

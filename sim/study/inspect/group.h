@@ -21,11 +21,9 @@ struct use_group {
     double waits_ranked, wait_ranks[WAIT_RANK_COUNT];
 };
 
-/* In seconds, from eligibility; NAN if the job has no recorded start. */
-double inspect_recorded_wait(const struct job *job);
-
+/* `wait` is in seconds, from eligibility; NAN if it is not known. */
 void use_group_add_job(struct use_group *group, const struct trace *trace, size_t index,
-                       const struct job_use *use);
+                       const struct job_use *use, double wait);
 
 /* Once all its jobs were added: takes each of their known waits, shortest first. */
 void use_group_rank_wait(struct use_group *group, double wait);

@@ -39,7 +39,7 @@ static double recorded_peak(struct arena *arena, const struct inspection *subjec
             continue;
         started += inspection_covers(subject, i);
         fsim_span run = {time_max(job->start, window.from), job->start + job->duration};
-        if (run.from <= window.to)
+        if (run.from <= window.to && !job->is_inferred)
             holdings_add(scratch, &held, 0, run, trace_job_gpus(trace, job));
     }
     bool known = started >= fmax(1, NEARLY_ALL * submitted);

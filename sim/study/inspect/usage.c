@@ -1,6 +1,9 @@
 /* Sorting the jobs into groups: by owner, by size and by how they ended. */
 #include "study/inspect/group.h"
 
+#include "study/study.h"
+#include "traces/attempts.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,7 +35,8 @@ struct census {
     const struct trace *trace;
     struct use_group overall;
     group_list groups[DIMENSIONS];
-    int *outcomes; /* by the trace's states */
+    int *outcomes;       /* by the trace's states */
+    const double *waits; /* by job; NAN if it has none of its own */
 };
 
 /* By the first word, for the sake of "CANCELLED by 1002". */
@@ -72,11 +76,29 @@ static group_list groups_of_sizes(struct arena *arena)
     return groups;
 }
 
+/* The wait of an attempt that is continued goes to the next. */
+static const double *recorded_waits(struct arena *arena, const struct trace *trace)
+{
+    const struct job *jobs = trace->jobs.items;
+    const size_t *previous = attempts_previous(arena, trace);
+    double *waits = NEW_ARRAY(arena, double, trace->jobs.count);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        waits[i] = jobs[i].start == TIME_UNKNOWN || jobs[i].is_continued
+                       ? (double)NAN
+                       : time_in_seconds(study_recorded_wait(&jobs[i]));
+        for (size_t at = previous && !jobs[i].is_continued ? previous[i] : NO_ATTEMPT;
+             at != NO_ATTEMPT && jobs[at].is_continued; at = previous[at])
+            waits[i] += time_in_seconds(study_recorded_wait(&jobs[at]));
+    }
+    return waits;
+}
+
 static struct census census_create(struct arena *arena, const struct inspection *subject)
 {
     const struct trace *trace = subject->trace;
     struct census census = {.subject = subject,
                             .trace = trace,
+                            .waits = recorded_waits(arena, trace),
                             .groups = {[BY_TEAM] = groups_of_names(arena, trace->teams),
                                        [BY_USER] = groups_of_names(arena, trace->users),
                                        [BY_PARTITION] = groups_of_names(arena, trace->partitions),
@@ -119,7 +141,9 @@ static void add_jobs(struct census *census, struct use_reader *reader)
         struct memberships memberships = memberships_of(census, &census->trace->jobs.items[i]);
         struct job_use use = use_of_job(reader, i);
         for (size_t j = 0; j < COUNT_OF(memberships.groups); j++)
-            use_group_add_job(memberships.groups[j], census->trace, i, &use);
+            use_group_add_job(memberships.groups[j], census->trace, i, &use, census->waits[i]);
+        /* An evicted attempt is no job of its own, but it has an outcome. */
+        memberships.groups[BY_OUTCOME]->jobs += census->trace->jobs.items[i].is_continued;
     }
 }
 
@@ -142,8 +166,7 @@ static void rank_waits(struct arena *arena, struct census *census)
     struct waiter *waiters = NEW_ARRAY(arena, struct waiter, trace->jobs.count);
     size_t count = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
-        waiters[count] =
-            (struct waiter){inspect_recorded_wait(&trace->jobs.items[i]), &trace->jobs.items[i]};
+        waiters[count] = (struct waiter){census->waits[i], &trace->jobs.items[i]};
         if (!isnan(waiters[count].wait) && inspection_covers(census->subject, i))
             count++;
     }

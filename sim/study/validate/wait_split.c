@@ -69,7 +69,7 @@ static void add_wait(struct splitting *splitting, size_t index, const fsim_time 
     struct waiting *groups[] = {&splitting->split.all, &splitting->users[job->user],
                                 &splitting->partitions[job->partition]};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        groups[i]->jobs++;
+        groups[i]->jobs += !job->is_continued;
         for (int part = 0; part < WAIT_PARTS; part++) {
             groups[i]->parts[part] += time_in_seconds(parts[part]);
             groups[i]->total += time_in_seconds(parts[part]);

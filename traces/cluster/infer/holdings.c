@@ -24,7 +24,7 @@ void holdings_add(struct arena *arena, holdings *held, int owner, fsim_span span
 void holdings_add_run(struct arena *arena, holdings *held, int owner, const struct job *job,
                       double amount)
 {
-    if (job->start == TIME_UNKNOWN)
+    if (job->start == TIME_UNKNOWN || job->is_inferred)
         return;
     fsim_time doubt =
         time_min((fsim_time)(HANDOVER_SHARE * (double)job->duration), LONGEST_HANDOVER);

@@ -186,6 +186,8 @@ static bool add_job(struct job_maker *maker, const struct gang *gang, fsim_error
         trace_set_never_started(trace, index, gang->run.to);
     job->state = names_add(trace->states, gang->state);
     job->unfinished = gang->unfinished;
+    job->is_continued = gang->is_continued;
+    job->is_inferred = gang->is_inferred;
     job->gpus = fmax(requested_by(gang, RESOURCE_GPUS), 0);
     job->gpus = job->gpus > 1 ? ceil(job->gpus) : job->gpus;
     if (job->gpus > GPU_LIMIT)
@@ -199,6 +201,8 @@ static bool add_job(struct job_maker *maker, const struct gang *gang, fsim_error
     set_places(maker, gang, index);
     set_terms(maker, gang, index);
     account_for_members(trace, gang);
+    if (gang->is_continued)
+        trace_tally(trace, ROW_MERGED, "evicted attempt", trace_job_gpu_hours(trace, job));
     fsim_time opens = maker->pods->opens;
     if (opens != TIME_UNKNOWN && gang->submit < opens - FSIM_HOUR)
         trace->opens = opens;

@@ -23,13 +23,11 @@ struct sources {
 /* A folder may hold a site's nodes and queues beside a trace of another format. */
 static bool detect(const struct reading *reading, const char *path, const char *head)
 {
-    static const char *const SIGNS[] = {"containers",  "podSets",    "Namespace",
-                                        "items\": []", "items\":[]", "items: []"};
-    (void)reading;
+    static const char *const SIGNS[] = {"containers", "podSets", "Namespace"};
     (void)path;
     if (!kube_objects_detect(head))
         return prometheus_detect(head);
-    bool has_jobs = false;
+    bool has_jobs = reading->is_named;
     for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
         has_jobs |= strstr(head, SIGNS[i]) != NULL;
     return has_jobs;

@@ -409,7 +409,7 @@ TEST(what_is_no_record_of_jobs_is_refused)
     ASSERT_HOLDS(convert("case.yaml pod.yaml").err, "kind 'pod' in 'v1' are not read");
     add_node("n1", A100, EIGHT);
     write_objects("site.json");
-    assert_refused("convert site.json --format kubernetes", "for import-kube");
+    assert_refused("convert site.json", "for import-kube");
     add_pod((struct thing){"p", NULL, 1, 2});
     write_objects("objects.json");
     run_ok("head -c 200 objects.json >cut.json");
@@ -428,9 +428,24 @@ TEST_ROUNDS(a_real_kueue_reads_as_its_driver_saw_it, COUNT_OF(SOURCES))
     ASSERT_NEAR(json_number(check, "jobs"), 200);
     ck_assert_double_eq_tol(json_number(json_get(json_get(check, "recorded"), "wait"), "mean"),
                             34.46, 1.5);
-    const cJSON *trace = json_get(
-        parse_json(run_ok("cd %s && fleetsim inspect %s --json -q", folder, SOURCES[round])),
-        "trace");
+    struct outcome inspected =
+        run_shell("cd %s && fleetsim inspect %s --json", folder, SOURCES[round]);
+    const cJSON *all = parse_json(inspected.out), *trace = json_get(all, "trace");
+    ASSERT_NEAR(json_number(trace, "jobs"), 200);
     ck_assert_double_eq_tol(
-        json_number(json_get(json_get(trace, "outcomes"), "COMPLETED"), "gpu_hours"), 9.756, 0.05);
+        json_number(trace, "gpu_hours") -
+            json_number(json_get(json_get(trace, "gpu_hours_by_cause"), "merged"),
+                        "evicted attempt"),
+        9.756, 0.05);
+    ck_assert_double_eq_tol(
+        json_number(json_get(json_get(json_get(all, "use"), "overall"), "wait"), "mean"), 34.46,
+        1.5);
+    ck_assert_ptr_null(strstr(inspected.err, "nodes may be missing"));
+}
+
+TEST(a_folder_may_hold_the_site_beside_a_table_of_jobs)
+{
+    run_ok("mkdir all; cp %s/site.json %s/jobs.csv all", source_path(RECORDING),
+           source_path(RECORDING));
+    ASSERT_HOLDS(convert("all").err, "no part of a csv trace: site.json");
 }
