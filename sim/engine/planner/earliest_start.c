@@ -87,7 +87,11 @@ static bool try_each_opening(const struct query *query)
 {
     struct plan *plan = query->plan;
     bool has_bounds = plan->reservations.whole_nodes;
-    fsim_time time = has_bounds ? known_bound(query) : plan->clock->now;
+    fsim_time bound = has_bounds ? known_bound(query) : plan->clock->now;
+    fsim_time time = bound;
+#ifdef CHECK_CACHES
+    time = plan->clock->now;
+#endif
     bool found = false;
     while (!found && time <= query->latest && time != FSIM_NEVER) {
         fsim_time next_end;
@@ -98,6 +102,7 @@ static bool try_each_opening(const struct query *query)
         if (!found)
             time = time_min(next_end, next_opening(plan, time));
     }
+    ENSURE(!found || time >= bound);
     if (has_bounds)
         note_bound(query, time);
     if (!found && time != FSIM_NEVER)
@@ -169,6 +174,10 @@ static fsim_time first_time_with_room(const struct query *query, fsim_time bound
     fsim_time time =
         planner_earliest(plan_load_planner(query->plan), &demand,
                          demand.horizon == FSIM_NEVER ? bound : query->plan->clock->now);
+#ifdef CHECK_CACHES
+    ENSURE(time ==
+           planner_earliest(plan_load_planner(query->plan), &demand, query->plan->clock->now));
+#endif
     note_bound(query, time);
     return time;
 }

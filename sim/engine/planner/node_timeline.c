@@ -73,10 +73,31 @@ void node_timeline_add(struct plan *plan, const struct job_reservation *reservat
     draw(plan, reservation);
 }
 
+#ifdef CHECK_CACHES
+static void check_slot(const struct plan *plan, const struct slot *slot)
+{
+    const reservation_list *all = &plan->reservations.by_start;
+    for (int node = 0; node < plan->site->node_count; node++) {
+        bool reserved = false;
+        for (size_t i = 0; i < all->count; i++)
+            for (size_t part = 0; part < all->items[i]->parts.count; part++)
+                reserved |= all->items[i]->parts.items[part].piece.node == node &&
+                            all->items[i]->from <= slot->from &&
+                            slot->from < reservation_end(all->items[i]);
+        ENSURE(reserved ==
+               !!(plan->timeline.words.items[slot->words + (size_t)(node >> 6)] & bit_at(node)));
+    }
+}
+#endif
+
 void node_timeline_bar(struct plan *plan, fsim_span span)
 {
     const struct node_timeline *timeline = &plan->timeline;
     catch_up(plan);
+#ifdef CHECK_CACHES
+    for (size_t at = 1; at < timeline->slots.count; at++)
+        check_slot(plan, &timeline->slots.items[at]);
+#endif
     for (size_t at = slot_at(timeline, span.from);
          at < timeline->slots.count && timeline->slots.items[at].from < span.to; at++)
         if (at)

@@ -62,6 +62,12 @@ fsim_time reservations_last_start_before(const struct reservations *reservations
 fsim_time reservations_first_end_after(const struct reservations *reservations, fsim_time time);
 
 /* The planner counts whole GPUs only: a share or slice of a named GPU takes none. */
+static inline struct amounts amounts_without(struct amounts free, const struct piece *piece)
+{
+    return (struct amounts){free.gpus - piece_whole(piece), free.cpus - piece->cpus,
+                            free.memory - piece->memory};
+}
+
 static inline struct amounts piece_amounts(const struct piece *piece)
 {
     return (struct amounts){piece_whole(piece), piece->cpus, piece->memory};

@@ -86,6 +86,23 @@ static struct treap_node *last_released(const struct plan *plan, const struct sh
     return future->next ? treap_previous(future->next) : plan->ends.last;
 }
 
+#ifdef CHECK_CACHES
+/* Split GPUs are left to the reference replay. */
+static void check_rooms(const struct plan *plan, const struct shadow_view *future)
+{
+    for (int node = 0; node < plan->site->node_count && !future->view->devices; node++) {
+        struct amounts free = plan_capacity(plan, node);
+        for (struct treap_node *end = treap_first_longer(&plan->ends, future->released); end;
+             end = treap_next(end))
+            for (size_t i = 0; i < job_at(end)->pieces.count; i++)
+                if (job_at(end)->pieces.items[i].node == node)
+                    free = amounts_without(free, &job_at(end)->pieces.items[i]);
+        const struct room *room = &future->view->rooms[node];
+        ENSURE(room->whole == free.gpus && room->cpus == free.cpus && room->memory == free.memory);
+    }
+}
+#endif
+
 static void move_to(const struct plan *plan, struct shadow_view *future, fsim_time time)
 {
     for (; future->next && future->next->length <= time; future->next = treap_next(future->next))
@@ -95,6 +112,9 @@ static void move_to(const struct plan *plan, struct shadow_view *future, fsim_ti
          future->next = end)
         plan_imagine(future->view, job_at(end), 1);
     future->released = time;
+#ifdef CHECK_CACHES
+    check_rooms(plan, future);
+#endif
 }
 
 static fsim_time first_end_after(const struct plan *plan, fsim_time time)
@@ -291,5 +311,13 @@ bool shadow_earliest(struct plan *plan, const struct job_record *job, struct opt
             is_steady(plan, job->shape, option) && answer->at > plan->clock->now + 1;
     }
     copy_placement(plan->arena, &plan->candidate, answer);
+#ifdef CHECK_CACHES
+    ENSURE(find_answer(plan, job, option) && answer->at == plan->candidate.at);
+    size_t shared = 0;
+    for (size_t i = 0; i < answer->pieces.count; i++)
+        for (size_t kept = 0; kept < plan->candidate.pieces.count; kept++)
+            shared += answer->pieces.items[i].node == plan->candidate.pieces.items[kept].node;
+    ENSURE(shared >= answer->pieces.count);
+#endif
     return answer->at <= latest;
 }

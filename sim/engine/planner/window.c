@@ -60,16 +60,10 @@ static struct amounts amounts_in(const struct room *room)
     return (struct amounts){room->whole, room->cpus, room->memory};
 }
 
-static struct amounts without(struct amounts free, const struct piece *piece)
-{
-    return (struct amounts){free.gpus - piece_whole(piece), free.cpus - piece->cpus,
-                            free.memory - piece->memory};
-}
-
 static void count_piece(struct window *window, struct instant *instant, const struct piece *piece)
 {
     const struct site_node *node = &window->plan->site->extras[piece->node];
-    instant->free = without(instant->free, piece);
+    instant->free = amounts_without(instant->free, piece);
     if (!names_device(piece) || node->mig)
         return;
     uint64_t *mark = &window->device_marks[node->first_device + (size_t)piece->device];
@@ -136,9 +130,9 @@ static struct ahead look_ahead(struct window *window, int node, fsim_span interv
             heed_pieces(window, part, &ahead);
         else if (!reservations
                       ->planner) /* this is the only reservation, and begins at the shadow time */
-            ahead.least =
-                without(amounts_in(&shadow_view_at(plan, part->reservation->from)->rooms[node]),
-                        &part->piece);
+            ahead.least = amounts_without(
+                amounts_in(&shadow_view_at(plan, part->reservation->from)->rooms[node]),
+                &part->piece);
     }
     return ahead;
 }

@@ -6,13 +6,19 @@
 static void check_cannot_start(const struct scheduler *sched, struct job_record *job,
                                struct job_record *next)
 {
-    if (order_is_after(sched->queue, job, sched->has_passed ? &sched->cursor : NULL) &&
-        (!next || order_is_before(sched->queue, job, next)) && !order_is_blocked(sched->queue, job))
-        ENSURE(!plan_find(sched->plan, job, scan_options(sched, job->equiv->group),
-                          sched->clock->now));
+    struct request_group *group = job->equiv->group;
+    if (!order_is_after(sched->queue, job, sched->has_passed ? &sched->cursor : NULL) ||
+        (next && !order_is_before(sched->queue, job, next)) || order_is_blocked(sched->queue, job))
+        return;
+    ENSURE(!plan_find(sched->plan, job, scan_options(sched, group), sched->clock->now));
+    option_mask options = scan_evicting_options(sched, group);
+    fsim_time until = fsim_after(sched->clock->now, job->in_class.length);
+    if (options && !job->hetjob && !scan_has_room_for(sched, job, options))
+        ENSURE(!preempt_make_room(sched->jobs->preemption, job, options, !(options & ~group->owed),
+                                  &until));
 }
 
-/* No job between the cursor and `next`, or the end of the queue, could have started. */
+/* No job between the cursor and `next`, or the end of the queue, could have started or claimed. */
 static void check_passed_over(const struct scheduler *sched, struct job_record *next)
 {
     const struct queue *queue = sched->queue;
