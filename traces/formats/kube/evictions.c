@@ -2,15 +2,18 @@
 
 #include "traces/formats/kube/families.h"
 
-/* Else its user deleted it and submitted it anew, or a JobSet began again after a failure. */
-static bool job_lived_on(const struct gang *earlier, const struct gang *later)
+/* Else its user deleted it and submitted it anew, a JobSet began again after a failure, or a
+ * notebook was stopped for the night. */
+static bool was_readmitted(const struct gang *earlier, const struct gang *later)
 {
     const struct pod *a = earlier->members->pod, *b = later->members->pod;
-    if (pod_workload_plan(b) || (*a->workload && a->workload == b->workload))
-        return true;
-    if (b->job && b->job->created != TIME_UNKNOWN)
+    const struct plan *plan = pod_workload_plan(b);
+    if (b->job && owner_is(b->job, "Job") && b->job->created != TIME_UNKNOWN)
         return b->job->created <= earlier->run.from;
-    return *b->owner.uid && a->owner.uid == b->owner.uid;
+    if (plan)
+        return plan->lost.count;
+    return b->job_class == FSIM_BATCH && ((*a->workload && a->workload == b->workload) ||
+                                          (*a->owner.uid && a->owner.uid == b->owner.uid));
 }
 
 /* A pod that fails by itself stays until its job is deleted. */
@@ -41,7 +44,7 @@ static bool tie_attempts(struct gang *gangs, size_t count, struct trace *trace)
         if (!vanished_before(earlier, later) || end < earlier->run.from ||
             (gang_has_started(later) && later->run.from < end))
             continue;
-        if (job_lived_on(earlier, later)) {
+        if (was_readmitted(earlier, later)) {
             earlier->run.to = end;
             follow(earlier, later);
             any = true;

@@ -226,6 +226,17 @@ TEST(a_workload_remembers_its_evictions)
     ASSERT_NEAR(json_number(json_get(json_get(check, "recorded"), "wait"), "mean"), 800);
 }
 
+TEST_ROUNDS(a_notebook_that_was_stopped_waited_only_if_it_was_evicted, 2)
+{
+    const char *labels = ",'notebook-name':'lab','kueue.x-k8s.io/pod-group-name':'w'";
+    add_workload((struct thing){"w", "StatefulSet/lab", 10, 9000,
+                                .status = evictions("Preempted", round, 90)});
+    add_pod((struct thing){"a", "StatefulSet/lab", 10, 10, .labels = labels,
+                           .metadata = FORMAT(",'deletionTimestamp':%s", at(100))});
+    add_pod((struct thing){"b", "StatefulSet/lab", 8990, 9000, 9900, .labels = labels});
+    ASSERT_TIME(read_all(""), round ? "ml/lab" : "ml/lab#2", "submit", round ? 100 : 8990);
+}
+
 TEST(an_admission_whose_pods_were_never_ready_was_wait)
 {
     add_workload((struct thing){"w", "Job/t", 10, 1000, 2000,
