@@ -29,7 +29,7 @@ const struct option_spec TRACE_OPTIONS[] = {
     {"min-coverage", 0, "PERCENT",
      "leave a job unmeasured if samples cover less of it (default: 0)"},
     {"cancelled", 0, "keep|drop",
-     "an SWF log's jobs that never ran (default: drop, but in a model of the site)"},
+     "SWF jobs that never ran (default: drop; keep in a default baseline)"},
     {"slurm-cluster", 0, "NAME", "the cluster to read, where a sacct export holds several"},
     {"shards-per-gpu", 0, "N", "how many of Slurm's gres/shard make a GPU"},
     {"mps-per-gpu", 0, "N", "how much of Slurm's gres/mps makes a GPU"},
