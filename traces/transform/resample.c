@@ -13,6 +13,9 @@
 /* Apart from the streams of a seed that the replicas take. */
 #define RESAMPLING_STREAM UINT64_MAX
 
+/* Rounds show in the copies' ids. These lie beyond any factor's, so that no two ids are alike. */
+enum { FIRST_REDRAWN_ROUND = 100000, FIRST_TEAM_ROUND = 1000000 };
+
 /* A job of the new trace. Round 0 is the recorded job, and any later round a copy. */
 struct pick {
     fsim_time submit;
@@ -244,22 +247,103 @@ static bool check_size(const struct trace *trace, const struct resampling *terms
     return error_remedy(error, "give a lower factor, or a shorter --window");
 }
 
+static struct sampler sampler_begin(struct arena *arena, const struct trace *trace,
+                                    const struct resampling *terms)
+{
+    struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
+    sampler.firsts = links_leaders(sampler.scratch, trace);
+    sampler.singletons = links_singleton_names(sampler.scratch, trace);
+    return sampler;
+}
+
+/* The picks of a round from FIRST_TEAM_ROUND on go to the team that it stands for. */
+static struct trace *sampler_finish(struct arena *arena, struct sampler *sampler)
+{
+    struct trace *made = trace_without_jobs(arena, sampler->trace);
+    if (sampler->picks.count)
+        qsort(sampler->picks.items, sampler->picks.count, sizeof(struct pick), compare_picks);
+    RESERVE(arena, made->jobs, sampler->picks.count);
+    for (size_t i = 0; i < sampler->picks.count; i++) {
+        copy_job(made, sampler, sampler->picks.items[i]);
+        if (sampler->picks.items[i].round >= FIRST_TEAM_ROUND)
+            made->jobs.items[i].team = sampler->picks.items[i].round - FIRST_TEAM_ROUND;
+    }
+    arena_destroy(sampler->scratch);
+    return made;
+}
+
 struct trace *trace_resample(struct arena *arena, const struct trace *trace,
                              const struct resampling *terms, fsim_error *error)
 {
     if (!check_size(trace, terms, error))
         return NULL;
-    struct trace *made = trace_without_jobs(arena, trace);
-    struct sampler sampler = {arena_child(arena), trace, terms, resample_period(terms->span)};
-    sampler.firsts = links_leaders(sampler.scratch, trace);
-    sampler.singletons = links_singleton_names(sampler.scratch, trace);
+    struct sampler sampler = sampler_begin(arena, trace, terms);
     pick_whole_rounds(&sampler);
     pick_partial_rounds(&sampler);
-    if (sampler.picks.count)
-        qsort(sampler.picks.items, sampler.picks.count, sizeof(struct pick), compare_picks);
-    RESERVE(arena, made->jobs, sampler.picks.count);
-    for (size_t i = 0; i < sampler.picks.count; i++)
-        copy_job(made, &sampler, sampler.picks.items[i]);
-    arena_destroy(sampler.scratch);
+    return sampler_finish(arena, &sampler);
+}
+
+/* Picks the job for each week that draws its own. A last, partial week lends only what it has. */
+static void redraw_job(struct sampler *sampler, size_t job, const struct job *first)
+{
+    fsim_span span = sampler->terms->span;
+    fsim_time period = sampler->period;
+    fsim_time offset = (first->submit - span.from) % period;
+    int64_t own = (first->submit - span.from) / period;
+    int64_t weeks = (span.to - span.from - offset) / period + 1;
+    uint64_t user = random_branch(team_lot(sampler, first->team, FIRST_REDRAWN_ROUND),
+                                  (uint64_t)(first->user ? first->user : -1 - offset / FSIM_DAY));
+    for (int64_t week = 0; week < weeks; week++) {
+        double chance = ldexp((double)(random_branch(user, (uint64_t)week) >> 11), -53);
+        if ((int64_t)(chance * (double)weeks) == own)
+            PUSH(sampler->scratch, sampler->picks,
+                 (struct pick){sampler->trace->jobs.items[job].submit + (week - own) * period,
+                               week == own ? 0 : FIRST_REDRAWN_ROUND + (int)week, job});
+    }
+}
+
+struct trace *trace_redraw(struct arena *arena, const struct trace *trace,
+                           const struct resampling *terms)
+{
+    struct sampler sampler = sampler_begin(arena, trace, terms);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        const struct job *first = &trace->jobs.items[first_of(&sampler, i)];
+        if (sampler.period && is_resampled(terms, first) && first->duration <= sampler.period)
+            redraw_job(&sampler, i, first);
+        else
+            pick(&sampler, i, 0);
+    }
+    return sampler_finish(arena, &sampler);
+}
+
+struct trace *trace_add_team(struct arena *arena, const struct trace *trace,
+                             const struct resampling *terms, int like, const char *name)
+{
+    struct names *teams = names_create(arena);
+    for (int team = 0; team < names_count(trace->teams); team++)
+        names_add(teams, names_text(trace->teams, team));
+    int round = FIRST_TEAM_ROUND + names_add(teams, name);
+    struct sampler sampler = sampler_begin(arena, trace, terms);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        const struct job *first = &trace->jobs.items[first_of(&sampler, i)];
+        pick(&sampler, i, 0);
+        if (first->team == like && is_resampled(terms, first))
+            pick(&sampler, i, round);
+    }
+    struct trace *made = sampler_finish(arena, &sampler);
+    made->teams = teams;
     return made;
+}
+
+struct trace *trace_excerpt(struct arena *arena, const struct trace *trace, fsim_span span)
+{
+    struct resampling terms = {.span = span};
+    struct sampler sampler = sampler_begin(arena, trace, &terms);
+    for (size_t i = 0; i < trace->jobs.count; i++) {
+        const struct job *job = &trace->jobs.items[i];
+        if (job->submit <= span.to &&
+            time_max(job->submit, job->start) + job->duration >= span.from - WEEK)
+            pick(&sampler, i, 0);
+    }
+    return sampler_finish(arena, &sampler);
 }

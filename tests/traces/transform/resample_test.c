@@ -137,3 +137,75 @@ TEST(linked_jobs_are_copied_together_and_name_each_other)
         task++;
     ck_assert_int_eq(made->jobs.items[copy].submit - made->jobs.items[task].submit, FSIM_MINUTE);
 }
+
+static struct resampling whole_of(const struct trace *trace, int seed)
+{
+    return (struct resampling){
+        NULL,
+        {trace->jobs.items[0].submit, trace->jobs.items[trace->jobs.count - 1].submit},
+        (uint64_t)seed};
+}
+
+TEST_ROUNDS(where_all_weeks_are_alike_a_redrawn_trace_has_the_same_jobs_at_the_same_times, 3)
+{
+    const struct trace *trace = office();
+    struct resampling terms = whole_of(trace, round);
+    const struct trace *made = trace_redraw(test_arena(), trace, &terms);
+    struct names *ids = names_create(test_arena());
+    size_t moved = 0;
+    ck_assert_uint_eq(made->jobs.count, trace->jobs.count);
+    ASSERT_NEAR(gpu_hours_of(made), gpu_hours_of(trace));
+    for (size_t i = 0; i < made->jobs.count; i++) {
+        ck_assert_int_eq(made->jobs.items[i].submit, trace->jobs.items[i].submit);
+        ck_assert_int_eq(names_add(ids, made->jobs.items[i].id), (int)i);
+        moved += strchr(made->jobs.items[i].id, '~') != NULL;
+    }
+    ck_assert_uint_gt(moved, made->jobs.count / 2);
+}
+
+TEST(a_redrawn_week_comes_once_on_average_and_a_longer_job_always)
+{
+    const struct trace *trace = load_text("id,submit,duration,gpus,user\nlong,0,2000000,1,a\n"
+                                          "once,700000,60,1,b\nlast,2400000,60,1,c\n",
+                                          "");
+    int counts[5] = {0};
+    for (int seed = 0; seed < 400; seed++) {
+        struct resampling terms = whole_of(trace, seed);
+        const struct trace *made = trace_redraw(test_arena(), trace, &terms);
+        int copies = 0;
+        ck_assert_str_eq(made->jobs.items[0].id, "long");
+        for (size_t i = 1; i < made->jobs.count; i++) {
+            ck_assert(!text_starts_with(made->jobs.items[i].id, "long"));
+            copies += text_starts_with(made->jobs.items[i].id, "once");
+        }
+        counts[copies]++;
+    }
+    ck_assert_double_eq_tol(counts[0] / 400.0, pow(0.75, 4), 0.07);
+    ck_assert_double_eq_tol((counts[1] + 2 * counts[2] + 3 * counts[3] + 4 * counts[4]) / 400.0, 1,
+                            0.13);
+}
+
+TEST(a_new_team_has_copies_of_an_old_ones_jobs)
+{
+    const struct trace *trace = office();
+    struct resampling terms = whole_of(trace, 1);
+    const struct trace *made =
+        trace_add_team(test_arena(), trace, &terms, names_find(trace->teams, "t1"), "new");
+    size_t own = 0;
+    for (size_t i = 0; i < made->jobs.count; i++)
+        own += !strcmp(names_text(made->teams, made->jobs.items[i].team), "new");
+    ck_assert_uint_eq(own, trace->jobs.count / 2);
+    ck_assert_uint_eq(made->jobs.count, trace->jobs.count + own);
+    ck_assert_int_eq(names_find(trace->teams, "new"), -1);
+}
+
+TEST(an_excerpt_keeps_what_still_runs_and_a_week_before)
+{
+    const struct trace *trace = load_text("id,submit,duration,gpus\nlong,0,2000000,1\nold,0,60,1\n"
+                                          "near,1000000,60,1\nin,1600000,60,1\nlate,1800000,60,1\n",
+                                          "");
+    const struct trace *made = trace_excerpt(
+        test_arena(), trace, (fsim_span){1500000 * FSIM_SECOND, 1700000 * FSIM_SECOND});
+    ck_assert_uint_eq(made->jobs.count, 3);
+    ck_assert_str_eq(made->jobs.items[1].id, "near");
+}
