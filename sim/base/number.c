@@ -14,10 +14,10 @@ static const struct {
     const char *name;
     fsim_time length;
 } UNITS[] = {
-    {"d", FSIM_DAY},   {"h", FSIM_HOUR},        {"m", FSIM_MINUTE},   {"s", FSIM_SECOND},
-    {"ms", 1},         {"w", 7 * FSIM_DAY},     {"sec", FSIM_SECOND}, {"min", FSIM_MINUTE},
-    {"hr", FSIM_HOUR}, {"second", FSIM_SECOND}, {"hour", FSIM_HOUR},  {"minute", FSIM_MINUTE},
-    {"day", FSIM_DAY}, {"week", 7 * FSIM_DAY},
+    {"d", FSIM_DAY},   {"h", FSIM_HOUR},        {"m", FSIM_MINUTE},    {"s", FSIM_SECOND},
+    {"ms", 1},         {"w", 7 * FSIM_DAY},     {"sec", FSIM_SECOND},  {"min", FSIM_MINUTE},
+    {"hr", FSIM_HOUR}, {"second", FSIM_SECOND}, {"hour", FSIM_HOUR},   {"minute", FSIM_MINUTE},
+    {"day", FSIM_DAY}, {"week", 7 * FSIM_DAY},  {"y", 365 * FSIM_DAY}, {"year", 365 * FSIM_DAY},
 };
 
 static bool is_digit(char letter)

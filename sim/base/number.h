@@ -47,7 +47,7 @@ static inline bool short_decimal_scan(const char **cursor, bool takes_point, dou
 /* Rounds to the millisecond. False beyond TIME_LIMIT. */
 bool time_from_seconds(double seconds, fsim_time *time);
 
-/* 90, 90s, 10m, 1h, 1.5d, 2w, 1h30m, 250ms; Slurm's [D-]HH:MM:SS, MM:SS, D-HH and D-HH:MM; or
+/* 90, 90s, 10m, 1h, 1.5d, 2w, 5y, 1h30m, 250ms; Slurm's [D-]HH:MM:SS, MM:SS, D-HH and D-HH:MM; or
  * "never", which is FSIM_NEVER. Never negative. */
 bool duration_parse(const char *text, fsim_time *length);
 

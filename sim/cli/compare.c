@@ -58,7 +58,7 @@ static const struct results *compare(struct invocation *invocation, const struct
                                      const struct policy_set *policy_set, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
-    target_list targets;
+    target_list targets = {0};
     if (!targets_read(arena, &invocation->given, "target", &targets, error))
         return NULL;
     const char *path = settings_text(&invocation->given, "output");

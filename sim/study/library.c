@@ -133,7 +133,7 @@ static const cJSON *answer(struct arena *arena, const fsim_request *request, fsi
 {
     struct study study;
     struct policy_set policy_set;
-    target_list targets;
+    target_list targets = {0};
     text_list stacks = settings_all(arena, &request->given, "policy");
     if (!targets_read(arena, &request->given, "target", &targets, error) ||
         !study_load(arena, &request->paths, &request->given, &study, error) ||

@@ -31,6 +31,7 @@ struct study {
     fsim_span window; /* as stated, or else the trace's period */
     int64_t seed, replicas, threads;
     fsim_time shake;
+    int first_shake; /* the replica whose arrivals the first replay has; usually 0, unshaken */
 };
 
 bool study_load(struct arena *arena, const text_list *paths, const settings *given,

@@ -134,7 +134,7 @@ void fuzz_require(const struct fuzz_input *input)
         return;
     }
     for (size_t i = 0; i < gate.requirements.count; i++)
-        ENSURE(gate.requirements.items[i].bound);
+        ENSURE(gate.requirements.items[i].amount || gate.requirements.items[i].of_baseline);
     const struct gate_verdict *verdict = try_gate(arena, &gate);
     /* No requirement may pass by going unchecked. */
     ENSURE(!verdict || verdict->checks.count >= gate.requirements.count);

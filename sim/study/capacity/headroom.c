@@ -83,8 +83,13 @@ bool headroom_add(struct arena *arena, const struct comparison *comparison,
                   fsim_error *error)
 {
     struct scan_axis axis = {-MOST_GROWTH * PLACES_A_WHOLE, -1, 1, -PLACES_A_WHOLE, FIRST_LEAP};
-    struct scan scan = {comparison->study, comparison->policy_set, targets, axis,
-                        .vary = vary_load, .progress = progress};
+    struct scan scan = {comparison->study,
+                        comparison->policy_set,
+                        targets,
+                        axis,
+                        .vary = vary_load,
+                        .progress = progress,
+                        .baseline = json_get(results, "policies")->child};
     if (!targets->count)
         return true;
     const curve *tried =

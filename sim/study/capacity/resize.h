@@ -21,6 +21,17 @@ bool resize_choose_group(struct arena *arena, const struct cluster *cluster, con
 const struct cluster *resize_cluster(struct arena *arena, const struct elastic_group *group,
                                      int size, fsim_error *error);
 
+/* The same, with the floors and limits of another size. Floors beyond its GPUs are for a stack
+ * that adds the nodes for them. */
+const struct cluster *resize_with_floors_of(struct arena *arena, const struct elastic_group *group,
+                                            int size, int floors_size, fsim_error *error);
+
+/* How far apart the sizes of a search lie. */
+int resize_usual_step(const struct elastic_group *group);
+
+/* From --price; NAN if that was not given. */
+bool resize_read_price(const settings *given, double *price_per_hour, fsim_error *error);
+
 /* What the group's GPUs cost a year at that size, at `price_per_hour` each, or with NAN at their
  * models' prices. NAN if one has none. */
 double resize_yearly_cost(const struct elastic_group *group, int size, double price_per_hour);

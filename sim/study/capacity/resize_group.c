@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_GROWTH = 16, MOST_EXTRA = 256 };
+enum { MOST_GROWTH = 16, MOST_EXTRA = 256, MOST_STEPS = 200 };
 
 static const char *kind_of(struct arena *arena, const fsim_node *node)
 {
@@ -117,6 +117,40 @@ bool resize_choose_group(struct arena *arena, const struct cluster *cluster, con
         return error_prefix(error, "--group %.200s: ", text);
     measure_group(arena, group);
     return true;
+}
+
+const struct cluster *resize_with_floors_of(struct arena *arena, const struct elastic_group *group,
+                                            int size, int floors_size, fsim_error *error)
+{
+    const struct cluster *sized = resize_cluster(arena, group, size, error);
+    if (!sized || floors_size == size || !sized->teams.count)
+        return sized;
+    const struct cluster *owners = resize_cluster(arena, group, floors_size, error);
+    if (!owners)
+        return NULL;
+    /* Quotas go by the models' numbers, which shift when a model's last node is gone. */
+    if (!size || !floors_size)
+        return sized;
+    struct cluster *both = arena_copy(arena, sized, 1, sizeof *sized);
+    cJSON *document = json_own(arena, cJSON_Duplicate(sized->document, true));
+    cJSON_DeleteItemFromObjectCaseSensitive(document, "teams");
+    json_add_copy(document, "teams", json_get(owners->document, "teams"));
+    both->document = document;
+    both->teams = owners->teams;
+    return both;
+}
+
+int resize_usual_step(const struct elastic_group *group)
+{
+    return 1 + (group->size - 1) / MOST_STEPS;
+}
+
+bool resize_read_price(const settings *given, double *price_per_hour, fsim_error *error)
+{
+    const char *text = settings_text(given, "price");
+    *price_per_hour = NAN;
+    return !text || (number_parse(text, price_per_hour) && *price_per_hour >= 0) ||
+           error_input(error, "--price must be a number, for one GPU-hour, not '%.200s'", text);
 }
 
 double resize_yearly_cost(const struct elastic_group *group, int size, double price_per_hour)

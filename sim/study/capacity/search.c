@@ -1,156 +1,57 @@
 #include "study/capacity/search.h"
 
 #include "base/error.h"
-#include "study/results/policy.h"
 #include "study/run/parallel.h"
 
 /* About as many as a curve comes to, for the progress to count towards. */
 enum { USUAL_TRIALS = 3 * SCAN_MARGIN };
 
-struct attempt {
+/* One stack of one scan. */
+struct series {
+    const struct scan *scan;
     size_t stack;
+    curve *tried;
+};
+
+struct attempt {
+    const struct series *series;
     struct trial trial;
 };
 
 struct scanning {
-    const struct scan *scan;
+    const struct scan *first;
+    VECTOR(struct series) series;
     VECTOR(struct attempt) round;
     size_t begun;
     atomic_size_t done;
 };
 
-static void count_unserved(const struct comparison *comparison, struct trial *trial)
-{
-    for (int64_t replica = 0; replica <= comparison->study->replicas; replica++) {
-        const struct group *all = &comparison_replay(comparison, 0, replica)->totals->all;
-        size_t jobs = all->counts[COUNT_NEVER_STARTED] + all->counts[COUNT_KILLED];
-        trial->unserved_jobs = fmax(trial->unserved_jobs, (double)jobs);
-        trial->unserved_gpu_hours = fmax(trial->unserved_gpu_hours, all->unserved_gpu_hours);
-    }
-}
-
-static bool serves_less(const struct trial *trial, const struct trial *allowance)
-{
-    return allowance && (trial->unserved_jobs > allowance->unserved_jobs ||
-                         trial->unserved_gpu_hours > allowance->unserved_gpu_hours * (1 + 1e-9));
-}
-
-static const char *main_reason(const struct group *all)
-{
-    int most = 0;
-    for (int reason = 1; reason < REASON_COUNT; reason++)
-        most = all->waited[reason] > all->waited[most] ? reason : most;
-    return all->waited[most] > 0 ? REASON_NAMES[most] : NULL;
-}
-
-/* The policy's results with the waits of the jobs that never started at the site; or NULL. */
-static const cJSON *describe_with_all(struct arena *arena, const struct comparison *comparison)
-{
-    if (!comparison->replays->totals_of_all)
-        return NULL;
-    size_t count = 1 + (size_t)comparison->study->replicas;
-    struct comparison all = *comparison;
-    all.replays = arena_copy(arena, all.replays, count, sizeof *all.replays);
-    for (size_t i = 0; i < count; i++)
-        all.replays[i].totals = all.replays[i].totals_of_all;
-    cJSON *policy = json_document(arena);
-    results_describe_policy(arena, &all, 0, policy);
-    return policy;
-}
-
-/* Those whom the queue wore out count against a bound on waits. Many that left at once must not
- * thin out the waits of the others, so the worse figure holds. */
-static struct attainment test_with_all(struct arena *arena, const struct target *target,
-                                       const cJSON *policy, const cJSON *with_all)
-{
-    struct attainment served = target_test(arena, target, policy);
-    if (!with_all || target->allows_more ||
-        figure_find(NULL, target->pattern)->unit != UNIT_DURATION)
-        return served;
-    struct attainment all = target_test(arena, target, with_all);
-    return all.value > served.value ? all : served;
-}
-
-static void judge(const struct scan *scan, const struct comparison *comparison,
-                  struct arena *lasting, struct arena *passing, struct trial *trial)
-{
-    cJSON *policy = json_document(passing);
-    results_describe_policy(passing, comparison, 0, policy);
-    struct policy_result result = policy_read(passing, policy);
-    trial->gpus = result.gpus;
-    trial->nodes = (double)comparison->replays->totals->nodes;
-    trial->added_cost = result.yearly_cost;
-    trial->held_by = main_reason(&comparison->replays->totals->all);
-    count_unserved(comparison, trial);
-    trial->fault = targets_unserved_fault(lasting, scan->targets, &result,
-                                          serves_less(trial, scan->allowance));
-    trial->met = !trial->fault;
-    const cJSON *with_all = describe_with_all(passing, comparison);
-    for (size_t i = 0; i < scan->targets->count; i++) {
-        struct attainment attainment =
-            test_with_all(passing, &scan->targets->items[i], policy, with_all);
-        trial->values[i] = attainment.value;
-        trial->met &= attainment.met;
-    }
-}
-
-static void begin_trial(struct arena *arena, const target_list *targets, struct trial *trial)
-{
-    *trial = (struct trial){trial->at, .values = NEW_ARRAY(arena, double, targets->count),
-                            .gpus = NAN, .nodes = NAN};
-    for (size_t i = 0; i < targets->count; i++)
-        trial->values[i] = NAN;
-}
-
 static bool run_attempt(void *context, size_t index, struct arena *arena, fsim_error *error)
 {
     struct scanning *scanning = context;
-    const struct scan *scan = scanning->scan;
-    struct trial *trial = &scanning->round.items[index].trial;
-    struct arena *passing = arena_child(arena);
-    struct policy_set alone = {
-        {&scan->policy_set->stacks.items[scanning->round.items[index].stack], 1}};
-    struct study study = *scan->study;
-    study.tallies_all = true;
-    study.threads = 1 + (study.threads - 1) / (int64_t)scanning->round.count;
-    begin_trial(arena, scan->targets, trial);
-    const struct comparison *comparison =
-        scan->vary(scan->context, passing, trial->at, &study, error)
-            ? compare_run(passing, &study, &alone, NULL, NULL, error)
-            : NULL;
-    if (comparison)
-        judge(scan, comparison, arena, passing, trial);
-    else
-        trial->fault = arena_text(arena, error->cause);
-    arena_destroy(passing);
+    struct attempt *attempt = &scanning->round.items[index];
+    int64_t threads = 1 + (scanning->first->study->threads - 1) / (int64_t)scanning->round.count;
+    bool done = trial_run(arena, attempt->series->scan, attempt->series->stack, threads,
+                          &attempt->trial, error);
     atomic_fetch_add(&scanning->done, 1);
-    return comparison || error->status == FSIM_BAD_INPUT;
+    return done;
 }
 
 static void show_progress(void *context)
 {
     struct scanning *scanning = context;
-    const struct scan *scan = scanning->scan;
+    const struct scan *scan = scanning->first;
     double expected =
         fmax((double)scanning->begun + 1,
-             scan->axis.exhaustive ? 0 : USUAL_TRIALS * (double)scan->policy_set->stacks.count);
+             scan->axis.exhaustive ? 0 : USUAL_TRIALS * (double)scanning->series.count);
     scan->progress->show(scan->progress->context, (double)atomic_load(&scanning->done) / expected);
 }
 
-static void plan_round(struct arena *arena, struct scanning *scanning, const curve *curves)
+static void add_trial(struct arena *arena, const struct series *series, struct trial trial)
 {
-    const struct scan *scan = scanning->scan;
-    scanning->round.count = 0;
-    for (size_t stack = 0; stack < scan->policy_set->stacks.count; stack++) {
-        node_set places = scan_next(arena, &scan->axis, &curves[stack]);
-        for (size_t i = 0; i < places.count; i++)
-            PUSH(arena, scanning->round, (struct attempt){stack, {places.items[i]}});
-    }
-    scanning->begun += scanning->round.count;
-}
-
-static void add_trial(struct arena *arena, curve *tried, struct trial trial)
-{
+    curve *tried = series->tried;
+    if (series->scan->accepts)
+        trial.met = series->scan->accepts(series->scan->context, &trial);
     PUSH(arena, *tried, trial);
     size_t at = tried->count - 1;
     for (; at && tried->items[at - 1].at > trial.at; at--)
@@ -158,20 +59,59 @@ static void add_trial(struct arena *arena, curve *tried, struct trial trial)
     tried->items[at] = trial;
 }
 
-curve *scan_run(struct arena *arena, const struct scan *scan, fsim_error *error)
+/* Goes on for as long as the journal has all that is wanted. */
+static void plan_series(struct arena *arena, struct scanning *scanning, const struct series *series)
 {
-    curve *curves = NEW_ARRAY(arena, curve, scan->policy_set->stacks.count);
-    struct scanning scanning = {scan};
-    for (plan_round(arena, &scanning, curves); scanning.round.count;
-         plan_round(arena, &scanning, curves)) {
-        struct parallel_work work = {scanning.round.count, (int)scan->study->threads, &scanning,
-                                     run_attempt, scan->progress ? show_progress : NULL};
+    size_t before = scanning->round.count;
+    node_set places;
+    do {
+        places = scan_next(arena, &series->scan->axis, series->tried);
+        for (size_t i = 0; i < places.count; i++) {
+            struct trial trial = {places.items[i]};
+            if (trial_recall(arena, series->scan, series->stack, &trial))
+                add_trial(arena, series, trial);
+            else
+                PUSH(arena, scanning->round, (struct attempt){series, trial});
+        }
+    } while (places.count && scanning->round.count == before);
+}
+
+static bool plan_round(struct arena *arena, struct scanning *scanning)
+{
+    scanning->round.count = 0;
+    for (size_t i = 0; i < scanning->series.count; i++)
+        plan_series(arena, scanning, &scanning->series.items[i]);
+    scanning->begun += scanning->round.count;
+    return scanning->round.count;
+}
+
+curve *scan_run_all(struct arena *arena, const struct scan *scans, size_t count, fsim_error *error)
+{
+    struct scanning scanning = {scans};
+    for (const struct scan *scan = scans; scan < scans + count; scan++)
+        for (size_t stack = 0; stack < scan->policy_set->stacks.count; stack++)
+            PUSH(arena, scanning.series, (struct series){scan, stack});
+    curve *curves = NEW_ARRAY(arena, curve, scanning.series.count);
+    for (size_t i = 0; i < scanning.series.count; i++)
+        scanning.series.items[i].tried = &curves[i];
+    while (plan_round(arena, &scanning)) {
+        struct parallel_work work = {scanning.round.count, (int)scans->study->threads, &scanning,
+                                     run_attempt, scans->progress ? show_progress : NULL};
         if (!parallel_run(arena, &work, error))
             return NULL;
-        for (size_t i = 0; i < work.count; i++)
-            add_trial(arena, &curves[scanning.round.items[i].stack], scanning.round.items[i].trial);
+        /* As the journal has them, so that a run that goes on from it gives the same digits. */
+        for (struct attempt *made = scanning.round.items; made < scanning.round.items + work.count;
+             made++) {
+            trial_recall(arena, made->series->scan, made->series->stack, &made->trial);
+            add_trial(arena, made->series, made->trial);
+        }
     }
     return curves;
+}
+
+curve *scan_run(struct arena *arena, const struct scan *scan, fsim_error *error)
+{
+    return scan_run_all(arena, scan, 1, error);
 }
 
 static bool check_target(struct arena *arena, const struct target *target, const cJSON *policies,
@@ -195,7 +135,8 @@ bool scan_check_targets(struct arena *arena, const target_list *targets, const c
     for (size_t i = 0; i < targets->count; i++)
         if (!check_target(arena, &targets->items[i], json_get(results, "policies"), error) ||
             !target_check_bound(&targets->items[i], &modules, error))
-            return error_prefix(error, "--target %.200s: ", targets->items[i].text);
+            return error_prefix(error, "--%s %.200s: ", targets->items[i].option,
+                                targets->items[i].text);
     return true;
 }
 

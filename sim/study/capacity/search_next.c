@@ -50,7 +50,7 @@ static void look_for_a_pass(struct planning *planning)
 {
     const struct scan_axis *axis = planning->axis;
     leap(planning, planning->tried->items[planning->tried->count - 1].at, 1);
-    if (planning->places.count)
+    if (planning->places.count || axis->only_eases)
         return;
     for (int64_t rung = 0; rung < LADDER_RUNGS; rung++)
         want(planning, axis->least + (axis->start - axis->least) * rung / LADDER_RUNGS);
@@ -68,13 +68,14 @@ static void bisect(struct planning *planning, const struct trial *first)
 static void widen(struct planning *planning, const struct trial *first)
 {
     int64_t step = planning->axis->step;
+    int64_t margin = planning->axis->margin ? planning->axis->margin : SCAN_MARGIN;
     int64_t last_pass = first->at;
     int64_t last_miss = first->at - 1;
     for (const struct trial *trial = first; trial < planning->tried->items + planning->tried->count;
          trial++)
         *(trial->met ? &last_pass : &last_miss) = trial->at;
-    int64_t end = time_min(last_miss + SCAN_MARGIN * step, last_pass + 2 * SCAN_MARGIN * step);
-    for (int64_t place = (first->at / step - SCAN_MARGIN) * step; place <= end; place += step)
+    int64_t end = time_min(last_miss + margin * step, last_pass + 2 * margin * step);
+    for (int64_t place = (first->at / step - margin) * step; place <= end; place += step)
         want(planning, place);
 }
 

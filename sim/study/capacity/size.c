@@ -7,11 +7,16 @@
 
 #include <string.h>
 
-/* The search leaps by an eighth of the group at first, and a large group has this many steps. */
-enum { LEAPS = 8, STEPS = 200, MOST_SIZES = 10000 };
+/* The search leaps by an eighth of the group at first. */
+enum { LEAPS = 8, MOST_SIZES = 10000 };
+
+static const char *const FLOOR_RULES[] = {"grow", "shared", NULL};
 
 const struct option_spec SIZE_OPTIONS[] = {
     {"target", 0, "FIGURE<=BOUND", "what must hold, as in 'wait.p95<=1h'; may be repeated"},
+    {"require", 0, "FIGURE<=BOUND", "the same, as in 'by_team.*.wait.p95<=baseline'"},
+    {"floors", 0, "grow|shared",
+     "new nodes raise the teams' floors, or are in none (default: grow)"},
     {"group", 0, "NODES", "what grows or shrinks: a host list, a GPU model or a partition"},
     {"sizes", 0, "FROM..TO[:STEP]", "try all these sizes of the group (default: a search)"},
     {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
@@ -36,7 +41,7 @@ static bool read_axis(struct sizing *sizing, const char *text, fsim_error *error
     const struct elastic_group *group = &sizing->group;
     int64_t from = group->least;
     int64_t to = group->most;
-    int64_t step = text ? 1 : 1 + (group->size - 1) / STEPS;
+    int64_t step = text ? 1 : resize_usual_step(group);
     if (text && (!parse_sizes(arena_text(sizing->arena, text), &from, &to, &step) ||
                  from < group->least || to < from || to > group->most || step < 1 ||
                  step > group->most || (to - from) / step >= MOST_SIZES)) {
@@ -51,11 +56,10 @@ static bool read_axis(struct sizing *sizing, const char *text, fsim_error *error
 
 static bool read_options(struct sizing *sizing, const settings *given, fsim_error *error)
 {
-    const char *price = settings_text(given, "price");
-    if (price && (!number_parse(price, &sizing->price) || sizing->price < 0))
-        return error_input(error, "--price must be a number, for one GPU-hour, not '%.200s'",
-                           price);
-    if (!targets_read(sizing->arena, given, "target", &sizing->targets, error))
+    if (!resize_read_price(given, &sizing->price, error) ||
+        !targets_read(sizing->arena, given, "target", &sizing->targets, error) ||
+        !targets_read(sizing->arena, given, "require", &sizing->targets, error) ||
+        !settings_choice(given, "floors", FLOOR_RULES, &sizing->floors, error))
         return false;
     if (!sizing->targets.count) {
         error_input(error, "size needs a target");
@@ -66,10 +70,12 @@ static bool read_options(struct sizing *sizing, const settings *given, fsim_erro
            read_axis(sizing, settings_text(given, "sizes"), error);
 }
 
-static bool vary_size(const void *group, struct arena *arena, int size, struct study *study,
+static bool vary_size(const void *context, struct arena *arena, int size, struct study *study,
                       fsim_error *error)
 {
-    return (study->cluster = resize_cluster(arena, group, size, error));
+    const struct sizing *sizing = context;
+    int owned = sizing->floors == FLOORS_SHARED ? (int)time_min(size, sizing->group.size) : size;
+    return (study->cluster = resize_with_floors_of(arena, &sizing->group, size, owned, error));
 }
 
 static bool replay_today(struct sizing *sizing, fsim_error *error)
@@ -83,6 +89,7 @@ static bool replay_today(struct sizing *sizing, fsim_error *error)
     if (!validation_summarize(sizing->arena, comparison, results, error))
         return false;
     sizing->today = results_read(sizing->arena, results);
+    sizing->scan.baseline = sizing->today->policies.items->json;
     return scan_check_targets(sizing->arena, &sizing->targets, results, error);
 }
 
@@ -115,7 +122,7 @@ const struct sizes *size_run(struct arena *arena, const struct study *study,
     sizing.scan = (struct scan){study,
                                 policy_set,
                                 &sizing.targets,
-                                .context = &sizing.group,
+                                .context = &sizing,
                                 .vary = vary_size,
                                 .progress = progress};
     if (!read_options(&sizing, given, error) || !replay_today(&sizing, error) ||

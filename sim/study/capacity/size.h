@@ -8,7 +8,7 @@
 
 enum { SIZE_FORMAT = 1 };
 
-/* --target, --group, --sizes and --price */
+/* --target, --require, --floors, --group, --sizes and --price */
 extern const struct option_spec SIZE_OPTIONS[];
 
 /* The cluster at one size of the group. With no trial, all is NAN. */

@@ -62,7 +62,8 @@ static void assume_resizing(const struct sizing *sizing, text_list *notes)
     if (cluster->teams.count)
         text_note(sizing->arena, notes,
                   "Teams' floors, and their limits on borrowing and lending, scale with the GPUs, "
-                  "rounded down. Every other limit stays as it is.");
+                  "rounded down%s. Every other limit stays as it is.",
+                  sizing->floors == FLOORS_SHARED ? ", but never rise above today's" : "");
     if (!isnan(sizing->price))
         text_note(sizing->arena, notes, "A GPU-hour costs %s, all year round.",
                   number_format(sizing->price).text);

@@ -5,11 +5,14 @@
 #include "study/capacity/resize.h"
 #include "study/capacity/size.h"
 
+enum { FLOORS_GROW, FLOORS_SHARED };
+
 struct sizing {
     struct arena *arena;
     struct scan scan;
     target_list targets;
     struct elastic_group group;
+    int floors;   /* the choice of --floors */
     double price; /* of a GPU-hour; NAN for the models' own */
     const struct results *today;
     struct trial excused; /* what the baseline leaves unserved at any size */

@@ -233,13 +233,18 @@ static void test_requirement(const struct checking *checking, const struct targe
                              const cJSON *policy, const char *label)
 {
     struct arena *arena = checking->arena;
-    struct attainment found = target_test(arena, target, policy);
+    struct attainment found =
+        target_test(arena, target, policy, checking->results->policies.items->json);
     fsim_error absence = {0};
     if (!measure_exists(arena, policy, target->pattern))
         measure_refuse(arena, policy, target->pattern, &absence);
     const char *reason = *absence.cause
                              ? arena_format(arena, "%s; %s", absence.cause, absence.remedy)
                              : describe_attainment(checking, found);
+    if (target->of_baseline && !*absence.cause)
+        reason = arena_format(
+            arena, "%s, and the bound is %s", reason,
+            measure_format(figure_find(&checking->modules, found.path)->unit, found.bound).text);
     add_check(checking,
               (struct gate_check){label, target->text, found.met ? CHECK_MET : CHECK_FAILED, reason,
                                   .is_requirement = true, .attainment = found});
@@ -257,7 +262,8 @@ static void test_requirements(const struct checking *checking, const struct poli
     bool required = false;
     for (size_t i = 0; i < gate->requirements.count; i++) {
         const struct target *target = &gate->requirements.items[i];
-        if (target_applies(target, label) && !is_on_validation(target)) {
+        bool is_the_measure = target->of_baseline && policy->is_baseline;
+        if (target_applies(target, label) && !is_on_validation(target) && !is_the_measure) {
             test_requirement(checking, target, policy->json, label);
             required = true;
         }
@@ -319,6 +325,13 @@ const struct gate_verdict *check_run(struct arena *arena, const struct gate *gat
         const struct target *target = &gate->requirements.items[i];
         if (target->label && !policy_labelled(checking.results, target->label))
             fail(&checking, target->label, target->text, "the results have no such policy");
+        else if (target->of_baseline &&
+                 (checking.results->policies.count < 2 ||
+                  (target->label &&
+                   target_applies(target, checking.results->policies.items->label))))
+            fail(&checking, target->label, target->text,
+                 "baseline is the first policy of the results, and is not held to itself; "
+                 "against earlier results, give --baseline and --tolerance");
         else if (is_on_validation(target))
             test_validation(&checking, target);
     }

@@ -13,6 +13,8 @@ struct policy_set {
     VECTOR(struct remark) skipped; /* the policies that the default comparison left out, and why */
     struct guess guess; /* where nobody named the baseline, and the cluster has no `today` */
     text_list assumptions, warnings;
+    /* By stack: one with the same teams, or NULL for the study's. It may be NULL itself. */
+    const struct cluster **clusters;
 };
 
 /* Each text is "[LABEL=]STACK". With none, this is the default comparison. */

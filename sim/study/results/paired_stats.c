@@ -126,6 +126,11 @@ static double weekly_wait(const struct comparison *comparison, size_t stack, siz
     return sum;
 }
 
+double versus_week(const struct comparison *comparison, size_t stack, size_t week)
+{
+    return difference_of(weekly_wait(comparison, stack, week), weekly_wait(comparison, 0, week));
+}
+
 /* Replicas all have the same jobs. Weeks show whether the change holds for other jobs too. */
 static void count_weeks(const struct comparison *comparison, size_t stack, cJSON *versus)
 {
@@ -133,8 +138,7 @@ static void count_weeks(const struct comparison *comparison, size_t stack, cJSON
     double weeks = 0;
     double held = 0;
     for (size_t week = 0; week < comparison->replays->weeks.count; week++) {
-        double change =
-            difference_of(weekly_wait(comparison, stack, week), weekly_wait(comparison, 0, week));
+        double change = versus_week(comparison, stack, week);
         weeks += !isnan(change);
         held += change * overall > 0;
     }

@@ -12,6 +12,9 @@ struct estimate {
 /* The mean of two samples or more, and Student's 95% interval. */
 struct estimate versus_estimate(const double *samples, size_t count);
 
+/* Below 0 if the mean wait of that week is shorter than the baseline's; NAN if it has none. */
+double versus_week(const struct comparison *comparison, size_t stack, size_t week);
+
 /* Adds `replicas`, `incomplete` and `versus_baseline` to the stack's part of the results. */
 void versus_describe(struct arena *arena, const struct comparison *comparison, size_t stack,
                      cJSON *policy);

@@ -40,8 +40,10 @@ static bool names_a_group(const char *text)
 static bool read_bound(const struct target *target, const figure_list *modules, double *bound,
                        fsim_error *error)
 {
-    return measure_parse(target->pattern, figure_find(modules, target->pattern)->unit,
-                         target->bound, bound, error);
+    *bound = 0;
+    return !target->amount ||
+           measure_parse(target->pattern, figure_find(modules, target->pattern)->unit,
+                         target->amount, bound, error);
 }
 
 bool target_check_bound(const struct target *target, const figure_list *modules, fsim_error *error)
@@ -50,8 +52,50 @@ bool target_check_bound(const struct target *target, const figure_list *modules,
     return read_bound(target, modules, &bound, error);
 }
 
-static bool parse(struct arena *arena, const char *text, struct target *target, fsim_error *error)
+/* A percentage is of the baseline's figure, as in a tolerance. */
+static bool read_margin(struct arena *arena, char *text, struct target *target)
 {
+    double share;
+    const char *size = *text ? text_trim(text + 1) : "";
+    target->amount = NULL;
+    if (*text != '+' && *text != '-')
+        return !*text;
+    if (measure_parse_percentage(size, &share))
+        target->factor += *text == '-' ? -share : share;
+    else
+        target->amount = arena_format(arena, "%s%s", *text == '-' ? "-" : "", size);
+    return true;
+}
+
+static bool read_baseline(struct arena *arena, struct target *target, fsim_error *error)
+{
+    char *before = arena_text(arena, target->amount);
+    char *word = strcasestr(before, "baseline");
+    if (!word)
+        return true;
+    char *after = text_trim(word + strlen("baseline"));
+    char *factor = NULL;
+    *word = 0;
+    before = text_trim(before);
+    if (text_ends_with(before, "*")) {
+        factor = arena_text_n(arena, before, strlen(before) - 1);
+        *before = 0;
+    } else if (*after == '*') {
+        factor = arena_text_n(arena, after + 1, strcspn(after + 1, "+-"));
+        after += 1 + strlen(factor);
+    }
+    target->of_baseline = true;
+    target->factor = 1;
+    if (!*before && (!factor || number_parse(text_trim(factor), &target->factor)) &&
+        read_margin(arena, after, target))
+        return true;
+    error_input(error, "this bound on the baseline cannot be read");
+    return error_remedy(error, "write baseline, baseline+10%%, baseline+5m or 1.5*baseline+5m");
+}
+
+bool target_parse(struct arena *arena, const char *text, struct target *target, fsim_error *error)
+{
+    *target = (struct target){0};
     const char *relation = find_relation(text);
     const char *colon = memchr(text, ':', (size_t)(relation - text));
     if (colon && !names_a_group(text)) {
@@ -61,9 +105,10 @@ static bool parse(struct arena *arena, const char *text, struct target *target, 
     size_t signs = strspn(relation, SIGNS);
     target->text = text_trim(arena_text(arena, text));
     target->pattern = text_trim(arena_text_n(arena, text, (size_t)(relation - text)));
-    target->bound = text_trim(arena_text(arena, relation + signs));
+    target->amount = text_trim(arena_text(arena, relation + signs));
     if (*target->pattern && read_relation(arena_text_n(arena, relation, signs), target))
-        return figure_is_a_modules(target->pattern) || target_check_bound(target, NULL, error);
+        return read_baseline(arena, target, error) &&
+               (figure_is_a_modules(target->pattern) || target_check_bound(target, NULL, error));
     error_input(error, "this is not a figure, a relation and a bound");
     return error_remedy(error, "write it as 'wait.p95<=1h', in quotes to keep it from the shell");
 }
@@ -72,11 +117,11 @@ bool targets_read(struct arena *arena, const settings *given, const char *option
                   target_list *targets, fsim_error *error)
 {
     text_list texts = settings_all(arena, given, option);
-    *targets = (target_list){0};
     for (size_t i = 0; i < texts.count; i++) {
-        struct target target = {0};
-        if (!parse(arena, texts.items[i], &target, error))
+        struct target target;
+        if (!target_parse(arena, texts.items[i], &target, error))
             return error_prefix(error, "--%s %.200s: ", option, texts.items[i]);
+        target.option = option;
         PUSH(arena, *targets, target);
     }
     return true;
@@ -133,28 +178,47 @@ static bool is_met(const struct target *target, double bound, double value)
     return (value < bound && target->allows_less) || (value > bound && target->allows_more);
 }
 
-static double excess_of(const struct target *target, double bound, double value)
+static double excess_of(const struct target *target, struct attainment found)
 {
-    double above = value - bound;
-    if (isnan(value))
-        return INFINITY;
+    double above = found.value - found.bound;
+    if (isnan(above))
+        return found.met ? -(double)INFINITY : (double)INFINITY;
     return target->allows_less ? above : target->allows_more ? -above : fabs(above);
 }
 
-struct attainment target_test(struct arena *arena, const struct target *target, const cJSON *policy)
+struct attainment target_test_value(const struct target *target, const figure_list *modules,
+                                    double value, double usual)
+{
+    double bound;
+    if (!read_bound(target, modules, &bound, &(fsim_error){0}))
+        bound = NAN; /* the policy lacks the module, and misses the target */
+    /* A module that the baseline lacks costs it nothing. */
+    if (isnan(usual) && figure_is_a_modules(target->pattern))
+        usual = 0;
+    if (target->of_baseline)
+        bound += target->factor * usual;
+    return (struct attainment){target->pattern, value, is_met(target, bound, value),
+                               .bound = bound};
+}
+
+struct attainment target_test(struct arena *arena, const struct target *target, const cJSON *policy,
+                              const cJSON *baseline)
 {
     text_list paths = measure_expand(arena, policy, target->pattern);
     struct attainment worst = {0};
     figure_list modules = {0};
     module_figures_add(arena, policy, &modules);
-    double bound;
-    if (!read_bound(target, &modules, &bound, &(fsim_error){0}))
-        bound = NAN; /* the policy lacks the module, and misses the target */
     for (size_t i = 0; i < paths.count; i++) {
-        struct reading_of_figure read = measure_read(arena, policy, paths.items[i]);
-        if (!i || excess_of(target, bound, read.value) > excess_of(target, bound, worst.value))
-            worst = (struct attainment){paths.items[i], read.value,
-                                        is_met(target, bound, read.value), !isnan(read.margin)};
+        const char *path = paths.items[i];
+        struct reading_of_figure read = measure_read(arena, policy, path);
+        double usual = target->of_baseline ? measure_read(arena, baseline, path).value : 0;
+        struct attainment found = target_test_value(target, &modules, read.value, usual);
+        /* A group of which the baseline started no job cannot be worse off. */
+        found.met |= isnan(usual) && strcmp(path, target->pattern) != 0;
+        found.path = path;
+        found.is_mean = !isnan(read.margin);
+        if (!i || excess_of(target, found) > excess_of(target, worst))
+            worst = found;
     }
     return worst;
 }

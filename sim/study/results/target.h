@@ -11,12 +11,21 @@ struct target {
     const char *label; /* NULL for every policy */
     const char *pattern;
     bool allows_less, allows_equal, allows_more;
-    const char *bound; /* as typed: only the results know the unit of a module's figure */
+    /* The bound is `factor` times the baseline's figure, plus `amount`. That stays as typed, since
+     * only the results know the unit of a module's figure. It may be NULL. */
+    bool of_baseline;
+    double factor;
+    const char *amount;
+    const char *option; /* that gave it, for messages */
 };
 
 typedef VECTOR(struct target) target_list;
 
-/* Each value of the option is "[LABEL:]FIGURE<=BOUND", or with <, >=, > or ==. */
+/* "[LABEL:]FIGURE<=BOUND", or with <, >=, > or ==. BOUND may be "1.5*baseline+10m" or a part of it.
+ */
+bool target_parse(struct arena *arena, const char *text, struct target *target, fsim_error *error);
+
+/* Adds one for each value of the option. */
 bool targets_read(struct arena *arena, const settings *given, const char *option,
                   target_list *targets, fsim_error *error);
 
@@ -42,9 +51,14 @@ struct attainment {
     double value;     /* NAN if it is unknown, and then the target is missed */
     bool met;
     bool is_mean; /* of the replicas */
+    double bound;
 };
 
-struct attainment target_test(struct arena *arena, const struct target *target,
-                              const cJSON *policy);
+/* Of one figure. `usual` is the baseline's. */
+struct attainment target_test_value(const struct target *target, const figure_list *modules,
+                                    double value, double usual);
+
+struct attainment target_test(struct arena *arena, const struct target *target, const cJSON *policy,
+                              const cJSON *baseline);
 
 #endif

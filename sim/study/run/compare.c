@@ -21,9 +21,10 @@ static struct arrivals arrivals_of(struct arena *arena, const struct comparison 
 {
     const struct study *study = comparison->study;
     fsim_time warm_until = study->window_kind == WINDOW_ALL ? TIME_UNKNOWN : study->window.from;
-    return workload_arrivals(
-        arena, comparison->workload,
-        (struct arrival_terms){(uint64_t)study->seed, replica, study->shake, warm_until});
+    return workload_arrivals(arena, comparison->workload,
+                             (struct arrival_terms){(uint64_t)study->seed,
+                                                    study->first_shake + replica, study->shake,
+                                                    warm_until});
 }
 
 /* The slowest first: begun last, it would run on alone while the other threads stood idle. */
@@ -47,6 +48,16 @@ static size_t index_at(const struct campaign *campaign, size_t turn)
     return turn - turn % stacks + campaign->order[turn % stacks];
 }
 
+static const struct workload *workload_of(struct arena *arena, const struct comparison *comparison,
+                                          size_t stack)
+{
+    const struct study *study = comparison->study;
+    const struct cluster **clusters = comparison->policy_set->clusters;
+    return clusters && clusters[stack] ? workload_create(arena, study->trace, clusters[stack],
+                                                         study->signal, study->cut_overruns)
+                                       : comparison->workload;
+}
+
 static struct replay *set_up(struct campaign *campaign, size_t index, struct arena *arena,
                              struct findings *findings, fsim_error *error)
 {
@@ -56,7 +67,7 @@ static struct replay *set_up(struct campaign *campaign, size_t index, struct are
     int replica = (int)(index / stacks->count);
     struct module_use *uses = NEW_ARRAY(arena, struct module_use, MAX_MODULES);
     struct replay_terms terms = {
-        .workload = comparison->workload,
+        .workload = workload_of(arena, comparison, index % stacks->count),
         .arrivals = replica ? arrivals_of(arena, comparison, replica) : campaign->unshaken,
         .modules = uses,
         .module_count = stack_for_engine(stack, uses),

@@ -65,21 +65,23 @@ static bool read_load(struct scaling *scaling, const char *text)
     return true;
 }
 
-static bool read_factors(struct scaling *scaling, double growth, bool *changed)
+/* By team; NULL on failure. An error names the option, if there is one. */
+static double *read_factors(struct scaling scaling, const text_list *loads, const char *option)
 {
-    const text_list *loads = &scaling->study->loads;
-    int teams = names_count(scaling->study->recorded->teams);
-    scaling->factors = NEW_ARRAY(scaling->arena, double, teams);
+    int teams = names_count(scaling.study->recorded->teams);
+    scaling.factors = NEW_ARRAY(scaling.arena, double, teams);
     for (int team = 0; team < teams; team++)
-        scaling->factors[team] = NAN;
-    for (size_t i = 0; i < loads->count; i++)
-        if (!read_load(scaling, loads->items[i]))
-            return error_prefix(scaling->error, "--load %.200s: ", loads->items[i]);
-    for (double *factor = scaling->factors; factor < scaling->factors + teams; factor++) {
-        *factor = growth * (isnan(*factor) ? scaling->others : *factor);
-        *changed |= *factor != 1;
+        scaling.factors[team] = NAN;
+    for (size_t i = 0; i < loads->count; i++) {
+        if (read_load(&scaling, loads->items[i]))
+            continue;
+        if (option)
+            error_prefix(scaling.error, "%s %.200s: ", option, loads->items[i]);
+        return NULL;
     }
-    return true;
+    for (double *factor = scaling.factors; factor < scaling.factors + teams; factor++)
+        *factor = isnan(*factor) ? scaling.others : *factor;
+    return scaling.factors;
 }
 
 struct demand demand_within(const struct trace *trace, fsim_span span)
@@ -128,11 +130,28 @@ static bool resample(struct arena *arena, struct study *study, const double *fac
     return trace->jobs.count || error_input(error, "so low a load leaves no jobs to replay");
 }
 
-bool demand_scale(struct arena *arena, struct study *study, double growth, fsim_error *error)
+static bool scale(struct arena *arena, struct study *study, double growth, const text_list *more,
+                  fsim_error *error)
 {
     struct scaling scaling = {arena, study, .others = 1, .error = error};
+    double *factors = read_factors(scaling, &study->loads, "--load");
+    const double *further = factors ? read_factors(scaling, more, NULL) : NULL;
     bool changed = false;
+    for (int team = 0; further && team < names_count(study->recorded->teams); team++) {
+        factors[team] *= growth * further[team];
+        changed |= factors[team] != 1;
+    }
     study->trace = study->recorded;
-    return read_factors(&scaling, growth, &changed) &&
-           (!changed || resample(arena, study, scaling.factors, error));
+    return further && (!changed || resample(arena, study, factors, error));
+}
+
+bool demand_scale(struct arena *arena, struct study *study, double growth, fsim_error *error)
+{
+    return scale(arena, study, growth, &(text_list){0}, error);
+}
+
+bool demand_grow(struct arena *arena, struct study *study, const text_list *factors,
+                 fsim_error *error)
+{
+    return scale(arena, study, 1, factors, error);
 }

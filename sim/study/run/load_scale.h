@@ -11,6 +11,10 @@ extern const struct option_spec DEMAND_OPTIONS[];
  * with every team's factor times `growth`. The window stays that of the recorded trace. */
 bool demand_scale(struct arena *arena, struct study *study, double growth, fsim_error *error);
 
+/* The same, with further factors in the form of `loads`. */
+bool demand_grow(struct arena *arena, struct study *study, const text_list *factors,
+                 fsim_error *error);
+
 struct demand {
     double jobs, gpu_hours;
 };

@@ -160,3 +160,31 @@ TEST(a_size_that_passes_only_because_the_trace_ends_draws_a_warning)
     ck_assert(warns(sizes, "the jobs ask for 300% of the GPUs"));
     ck_assert(!warns(sized(0, "-p quota --target 'wait.max<=0'"), "the jobs ask for"));
 }
+
+TEST(shared_nodes_serve_whichever_team_is_short)
+{
+    write_shifts();
+    ASSERT_NEAR(
+        figure_of(sized(0, "-p quota --floors shared --target 'wait.max<=0'"), "quota", "nodes"),
+        5);
+}
+
+TEST(a_requirement_may_ask_for_todays_waits)
+{
+    write_shifts();
+    const cJSON *sizes = sized(0, "-p quota -p lend --require 'by_team.*.wait.mean<=baseline'");
+    ASSERT_NEAR(figure_of(sizes, "quota", "nodes"), 4);
+    ASSERT_NEAR(figure_of(sizes, "lend", "nodes"), 2);
+}
+
+TEST(check_holds_the_other_policies_to_the_first)
+{
+    write_shifts();
+    run_ok("fleetsim compare jobs.csv -c c.json -p lend -p quota --replicas 0 -o out");
+    struct outcome outcome =
+        run_shell("fleetsim check out --require 'by_team.*.wait.max<baseline+10m'");
+    ck_assert_int_eq(outcome.status, 1);
+    ASSERT_HOLDS(outcome.out, "by_team.a.wait.max is 1.0 h, and the bound is 10.0");
+    run_ok("fleetsim check out --require 'wait.max==baseline+1h'");
+    ck_assert_int_eq(run_shell("fleetsim check out --require 'lend:wait.max<=baseline'").status, 1);
+}

@@ -7,9 +7,14 @@ static const char POLICY[] =
     " \"by_team\": {\"a.b:c\": {\"wait\": {\"p95\": 10}}, \"x<y\": {\"wait\": {\"p95\": 70}},"
     "   \"absent\": {\"wait\": {\"p95\": null}, \"jobs\": {\"total\": 0}}}}";
 
+static const char BASELINE[] =
+    "{\"allocation\": 0.5, \"utilization\": null, \"wait\": {\"mean\": 100, \"p95\": 3000},"
+    " \"by_team\": {\"a.b:c\": {\"wait\": {\"p95\": 5}}, \"x<y\": {\"wait\": {\"p95\": 70}}}}";
+
 static bool read_one(const char *text, target_list *targets, fsim_error *error)
 {
     settings given = {0};
+    *targets = (target_list){0};
     settings_add(test_arena(), &given, "target", text);
     return targets_read(test_arena(), &given, "target", targets, error);
 }
@@ -19,7 +24,7 @@ static struct attainment tested(const char *text)
     target_list targets;
     fsim_error error;
     ck_assert_msg(read_one(text, &targets, &error), "%s", error.cause);
-    return target_test(test_arena(), targets.items, parse_json(POLICY));
+    return target_test(test_arena(), targets.items, parse_json(POLICY), parse_json(BASELINE));
 }
 
 TEST(bounds_take_the_figures_own_units)
@@ -102,4 +107,30 @@ TEST(a_figure_has_the_unit_of_its_table_whatever_its_name)
     }
     ck_assert_int_eq(figure_find(NULL, "modules.mine.allocation")->unit, UNIT_AMOUNT);
     ck_assert_int_eq(figure_find(NULL, "ledger.idle_data_wait")->direction, LOWER_IS_BETTER);
+}
+
+TEST(a_bound_may_follow_the_baseline)
+{
+    static const char *const EXACT[] = {
+        "wait.p95==baseline+10m",   "wait.p95==1.2*baseline",   "wait.p95 == Baseline * 1.2",
+        "wait.p95==baseline + 20%", "wait.p95==2*baseline-40m", "wait.p95==baseline*1.1+300",
+        "wait.mean==baseline+20",   "allocation==baseline+60%", "allocation==baseline+0.3"};
+    for (size_t i = 0; i < COUNT_OF(EXACT); i++)
+        ck_assert_msg(tested(EXACT[i]).met, "%s", EXACT[i]);
+    ck_assert(!tested("wait.p95<=baseline").met);
+    ck_assert(!tested("utilization>=baseline").met);
+    static const char *const BAD[] = {"wait.p95<=2baseline",    "wait.p95<=baseline+",
+                                      "wait.p95<=baselines",    "wait.p95<=x*baseline",
+                                      "wait.p95<=2*baseline*2", "wait.p95<=baseline/2"};
+    for (size_t i = 0; i < COUNT_OF(BAD); i++)
+        ck_assert_msg(!read_one(BAD[i], &(target_list){0}, &(fsim_error){0}), "%s", BAD[i]);
+}
+
+TEST(each_group_is_held_to_its_own_figure_in_the_baseline)
+{
+    struct attainment worst = tested("by_team.*.wait.p95<=baseline");
+    ck_assert(!worst.met);
+    ck_assert_str_eq(worst.path, "by_team.a.b:c.wait.p95");
+    ASSERT_NEAR(worst.bound, 5);
+    ck_assert(tested("by_team.*.wait.p95<=2*baseline").met);
 }
