@@ -56,7 +56,7 @@ struct job_result {
     const fsim_job *job;
     enum ending ending;
     const char *cause; /* of never starting, or of being killed */
-    fsim_time first_start, end;
+    fsim_time arrived, first_start, end;
     fsim_time run; /* all its stretches */
     fsim_time waited[REASON_COUNT];
     fsim_time waited_again; /* the part that followed a release */

@@ -119,7 +119,8 @@ struct job_record *job_create(struct jobs *jobs, size_t index)
     struct job_record *job = jobs_fresh_record(jobs);
     workload_describe(jobs->workload, index, &job->info);
     job->recording = recording_of(jobs->workload, index);
-    job->result = (struct job_result){.job = &job->info, .first_start = TIME_UNKNOWN};
+    job->result = (struct job_result){
+        .job = &job->info, .arrived = jobs->clock->now, .first_start = TIME_UNKNOWN};
     job->equiv = NULL;
     job->saved = 0;
     job->hetjob = NULL;

@@ -41,6 +41,8 @@ static const struct job_column JOB_COLUMNS[] = {
     {"gpu_hours", JOB(gpu_hours), true},
     {"busy_gpu_hours", JOB(busy_gpu_hours), true},
     {"lost_gpu_hours", JOB(lost_gpu_hours), true},
+    {"held", JOB(held), true, .may_lack = true},
+    {"left_waiting", JOB(left_waiting), .may_lack = true},
     {0},
 };
 

@@ -6,8 +6,8 @@
 
 /* A row of jobs.csv. Here and below, what is empty is NAN or NULL. */
 struct told_job {
-    const char *user, *team, *partition, *job_class, *outcome, *cause;
-    double gpus, duration, submit, start, end, wait, waited[REASON_COUNT], run;
+    const char *user, *team, *partition, *job_class, *outcome, *cause, *left_waiting;
+    double gpus, duration, submit, held, start, end, wait, waited[REASON_COUNT], run;
     double evictions, expiries, gpu_hours, busy_gpu_hours, lost_gpu_hours;
 };
 

@@ -38,9 +38,9 @@ static bool read_cell(struct arena *arena, const text_list *header, const text_l
     size_t at = 0;
     while (at < header->count && strcmp(header->items[at], column.name) != 0)
         at++;
-    if (at == header->count)
+    if (at == header->count && !column.may_lack)
         return error_input(error, "there is no column '%s'", column.name);
-    const char *cell = cells->items[at];
+    const char *cell = at < header->count ? cells->items[at] : "";
     double number = NAN;
     if (column.is_number && *cell && !number_parse(cell, &number))
         return error_input(error, "%s: '%s' is not a number", column.name, cell);

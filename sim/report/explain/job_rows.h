@@ -9,6 +9,7 @@ struct job_column {
     const char *name;
     size_t offset;
     bool is_number;
+    bool may_lack; /* the first release did not write it */
 };
 
 struct job_rows {

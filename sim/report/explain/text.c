@@ -45,9 +45,9 @@ static void tell_request(struct teller *teller, const struct told_job *job)
     TEXT_SAY(teller, "", "%s %s: %s.",
              teller->story->about->trace.synthetic ? "Synthetic job" : "Job", teller->story->job_id,
              text_join(teller->arena, &owners, ", "));
-    TEXT_SAY(teller, "", "Submitted at %s for %s; recorded to run for %s.",
-             instant(teller, job->submit),
+    TEXT_SAY(teller, "", "Submitted at %s for %s; %s to run for %s.", instant(teller, job->submit),
              quantity_of(teller->arena, UNIT_AMOUNT, job->gpus, teller->unit),
+             job->left_waiting ? "it never started at the site, and is estimated" : "recorded",
              quantity_text(UNIT_DURATION, job->duration).text);
 }
 
@@ -72,6 +72,9 @@ static void tell_overview(struct teller *teller)
 
 static void tell_wait(struct teller *teller, const struct told_job *job)
 {
+    if (job->held > 0)
+        TEXT_SAY(teller, "  ", "It was held for %s, which is not wait.",
+                 quantity_text(UNIT_DURATION, job->held).text);
     if (isnan(job->start)) {
         TEXT_SAY(teller, "  ", "It never started: %s.",
                  text_or(job->cause, "no cause was recorded"));

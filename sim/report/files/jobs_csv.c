@@ -53,6 +53,7 @@ static const char *const COLUMNS[] = {"job_id",
                                       "gpu_hours",
                                       "busy_gpu_hours",
                                       "lost_gpu_hours",
+                                      "held",
                                       "left_waiting",
                                       NULL};
 
@@ -182,6 +183,7 @@ static void write_row(const struct jobs_csv *jobs, const struct row *row)
     csv_put_rounded(writer,
                     isnan(workload_signal(jobs->workload, row->job)) ? (double)NAN : row->busy);
     csv_put_rounded(writer, row->lost);
+    csv_put_time(writer, result->arrived - job->submit);
     csv_put_text(writer, job->never_started ? "true" : "");
     csv_end_row(writer);
 }

@@ -1,4 +1,4 @@
-#include "support/test.h"
+#include "support/worked.h"
 
 #include <string.h>
 
@@ -73,4 +73,15 @@ TEST_ROUNDS(bad_input_is_refused, COUNT_OF(FAULTS))
     struct outcome outcome = run_shell("%s", FAULTS[round][0]);
     ck_assert_int_eq(outcome.status, 2);
     ASSERT_HOLDS(outcome.err, FAULTS[round][1]);
+}
+
+TEST(an_estimate_and_time_held_are_told_as_such)
+{
+    worked_inputs("job_id,submit,duration,gpus,dependency,queued_until\n"
+                  "a,0,600,8,,\nb,0,,8,afterany:a,900\n",
+                  ONE_NODE(8));
+    worked_compare("-p fifo --window all");
+    const char *text = run_ok("fleetsim explain out b | tr '\\n' ' '");
+    ASSERT_HOLDS(text, "never started at the site, and is estimated to run for 10.0 min");
+    ASSERT_HOLDS(text, "It was held for 10.0 min");
 }
