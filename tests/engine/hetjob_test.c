@@ -28,3 +28,15 @@ TEST(so_is_one_of_two_jobs_that_follow_each_other)
     ck_assert_str_eq(worked_column("b", "jobs.csv", "wait_order"),
                      worked_column("a", "jobs.csv", "wait_order"));
 }
+
+/* d stands behind a, whose fellow follows it. */
+TEST(so_is_one_that_blocks_a_strict_queue)
+{
+    worked_inputs(HEADER "a,0,0,10,1,REQUEUED,,x\n"
+                         "c,20,20,10,1,COMPLETED,a,x\n"
+                         "d,30,30,10,1,COMPLETED,,\n",
+                  ONE_NODE(8));
+    worked_compare("-p b=backfill:interval=30+quota:strict=true");
+    ASSERT_NEAR(worked_figure("b", "jobs.never_started"), 2);
+    ck_assert_double_le(worked_figure("b", "wait.max"), 60);
+}

@@ -2,6 +2,7 @@
 
 #include "engine/job/lifecycle.h"
 #include "engine/job/start.h"
+#include "engine/queue/priority.h"
 
 #define ANOTHER_CANNOT_START "another component of its job cannot start"
 
@@ -36,13 +37,25 @@ void hetjobs_leave(struct jobs *jobs, struct job_record *job)
     refuse(jobs, hetjob, ANOTHER_CANNOT_START);
 }
 
+static bool cannot_move(const struct jobs *jobs, const struct equiv_class *equiv)
+{
+    for (struct treap_node *at = equiv->jobs.first; at; at = treap_next(at)) {
+        struct job_record *job = OWNER_OF(at, struct job_record, in_class);
+        const struct hetjob *hetjob = (job->original ? job->original : job)->hetjob;
+        if (!(hetjob && hetjob->arrived < hetjob->size) && !order_is_blocked(jobs->queue, job))
+            return false;
+    }
+    return true;
+}
+
 bool hetjobs_are_deadlocked(const struct jobs *jobs)
 {
-    size_t stuck = 0;
-    for (int i = 1; jobs->holds && jobs->hetjobs && i <= jobs->workload->hetjob_count; i++)
-        if (jobs->hetjobs[i].arrived < jobs->hetjobs[i].size)
-            stuck += jobs->hetjobs[i].waiting.count;
-    return stuck == queue_jobs(jobs->queue);
+    for (size_t i = 0; i < jobs->queue->groups.count; i++)
+        for (struct equiv_class *equiv = group_first_class(jobs->queue->groups.items[i]); equiv;
+             equiv = group_next_class(equiv))
+            if (!jobs->holds || !cannot_move(jobs, equiv))
+                return false;
+    return true;
 }
 
 bool hetjobs_give_up(struct jobs *jobs)

@@ -23,7 +23,8 @@ void hetjobs_leave(struct jobs *jobs, struct job_record *job);
 /* Once all have arrived: starts every member, if all can start now. */
 bool hetjobs_start(struct jobs *jobs, struct hetjob *hetjob);
 
-/* Whether each waiting job is a component whose fellow is still held. */
+/* Whether each waiting job is a component whose fellow is still held, or stands behind one in a
+ * strict queue. */
 bool hetjobs_are_deadlocked(const struct jobs *jobs);
 
 /* When nothing more will happen: ends components whose fellow is still held. False if none is. */
