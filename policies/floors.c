@@ -74,6 +74,17 @@ static void check_hold(const struct floors *floors, bool lends)
                                "take \"partitions\" off the nodes to pool them");
 }
 
+static void warn_of_kueue(const fsim_host *host)
+{
+    for (int i = 0; i < host->census->teams; i++) {
+        if (host->team(host, i)->queue) {
+            host->warn(host, "the teams are Kueue's queues, and without Kueue's habits their waits "
+                             "look shorter than they would be; kueue:reclaim=any has both");
+            return;
+        }
+    }
+}
+
 static bool set_up(struct floors *floors, const fsim_host *host, struct lending lending)
 {
     floors->host = host;
@@ -92,6 +103,7 @@ static bool set_up(struct floors *floors, const fsim_host *host, struct lending 
                              "all be kept");
     }
     check_hold(floors, lending.lends);
+    warn_of_kueue(host);
     floors_deploy(host, (struct floor_terms){lending, floors->strict,
                                              lending.lends ? floors->reclaim : FSIM_NEVER,
                                              floors->min_run});

@@ -107,6 +107,15 @@ typedef struct {
     int model; /* -1 for a job with no GPUs */
 } fsim_ask;
 
+/* Where to try a waiting job: see would_fit. */
+typedef struct {
+    size_t size;
+    const uint64_t *nodes;       /* bit n of word w: it may use node 64 * w + n */
+    bool empty;                  /* with nothing running; or else as things stand, */
+    const fsim_job *const *gone; /* less these running jobs */
+    size_t gone_count;
+} fsim_trial;
+
 /* ---- Answers ---- */
 
 /* Any refusal wins, and otherwise any FSIM_OWED. */
@@ -185,7 +194,8 @@ typedef enum {
     FSIM_LET_OFF,  /* it is a victim no more; this comes before its FSIM_STOPPED too */
     FSIM_IDLE,     /* see watch_idle */
     FSIM_ENDED,    /* for good */
-    FSIM_TIMER     /* see set_timer; the job may be NULL */
+    FSIM_TIMER,    /* see set_timer; the job may be NULL */
+    FSIM_RENTED    /* it has left the queue, to run off the cluster */
 } fsim_event;
 
 enum {
@@ -317,7 +327,7 @@ struct fsim_host {
     void (*request_pass)(const fsim_host *);
     void (*regate)(const fsim_host *, int team);          /* its verdicts may have changed */
     void (*reorder)(const fsim_host *);                   /* its keys have changed */
-    void (*reshape)(const fsim_host *, const fsim_job *); /* at FSIM_TIMER, of a waiting job */
+    void (*reshape)(const fsim_host *, const fsim_job *); /* a waiting job, at any FSIM_TIMER */
     void (*offer)(const fsim_host *, const fsim_offer *); /* in `shape`, best first */
     /* At FSIM_STARTED: send FSIM_IDLE if an idle span of this stretch outlasts `length`. */
     void (*watch_idle)(const fsim_host *, const fsim_job *, fsim_time length);
@@ -325,8 +335,8 @@ struct fsim_host {
      * queue when its idle span would have ended. */
     void (*release)(const fsim_host *, const fsim_job *);
     /* At FSIM_TIMER: runs the rest of a waiting job off the cluster, and gives how long that takes.
-     * No event follows but FSIM_ENDED. -1, with nothing done, if that would be above `longest` or
-     * the job is not free to go. */
+     * No event follows but FSIM_RENTED and FSIM_ENDED. -1, with nothing done, if that would be
+     * above `longest` or the job is not free to go. */
     fsim_time (*rent)(const fsim_host *, const fsim_job *, fsim_time longest);
     /* In `victims`: adds one, who would leave after `delay`, unless it is protected or taken.
      * True once the claimant fits; stop then. */
@@ -381,6 +391,15 @@ struct fsim_host {
     void (*describe)(const fsim_host *, const fsim_figure *);
     /* Adds to the module's traits, from any hook. */
     void (*declare)(const fsim_host *, unsigned traits);
+
+    /* At any FSIM_TIMER, for a module that keeps a line of its own in front of its gate. */
+    /* The first waiting job of each set of alike ones, in the stack's order. Gives their count.
+     * They hold until the next call. */
+    size_t (*first_waiting)(const fsim_host *, const fsim_job *const **jobs);
+    /* Whether a waiting job would have a place, whatever the gates say; and then in which way. */
+    bool (*would_fit)(const fsim_host *, const fsim_job *, const fsim_trial *, fsim_ask *way);
+    /* A running job stops as a victim does. One that waits goes to the back of the queue. */
+    void (*evict)(const fsim_host *, const fsim_job *);
 };
 
 /* ---- Modules ---- */
@@ -410,7 +429,11 @@ enum {
     FSIM_KEYS_CHANGE = 1,    /* it calls `reorder`; alike jobs must stay in order of arrival */
     FSIM_FINDS_ANY_ROOM = 2, /* `place` fails only where no legal placement exists */
     FSIM_USES_STRANDED = 4,
-    FSIM_IGNORES_DOMAINS = 8 /* `place` looks only at the nodes that fit */
+    FSIM_IGNORES_DOMAINS = 8, /* `place` looks only at the nodes that fit */
+    /* A job that does not fit takes its nodes one by one, and holds them. `blocked` must skip. */
+    FSIM_GATHERS = 16,
+    /* `order` is only among the jobs that its own gate passes, so it is no rival of fifo. */
+    FSIM_ORDERS_ADMITTED = 32
 };
 
 /* The steps by which Slurm sorts its queue, in their fixed order. */

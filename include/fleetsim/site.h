@@ -124,6 +124,47 @@ typedef struct {
     const fsim_limits *limits; /* or NULL */
 } fsim_member;
 
+/* Kueue's ResourceFlavor: the nodes of a model that have all of some features. */
+typedef struct {
+    const char *name;
+    int index;
+    int model; /* -1 for any */
+    int feature_count;
+    const char *const *features;
+    bool topology; /* a job is admitted only once it has a place */
+} fsim_flavor;
+
+/* A quota of one resource, in GPUs, CPUs or gigabytes. A limit that is unstated is INFINITY. */
+typedef struct {
+    double floor, borrow_limit, lend_limit;
+} fsim_allowance;
+
+/* What a team has in one flavor. A resource that it does not cover is NULL. */
+typedef struct {
+    const fsim_flavor *flavor;
+    const fsim_allowance *gpus, *cpus, *mem_gb;
+    bool gpus_apart; /* they are stated here, and are not the team's own quota */
+} fsim_flavor_quota;
+
+/* Whose jobs a job may evict, by their priority against its own. */
+typedef enum {
+    FSIM_EVICTS_NONE,
+    FSIM_EVICTS_LOWER,
+    FSIM_EVICTS_LOWER_OR_NEWER, /* or equal, and submitted later */
+    FSIM_EVICTS_ANY
+} fsim_evicts;
+
+/* The settings of Kueue's ClusterQueue. */
+typedef struct {
+    bool strict;
+    fsim_evicts reclaim, within; /* of other queues that borrow; of its own */
+    bool evicts_to_borrow;
+    double evicts_up_to; /* the highest priority that it takes so, or INFINITY */
+    /* Among flavors: it looks further before it borrows; does not before it evicts; and would
+     * rather evict than borrow. */
+    bool avoids_borrowing, evicts_at_once, prefers_evicting;
+} fsim_queue;
+
 /* A parent's index is lower than its children's. */
 typedef struct {
     const char *name;
@@ -137,6 +178,9 @@ typedef struct {
     int member_count;
     const fsim_member *const *members;
     const fsim_limits *limits; /* or NULL */
+    const fsim_queue *queue;   /* or NULL */
+    int flavor_count;          /* in the order in which they are tried */
+    const fsim_flavor_quota *const *flavors;
 } fsim_team;
 
 #endif

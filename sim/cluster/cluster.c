@@ -10,7 +10,7 @@ static const char *const KEYS[] = {
     "nodes",        "description",  "levels",          "slowdown", "models",
     "teams",        "restart_cost", "timezone",        "outages",  "failures",
     "reservations", "policies",     "classes",         "pool",     "not_modelled",
-    "partitions",   "qos",          "max_switch_wait", NULL,
+    "partitions",   "qos",          "max_switch_wait", "flavors",  NULL,
 };
 
 static bool read_policies(const struct json_reader *reader, struct cluster *cluster)
@@ -71,10 +71,10 @@ static struct cluster *read_cluster(const struct json_reader *reader)
     bool read = json_read_object(reader, reader->root, KEYS, 1) &&
                 cluster_read_catalogue(reader, &cluster->described) &&
                 cluster_read_levels(reader, cluster) && cluster_read_nodes(reader, cluster) &&
-                cluster_read_models(reader, cluster) && cluster_read_teams(reader, cluster) &&
-                cluster_read_rules(reader, cluster) && read_pool(reader, cluster) &&
-                cluster_read_calendar(reader, cluster) && read_restart_cost(reader, cluster) &&
-                read_policies(reader, cluster) &&
+                cluster_read_models(reader, cluster) && cluster_read_flavors(reader, cluster) &&
+                cluster_read_teams(reader, cluster) && cluster_read_rules(reader, cluster) &&
+                read_pool(reader, cluster) && cluster_read_calendar(reader, cluster) &&
+                read_restart_cost(reader, cluster) && read_policies(reader, cluster) &&
                 json_read_timer(reader, json_get(reader->root, "max_switch_wait"),
                                 &cluster->max_switch_wait) &&
                 read_not_modelled(reader, cluster);

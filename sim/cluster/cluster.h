@@ -72,6 +72,7 @@ struct cluster {
     fsim_time restart_cost;
     fsim_time max_switch_wait; /* the longest that a job holds out for its `switches` */
 
+    VECTOR(const fsim_flavor *) flavors;
     VECTOR(fsim_team) teams;
     bool quota_by_model; /* then a team has a quota for each of `models`, else one */
     struct rule_book rules[RULES_KINDS];
@@ -102,6 +103,9 @@ struct catalogue cluster_catalogue(const struct cluster *cluster);
 int64_t cluster_gpu_count(const struct cluster *cluster);
 
 size_t cluster_inferred_outages(const struct cluster *cluster);
+
+/* NULL if absent. */
+const fsim_flavor *cluster_find_flavor(const struct cluster *cluster, const char *name);
 
 /* By name, in any letter case; -1 if absent. */
 int cluster_find_model(const struct cluster *cluster, const char *name);

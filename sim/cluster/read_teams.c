@@ -6,9 +6,9 @@
 
 #include <strings.h>
 
-static const char *const KEYS[] = {"name",         "parent",      "shares",  "floor",
-                                   "borrow_limit", "lend_limit",  "serving", "usage_hours",
-                                   "users",        "description", "limits",  NULL};
+static const char *const KEYS[] = {"name",       "parent",  "shares",      "floor", "borrow_limit",
+                                   "lend_limit", "serving", "usage_hours", "users", "description",
+                                   "limits",     "queue",   "flavors",     NULL};
 static const char *const MEMBER_KEYS[] = {"name", "shares", "usage_hours", "limits", NULL};
 
 enum amount { FLOOR, BORROW_LIMIT, LEND_LIMIT, AMOUNT_COUNT };
@@ -60,23 +60,29 @@ static bool read_gpus(const struct json_reader *reader, cJSON *item, fsim_gpus *
     return true;
 }
 
+int cluster_known_model(const struct json_reader *reader, const struct cluster *cluster,
+                        const cJSON *item, const char *name)
+{
+    int model = cluster_find_model(cluster, name);
+    if (model >= 0)
+        return model;
+    text_list known = {0};
+    for (size_t i = 0; i < cluster->models.count; i++)
+        PUSH(reader->arena, known, cluster->models.items[i].name);
+    text_unknown(reader->error, "GPU model", name, &known);
+    json_blame(reader, item);
+    return -1;
+}
+
 static bool read_by_model(const struct team_reading *reading, cJSON *item, fsim_gpus *amounts)
 {
     const struct json_reader *reader = reading->reader;
-    const struct cluster *cluster = reading->cluster;
     if (!json_read_caseless_map(reader, item))
         return false;
     cJSON *entry;
     cJSON_ArrayForEach (entry, item) {
-        int model = cluster_find_model(cluster, entry->string);
-        if (model < 0) {
-            text_list known = {0};
-            for (size_t i = 0; i < cluster->models.count; i++)
-                PUSH(reader->arena, known, cluster->models.items[i].name);
-            text_unknown(reader->error, "GPU model", entry->string, &known);
-            return json_blame(reader, entry);
-        }
-        if (!read_gpus(reader, entry, &amounts[model]))
+        int model = cluster_known_model(reader, reading->cluster, entry, entry->string);
+        if (model < 0 || !read_gpus(reader, entry, &amounts[model]))
             return false;
     }
     return true;
@@ -226,6 +232,7 @@ static bool read_team(struct team_reading *reading, int number, int descendants)
         !cluster_read_limits(reader, reading->cluster, entry->item, &team.limits) ||
         !json_read_bool(reader, json_get(entry->item, "serving"), &team.serving) ||
         !read_quotas(reading, entry->item, &team) ||
+        !cluster_read_queue(reader, reading->cluster, entry->item, &team) ||
         !read_members(reading, json_get(entry->item, "users"), &team))
         return false;
     entry->index = (int)reading->cluster->teams.count;

@@ -272,3 +272,92 @@ TEST(results_are_the_same_in_any_order_of_the_rows)
 {
     scenarios_check(ANY_MODULES, 40, row_order_matters);
 }
+
+/* The scenario's teams as Kueue's queues, in one flavor that has a quota of CPUs too. */
+static struct scenario under_kueue(struct arena *arena, const struct scenario *scenario)
+{
+    static const char *const EVICTS[] = {"never", "lower", "any", "lower_or_newer"};
+    gsl_rng *random = random_create(arena, strlen(scenario->cluster) + scenario->rows.count, 0);
+    struct scenario changed = *scenario;
+    cJSON *cluster = json_own(arena, cJSON_Parse(scenario->cluster));
+    cJSON *flavor = json_add_object(json_add_array(cluster, "flavors"), NULL), *team;
+    json_add_text(flavor, "name", "f");
+    json_add_bool(flavor, "topology", gsl_rng_uniform_int(random, 2));
+    cJSON_ArrayForEach (team, json_get(cluster, "teams")) {
+        cJSON *queue = json_add_object(team, "queue");
+        json_add_text(queue, "reclaim", EVICTS[gsl_rng_uniform_int(random, 3)]);
+        json_add_text(queue, "within", EVICTS[(gsl_rng_uniform_int(random, 3) + 3) % 4]);
+        json_add_bool(queue, "strict", !gsl_rng_uniform_int(random, 4));
+        json_add_bool(queue, "evicts_to_borrow", gsl_rng_uniform_int(random, 2));
+        if (!cJSON_IsNumber(json_get(team, "floor")))
+            continue;
+        cJSON *quota = json_add_object(json_add_array(team, "flavors"), NULL);
+        json_add_text(quota, "name", "f");
+        json_add_text(quota, "gpus", "floor");
+        json_add_number(quota, "cpus", 16 * (double)gsl_rng_uniform_int(random, 4));
+    }
+    changed.cluster = json_print(arena, cluster);
+    changed.modules = text_split(arena,
+                                 gsl_rng_uniform_int(random, 2)
+                                     ? "priority+podwise+spread+kueue:fair=true,startup=1,delay=20"
+                                     : "priority+podwise+bestfit+kueue:lag=15,turn=1",
+                                 '+');
+    return changed;
+}
+
+static fsim_gpus held_by_team(const struct observed *run, int team, fsim_time time)
+{
+    fsim_gpus gpus = 0;
+    for (size_t job = 0; job < run->record.jobs; job++) {
+        const struct story *story = &run->record.stories[job];
+        for (size_t i = 0;
+             run->inputs.trace->jobs.items[job].team == team && i < story->stays.count; i++) {
+            const struct stay *stay = &story->stays.items[i];
+            for (size_t at = 0; stay->start <= time && time < stay->end && at < stay->seats.count;
+                 at++)
+                gpus += stay->seats.items[at].gpus;
+        }
+    }
+    return gpus;
+}
+
+/* FSIM_UNLIMITED for a cohort, or a team that the cluster file lacks. */
+static fsim_gpus most_of_queue(const struct cluster *cluster, const char *name)
+{
+    fsim_gpus most = FSIM_UNLIMITED;
+    for (size_t i = 0; i < cluster->teams.count; i++) {
+        const fsim_team *team = &cluster->teams.items[i];
+        if (team->parent >= 0 && !strcmp(cluster->teams.items[team->parent].name, name))
+            return FSIM_UNLIMITED;
+        if (!strcmp(team->name, name) && team->quotas[0]->borrow_limit != FSIM_UNLIMITED)
+            most = team->quotas[0]->floor + team->quotas[0]->borrow_limit;
+    }
+    return most;
+}
+
+static const char *oversteps(struct arena *arena, const struct scenario *scenario)
+{
+    struct scenario changed = under_kueue(arena, scenario);
+    struct observed run = observe(arena, &changed, (settings){0}, NULL);
+    for (size_t job = 0; job < run.record.jobs; job++) {
+        const struct story *story = &run.record.stories[job];
+        int team = run.inputs.trace->jobs.items[job].team;
+        fsim_gpus most =
+            most_of_queue(run.inputs.cluster, names_text(run.inputs.trace->teams, team));
+        const char *fault = fault_of_story(&run, job);
+        if (story->cause && strstr(story->cause, "without progress"))
+            fault = "was evicted without end";
+        for (size_t i = 0; i < story->stays.count; i++)
+            if (held_by_team(&run, team, story->stays.items[i].start) > most)
+                fault = "takes its queue beyond its quota";
+        if (fault)
+            return arena_format(arena, "job %zu %s under %s on %s", job + 1, fault,
+                                text_join(arena, &changed.modules, "+"), changed.cluster);
+    }
+    return run.failure ? run.failure : fault_of_ledger(arena, &run);
+}
+
+TEST(kueue_serves_every_job_that_it_can_and_keeps_each_queue_within_its_quota)
+{
+    scenarios_check(PLAIN_MODULES, 200, oversteps);
+}

@@ -61,3 +61,40 @@ TEST(a_long_array_does_not_use_up_the_tests_of_a_backfill)
     ASSERT_FIGURE("s", "by_size.1.wait.max", 28);
     ck_assert_double_gt(worked_figure("each", "by_size.1.wait.max"), 3 * 24 * 3600);
 }
+
+#define TWO_NODES "{'nodes': [{'names': 'n[1-2]', 'gpus': 8}]%s}"
+
+TEST(podwise_holds_each_node_as_it_comes_free)
+{
+    worked_inputs(HEADER "0,50,50,8,\n0,100,100,8,\n1,10,10,16,\n60,500,500,1,\n",
+                  arena_format(test_arena(), TWO_NODES, ""));
+    worked_compare("-p skip -p podwise");
+    ASSERT_STARTS("skip", "0 0 560 60");
+    ASSERT_STARTS("podwise", "0 0 100 110");
+}
+
+TEST(podwise_takes_a_node_only_in_its_turn)
+{
+    worked_inputs(HEADER "0,50,50,8,\n0,100,100,8,\n1,10,10,8,\n2,10,10,16,\n3,10,10,8,\n",
+                  arena_format(test_arena(), TWO_NODES, ""));
+    worked_compare("-p podwise");
+    ASSERT_STARTS("podwise", "0 0 50 100 110");
+}
+
+TEST(podwise_lets_go_of_a_node_that_fails)
+{
+    worked_inputs(HEADER "0,50,50,8,\n0,100,100,8,\n1,10,10,16,\n",
+                  arena_format(test_arena(), TWO_NODES,
+                               ", 'outages': [{'nodes': 'n1', 'from': 70, 'to': 200}]"));
+    worked_compare("-p podwise");
+    ASSERT_STARTS("podwise", "0 0 200");
+}
+
+/* The second wide job goes first, and takes the node that the first still lacks. */
+TEST(jobs_that_hold_each_others_nodes_begin_again_once_nothing_runs)
+{
+    worked_inputs("submit,duration,gpus,priority\n0,50,8,0\n0,100,8,0\n1,10,16,0\n60,10,16,5\n",
+                  arena_format(test_arena(), TWO_NODES, ""));
+    worked_compare("-p it=priority+podwise");
+    ASSERT_STARTS("it", "0 0 110 100");
+}

@@ -98,6 +98,32 @@ static const struct role OTHER_ROLES[] = {
     {8, "add", "nodes=2; gpus=4; model=A30"},
 };
 
+/* In place of the modules whose names begin as `rival` or as `other` does. */
+static void substitute(struct dice *dice, text_list *modules, const char *module, const char *rival,
+                       const char *other)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < modules->count; i++)
+        if (!text_starts_with(modules->items[i], rival) &&
+            !text_starts_with(modules->items[i], other))
+            modules->items[kept++] = modules->items[i];
+    modules->count = kept;
+    PUSH(dice->arena, *modules, module);
+}
+
+static void add_kubernetes(struct dice *dice, text_list *modules)
+{
+    if (chance(dice, 20))
+        substitute(dice, modules, "podwise", "skip", "backfill");
+    if (chance(dice, 20))
+        substitute(dice, modules,
+                   draw_module(dice, one_of(dice, "kueue|kueue:reclaim=any|kueue:reclaim=lower"),
+                               "within=lower|within=lower_or_newer; strict=true; fair=true;"
+                               "lag=0|lag=30; delay=0.001|delay=45; startup=10; grace=1m; retry=0;"
+                               "turn=2; pods_ready=4m|pods_ready=never"),
+                   "quota", "lend");
+}
+
 void dice_add_other_modules(struct dice *dice, struct scenario *scenario)
 {
     for (const struct role *role = OTHER_ROLES; role < OTHER_ROLES + COUNT_OF(OTHER_ROLES);
@@ -108,4 +134,5 @@ void dice_add_other_modules(struct dice *dice, struct scenario *scenario)
         PUSH(dice->arena, scenario->modules, module);
         scenario->conserves_busy &= !text_starts_with(module, "burst");
     }
+    add_kubernetes(dice, &scenario->modules);
 }

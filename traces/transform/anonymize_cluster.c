@@ -11,14 +11,16 @@ static const struct {
     const char *list, *key;
     enum alias_kind kind;
 } PLACES[] = {
-    {"nodes", "names", ALIAS_NODE},        {"nodes", "partitions", ALIAS_PARTITION},
-    {"nodes", "location", ALIAS_DOMAIN},   {"teams", "name", ALIAS_TEAM},
-    {"teams", "parent", ALIAS_TEAM},       {"teams", "users", ALIAS_USER},
-    {"outages", "nodes", ALIAS_NODE},      {"reservations", "name", ALIAS_RESERVATION},
-    {"reservations", "nodes", ALIAS_NODE}, {"reservations", "teams", ALIAS_TEAM},
-    {"reservations", "users", ALIAS_USER}, {"partitions", "name", ALIAS_PARTITION},
-    {"partitions", "qos", ALIAS_QOS},      {"qos", "name", ALIAS_QOS},
-    {"qos", "preempts", ALIAS_QOS},        {"nodes", "features", ALIAS_FEATURE},
+    {"nodes", "names", ALIAS_NODE},         {"nodes", "partitions", ALIAS_PARTITION},
+    {"nodes", "location", ALIAS_DOMAIN},    {"teams", "name", ALIAS_TEAM},
+    {"teams", "parent", ALIAS_TEAM},        {"teams", "users", ALIAS_USER},
+    {"outages", "nodes", ALIAS_NODE},       {"reservations", "name", ALIAS_RESERVATION},
+    {"reservations", "nodes", ALIAS_NODE},  {"reservations", "teams", ALIAS_TEAM},
+    {"reservations", "users", ALIAS_USER},  {"partitions", "name", ALIAS_PARTITION},
+    {"partitions", "qos", ALIAS_QOS},       {"qos", "name", ALIAS_QOS},
+    {"qos", "preempts", ALIAS_QOS},         {"nodes", "features", ALIAS_FEATURE},
+    {"flavors", "features", ALIAS_FEATURE}, {"flavors", "name", ALIAS_FEATURE},
+    {"teams", "flavors", ALIAS_FEATURE},
 };
 
 /* The endings of the names of a module's parameters that take names. */

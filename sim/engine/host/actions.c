@@ -7,6 +7,7 @@
 #include "engine/job/start.h"
 #include "engine/job/stop.h"
 #include "engine/preempt/preempt.h"
+#include "engine/queue/priority.h"
 #include "engine/state.h"
 #include "engine/workload/add_nodes.h"
 
@@ -178,11 +179,61 @@ static bool is_told(const fsim_host *host, const fsim_job *job, fsim_event event
     return job && modules->event_job == job && modules->event == event;
 }
 
+/* No scan is under way then, and no job is halfway between two states. */
+static void require_timer(const fsim_host *host, const fsim_job *job, const char *fault)
+{
+    const struct modules *modules = &replay_of(host)->modules;
+    host_require(host, modules->event == FSIM_TIMER && job != &modules->surveyed, fault);
+}
+
 static void reshape(const fsim_host *host, const fsim_job *job)
 {
-    host_require(host, is_told(host, job, FSIM_TIMER), "reshaped a job outside its timer");
+    require_timer(host, job, "reshaped a job outside a timer");
+    host_require(host, job, "reshaped no job");
     if (record_of(job)->state == JOB_WAITING)
         job_reshape(&replay_of(host)->jobs, record_of(job));
+}
+
+static size_t first_waiting(const fsim_host *host, const fsim_job *const **jobs)
+{
+    struct queue *queue = &replay_of(host)->queue;
+    require_timer(host, NULL, "listed the waiting jobs outside a timer");
+    order_list_heads(queue);
+    *jobs = queue->heads.items;
+    return queue->heads.count;
+}
+
+static bool would_fit(const fsim_host *host, const fsim_job *job, const fsim_trial *trial,
+                      fsim_ask *way)
+{
+    require_timer(host, job, "tried a job outside a timer");
+    host_require(host, job && record_of(job)->state == JOB_WAITING,
+                 "tried a job that is not waiting");
+    host_require(host, trial->size == sizeof *trial && trial->nodes, "described a trial wrongly");
+    for (size_t i = 0; i < trial->gone_count; i++)
+        host_require(host, trial->gone[i] && record_of(trial->gone[i])->state == JOB_RUNNING,
+                     "tried a job without another that is not running");
+    const struct option *option = preempt_try(&replay_of(host)->preemption, record_of(job),
+                                              record_of(job)->equiv->admitted, trial);
+    if (option)
+        *way = option_ask(option);
+    return option;
+}
+
+static void evict(const fsim_host *host, const fsim_job *job)
+{
+    struct jobs *jobs = &replay_of(host)->jobs;
+    require_timer(host, job, "evicted a job outside a timer");
+    struct job_record *record = record_of(job);
+    host_require(host, job && (record->state == JOB_RUNNING || record->state == JOB_WAITING),
+                 "evicted a job that neither runs nor waits");
+    if (record->state == JOB_RUNNING) {
+        record->out_for = 0;
+        job_evict(jobs, record);
+    } else {
+        job_withdraw(jobs, record);
+        job_return(jobs, record);
+    }
 }
 
 static void offer(const fsim_host *host, const fsim_offer *given)
@@ -258,4 +309,7 @@ void host_add_actions(fsim_host *host)
     host->release = release;
     host->take = take;
     host->keep_out = keep_out;
+    host->first_waiting = first_waiting;
+    host->would_fit = would_fit;
+    host->evict = evict;
 }

@@ -128,5 +128,6 @@ fsim_time job_rent(struct jobs *jobs, struct job_record *job, fsim_time longest)
     job->deadline = FSIM_NEVER;
     count_start(jobs, job);
     segments_begin(jobs, job);
+    modules_notify(jobs->modules, FSIM_RENTED, job);
     return length;
 }

@@ -31,7 +31,7 @@ struct module {
     fsim_time instant;
 };
 
-enum { EVENT_KINDS = FSIM_TIMER + 1 };
+enum { EVENT_KINDS = FSIM_RENTED + 1 };
 
 /* The modules that have one hook, in stack order. */
 struct askers {

@@ -195,3 +195,23 @@ const struct placement *preempt_room_without_victims(struct preemption *preempti
     } while (fits && overreaches(preemption, job, preemption->clock->now, &until));
     return fits ? &preemption->placement : NULL;
 }
+
+const struct option *preempt_try(struct preemption *preemption, const struct job_record *job,
+                                 option_mask options, const fsim_trial *trial)
+{
+    struct selector *selector = preemption->selector;
+    begin_dry_run(preemption, job, fsim_after(preemption->clock->now, job->in_class.length));
+    if (trial->empty)
+        select_lift_bars(&selector->question);
+    select_bar_all_but(&selector->question, trial->nodes);
+    /* The room of another's victim is spoken for. */
+    for (size_t i = 0; i < trial->gone_count; i++) {
+        const struct job_record *gone = record_of(trial->gone[i]);
+        if (!gone->claimant)
+            view_give(preemption->open, gone->pieces.items, gone->pieces.count);
+    }
+    bool fits = select_best(selector, trial->empty ? selector->empty : preemption->open, job,
+                            options, &preemption->placement);
+    undo_dry_run(preemption);
+    return fits ? preemption->placement.option : NULL;
+}

@@ -36,6 +36,10 @@ fsim_time preempt_planned_end(struct preemption *preemption, const struct job_re
 const struct placement *preempt_room_without_victims(struct preemption *preemption,
                                                      struct job_record *job);
 
+/* The option by which a waiting job would be placed in the trial; or NULL. */
+const struct option *preempt_try(struct preemption *preemption, const struct job_record *job,
+                                 option_mask options, const fsim_trial *trial);
+
 static inline bool preempt_may_take(const struct job_record *job)
 {
     return job->state == JOB_RUNNING && !job->claimant && job->info.preemptible &&

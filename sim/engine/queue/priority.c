@@ -1,5 +1,7 @@
 #include "engine/queue/priority.h"
 
+#include <stdlib.h>
+
 static struct job_record *job_at(struct treap_node *node)
 {
     return node ? OWNER_OF(node, struct job_record, in_class) : NULL;
@@ -71,6 +73,28 @@ void order_sort_classes(struct queue *queue, struct request_group *group)
         treap_remove(&stale, node);
         treap_insert(&group->classes, node, order_in_group, queue);
     } while (stale.first);
+}
+
+static int compare_heads(const void *a, const void *b, void *queue)
+{
+    struct job_record *first = record_of(*(const fsim_job *const *)a);
+    struct job_record *second = record_of(*(const fsim_job *const *)b);
+    return order_is_before(queue, first, second) ? -1 : first != second;
+}
+
+void order_list_heads(struct queue *queue)
+{
+    queue->heads.count = 0;
+    for (size_t i = 0; i < queue->groups.count; i++) {
+        const struct request_group *group = queue->groups.items[i];
+        for (struct equiv_class *equiv = group_first_class(group); equiv && !group->claiming;
+             equiv = group_next_class(equiv))
+            if (!class_head(equiv)->original)
+                PUSH(queue->arena, queue->heads, &class_head(equiv)->info);
+    }
+    if (queue->heads.count)
+        qsort_r(queue->heads.items, queue->heads.count, sizeof(const fsim_job *), compare_heads,
+                queue);
 }
 
 bool order_is_after(struct queue *queue, struct job_record *job, const struct sort_key *sort_key)

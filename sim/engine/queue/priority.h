@@ -28,6 +28,10 @@ static inline struct job_record *order_first(struct queue *queue, struct request
     return group_sample(group);
 }
 
+/* Fills the queue's `heads` with the first job of each class, in order. Claimants and copies are
+ * left out. */
+void order_list_heads(struct queue *queue);
+
 /* Whether jobs of its team, its strict queue or its array stand in its way. */
 bool order_is_blocked(struct queue *queue, struct job_record *job);
 

@@ -115,7 +115,8 @@ struct queue {
     VECTOR(struct strict_queue *) strict;
     struct names *array_numbers; /* NULL if no scan could tell arrays from other jobs */
     VECTOR(struct waiting_array *) arrays;
-    int64_t most_tasks; /* of an array, that the scan in progress tests; 0 for all */
+    int64_t most_tasks;             /* of an array, that the scan in progress tests; 0 for all */
+    VECTOR(const fsim_job *) heads; /* see order_list_heads */
 };
 
 void queue_init(struct queue *queue, const struct clock *clock, struct modules *modules,

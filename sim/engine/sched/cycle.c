@@ -3,6 +3,7 @@
 #include "engine/job/claim.h"
 #include "engine/sched/backfill.h"
 #include "engine/sched/candidates.h"
+#include "engine/sched/gather.h"
 #include "engine/sched/try_job.h"
 
 #include <string.h>
@@ -40,7 +41,8 @@ static void scan_queue(struct scheduler *sched, enum scan_scope scope)
             sched->any_blocked = true;
             return;
         }
-        try_job(sched, job);
+        if (!sched->gathers || !gather_before(sched, job))
+            try_job(sched, job);
     }
 }
 
@@ -49,6 +51,7 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
     sched->blocker = blocker;
     sched->queue->most_tasks =
         blocker && sched->queue->array_numbers ? sched->terms->most_tasks : 0;
+    sched->gathers = blocker && blocker->hooks->flags & FSIM_GATHERS;
     do {
         sched->plan->round++;
         sched->deferred.count = sched->made = 0;
@@ -59,6 +62,8 @@ static void make_round(struct scheduler *sched, const struct module *blocker)
             scan_queue(sched, SCAN_REST);
         sched->plan->advance.withholds = false;
     } while (sched->outdated);
+    if (sched->gathers)
+        gather_rest(sched);
     backfill_close(sched);
 }
 
@@ -119,6 +124,7 @@ static bool is_needless(const struct scheduler *sched, const fsim_pass *terms)
 {
     const struct queue *queue = sched->queue;
     if (terms->keep_reservations || terms->evict_for_all || terms->evict_for_owed ||
+        sched->modules->flags & FSIM_GATHERS ||
         (sched->modules->blocker && !queue->head_is_promised))
         return false;
     for (size_t i = 0; i < queue->groups.count; i++)
@@ -151,6 +157,8 @@ void cycle_run(struct scheduler *sched)
     sched->clock->cycle_wanted = sched->clock->job_stopped = false;
     if (compressing)
         sched->plan->steady_until = TIME_UNKNOWN;
+    if (sched->gatherers.count)
+        gather_review(sched);
     claims_settle(sched->jobs);
     if (!sched->queue->count)
         return;

@@ -32,6 +32,7 @@ struct scheduler {
     uint64_t scans; /* see scan_forget_failures */
     struct partition_scan *partitions;
     struct user_scan *users;
+    VECTOR(struct gatherer *) gatherers; /* see gather.h */
     VECTOR(struct request_group *)
     candidates, startable; /* groups with jobs to visit, and to start */
 
@@ -51,7 +52,7 @@ struct scheduler {
     size_t made;                  /* so many of the first have been */
     const struct module *blocker; /* NULL where a job that does not fit stops its partition */
     bool compressing;             /* kept reservations are sought anew */
-    bool evicts;
+    bool evicts, gathers;
     bool counts_tests; /* jobs that cannot fit still count against bf_max_job_test */
     enum scan_scope scope;
     bool has_passed;        /* some waiting job may stand before the cursor */

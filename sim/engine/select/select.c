@@ -27,6 +27,13 @@ void select_bar(fsim_view *question, const uint64_t *nodes)
     question->bars = true;
 }
 
+void select_bar_all_but(fsim_view *question, const uint64_t *nodes)
+{
+    for (size_t i = 0; i < bitmap_words(question->selector->site->nodes.count); i++)
+        question->barred[i] |= ~nodes[i];
+    question->bars = true;
+}
+
 void select_lift_bars(fsim_view *question)
 {
     if (question->bars)

@@ -61,6 +61,7 @@ static inline bool select_placer_has(const struct selector *selector, unsigned f
 /* Rules these nodes out too, for every question until the bars are lifted. Answers that
  * select_fits_any remembers know nothing of bars. */
 void select_bar(fsim_view *question, const uint64_t *nodes);
+void select_bar_all_but(fsim_view *question, const uint64_t *nodes);
 void select_lift_bars(fsim_view *question);
 
 static inline void select_bar_node(fsim_view *question, int node)

@@ -1,10 +1,11 @@
 #include "study/capacity/resize.h"
 
 #include "base/hostlist.h"
-#include "base/json.h"
+#include "base/json_reader.h"
 #include "base/limits.h"
 
 #include <math.h>
+#include <string.h>
 
 struct resizing {
     struct arena *arena;
@@ -136,6 +137,45 @@ static void scale_quota(const struct resizing *resizing, cJSON *quota)
     }
 }
 
+/* A flavor's quotas follow its GPUs, and it goes with the last of them. */
+static void scale_flavor(const struct resizing *resizing, cJSON *quotas, cJSON *quota,
+                         const fsim_flavor *flavor)
+{
+    int pool = flavor->model < 0 ? MAX_MODELS : flavor->model;
+    if (resizing->before[pool] > 0 && !(resizing->after[pool] > 0)) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(quotas, quota));
+        return;
+    }
+    for (cJSON *amounts = quota->child; amounts && resizing->before[pool] > 0;
+         amounts = amounts->next) {
+        if (strcmp(amounts->string, "name") != 0)
+            scale(resizing, amounts, pool);
+        for (cJSON *amount = amounts->child; amount; amount = amount->next)
+            scale(resizing, amount, pool);
+    }
+}
+
+static void scale_flavors(const struct resizing *resizing)
+{
+    const struct cluster *cluster = resizing->cluster;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(resizing->document, "teams")) {
+        cJSON *quotas = json_get(item, "flavors");
+        for (cJSON *quota = quotas ? quotas->child : NULL, *next; quota; quota = next) {
+            next = quota->next;
+            const char *name = "";
+            json_read_text(&(struct json_reader){resizing->arena, &(fsim_error){0}},
+                           json_get(quota, "name"), &name);
+            scale_flavor(resizing, quotas, quota, cluster_find_flavor(cluster, name));
+        }
+    }
+    for (size_t i = cluster->flavors.count; i--;) {
+        int model = cluster->flavors.items[i]->model;
+        if (model >= 0 && resizing->before[model] > 0 && !(resizing->after[model] > 0))
+            cJSON_DeleteItemFromArray(json_get(resizing->document, "flavors"), (int)i);
+    }
+}
+
 /* An outage or a reservation of every node takes the new ones too. */
 static void trim_event(const struct resizing *resizing, cJSON *events, cJSON *event,
                        const node_set *nodes)
@@ -178,6 +218,7 @@ static void edit_document(struct resizing *resizing)
         scale_quota(resizing, json_get(team, "borrow_limit"));
         scale_quota(resizing, json_get(team, "lend_limit"));
     }
+    scale_flavors(resizing);
     trim_calendar(resizing);
 }
 

@@ -12,12 +12,18 @@
 /* The default comparison adds each of these to the baseline, unless that has it already. */
 static const struct headline_policy {
     const char *module;
-    /* Or it turns this parameter on, where the baseline has it off. */
-    const char *parameter, *off, *on;
+    /* Or, where the baseline has this module with the parameter off, it turns that on. */
+    struct headline_switch {
+        const char *module, *parameter, *off, *on; /* with no `off`, all but `on` are */
+    } switches[2];
 } HEADLINE_POLICIES[] = {
-    {"backfill"}, {"fairshare"},
-    {"topology"}, {"mig"},
-    {"expiry"},   {"lend", "reclaim", "never", "10m"}, /* Kueue lends without reclaim by default */
+    {"backfill"},
+    {"fairshare"},
+    {"topology"},
+    {"mig"},
+    {"expiry"},
+    /* In place of kueue, lend would be credited with losing Kueue's habits. */
+    {"lend", {{"lend", "reclaim", "never", "10m"}, {"kueue", "reclaim", NULL, "any"}}},
 };
 
 /* What the record tells of the site's scheduler. */

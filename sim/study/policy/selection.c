@@ -111,7 +111,7 @@ static void warn_of_hidden_order(const struct chooser *chooser)
     const char *scorer = NULL;
     for (size_t i = 0; i < stack->modules.count; i++) {
         const fsim_module *module = stack->modules.items[i].module;
-        if (scorer && module->order)
+        if (scorer && module_orders_queue(module))
             text_note(chooser->arena, &chooser->policy_set->warnings,
                       "in %s, %s stands behind %s, and only settles its ties; name it first, or "
                       "add no-%s",
@@ -158,15 +158,18 @@ static bool add_headline(const struct chooser *chooser, const struct headline_po
     struct policy_set *policy_set = chooser->policy_set;
     const struct stack baseline = policy_set->stacks.items[0];
     const char *reason = "the baseline has it already";
-    bool is_off = headline->parameter &&
-                  !strcmp(stack_parameter(chooser->arena, &baseline, policy, headline->parameter),
-                          headline->off);
-    *module =
-        is_off ? arena_format(chooser->arena, "%s:%s=%s", policy, headline->parameter, headline->on)
-               : policy;
-    if ((is_off || !stack_has(&baseline, policy)) &&
-        !stack_why_powerless(chooser->arena, chooser->study->registry, chooser->workload, *module,
-                             &reason, chooser->error))
+    bool is_new = !stack_has(&baseline, policy);
+    *module = policy;
+    for (size_t i = 0; i < COUNT_OF(headline->switches); i++) {
+        const struct headline_switch *at = &headline->switches[i];
+        if (!at->module || !stack_has(&baseline, at->module))
+            continue;
+        const char *value = stack_parameter(chooser->arena, &baseline, at->module, at->parameter);
+        is_new = at->off ? !strcmp(value, at->off) : strcmp(value, at->on) != 0;
+        *module = arena_format(chooser->arena, "%s:%s=%s", at->module, at->parameter, at->on);
+    }
+    if (is_new && !stack_why_powerless(chooser->arena, chooser->study->registry, chooser->workload,
+                                       *module, &reason, chooser->error))
         return false;
     if (!reason)
         return add_stack(chooser, policy,

@@ -105,8 +105,8 @@ static size_t displace_rivals(const struct draft *draft, const fsim_module *modu
     size_t place = SIZE_MAX;
     for (size_t i = stack->modules.count; i--;) {
         const fsim_module *other = stack->modules.items[i].module;
-        bool fifo_gives_way =
-            module->order && other->order && (is_default_order(module) || is_default_order(other));
+        bool fifo_gives_way = module_orders_queue(module) && module_orders_queue(other) &&
+                              (is_default_order(module) || is_default_order(other));
         bool is_rival = fifo_gives_way || rivalry(other, module);
         if (stack_has(&draft->stated, other->name) || !(is_rival || goes_ahead(module, other)))
             continue;
@@ -299,7 +299,7 @@ size_t stack_for_engine(const struct stack *stack, struct module_use uses[MAX_MO
 {
     const fsim_module *last_order = NULL;
     for (size_t i = 0; i < stack->modules.count; i++)
-        if (stack->modules.items[i].module->order)
+        if (module_orders_queue(stack->modules.items[i].module))
             last_order = stack->modules.items[i].module;
     size_t count = 0;
     for (size_t i = 0; i < stack->modules.count; i++)

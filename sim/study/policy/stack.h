@@ -30,6 +30,12 @@ const char *stack_spell(struct arena *arena, const struct stack *stack);
 /* With only the parameters that differ from their defaults. */
 const char *stack_spell_briefly(struct arena *arena, const struct stack *stack);
 
+/* Whether it has a say in who is next of all the jobs that wait. */
+static inline bool module_orders_queue(const fsim_module *module)
+{
+    return module->order && !(module->flags & FSIM_ORDERS_ADMITTED);
+}
+
 bool stack_has(const struct stack *stack, const char *module);
 
 /* As stack_spell gives its value; "" if the stack lacks the module. */
