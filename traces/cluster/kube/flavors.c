@@ -2,17 +2,9 @@
 
 #include "base/number.h"
 #include "cluster/models.h"
+#include "traces/cluster/kube/features.h"
 
 enum { ANY_MODEL = -1 };
-
-static bool has_labels(const struct machine *machine, const cJSON *wanted)
-{
-    const cJSON *label;
-    cJSON_ArrayForEach (label, wanted)
-        if (label->string && !cJSON_Compare(label, json_get(machine->labels, label->string), true))
-            return false;
-    return true;
-}
 
 static fsim_model model_numbered(const struct inventory *inventory, int number)
 {
@@ -39,7 +31,8 @@ static struct flavor flavor_of(const struct inventory *inventory, const cJSON *l
     double units = 0, unit_gpus = 0;
     for (size_t i = 0; i < inventory->machines.count; i++) {
         const struct machine *machine = &inventory->machines.items[i];
-        if (!has_labels(machine, labels) || (model != ANY_MODEL && machine->model != model))
+        if (!labels_match(machine->labels, labels) ||
+            (model != ANY_MODEL && machine->model != model))
             continue;
         bool differs = flavor.has_gpus && flavor.model != machine->model;
         flavor = (struct flavor){true, differs ? SEVERAL_MODELS : machine->model};

@@ -27,9 +27,11 @@ const struct cluster *kube_import(struct arena *arena, const text_list *paths,
                               document, error) ||
         !nodes_import(inventory, document) || !queues_read(inventory, &queues))
         return NULL;
-    bool overbooked = teams_import(inventory, &queues, document);
-    json_add_text(json_add_object(document, "policies"), "today",
-                  stack_of_site(inventory, &queues, overbooked));
+    teams_import(inventory, &queues, document);
+    const char *today = stack_of_site(inventory, &queues);
+    if (!today)
+        return NULL;
+    json_add_text(json_add_object(document, "policies"), "today", today);
     text_list omissions = omissions_list(inventory->omissions);
     json_add_texts(document, "not_modelled", &omissions);
     struct cluster *cluster = cluster_build(arena, document, error);

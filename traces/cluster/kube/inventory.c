@@ -18,6 +18,9 @@ static const char *const KINDS[KIND_COUNT] = {
     [KIND_TOPOLOGY] = "Topology",
 };
 
+/* A trace is read from these, and they say nothing of the site. */
+static const char OF_THE_TRACE[] = " Job Namespace PriorityClass WorkloadPriorityClass ";
+
 const char *object_text(const cJSON *parent, const char *key)
 {
     const char *text = json_text(parent, key);
@@ -70,6 +73,24 @@ static void normalize(struct arena *arena, cJSON *item)
     item->type = cJSON_String | (is_spelt ? 0 : cJSON_IsReference);
 }
 
+static enum kind kind_named(const char *name)
+{
+    enum kind kind = 0;
+    while (kind < KIND_COUNT && strcasecmp(KINDS[kind], name) != 0)
+        kind++;
+    return kind;
+}
+
+static bool add_other(struct inventory *inventory, const struct kube_object *object)
+{
+    if (history_reads(object->kind) && *object->name)
+        return history_add(inventory->history, object, inventory->error);
+    if (!strstr(OF_THE_TRACE, arena_format(inventory->arena, " %.100s ", object->kind)))
+        inventory_omit(inventory, arena_text(inventory->arena, object->kind),
+                       "objects of other kinds");
+    return true;
+}
+
 static bool add_item(struct inventory *inventory, const struct json_reader *file, const cJSON *item,
                      const char *kind_name)
 {
@@ -81,16 +102,18 @@ static bool add_item(struct inventory *inventory, const struct json_reader *file
                             json_get(metadata, "labels"),
                             object_text(metadata, "name"),
                             *space ? space : "default"};
-    enum kind kind = 0;
-    while (kind < KIND_COUNT && strcasecmp(KINDS[kind], kind_name) != 0)
-        kind++;
+    enum kind kind = kind_named(kind_name);
+    if (!strcmp(kind_name, "Configuration")) {
+        inventory->configuration = object;
+        return true;
+    }
     if (!*kind_name || (kind < KIND_COUNT && !*object.name)) {
         json_refuse(file, item, "is no Kubernetes object, with a kind and a metadata.name");
         return error_remedy(file->error, "save what '" KUBECTL_COMMAND "' prints");
     }
     if (kind == KIND_COUNT) {
-        inventory_omit(inventory, kind_name, "objects of other kinds");
-        return true;
+        struct kube_object other = kube_object_in(file, item, kind_name);
+        return add_other(inventory, &other) || kube_blame(&other, file->error);
     }
     if (kind == KIND_LOCAL_QUEUE && !*space)
         text_note(inventory->arena, &inventory->warnings,
@@ -118,11 +141,46 @@ static bool add_items(struct inventory *inventory, const struct json_reader *fil
     return true;
 }
 
+struct streaming {
+    struct inventory *inventory;
+    const char *path;
+};
+
+/* An object of the site is kept, though errors in it can then name no line. */
+static bool add_streamed(void *context, const struct kube_object *object, fsim_error *error)
+{
+    const struct streaming *streaming = context;
+    struct inventory *inventory = streaming->inventory;
+    if (kind_named(object->kind) == KIND_COUNT)
+        return add_other(inventory, object);
+    struct json_reader *file = NEW(inventory->arena, struct json_reader);
+    *file = (struct json_reader){inventory->arena, error,
+                                 json_own(inventory->arena, cJSON_Duplicate(object->item, true)),
+                                 streaming->path};
+    normalize(inventory->arena, file->root);
+    return add_item(inventory, file, file->root, object->kind);
+}
+
+/* Those may be far too many to hold at once. */
+static bool begins_with_jobs(struct input *input)
+{
+    const char *head = input_peek(input, INPUT_HEAD_BYTES);
+    return head[strspn(head, " \t\n")] == '{' && !strstr(head, "\"Node\"") &&
+           (strstr(head, "\"Workload\"") || strstr(head, "\"Pod\"") || strstr(head, "\"Job\""));
+}
+
 static bool add_file(struct inventory *inventory, const char *path, const char *encoding)
 {
     yaml_documents documents = {0};
     struct arena *scratch = arena_child(inventory->arena);
     struct input *input = input_open_encoded(scratch, path, encoding, inventory->error);
+    if (input && begins_with_jobs(input)) {
+        struct streaming streaming = {inventory, arena_text(inventory->arena, input_name(input))};
+        bool streamed =
+            kube_objects_read(scratch, input, add_streamed, &streaming, inventory->error);
+        arena_destroy(scratch);
+        return streamed;
+    }
     bool read = input && yaml_or_json_read(inventory->arena, input, &documents, inventory->error);
     arena_destroy(scratch);
     if (read && !documents.count)
@@ -139,8 +197,9 @@ struct inventory *inventory_load(struct arena *arena, const text_list *paths, co
                                  fsim_error *error)
 {
     struct inventory *inventory = NEW(arena, struct inventory);
-    *inventory = (struct inventory){arena, error, .models = names_create(arena),
-                                    .omissions = omissions_create(arena)};
+    *inventory =
+        (struct inventory){arena, error, .history = history_create(arena),
+                           .models = names_create(arena), .omissions = omissions_create(arena)};
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         inventory->keys[kind] = names_create(arena);
     for (size_t i = 0; i < paths->count; i++)

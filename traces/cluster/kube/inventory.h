@@ -5,6 +5,7 @@
 #include "base/json_reader.h"
 #include "base/names.h"
 #include "cluster/catalogue.h"
+#include "traces/cluster/kube/history.h"
 #include "traces/cluster/not_modelled.h"
 
 #define KUBECTL_COMMAND "kubectl get nodes,clusterqueues,resourceflavors,localqueues -A -o json"
@@ -40,6 +41,9 @@ struct inventory {
     fsim_error *error;
     object_list objects[KIND_COUNT];
     struct names *keys[KIND_COUNT]; /* numbered as the objects */
+    struct object configuration;    /* Kueue's own; its `item` is NULL if it was not given */
+    struct history *history;
+    struct names *telling_labels; /* see features.h */
     VECTOR(struct machine) machines;
     struct catalogue catalogue;
     struct names *models;

@@ -4,6 +4,7 @@
 #include "base/hostlist.h"
 #include "base/limits.h"
 #include "traces/cluster/kube/allocatable.h"
+#include "traces/cluster/kube/features.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,6 +76,8 @@ static cJSON *traits_of(const struct grouping *grouping, const struct object *no
     else if (offer->devices_per_gpu > 1)
         json_add_number(traits, "devices_per_gpu", offer->devices_per_gpu);
     add_location(grouping, node, traits);
+    text_list features = features_of_node(grouping->inventory, node);
+    json_add_texts(traits, "features", &features);
     return traits;
 }
 
@@ -103,18 +106,13 @@ static void add_parts(struct grouping *grouping, const struct object *node,
                        "several MIG layouts in one node: each becomes a node, NAME-mig1 and so on");
 }
 
-/* The usual taint of GPU nodes is tolerated by every pod that asks for one. */
-static void note_taints(struct inventory *inventory, const struct object *node)
+static void note_cordon(struct inventory *inventory, const struct object *node)
 {
+    bool is_cordoned = !strcmp(object_text(node->spec, "unschedulable"), "true");
     const cJSON *taint;
-    cJSON_ArrayForEach (taint, json_get(node->spec, "taints")) {
-        const char *key = object_text(taint, "key");
-        if (text_starts_with(key, "node.kubernetes.io/"))
-            inventory_omit(inventory, node->name, "cordons and faults: those nodes count as up");
-        else if (!text_ends_with(key, ".com/gpu"))
-            inventory_omit(inventory, key, "taints: any job may use any node");
-    }
-    if (!strcmp(object_text(node->spec, "unschedulable"), "true"))
+    cJSON_ArrayForEach (taint, json_get(node->spec, "taints"))
+        is_cordoned |= text_starts_with(object_text(taint, "key"), "node.kubernetes.io/");
+    if (is_cordoned)
         inventory_omit(inventory, node->name, "cordons and faults: those nodes count as up");
 }
 
@@ -140,7 +138,7 @@ static bool add_node(struct grouping *grouping, const struct object *node)
         inventory_omit(inventory, node->name, "the control plane's nodes");
         return true;
     }
-    note_taints(inventory, node);
+    note_cordon(inventory, node);
     add_parts(grouping, node, &offer);
     if (offer.gpus)
         PUSH(inventory->arena, inventory->machines,
@@ -164,6 +162,7 @@ bool nodes_import(struct inventory *inventory, cJSON *document)
     const object_list *objects = &inventory->objects[KIND_NODE];
     struct grouping grouping = {inventory, .keys = names_create(inventory->arena)};
     read_levels(&grouping, document);
+    features_choose(inventory, objects);
     for (size_t i = 0; i < objects->count; i++)
         if (!add_node(&grouping, &objects->items[i]))
             return false;

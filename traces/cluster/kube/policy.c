@@ -1,94 +1,105 @@
 #include "traces/cluster/kube/policy.h"
 
+#include "base/number.h"
+#include "traces/cluster/kube/pace.h"
+
 #include <string.h>
 
-/* The time that Kubernetes gives a pod to end, unless the pod asks for another. */
-#define GRACE_PERIOD "30s"
-
-struct setting_name {
-    const char *section; /* of the spec, or NULL */
-    const char *key;
-    const char *value;
+struct stack {
+    struct inventory *inventory;
+    const cJSON *configuration; /* Kueue's own, or NULL */
+    text_list parameters;       /* of kueue */
 };
 
-/* Each has its default, which is all that is modelled. */
-static const struct setting_name UNMODELLED[] = {
-    {"preemption", "withinClusterQueue", "Never"},
-    {"flavorFungibility", "whenCanPreempt", "TryNextFlavor"},
-    {"admissionScope", "admissionMode", "NoAdmissionFairSharing"},
-    {NULL, "stopPolicy", "None"},
-};
-
-static const struct setting_name STRICT = {NULL, "queueingStrategy", "StrictFIFO"};
-static const struct setting_name RECLAIMS = {"preemption", "reclaimWithinCohort", "Any"};
-
-static const char *value_of(const struct kueue_queue *queue, const struct setting_name *setting)
+static void add_time(struct stack *stack, const char *name, fsim_time time)
 {
-    return object_text(setting->section ? json_get(queue->spec, setting->section) : queue->spec,
-                       setting->key);
+    if (time != TIME_UNKNOWN)
+        text_note(stack->inventory->arena, &stack->parameters, "%s=%ss", name,
+                  number_format((double)time / (double)FSIM_SECOND).text);
 }
 
-static void note_unless(struct inventory *inventory, const struct kueue_queue *queue,
-                        const char *key, const char *value, const char *modelled)
+/* An eviction goes the way of an admission to the pods, and then the way of an end back. */
+static void add_times(struct stack *stack)
 {
-    if (*value && strcmp(value, modelled) != 0)
-        inventory_omit(inventory, queue->name,
-                       arena_format(inventory->arena, "%s: %s", key, value));
+    struct control_pace pace = pace_measure(stack->inventory->history);
+    if (pace.lag == TIME_UNKNOWN)
+        inventory_omit(stack->inventory, NULL,
+                       "the control plane's own pace: 1 s a step is assumed; give the workloads "
+                       "and pods to measure it");
+    else if (pace.delay == TIME_UNKNOWN)
+        pace.delay = pace.lag + time_max(pace.startup, 0);
+    add_time(stack, "lag", pace.lag);
+    add_time(stack, "delay", pace.delay ? pace.delay : FSIM_SECOND / 100);
+    add_time(stack, "startup", pace.startup);
+    add_time(stack, "turn", pace.turn);
 }
 
-static void note_settings(struct inventory *inventory, const struct kueue_queue *queue)
+/* In the older version of the Configuration, a section counts only with `enable`. */
+static bool is_enabled(const struct stack *stack, const cJSON *section)
 {
-    const cJSON *spec = queue->spec;
-    const cJSON *borrowing = json_get(json_get(spec, "preemption"), "borrowWithinCohort");
-    for (size_t i = 0; i < COUNT_OF(UNMODELLED); i++)
-        note_unless(inventory, queue, UNMODELLED[i].key, value_of(queue, &UNMODELLED[i]),
-                    UNMODELLED[i].value);
-    note_unless(inventory, queue, "borrowWithinCohort", object_text(borrowing, "policy"), "Never");
-    if (json_get(spec, "admissionChecks") || json_get(spec, "admissionChecksStrategy"))
-        inventory_omit(inventory, queue->name, "admission checks");
-    if (json_get(spec, "fairSharing"))
-        inventory_omit(inventory, queue->name,
-                       "fair sharing: the weights become shares, which only fairshare uses");
+    return text_ends_with(object_text(stack->configuration, "apiVersion"), "v1beta1")
+               ? !strcmp(object_text(section, "enable"), "true")
+               : section != NULL;
 }
 
-/* A stack has one setting for all queues, so it takes that of most of them. */
-static bool most_have(struct inventory *inventory, const struct queues *queues,
-                      const struct setting_name *setting, const char *usual)
+static bool shares_fairly(const struct stack *stack)
 {
-    int lead = 0;
-    for (size_t i = 0; i < queues->all.count; i++)
-        if (!queues->all.items[i].is_cohort)
-            lead += strcmp(value_of(&queues->all.items[i], setting), setting->value) ? -1 : 1;
-    for (size_t i = 0; i < queues->all.count; i++) {
-        const struct kueue_queue *queue = &queues->all.items[i];
-        const char *value = value_of(queue, setting);
-        if (!queue->is_cohort)
-            note_unless(inventory, queue, setting->key, *value ? value : usual,
-                        lead > 0 ? setting->value : usual);
+    struct inventory *inventory = stack->inventory;
+    const cJSON *section = json_get(stack->configuration, "fairSharing");
+    if (cJSON_GetArraySize(json_get(section, "preemptionStrategies")) == 1)
+        inventory_omit(inventory, NULL, "one preemption strategy alone: both are tried");
+    if (stack->configuration)
+        return is_enabled(stack, section);
+    bool shows = inventory->history->shares_fairly, has_weights = false;
+    const object_list *queues = &inventory->objects[KIND_CLUSTER_QUEUE];
+    for (size_t i = 0; i < queues->count; i++) {
+        shows |= json_get(json_get(queues->items[i].item, "status"), "fairSharing") != NULL;
+        has_weights |= json_get(queues->items[i].spec, "fairSharing") != NULL;
     }
-    return lead > 0;
+    if (has_weights && !shows)
+        text_note(inventory->arena, &inventory->warnings,
+                  "the queues have weights, so fair sharing is taken to be on; give Kueue's "
+                  "Configuration too, or change fair=true in today");
+    return shows || has_weights;
 }
 
-static const char *gate_of(struct inventory *inventory, const struct queues *queues,
-                           bool overbooked)
+/* Kueue has waited for pods by default since 0.19, and its Workloads show whether it does. */
+static bool add_pods_ready(struct stack *stack)
 {
+    struct inventory *inventory = stack->inventory;
+    const cJSON *section = json_get(stack->configuration, "waitForPodsReady");
+    const cJSON *timeout = json_get(section, "timeout");
+    fsim_time length = TIME_UNKNOWN;
+    if (section ? !is_enabled(stack, section)
+                : inventory->history->has_admissions && !inventory->history->waits_for_pods) {
+        PUSH(inventory->arena, stack->parameters, "pods_ready=never");
+        return true;
+    }
+    if (!strcmp(object_text(section, "blockAdmission"), "true"))
+        inventory_omit(inventory, NULL, "blockAdmission: jobs are admitted while pods are pending");
+    if (timeout && !json_read_duration(inventory->configuration.file, timeout, &length))
+        return false;
+    add_time(stack, "pods_ready", length < FSIM_SECOND ? TIME_UNKNOWN : length);
+    return true;
+}
+
+static const char *kueue_of(struct inventory *inventory, const struct queues *queues)
+{
+    struct stack stack = {inventory, inventory->configuration.item};
     bool has_cohort = false;
-    for (size_t i = 0; i < queues->all.count; i++) {
+    for (size_t i = 0; i < queues->all.count; i++)
         has_cohort |= queues->all.items[i].is_cohort;
-        note_settings(inventory, &queues->all.items[i]);
-    }
-    inventory_omit(inventory, NULL,
-                   "pods that bypass Kueue: a team that is not listed borrows what is left");
-    bool strict = most_have(inventory, queues, &STRICT, "BestEffortFIFO");
-    if (!has_cohort && !overbooked) {
+    if (!has_cohort)
         text_note(inventory->arena, &inventory->warnings,
                   "no ClusterQueue is in a cohort, so each has a borrow_limit of 0; raise those "
                   "to see what lending would give");
-        return strict ? "+quota:strict=true" : "+quota";
-    }
-    bool reclaims = has_cohort && most_have(inventory, queues, &RECLAIMS, "Never");
-    return arena_format(inventory->arena, "+lend:reclaim=%s%s", reclaims ? GRACE_PERIOD : "never",
-                        strict ? ",strict=true" : "");
+    if (shares_fairly(&stack))
+        PUSH(inventory->arena, stack.parameters, "fair=true");
+    add_times(&stack);
+    if (!add_pods_ready(&stack))
+        return NULL;
+    return arena_format(inventory->arena, "kueue%s%s", stack.parameters.count ? ":" : "",
+                        text_join(inventory->arena, &stack.parameters, ","));
 }
 
 static const char *placer_of(struct inventory *inventory)
@@ -109,10 +120,16 @@ static const char *placer_of(struct inventory *inventory)
     return "spread";
 }
 
-const char *stack_of_site(struct inventory *inventory, const struct queues *queues, bool overbooked)
+/* Without Kueue nothing would end a deadlock of half-placed gangs, so they are placed whole. */
+const char *stack_of_site(struct inventory *inventory, const struct queues *queues)
 {
-    const char *gate = queues->all.count ? gate_of(inventory, queues, overbooked) : "";
+    const char *kueue = queues->all.count ? kueue_of(inventory, queues) : "";
     const char *placer = placer_of(inventory);
-    inventory_omit(inventory, NULL, "pods' selectors, affinities and preemption by priority class");
-    return arena_format(inventory->arena, "priority+skip+%s%s", placer, gate);
+    inventory_omit(
+        inventory, NULL,
+        "affinities between pods, and kube-scheduler's own preemption by priority class");
+    if (!kueue)
+        return NULL;
+    return *kueue ? arena_format(inventory->arena, "priority+podwise+%s+%s", placer, kueue)
+                  : arena_format(inventory->arena, "priority+skip+%s", placer);
 }

@@ -4,8 +4,7 @@
 
 #include "traces/cluster/kube/queues.h"
 
-/* Notes each setting that it leaves out. `overbooked` is what teams_import returned. */
-const char *stack_of_site(struct inventory *inventory, const struct queues *queues,
-                          bool overbooked);
+/* Notes each setting that it leaves out. NULL after an error. */
+const char *stack_of_site(struct inventory *inventory, const struct queues *queues);
 
 #endif

@@ -4,13 +4,14 @@
 #include "base/guard.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "traces/cluster/kube/flavors.h"
 #include "traces/formats/kube/resources.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Sites write a huge quota to mean no limit. */
 #define MOST_QUOTA 1e19
+#define MOST_AMOUNT 1e9 /* of CPUs, or gigabytes */
 #define MOST_WEIGHT 1e9
 
 enum { MOST_COHORT_LEVELS = MAX_NESTING - 2 }; /* a queue and a namespace lie below */
@@ -18,35 +19,52 @@ enum { MOST_COHORT_LEVELS = MAX_NESTING - 2 }; /* a queue and a namespace lie be
 struct queue_reading {
     struct inventory *inventory;
     struct queues *queues;
-    struct names *cohort_names, *flavor_names;
-    VECTOR(int) cohorts;           /* numbered as their names: places among the queues */
-    VECTOR(struct flavor) flavors; /* numbered as their names */
+    struct names *cohort_names;
+    VECTOR(int) cohorts; /* numbered as their names: places among the queues */
 };
 
-static struct flavor flavor_for(struct queue_reading *reading, const char *name)
+struct amounts amounts_add(struct amounts first, struct amounts second)
 {
-    size_t number = (size_t)names_add(reading->flavor_names, name);
-    if (number >= reading->flavors.count)
-        PUSH(reading->inventory->arena, reading->flavors, flavor_named(reading->inventory, name));
-    ENSURE(reading->flavors.items);
-    return reading->flavors.items[number];
+    double lending = (isnan(first.lending) ? first.nominal : first.lending) +
+                     (isnan(second.lending) ? second.nominal : second.lending);
+    return (struct amounts){first.nominal + second.nominal, first.borrowing + second.borrowing,
+                            isnan(first.lending) && isnan(second.lending) ? (double)NAN : lending};
 }
 
-static bool read_gpus(const struct object *object, const cJSON *resource, const char *key,
-                      double unit, double *gpus)
+static int flavor_for(const struct queue_reading *reading, const char *name)
 {
-    bool read = object_amount(object, json_get(resource, key), MOST_QUOTA, gpus);
-    *gpus = *gpus * unit > GPU_LIMIT ? GPU_LIMIT : *gpus * unit;
-    return read;
+    struct queues *queues = reading->queues;
+    int number = names_add(queues->flavor_names, name);
+    if ((size_t)number >= queues->flavors.count)
+        PUSH(reading->inventory->arena, queues->flavors, flavor_named(reading->inventory, name));
+    return number;
 }
 
-static bool read_grant(const struct object *object, const cJSON *resource, double unit,
-                       struct grant *grant)
+static bool read_amounts(const struct object *object, const cJSON *resource, double unit,
+                         double most, struct amounts *amounts)
 {
-    return read_gpus(object, resource, "nominalQuota", unit, &grant->nominal) &&
-           read_gpus(object, resource, "borrowingLimit", unit, &grant->borrowing) &&
-           read_gpus(object, resource, "lendingLimit", unit, &grant->lending) &&
-           (!isnan(grant->nominal) || json_refuse(object->file, resource, "has no nominalQuota"));
+    static const char *const KEYS[] = {"nominalQuota", "borrowingLimit", "lendingLimit"};
+    double *values[] = {&amounts->nominal, &amounts->borrowing, &amounts->lending};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        if (!object_amount(object, json_get(resource, KEYS[i]), MOST_QUOTA, values[i]))
+            return false;
+        *values[i] = *values[i] * unit > most ? most : *values[i] * unit;
+    }
+    return !isnan(amounts->nominal) || json_refuse(object->file, resource, "has no nominalQuota");
+}
+
+static void enter_grant(struct arena *arena, struct kueue_queue *queue, int flavor,
+                        enum grant_resource resource, struct amounts amounts)
+{
+    size_t at = 0;
+    while (at < queue->grants.count && queue->grants.items[at].flavor != flavor)
+        at++;
+    if (at == queue->grants.count)
+        PUSH(arena, queue->grants, (struct grant){flavor});
+    struct grant *grant = &queue->grants.items[at];
+    grant->amounts[resource] =
+        grant->covers[resource] ? amounts_add(grant->amounts[resource], amounts) : amounts;
+    grant->covers[resource] = true;
 }
 
 static bool add_grant(struct queue_reading *reading, const struct object *object,
@@ -55,22 +73,30 @@ static bool add_grant(struct queue_reading *reading, const struct object *object
     struct inventory *inventory = reading->inventory;
     const char *name = object_text(resource, "name");
     struct gpu_resource gpu = gpu_resource_named(name);
-    if (!gpu.is_gpu) {
-        inventory_omit(inventory, name, "quotas of other resources than GPUs");
+    bool is_memory = !strcmp(name, "memory");
+    if (!gpu.is_gpu && !is_memory && strcmp(name, "cpu") != 0) {
+        inventory_omit(inventory, name, "quotas of other resources than GPUs, CPUs and memory");
         return true;
     }
-    struct flavor flavor = flavor_for(reading, flavor_name);
-    struct grant grant = {flavor.model};
-    double unit = flavor_unit(inventory, flavor, &gpu);
-    if (!read_grant(object, resource, unit, &grant))
+    if (!flavor_name[strspn(flavor_name, " \t\n\r")])
+        return json_refuse(object->file, resource, "is of a flavor with no name");
+    int number = flavor_for(reading, flavor_name);
+    struct flavor flavor = reading->queues->flavors.items[number];
+    double unit = gpu.is_gpu ? flavor_unit(inventory, flavor, &gpu) : is_memory ? 0x1p-30 : 1;
+    struct amounts amounts;
+    if (!read_amounts(object, resource, unit, gpu.is_gpu ? GPU_LIMIT : MOST_AMOUNT, &amounts))
         return false;
-    if (unit < 1)
+    if (gpu.is_gpu && unit < 1)
         inventory_omit(inventory, object->name,
                        "quotas of slices apart from whole GPUs: each counts as its fraction");
-    if (flavor.has_gpus)
-        PUSH(inventory->arena, queue->grants, grant);
-    else
+    if (gpu.is_gpu && !flavor.has_gpus)
         inventory_omit(inventory, flavor_name, "quotas of flavors that no GPU node has");
+    else
+        enter_grant(inventory->arena, queue, number,
+                    gpu.is_gpu  ? GRANT_GPUS
+                    : is_memory ? GRANT_MEMORY
+                                : GRANT_CPUS,
+                    amounts);
     return true;
 }
 
@@ -140,38 +166,30 @@ static bool read_queue(struct queue_reading *reading, const struct object *objec
     struct kueue_queue queue = {object->name, object->spec, .parent = -1};
     if (!read_quotas(reading, object, &queue))
         return false;
-    if (queue.grants.count)
-        return add_queue(reading, object, queue, 0);
+    for (size_t i = 0; i < queue.grants.count; i++)
+        if (queue.grants.items[i].covers[GRANT_GPUS])
+            return add_queue(reading, object, queue, 0);
     inventory_omit(reading->inventory, object->name, "ClusterQueues with no quota of GPUs");
     return true;
 }
 
-static void choose_pools(const struct queue_reading *reading)
+static void choose_pools(const struct inventory *inventory, struct queues *queues)
 {
-    struct inventory *inventory = reading->inventory;
-    bool by_model = names_count(inventory->models) > 1 && names_find(inventory->models, "") < 0;
-    for (size_t i = 0; i < reading->flavors.count; i++)
-        by_model &= reading->flavors.items[i].model != SEVERAL_MODELS;
-    bool taken[MAX_MODELS] = {false};
-    for (size_t i = 0; i < reading->flavors.count; i++) {
-        const struct flavor *flavor = &reading->flavors.items[i];
-        int pool = by_model ? flavor->model : 0;
-        if (flavor->has_gpus && taken[pool])
-            inventory_omit(inventory, NULL,
-                           by_model ? "flavors of one GPU model: their quotas are added up"
-                                    : "flavors: their quotas are added up, and hold on any node");
-        taken[pool] |= flavor->has_gpus;
+    queues->by_model = names_count(inventory->models) > 1 && names_find(inventory->models, "") < 0;
+    for (size_t i = 0; i < queues->all.count; i++) {
+        const struct kueue_queue *queue = &queues->all.items[i];
+        for (size_t at = 0; at < queue->grants.count; at++)
+            queues->by_model &= !queue->grants.items[at].covers[GRANT_GPUS] ||
+                                grant_model(queues, &queue->grants.items[at]) != SEVERAL_MODELS;
     }
-    reading->queues->by_model = by_model;
 }
 
 bool queues_read(struct inventory *inventory, struct queues *queues)
 {
     const object_list *objects = &inventory->objects[KIND_CLUSTER_QUEUE];
     const object_list *cohorts = &inventory->objects[KIND_COHORT];
-    struct queue_reading reading = {inventory, queues, names_create(inventory->arena),
-                                    names_create(inventory->arena)};
-    *queues = (struct queues){0};
+    struct queue_reading reading = {inventory, queues, names_create(inventory->arena)};
+    *queues = (struct queues){.flavor_names = names_create(inventory->arena)};
     for (size_t i = 0; i < objects->count; i++)
         if (!read_queue(&reading, &objects->items[i]))
             return false;
@@ -179,6 +197,6 @@ bool queues_read(struct inventory *inventory, struct queues *queues)
     for (size_t i = 0; queues->all.count && i < cohorts->count; i++)
         if (!find_cohort(&reading, &cohorts->items[i], cohorts->items[i].name, 0, &(int){0}))
             return false;
-    choose_pools(&reading);
+    choose_pools(inventory, queues);
     return true;
 }

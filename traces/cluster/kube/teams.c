@@ -1,6 +1,7 @@
 #include "traces/cluster/kube/teams.h"
 
 #include "base/number.h"
+#include "traces/cluster/kube/admission.h"
 #include "traces/cluster/kube/namespaces.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ struct roster {
     struct quota *quotas;
     struct naming naming;
     cJSON *teams;
+    bool overbooked;
 };
 
 static struct quota *quota_at(const struct roster *roster, size_t queue, int pool)
@@ -37,22 +39,19 @@ static bool is_in_pool(const struct roster *roster, int model, int pool)
 static struct quota sum_grants(const struct roster *roster, const struct kueue_queue *queue,
                                int pool)
 {
-    double nominal = 0, borrowing = 0, lending = 0;
-    bool listed = false, withholds = false;
+    struct amounts sum = {0, 0, NAN};
+    bool listed = false;
     for (size_t i = 0; i < queue->grants.count; i++) {
         const struct grant *grant = &queue->grants.items[i];
-        if (!is_in_pool(roster, grant->model, pool))
+        if (!grant->covers[GRANT_GPUS] ||
+            !is_in_pool(roster, grant_model(roster->queues, grant), pool))
             continue;
         listed = true;
-        withholds |= !isnan(grant->lending);
-        nominal += grant->nominal;
-        borrowing += grant->borrowing;
-        lending += isnan(grant->lending) ? grant->nominal : grant->lending;
+        sum = amounts_add(sum, grant->amounts[GRANT_GPUS]);
     }
     if (queue->is_cohort && !listed)
-        borrowing = (double)NAN;
-    return (struct quota){
-        {nominal, queue->parent < 0 ? 0 : borrowing, withholds ? lending : (double)NAN}};
+        sum.borrowing = (double)NAN;
+    return (struct quota){{sum.nominal, queue->parent < 0 ? 0 : sum.borrowing, sum.lending}};
 }
 
 static double installed_in(const struct roster *roster, int pool)
@@ -75,21 +74,6 @@ static void lower_floor(const struct roster *roster, size_t queue, int pool, dou
         quota_at(roster, (size_t)at, pool)->amounts[BORROW_LIMIT] += cut;
 }
 
-/* The floors' gate always lets an owed job pass, and Kueue does so only if its cohort has room. */
-static void note_spare_gpus(const struct roster *roster, double spare)
-{
-    bool has_cohort = false;
-    int trees = 0;
-    for (size_t i = 0; i < roster->queues->all.count; i++) {
-        has_cohort |= roster->queues->all.items[i].is_cohort;
-        trees += roster->queues->all.items[i].parent < 0;
-    }
-    if (has_cohort && (trees > 1 || spare >= 1))
-        inventory_omit(roster->inventory, NULL,
-                       "a full cohort beside free GPUs: a job within its queue's quota starts on "
-                       "them, where Kueue would have it wait or reclaim");
-}
-
 static bool fill_pool(const struct roster *roster, int pool)
 {
     struct inventory *inventory = roster->inventory;
@@ -98,19 +82,17 @@ static bool fill_pool(const struct roster *roster, int pool)
         *quota_at(roster, i, pool) = sum_grants(roster, &roster->queues->all.items[i], pool);
         promised += quota_at(roster, i, pool)->amounts[FLOOR];
     }
-    note_spare_gpus(roster, installed - promised);
     if (promised <= installed + 1e-9)
         return false;
     for (size_t i = 0; i < roster->queues->all.count; i++)
         lower_floor(roster, i, pool, installed / promised);
-    inventory_omit(
-        inventory, NULL,
-        arena_format(inventory->arena,
-                     "quotas of %s %s on nodes that have %s: the floors are lowered in proportion, "
-                     "and each queue may borrow the difference",
-                     number_grouped(promised, 0).text,
-                     roster->queues->by_model ? names_text(inventory->models, pool) : "GPUs",
-                     number_grouped(installed, 0).text));
+    text_note(
+        inventory->arena, &inventory->warnings,
+        "the quotas come to %s %s, and the nodes have %s. Each team's \"flavors\" has its real "
+        "quota, for kueue; its floor, for other modules, is lowered in proportion",
+        number_grouped(promised, 0).text,
+        roster->queues->by_model ? names_text(inventory->models, pool) : "GPUs",
+        number_grouped(installed, 0).text);
     return true;
 }
 
@@ -157,26 +139,26 @@ static void write_queue(const struct roster *roster, size_t at)
         json_add_number(team, "shares", queue->weight);
     for (enum amount amount = 0; amount < AMOUNT_COUNT; amount++)
         write_amount(roster, at, amount, team);
+    admission_write_queue(roster->inventory, roster->queues, queue, roster->overbooked, team);
 }
 
-bool teams_import(struct inventory *inventory, const struct queues *queues, cJSON *document)
+void teams_import(struct inventory *inventory, const struct queues *queues, cJSON *document)
 {
     size_t count = queues->all.count;
     if (!count)
-        return false;
+        return;
+    admission_write_flavors(inventory, queues, document);
     struct roster roster = {inventory, queues,
                             queues->by_model ? names_count(inventory->models) : 1};
     roster.quotas = NEW_ARRAY(inventory->arena, struct quota, count * (size_t)roster.pools);
     roster.teams = json_add_array(document, "teams");
     roster.naming = naming_of(inventory, queues);
-    bool overbooked = false;
     for (int pool = 0; pool < roster.pools; pool++)
-        overbooked |= fill_pool(&roster, pool);
+        roster.overbooked |= fill_pool(&roster, pool);
     for (size_t i = 0; i < count; i++)
         write_queue(&roster, i);
     for (size_t i = 0; i < roster.naming.tenants.count; i++) {
         const struct tenant *tenant = &roster.naming.tenants.items[i];
         add_team(&roster, tenant->space, roster.naming.teams[tenant->queue], "namespace");
     }
-    return overbooked;
 }

@@ -4,7 +4,6 @@
 
 #include "traces/cluster/kube/queues.h"
 
-/* Returns whether the quotas add up to more GPUs than there are, so that floors were lowered. */
-bool teams_import(struct inventory *inventory, const struct queues *queues, cJSON *document);
+void teams_import(struct inventory *inventory, const struct queues *queues, cJSON *document);
 
 #endif

@@ -80,6 +80,12 @@ static struct kube_object object_of(const struct walk *walk, const cJSON *item, 
                                 .document = walk->document};
 }
 
+struct kube_object kube_object_in(const struct json_reader *document, const cJSON *item,
+                                  const char *kind)
+{
+    return object_of(&(struct walk){.document = document}, item, kind);
+}
+
 /* The API's own PodList leaves out the kind of each item, which kubectl's List states. */
 static const char *kind_of_items(const struct walk *walk, const char *list)
 {

@@ -24,6 +24,10 @@ bool kube_objects_detect(const char *head);
 bool kube_objects_read(struct arena *arena, struct input *input, kube_visit *visit, void *context,
                        fsim_error *error);
 
+/* An item of a document that is read already. `kind` stands in if it states none. */
+struct kube_object kube_object_in(const struct json_reader *document, const cJSON *item,
+                                  const char *kind);
+
 /* Gives an error that was begun the object's name, file and line. Returns false. */
 bool kube_blame(const struct kube_object *object, fsim_error *error);
 

@@ -162,7 +162,7 @@ TEST(a_topology_gives_the_levels)
     const struct cluster *cluster = import_site();
     ck_assert_uint_eq(cluster->levels.count, 2);
     ck_assert_uint_eq(cluster->domains.count, 3);
-    ASSERT_TODAY(cluster, "priority+skip+topology+quota");
+    ASSERT_TODAY(cluster, "priority+podwise+topology+kueue");
 }
 
 TEST(the_objects_may_come_in_several_files_or_from_a_pipe)

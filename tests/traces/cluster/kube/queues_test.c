@@ -48,7 +48,7 @@ TEST(queues_and_cohorts_become_a_tree_of_floors_and_limits)
     ck_assert_str_eq(parent_of(cluster, "b"), "lab");
     ck_assert_str_eq(parent_of(cluster, "lab"), "all");
     ASSERT_NEAR(team_named(cluster, "a")->shares, 0.5);
-    ASSERT_TODAY(cluster, "priority+skip+spread+lend:reclaim=never");
+    ASSERT_TODAY(cluster, "priority+podwise+spread+kueue:fair=true");
     ASSERT_HOLDS(read_file("said"), "no namespace is known to use a, b, alone");
 }
 
@@ -69,7 +69,7 @@ TEST_ROUNDS(flavors_are_gpu_models_by_their_labels_or_names, 2)
     ck_assert_str_eq(quota_of(cluster, "b", "H100-80"), "0 0 any");
 }
 
-TEST(flavors_that_are_no_one_model_are_added_up)
+TEST(the_floor_is_the_sum_of_the_flavors_in_its_pool)
 {
     add_node("n1", A100, EIGHT);
     add_node("n2", H100, EIGHT);
@@ -79,7 +79,6 @@ TEST(flavors_that_are_no_one_model_are_added_up)
                            grant("owned", "6,'borrowingLimit':1"), grant("gone", "50")),
               ",'cohort':'c'");
     ck_assert_str_eq(quota_of(import_site(), "a", NULL), "8 any 7");
-    ASSERT_HOLDS(read_file("said"), "their quotas are added up");
     ASSERT_HOLDS(read_file("said"), "that no GPU node has (gone)");
 }
 
@@ -102,8 +101,8 @@ TEST(quotas_beyond_the_hardware_stay_as_caps)
     const struct cluster *cluster = import_site();
     ck_assert_str_eq(quota_of(cluster, "a", NULL), "6 6 any");
     ck_assert_str_eq(quota_of(cluster, "b", NULL), "2 2 any");
-    ASSERT_TODAY(cluster, "priority+skip+spread+lend:reclaim=never");
-    ASSERT_HOLDS(read_file("said"), "quotas of 16 GPUs on nodes that have 8");
+    ASSERT_NEAR(team_named(cluster, "a")->flavors[0]->gpus->floor, 12);
+    ASSERT_HOLDS(read_file("said"), "the quotas come to 16 GPUs, and the nodes have 8");
 }
 
 TEST(namespaces_are_put_under_their_queues)
@@ -124,23 +123,26 @@ TEST(namespaces_are_put_under_their_queues)
     ASSERT_HOLDS(read_file("said"), "under its first (web)");
 }
 
-TEST(the_stack_is_that_of_most_queues_and_the_rest_is_listed)
+TEST(each_queue_keeps_its_own_settings_and_the_rest_is_listed)
 {
-    const char *usual = ",'cohort':'c','queueingStrategy':'StrictFIFO',"
-                        "'preemption':{'reclaimWithinCohort':'Any','withinClusterQueue':'Never'}";
     add_node("n1", A100, EIGHT);
-    add_queue("a", "2", usual);
-    add_queue("b", "2", usual);
+    add_queue("a", "2",
+              ",'cohort':'c','queueingStrategy':'StrictFIFO','preemption':{'reclaimWithinCohort':"
+              "'Any','withinClusterQueue':'LowerOrNewerEqualPriority'},'flavorFungibility':"
+              "{'whenCanBorrow':'TryNextFlavor','whenCanPreempt':'Preempt'}");
     add_queue("odd", "2",
-              ",'cohort':'c','stopPolicy':'Hold','preemption':{'withinClusterQueue':"
-              "'LowerPriority','borrowWithinCohort':{'policy':'LowerPriority'}}");
+              ",'cohort':'c','stopPolicy':'Hold','preemption':{'reclaimWithinCohort':"
+              "'LowerPriority','withinClusterQueue':'Sometimes','borrowWithinCohort':"
+              "{'policy':'LowerPriority','maxPriorityThreshold':100}}");
     const struct cluster *cluster = import_site();
+    const fsim_queue *a = team_named(cluster, "a")->queue, *odd = team_named(cluster, "odd")->queue;
+    ck_assert(a->strict && a->avoids_borrowing && a->evicts_at_once && !a->evicts_to_borrow);
+    ck_assert(a->reclaim == FSIM_EVICTS_ANY && a->within == FSIM_EVICTS_LOWER_OR_NEWER);
+    ck_assert(!odd->strict && odd->evicts_to_borrow && odd->reclaim == FSIM_EVICTS_LOWER);
+    ASSERT_NEAR(odd->evicts_up_to, 100);
+    ck_assert(!team_named(cluster, "c")->queue);
     const char *left_out = text_join(test_arena(), &cluster->not_modelled, "; ");
-    ASSERT_TODAY(cluster, "priority+skip+spread+lend:reclaim=30s,strict=true");
-    ASSERT_HOLDS(left_out, "queueingStrategy: BestEffortFIFO (odd)");
-    ASSERT_HOLDS(left_out, "reclaimWithinCohort: Never (odd)");
-    ASSERT_HOLDS(left_out, "withinClusterQueue: LowerPriority (odd)");
-    ASSERT_HOLDS(left_out, "borrowWithinCohort: LowerPriority (odd)");
+    ASSERT_HOLDS(left_out, "withinClusterQueue: Sometimes (odd)");
     ASSERT_HOLDS(left_out, "stopPolicy: Hold (odd)");
 }
 

@@ -9,7 +9,7 @@ TEST(a_real_kubectl_s_yaml_gives_what_its_json_does)
 {
     run_ok("cp %s/* .", source_path("tests/traces/cluster/kube/recordings"));
     const char *by_json = imported("site.json.gz");
-    ASSERT_HOLDS(by_json, "+lend:reclaim=");
+    ASSERT_HOLDS(by_json, "+kueue");
     ck_assert_str_eq(imported("site.yaml.gz"), by_json);
     ck_assert_str_eq(imported("site-v1beta1.json.gz"), by_json);
     run_ok("gzip -dc site.yaml.gz | head -n 500 >cut.yaml");
@@ -49,10 +49,10 @@ TEST(manifests_as_people_write_them_give_what_the_api_would)
 
 TEST(other_objects_and_later_fields_are_listed)
 {
-    write_file("site.yaml", NODE "---\nkind: Job\nmetadata: {generateName: j-}\n" QUEUE
+    write_file("site.yaml", NODE "---\nkind: Secret\nmetadata: {generateName: s-}\n" QUEUE
                                  "spec:\n  newPolicy: {}\n" QUOTA);
     const char *cluster = imported("site.yaml");
-    ASSERT_HOLDS(cluster, "objects of other kinds (Job)");
+    ASSERT_HOLDS(cluster, "objects of other kinds (Secret)");
     ASSERT_HOLDS(cluster, "the unknown field newPolicy (q)");
 }
 
