@@ -36,7 +36,7 @@ bool plain_enter_partitions(struct plain *plain, struct plain_job *job)
         take_terms(entry, &own);
         entry->original = job;
         entry->story = own.story;
-        entry->has_slot = entry->is_released = false;
+        entry->has_slot = entry->is_released = entry->reserved = false;
         entry->state = DONE;
         if (!plain_can_run(plain, entry))
             continue;

@@ -242,7 +242,9 @@ struct scenario scenario_draw(struct arena *arena, enum scenario_kind kind, uint
         } while (--tasks > 0 && dice.rows < jobs);
     }
     scenario.modules = dice_draw_stack(&dice);
-    scenario.whole_window = chance(&dice, 60);
+    /* A linked job may be due before the first `eligible`, and the plain replay has no warm start.
+     */
+    scenario.whole_window = chance(&dice, 60) || dice.linked;
     scenario.cut_overruns = chance(&dice, 20);
     scenario.conserves_busy = !dice.speeds && !dice.overfull && !scenario.cut_overruns;
     if (kind == ANY_MODULES)
