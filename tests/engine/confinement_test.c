@@ -102,6 +102,17 @@ TEST(a_reservation_may_need_both_the_user_and_the_team)
     ASSERT_STARTS("a", "200 1000");
 }
 
+TEST(a_partition_that_is_down_starts_only_the_jobs_that_it_did_start)
+{
+    worked_inputs("submit,duration,time_limit,gpus,partition,partitions,queued_until\n"
+                  "0,10,10,1,p,,\n1,,10,1,p,,500\n20,10,10,1,q,\"p,q\",\n",
+                  "{'nodes': [{'names': 'n', 'gpus': 1}], "
+                  "'partitions': [{'name': 'p', 'down': true}]}");
+    compare_under(0);
+    ASSERT_STARTS("a", "0 - 20");
+    ASSERT_JOBS("a", "partition", "p p q");
+}
+
 TEST(nice_sets_a_job_back)
 {
     worked_inputs("submit,duration,gpus,nice\n0,10,8,\n1,10,8,1\n2,10,8,\n3,10,8,\n", ONE_NODE(8));

@@ -56,6 +56,15 @@ static void find_together(const struct plain *plain, struct plain_job *job)
             time_min(job->switch_wait, count_of(plain, job, FIGURE_SWITCH_WAIT) * FSIM_SECOND);
 }
 
+/* A partition that is down takes only the jobs that were recorded to start in it. */
+static bool is_shut_out(const struct plain *plain, const struct plain_job *job)
+{
+    const fsim_rules *rules = plain_partition_rules(plain, job);
+    const struct job *recorded = &plain->in->trace->jobs.items[job->index];
+    return rules && rules->down &&
+           (recorded->never_started || recorded->partition != job->row->partition);
+}
+
 void plain_confine_job(const struct plain *plain, struct plain_job *job)
 {
     struct feature_index features = features_index(plain->arena, plain->cluster);
@@ -68,7 +77,7 @@ void plain_confine_job(const struct plain *plain, struct plain_job *job)
     mark_hosts(plain, text_of(plain, job, TEXT_EXCLUDED_NODES), excluded);
     for (int node = 0; node < plain->node_count; node++)
         job->allows[node] = (!match.nodes || has(match.nodes, node)) && !excluded[node] &&
-                            (!job->is_pinned || required[node]);
+                            (!job->is_pinned || required[node]) && !is_shut_out(plain, job);
     job->choices = match.choices;
     find_together(plain, job);
 

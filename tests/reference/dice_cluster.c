@@ -97,6 +97,7 @@ static void say_partitions_and_qos(struct dice *dice)
 {
     for (int i = 0; dice->partitions && i < 2; i++) {
         SAY(dice, "%s{\"name\": \"%c\"", i ? ",\n  " : ",\n \"partitions\": [", 'p' + i);
+        say_maybe(dice, 15, ", \"down\": ", "true");
         say_maybe(dice, 60, ", \"tier\": ", "0|2|3");
         say_maybe(dice, dice->limited ? 70 : 0, ", \"qos\": ", "\"x\"|\"y\"");
         say_limits(dice, 20);

@@ -11,6 +11,7 @@ static void take_terms(struct plain_job *job, const struct plain_job *from)
     job->walled = from->walled;
     job->at_home = from->at_home;
     job->ways = from->ways;
+    memcpy(job->allows, from->allows, sizeof job->allows);
 }
 
 static void take_over(struct plain_job *job, struct plain_job *entry)
