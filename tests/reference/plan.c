@@ -1,14 +1,17 @@
 /* The earliest time at which the placer finds room for a job, beside the reservations. */
 #include "reference/state.h"
 
+static fsim_time end_in_plans(const struct plain_job *job)
+{
+    return job->claimant ? time_min(job->planned_end, job->leaves_at) : job->planned_end;
+}
+
 /* The first time after `time` at which plans have a job give up its room; or FSIM_NEVER. */
 static fsim_time next_planned_end(const struct plain *plain, fsim_time time)
 {
     fsim_time next = FSIM_NEVER;
     EACH_JOB (plain, job) {
-        fsim_time end =
-            job->claimant ? time_min(job->planned_end, job->leaves_at) : job->planned_end;
-        end = time_max(end, plain->now + 1);
+        fsim_time end = time_max(end_in_plans(job), plain->now + 1);
         next = plain_holds_room(job) && end > time ? time_min(next, end) : next;
     }
     return next;
@@ -101,10 +104,10 @@ static bool place_at(const struct plain *plain, const struct plain_job *job, con
 }
 
 static bool place_earliest(const struct plain *plain, const struct plain_job *job,
-                           const struct way *way, fsim_time length, fsim_time latest,
+                           const struct way *way, fsim_time length, fsim_span starts,
                            struct spot *spot)
 {
-    for (fsim_time time = plain->now; time <= latest && time != FSIM_NEVER;
+    for (fsim_time time = starts.from; time <= starts.to && time != FSIM_NEVER;
          time = next_opening(plain, time)) {
         if (place_at(plain, job, way, time, length, spot)) {
             spot->from = time;
@@ -129,10 +132,10 @@ static bool obstacle_begins(const struct plain *plain, fsim_time from, fsim_time
 
 /* Spreading and reconfiguring lengthen a job, which may then run into a further reservation. */
 static bool plan_way(const struct plain *plain, const struct plain_job *job, const struct way *way,
-                     fsim_time latest, struct spot *spot)
+                     fsim_span starts, struct spot *spot)
 {
     fsim_time length = plain_planned_length(plain, job, job->estimate, way, 1);
-    while (place_earliest(plain, job, way, length, latest, spot)) {
+    while (place_earliest(plain, job, way, length, starts, spot)) {
         fsim_time delay = spot->from == plain->now ? plain_ready_time(plain, spot) - plain->now : 0;
         spot->length =
             fsim_after(plain_planned_length(plain, job, job->estimate, way, spot->spread), delay);
@@ -144,6 +147,35 @@ static bool plan_way(const struct plain *plain, const struct plain_job *job, con
     return false;
 }
 
+/* Slurm closes a group of releases only after a job on a node that this one may choose from. */
+static void put_off(const struct plain *plain, const struct plain_job *job, fsim_time latest,
+                    struct spot *spot)
+{
+    fsim_time released = released_by(plain, spot->from);
+    fsim_time late = FSIM_NEVER;
+    struct rooms rooms;
+    rooms_for(plain, job, spot->from, spot->length, &rooms);
+    EACH_JOB (plain, other) {
+        for (int i = 0; plain_holds_room(other) && i < other->spot.count; i++) {
+            int node = other->spot.parts[i].node;
+            if (end_in_plans(other) >= released && plain_may_use(plain, job, node) &&
+                !rooms.of[node].barred)
+                late = time_min(late, end_in_plans(other));
+        }
+    }
+    if (released == plain->now || late <= spot->from || late >= PLANNED_NEVER)
+        return;
+    rooms_for(plain, job, late, spot->length, &rooms);
+    bool is_free = true;
+    for (int i = 0; i < spot->count; i++)
+        is_free &= !rooms.of[spot->parts[i].node].barred;
+    struct spot other;
+    if (is_free)
+        spot->from = late;
+    else if (plan_way(plain, job, spot->way, (fsim_span){late, latest}, &other))
+        *spot = other;
+}
+
 bool plain_plan(struct plain *plain, const struct plain_job *job, uint64_t ways, fsim_time latest,
                 struct spot *best)
 {
@@ -153,12 +185,15 @@ bool plain_plan(struct plain *plain, const struct plain_job *job, uint64_t ways,
         group_releases(plain);
     for (size_t i = 0; i < job->ways.count; i++) {
         struct spot spot;
-        if (ways >> i & 1 && plan_way(plain, job, &job->ways.items[i], latest, &spot) &&
+        if (ways >> i & 1 &&
+            plan_way(plain, job, &job->ways.items[i], (fsim_span){plain->now, latest}, &spot) &&
             (!found || plain_prefers(&spot, best))) {
             *best = spot;
             found = true;
         }
     }
+    if (found && plain->releases.count)
+        put_off(plain, job, latest, best);
     return found;
 }
 

@@ -10,8 +10,8 @@ static const cJSON *predict(const char *trace, const char *site)
 {
     site_import(arena_format(test_arena(), "'%s'", recording(site)));
     const char *printed = run_ok("fleetsim compare '%s/sacct.txt.gz' -c cluster.json -p today "
-                                 "--replicas 30 --shake 1s --json",
-                                 recording(trace));
+                                 "--replicas 30 --shake 1s --json %s",
+                                 recording(trace), strstr(site, "site") ? "--window all" : "");
     return json_get(parse_json(printed), "policies")->child;
 }
 
@@ -36,6 +36,23 @@ TEST_ROUNDS(today_predicts_the_real_waits, COUNT_OF(PREDICTIONS))
                             PREDICTIONS[round].real,
                             PREDICTIONS[round].real * PREDICTIONS[round].tolerance);
     ASSERT_NEAR(figure_number(policy, "jobs.started"), 200);
+}
+
+static double mean_wait(const char *trace, const char *site)
+{
+    return figure_number(predict(trace, site), "replicas.wait.mean.mean");
+}
+
+/* The same jobs, with production's habits, without and with a limit of 16 GPUs a user. */
+TEST(today_predicts_what_a_limit_does_to_a_production_site)
+{
+    const double real = 124.2;
+    const double real_limited = 79.1;
+    ck_assert_double_eq_tol(mean_wait("site", "site"), real, 0.15 * real);
+    ck_assert_double_eq_tol(mean_wait("site-limited", "site"), real, 0.3 * real);
+    ck_assert_double_eq_tol(mean_wait("site-limited", "site-limited"), real_limited,
+                            0.15 * real_limited);
+    ck_assert_double_eq_tol(mean_wait("site", "site-limited"), real_limited, 0.3 * real_limited);
 }
 
 static const char *const ODD_SITES[] = {"topology", "preempt", "zoo"};

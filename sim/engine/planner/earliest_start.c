@@ -92,6 +92,7 @@ static bool try_each_opening(const struct query *query)
 #ifdef CHECK_CACHES
     time = plan->clock->now;
 #endif
+    time = time_max(time, plan->not_before);
     bool found = false;
     while (!found && time <= query->latest && time != FSIM_NEVER) {
         fsim_time next_end;
@@ -103,7 +104,7 @@ static bool try_each_opening(const struct query *query)
             time = time_min(next_end, next_opening(plan, time));
     }
     ENSURE(!found || time >= bound);
-    if (has_bounds)
+    if (has_bounds && plan->not_before == TIME_UNKNOWN)
         note_bound(query, time);
     if (!found && time != FSIM_NEVER)
         plan->steady_until =

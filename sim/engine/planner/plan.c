@@ -1,5 +1,6 @@
 #include "engine/planner/plan.h"
 #include "engine/planner/earliest_start.h"
+#include "engine/planner/late_estimate.h"
 #include "engine/planner/window.h"
 #include "engine/select/slowdown.h"
 
@@ -9,7 +10,7 @@ void plan_init(struct plan *plan, struct resources *resources, struct clock *clo
     *plan = (struct plan){selector->arena, resources, &resources->site,           resources->open,
                           clock,           selector,  .kept_up = modules->blocker};
     plan->window = window_create(plan);
-    plan->wake_at = plan->steady_until = TIME_UNKNOWN;
+    plan->wake_at = plan->steady_until = plan->not_before = TIME_UNKNOWN;
     reservations_init(&plan->reservations, plan->arena, plan->site->node_count);
     advance_init(plan, &modules->census);
 }
@@ -185,12 +186,29 @@ static bool find_for_option(struct plan *plan, const struct job_record *job, str
     }
 }
 
+/* To Slurm's estimate. If its nodes are reserved by then, the search goes on from there. The first
+ * answer stands if that finds nothing, so whether a job gets a reservation does not change. */
+static void put_off(struct plan *plan, const struct job_record *job, fsim_time latest)
+{
+    struct placement *best = &plan->best;
+    fsim_time late = late_estimate(plan, job, best);
+    if (late == best->at || late_nodes_are_free(plan, job, best, late)) {
+        best->at = late;
+        return;
+    }
+    plan->not_before = late;
+    if (find_for_option(plan, job, best->option, latest))
+        placement_swap(best, &plan->candidate);
+    plan->not_before = TIME_UNKNOWN;
+}
+
 struct placement *plan_find(struct plan *plan, const struct job_record *job, option_mask options,
                             fsim_time latest)
 {
     struct shape *shape = job->shape;
     struct placement *best = &plan->best;
     bool found = false;
+    fsim_time horizon = latest;
     plan->furthest = plan->clock->now;
     plan->overreach.spread = 0;
     for (; options; options &= options - 1) {
@@ -208,6 +226,8 @@ struct placement *plan_find(struct plan *plan, const struct job_record *job, opt
             found = true;
         }
     }
+    if (found && plan->terms.release && plan->terms.whole_nodes && best->at > plan->clock->now)
+        put_off(plan, job, horizon);
     return found ? best : NULL;
 }
 

@@ -31,7 +31,8 @@ struct plan {
     struct window *window;
     struct node_timeline timeline;
     struct shadow shadow;
-    fsim_time furthest; /* the end of the longest length that plan_find last tried from now */
+    fsim_time not_before; /* while a search of whole nodes is resumed; else TIME_UNKNOWN */
+    fsim_time furthest;   /* the end of the longest length that plan_find last tried from now */
     /* Of the first placement that it gave up for lasting into a reservation; a spread of 0 if none.
      */
     struct overreach {

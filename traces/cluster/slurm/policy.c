@@ -68,7 +68,12 @@ static const struct translation CREDENTIALS[] = {
 };
 
 /* The releases that changed a default, or brought a setting. */
-enum { TESTS_500_JOBS = 2108, MULTIFACTOR_BY_DEFAULT = 2311, HAS_REQUEUE_DELAY = 2511 };
+enum {
+    TESTS_500_JOBS = 2108,
+    MULTIFACTOR_BY_DEFAULT = 2311,
+    ESTIMATES_EXACTLY = 2505,
+    HAS_REQUEUE_DELAY = 2511
+};
 
 struct stacking {
     struct slurm_site *site;
@@ -261,7 +266,8 @@ static bool add_passes(struct stacking *stack)
         if (!translate(stack, BACKFILL))
             return false;
         add_parameter(stack, "whole_nodes", "true");
-        add_parameter(stack, "release", "30s");
+        if (config_release(stack->site->config) < ESTIMATES_EXACTLY)
+            add_parameter(stack, "release", "30s");
     }
     if (!strcmp(record_text(&stack->settings, "sched_interval"), "-1"))
         config_omit(stack->site->config, NULL, "sched_interval=-1: the main pass still runs");

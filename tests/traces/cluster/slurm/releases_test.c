@@ -140,6 +140,8 @@ static const struct {
     {"", "PriorityWeightAge=5\n", "fairshare:", "taken as multifactor"},
     {"20.11.9", "", "max_test=100,", ""},
     {"21.08.8", "", "max_test=500,", ""},
+    {"24.11.5", "", "whole_nodes=true,release=30s+", ""},
+    {"25.05.1", "", "whole_nodes=true+", ""},
     {"25.05.1", PREEMPTS "SchedulerParameters=requeue_delay=5\n", "requeue_delay=2m", ""},
     {"25.11.0", PREEMPTS "SchedulerParameters=requeue_delay=5\nAuthInfo=cred_expire=30\n",
      "requeue_delay=5s", ""},
