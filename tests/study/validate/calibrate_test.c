@@ -88,11 +88,16 @@ TEST_ROUNDS(a_limit_on_each_user_is_a_lead_and_is_not_written, COUNT_OF(LIMITS))
 
 TEST(dates_are_written_as_dates)
 {
-    write_file("dated.csv", "submit,start,duration,gpus,user\n"
-                            "2026-03-01T00:00Z,2026-03-01T00:00Z,600,8,ann\n"
-                            "2026-03-01T01:00Z,2026-03-01T08:00Z,600,4,ann\n"
-                            "2026-03-01T01:00Z,2026-03-01T08:00Z,600,4,bob\n"
-                            "2026-03-01T09:00Z,2026-03-01T09:00Z,600,8,bob\n");
+    text_buffer rows = {0};
+    text_append(test_arena(), &rows,
+                "submit,start,duration,gpus,user\n"
+                "2026-03-01T01:00Z,2026-03-01T08:00Z,600,4,ann\n"
+                "2026-03-01T01:00Z,2026-03-01T08:00Z,600,4,bob\n");
+    for (int minute = 10; minute < 30; minute++)
+        text_append(test_arena(), &rows, "2026-03-01T00:%dZ,2026-03-01T00:%dZ,60,8,bob\n", minute,
+                    minute);
+    text_append(test_arena(), &rows, "2026-03-01T09:00Z,2026-03-01T09:00Z,60,8,ann\n");
+    write_file("dated.csv", rows.items);
     calibrate("dated.csv");
     ASSERT_HOLDS(read_file("written.json"), "\"2026-03-01T08:00:00Z\"");
 }

@@ -8,6 +8,9 @@
 
 #include <time.h>
 
+/* Fewer jobs do not show what the machine does when it is up, so any late start would pass. */
+enum { LEAST_JOBS = 20 };
+
 static bool has_long_waits(const struct trace *trace)
 {
     for (size_t i = 0; i < trace->jobs.count; i++)
@@ -20,7 +23,7 @@ outage_list outages_find(struct arena *arena, const struct trace *trace,
                          const struct cluster *cluster, enum outage_search search)
 {
     outage_list found = {0};
-    if (!has_long_waits(trace) || !room_is_recorded(trace))
+    if (trace->jobs.count < LEAST_JOBS || !has_long_waits(trace) || !room_is_recorded(trace))
         return found;
     struct arena *scratch = arena_child(arena);
     const struct room_record *record = room_record_create(scratch, trace, cluster);
