@@ -131,9 +131,12 @@ static void check_recorded_use(const struct check *check)
     }
     if (peak > check->gpus + 1e-3)
         text_note(check->arena, check->warnings,
-                  "As recorded, the jobs held %s GPUs or more at once, and the cluster has %s: "
-                  "nodes may be missing from it, or jobs may be in the trace twice.",
-                  number_grouped(ceil(peak - 1e-3), 0).text, number_grouped(check->gpus, 0).text);
+                  "As recorded, the jobs held %s %s or more at once, and the cluster has %s: "
+                  "nodes may be missing from it, or jobs may be in the trace twice. That is by "
+                  "samples of the window; the Load of 'fleetsim inspect' has the exact peak.",
+                  number_grouped(ceil(peak - 1e-3), 0).text,
+                  trace_is_swf(check->trace) ? "processors" : "GPUs",
+                  number_grouped(check->gpus, 0).text);
 }
 
 static void weigh_part(struct check *check, const char *kind, const char *name, double work,

@@ -121,15 +121,16 @@ static void show_load(struct inspect_page *page)
                      instant(load, load->window.from).text, instant(load, load->window.to).text,
                      load->window.has_dates ? "UTC" : "s");
     if (load->mean_gpus > 0)
-        inspect_page_say(page, "The work would keep %s GPUs allocated for that time.",
-                         number_grouped(load->mean_gpus, 1).text);
+        inspect_page_say(page, "The work would keep %s %ss allocated for that time.",
+                         number_grouped(load->mean_gpus, 1).text, page->found->about->unit);
     if (load->peak_gpus > 0)
         inspect_page_say(page, "As recorded, the jobs held at most %s at once.",
                          whole(load->peak_gpus).text);
     if (load->window.offered_load >= 0)
-        inspect_page_say(page, "Offered load: %s%% of the %scluster's %s GPUs.",
+        inspect_page_say(page, "Offered load: %s%% of the %scluster's %s %ss.",
                          number_grouped(100 * load->window.offered_load, 1).text,
-                         load->cluster_inferred ? "inferred " : "", whole(load->cluster_gpus).text);
+                         load->cluster_inferred ? "inferred " : "", whole(load->cluster_gpus).text,
+                         page->found->about->unit);
     else if (load->mean_gpus > 0)
         inspect_page_say(page, "For the offered load, give a cluster file that has GPUs (-c).");
 }

@@ -80,6 +80,9 @@ static const char *size_of(struct arena *arena, const struct cluster *cluster)
         cpus += cluster->nodes.items[i].cpus;
     if (!(gpus > 0 || cpus > 0))
         return NULL;
+    if (cluster->is_pool)
+        return arena_format(arena, "%s processor%s", number_grouped(gpus, 0).text,
+                            gpus > 1 ? "s" : "");
     double units = gpus > 0 ? gpus : cpus;
     return arena_format(arena, "%s %s%s on %s node%s", number_grouped(units, 0).text,
                         gpus > 0 ? "GPU" : "CPU", units > 1 ? "s" : "",
