@@ -1,3 +1,4 @@
+/* skip and podwise: later jobs pass one that does not fit. */
 #include "fleetsim/policy.h"
 
 static bool setup(void *self, const fsim_host *host)
@@ -8,6 +9,15 @@ static bool setup(void *self, const fsim_host *host)
     host->deploy(
         host, "other",
         "Slurm has no counterpart to skip: it stops at a blocked job, or reserves for it.");
+    return true;
+}
+
+static bool setup_podwise(void *self, const fsim_host *host)
+{
+    (void)self;
+    host->deploy(host, "other",
+                 "podwise is what kube-scheduler does without gang scheduling. Slurm has no "
+                 "counterpart: it gives a job all its nodes at once.");
     return true;
 }
 
@@ -27,4 +37,13 @@ static const fsim_module SKIP = {
     .blocked = blocked,
 };
 
-FSIM_PLUGIN(&SKIP)
+static const fsim_module PODWISE = {
+    FSIM_MODULE,
+    .name = "podwise",
+    .summary = "Later jobs pass one that does not fit, and it takes its nodes one by one",
+    .flags = FSIM_GATHERS,
+    .setup = setup_podwise,
+    .blocked = blocked,
+};
+
+FSIM_PLUGIN(&SKIP, &PODWISE)

@@ -203,6 +203,10 @@ static struct cluster_queue *next_to_give(const struct search *search)
 
 static bool attempt(struct search *search, bool may_borrow)
 {
+    /* Only its own victims could bring it back within its quota. */
+    if (!may_borrow && search->own->rules.within == FSIM_EVICTS_NONE &&
+        quota_borrows(search->own->node, &search->demand->usage))
+        return false;
     search->may_borrow = may_borrow;
     list_candidates(search);
     for (struct cluster_queue *queue; (queue = next_to_give(search));)

@@ -1,5 +1,7 @@
 #include "traces/cluster/kube/features.h"
 
+#include "base/guard.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,8 +48,9 @@ void features_choose(struct inventory *inventory, const object_list *nodes)
                 continue;
             size_t key = (size_t)names_add(keys, label->string);
             int known = names_count(pairs);
-            if (key == spreads.count)
+            if (key >= spreads.count)
                 PUSH(inventory->arena, spreads, (struct spread){0});
+            ENSURE(spreads.items);
             spreads.items[key].nodes++;
             spreads.items[key].values += names_add(pairs, spelt(inventory, label)) == known;
         }

@@ -184,7 +184,8 @@ static struct mean measure_turn(const struct timeline *line)
         turn.weight += heads_before(history, workload, retry, tallies, queues);
         turn.count++;
     }
-    return turn.weight < FEWEST_SCANS ? (struct mean){0} : turn;
+    turn.count *= turn.weight >= FEWEST_SCANS;
+    return turn;
 }
 
 struct control_pace pace_measure(const struct history *history)
