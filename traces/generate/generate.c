@@ -47,6 +47,8 @@ struct generator {
     struct trace *trace;
     struct stream streams[TEAM_COUNT][WORK_COUNT];
     VECTOR(struct submission) today;
+    int campaigner;        /* the team whose turn it is */
+    int64_t campaign_ends; /* the first day after it */
 };
 
 static bool read_load(const settings *given, double *load, fsim_error *error)
@@ -194,12 +196,25 @@ static double *draw_days(struct generator *generator, const struct site_team *te
     return demand;
 }
 
+static void next_campaign(struct generator *generator)
+{
+    generator->campaigner = (generator->campaigner + 1) % CAMPAIGN_TEAMS;
+    generator->campaign_ends +=
+        SHORTEST_CAMPAIGN +
+        (int64_t)gsl_rng_uniform_int(generator->random, LONGEST_CAMPAIGN - SHORTEST_CAMPAIGN + 1);
+}
+
 static bool add_day(struct generator *generator, int64_t day, double *const *demand,
                     fsim_error *error)
 {
     const struct recipe *recipe = generator->recipe;
     double one_percent = recipe->load * (double)(recipe->gpus * FSIM_DAY) / 100;
     generator->today.count = 0;
+    if (day == generator->campaign_ends)
+        next_campaign(generator);
+    /* A deadline knows no weekend. */
+    generator->streams[generator->campaigner][SITE_TEAMS[generator->campaigner].campaign].budget +=
+        CAMPAIGN_WORK * one_percent;
     for (int team = 0; team < TEAM_COUNT; team++) {
         for (int kind = 0; kind < WORK_COUNT; kind++) {
             struct stream *stream = &generator->streams[team][kind];
@@ -223,6 +238,7 @@ struct trace *generate_trace(struct arena *arena, const struct recipe *recipe, f
                                   trace_create(arena)};
     generator.trace->format = "generated";
     generator.trace->synthetic = true;
+    generator.campaigner = (int)gsl_rng_uniform_int(generator.random, CAMPAIGN_TEAMS);
     double *demand[TEAM_COUNT];
     for (int team = 0; team < TEAM_COUNT; team++)
         demand[team] = draw_days(&generator, &SITE_TEAMS[team]);

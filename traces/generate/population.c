@@ -18,10 +18,10 @@ const struct work_kind WORK_KINDS[WORK_COUNT] = {
 };
 
 const struct site_team SITE_TEAMS[TEAM_COUNT] = {
-    /* name      parent      shares floor  bursts  debug sweep train gang notebook service */
-    {"language", "research", 6,     0.25,  0.15,  {0.3,  2,    6,    20,  4,       0}},
-    {"vision",   "research", 3,     0.125, 0.15,  {0.3,  7,    12,   0,   5,       0}},
-    {"speech",   "research", 1,     0.065, 0.8,   {0.1,  2,    5,    0,   2,       0}},
+    /* name      parent      shares floor  bursts  debug sweep train gang notebook service campaign */
+    {"language", "research", 6,     0.3,   0.15,  {0.3,  2,    7,    17,  4,       0},     GANG},
+    {"vision",   "research", 3,     0.19,  0.15,  {0.3,  6,    5,    0,   5,       0},     TRAINING},
+    {"speech",   "research", 1,     0.08,  0.3,   {0.1,  2,    0,    0,   2,       0},     TRAINING},
     {"ranking",  "product",  2,     0.065, 0.15,  {0.2,  4,    5,    0,   4,       2}},
     {"chat",     "product",  2,     0.095, 0.05,  {0,    0,    0,    0,   0,       9}},
     {"students", NULL,       1,     0,     0.2,   {0.1,  3,    1,    0,   6,       0}},

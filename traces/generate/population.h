@@ -34,9 +34,13 @@ struct site_team {
     double floor;            /* share of the GPUs */
     double burstiness;       /* sigma of the log of its daily demand */
     double work[WORK_COUNT]; /* percent of all the site's GPU-hours */
+    enum work campaign;      /* what it runs in its campaigns, if it has any */
 };
 
-enum { TEAM_COUNT = 6 };
+/* The first teams take turns at a campaign, such as a model to train or a paper's experiments,
+ * which lasts some days. The campaigns are the rest of the site's GPU-hours, in percent. */
+enum { TEAM_COUNT = 6, CAMPAIGN_TEAMS = 3, CAMPAIGN_WORK = 15 };
+enum { SHORTEST_CAMPAIGN = 2, LONGEST_CAMPAIGN = 6 };
 
 extern const struct work_kind WORK_KINDS[WORK_COUNT];
 extern const struct site_team SITE_TEAMS[TEAM_COUNT];

@@ -61,6 +61,12 @@ TEST(the_seed_alone_decides_the_bytes)
                      1);
 }
 
+TEST(another_seed_is_another_month_of_the_same_site)
+{
+    run_ok("for seed in 1 2; do fleetsim generate --days 1 --seed $seed -o $seed && "
+           "grep -v description $seed/cluster.json >site$seed; done && cmp site1 site2");
+}
+
 TEST(the_files_read_back_as_synthetic_at_any_size)
 {
     for (int gpus = 8; gpus <= 648; gpus *= 9) {
