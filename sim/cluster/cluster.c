@@ -7,10 +7,10 @@
 #include <strings.h>
 
 static const char *const KEYS[] = {
-    "nodes",        "description",  "levels",          "slowdown", "models",
-    "teams",        "restart_cost", "timezone",        "outages",  "failures",
-    "reservations", "policies",     "classes",         "pool",     "not_modelled",
-    "partitions",   "qos",          "max_switch_wait", "flavors",  NULL,
+    "nodes",        "description", "levels",       "slowdown",   "models",       "teams",
+    "restart_cost", "timezone",    "outages",      "failures",   "reservations", "policies",
+    "classes",      "pool",        "not_modelled", "partitions", "qos",          "max_switch_wait",
+    "flavors",      "currency",    NULL,
 };
 
 static bool read_policies(const struct json_reader *reader, struct cluster *cluster)
@@ -77,7 +77,7 @@ static struct cluster *read_cluster(const struct json_reader *reader)
                 read_restart_cost(reader, cluster) && read_policies(reader, cluster) &&
                 json_read_timer(reader, json_get(reader->root, "max_switch_wait"),
                                 &cluster->max_switch_wait) &&
-                read_not_modelled(reader, cluster);
+                read_not_modelled(reader, cluster) && cluster_read_currency(reader, cluster);
     return read ? cluster : NULL;
 }
 

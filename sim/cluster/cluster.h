@@ -81,6 +81,7 @@ struct cluster {
     VECTOR(struct reservation) reservations;
     struct failures failures;
 
+    const char *currency;   /* of the prices; or NULL */
     settings policies;      /* named stacks */
     text_list not_modelled; /* the site's settings that an importer had to leave out */
     text_list assumptions, warnings;

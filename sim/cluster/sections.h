@@ -12,6 +12,7 @@
 bool cluster_read_catalogue(const struct json_reader *reader, struct catalogue *catalogue);
 bool cluster_read_levels(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_nodes(const struct json_reader *reader, struct cluster *cluster);
+bool cluster_read_currency(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_models(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_flavors(const struct json_reader *reader, struct cluster *cluster);
 bool cluster_read_teams(const struct json_reader *reader, struct cluster *cluster);

@@ -77,6 +77,20 @@ const char *quantity_hours(struct arena *arena, double hours, const char *unit)
     return quantity_of(arena, UNIT_AMOUNT, hours, arena_format(arena, "%s-hour", unit));
 }
 
+struct number_text quantity_money(double amount, const char *currency)
+{
+    if (!currency || !isfinite(amount))
+        return quantity_text(UNIT_AMOUNT, amount);
+    if (fabs(amount) < 999999.5)
+        return joined(amount_text(amount).text, " ", currency);
+    return joined(number_grouped(amount / 1e6, 1).text, " M ", currency);
+}
+
+const char *money_heading(struct arena *arena, const char *heading, const char *currency)
+{
+    return currency ? arena_format(arena, "%s, %s", heading, currency) : heading;
+}
+
 struct number_text quantity_change(enum unit unit, double difference)
 {
     if (!isfinite(difference))

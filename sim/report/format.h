@@ -15,6 +15,12 @@ const char *quantity_of(struct arena *arena, enum unit unit, double value, const
 /* As "12 GPU-hours", where `unit` is "GPU". */
 const char *quantity_hours(struct arena *arena, double hours, const char *unit);
 
+/* As "250,000 EUR" or "1.1 M EUR". With a NULL `currency`, the plain amount. */
+struct number_text quantity_money(double amount, const char *currency);
+
+/* A heading over sums of money, as "Cost, EUR". */
+const char *money_heading(struct arena *arena, const char *heading, const char *currency);
+
 enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
 
 /* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */

@@ -2,6 +2,7 @@
 
 #include "base/datetime.h"
 #include "base/error.h"
+#include "cluster/currency.h"
 #include "metrics/ledger.h"
 #include "study/run/load_scale.h"
 #include "study/run/parallel.h"
@@ -28,6 +29,7 @@ const struct option_spec STUDY_OPTIONS[] = {
     {"replicas", 0, "N", "shaken replays, for 95% intervals (default: 10; fewer if large)"},
     {"shake", 0, "DURATION", "how far a replica moves each arrival (default: 1m at most)"},
     {"seed", 0, "N", "of all that is random (default: 1)"},
+    CURRENCY_OPTION,
     {"threads", 0, "N", "how many replays run at once (default: one a processor)"},
     {"no-plugin-check", 0, NULL, "spare the replay that checks a plug-in's 'alike'"},
     {0},
@@ -191,6 +193,7 @@ bool study_load(struct arena *arena, const text_list *paths, const settings *giv
     if (!read_terms(given, study, error) ||
         !(study->registry = registry_load(arena, given, error)) ||
         !load_inputs(arena, paths, given, study, error) ||
+        !currency_choose(given, study->cluster, &study->currency, error) ||
         !trace_choose_signal(study->trace, given, &study->signal, error) ||
         !read_overrun(given, study, error) || !study_read_window(arena, given, study, error))
         return false;

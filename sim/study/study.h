@@ -24,6 +24,7 @@ struct study {
     text_list loads;              /* see load_scale.h */
     const struct cluster *cluster;
     const struct registry *registry;
+    const char *currency; /* or NULL */
     enum figure signal;
     bool cut_overruns, checks_plugins;
     bool tallies_all; /* see totals_of_all in compare.h */

@@ -95,6 +95,7 @@ cJSON *generate_cluster(struct arena *arena, const struct recipe *recipe)
     json_add_number(cluster, "restart_cost", 120);
     json_add_number(json_add_object(json_add_object(cluster, "models"), MODEL), "price_per_hour",
                     2);
+    json_add_text(cluster, "currency", "EUR");
     json_add_text(json_add_object(cluster, "policies"), "today", "skip+bestfit+quota");
     return cluster;
 }

@@ -24,7 +24,7 @@ static void put_waste_tile(const struct report *report, const struct shown_polic
         double money[LEDGER_ROWS];
         bill_ledger(baseline->record->bill, hours, money);
         detail = arena_format(report->arena, "%s, priced at %s", detail,
-                              quantity_text(UNIT_AMOUNT, causes_waste(money)).text);
+                              quantity_money(causes_waste(money), report->about->currency).text);
     }
     put_tile(report,
              hours[LEDGER_IDLE_SERVING] > 0 ? "Held but idle, serving aside" : "Held but idle",

@@ -39,7 +39,7 @@ static const char *price_of(const struct answer_writer *writer, const struct pol
         return "";
     return isnan(more) ? ", for GPUs that have no price"
                        : arena_format(writer->arena, ", for %s a year",
-                                      quantity_text(UNIT_COUNT, more).text);
+                                      quantity_money(round(more), writer->about->currency).text);
 }
 
 static const char *headline_of_leaders(const struct answer_writer *writer)

@@ -15,7 +15,8 @@ static const char *rise_text(struct arena *arena, enum unit unit, double amount)
 }
 
 text_list answer_costs(struct arena *arena, const figure_list *figures,
-                       const struct policy_result *policy, const struct policy_result *baseline)
+                       const struct policy_result *policy, const struct policy_result *baseline,
+                       const char *currency)
 {
     text_list costs = {0};
     const cJSON *usual = baseline ? baseline->json : NULL;
@@ -27,6 +28,8 @@ text_list answer_costs(struct arena *arena, const figure_list *figures,
         const char *rise =
             rise_text(arena, figure->unit, figure_number(policy->json, figure->path) - before);
         bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
+        if (rise && is_money && currency)
+            rise = arena_format(arena, "%s %s", rise, currency);
         if (rise)
             text_note(arena, &costs, "%s %s%s", rise, before > 0 ? "more " : "",
                       figure->cost_of_one && !strcmp(rise, "1") ? figure->cost_of_one
@@ -83,7 +86,8 @@ static void say_teams(struct answer_writer *writer, const struct policy_result *
 void answer_price(struct answer_writer *writer, const struct policy_result *policy)
 {
     figure_list costs = figure_costs(writer->arena, &writer->results->modules);
-    text_list prices = answer_costs(writer->arena, &costs, policy, writer->ranking.baseline);
+    text_list prices = answer_costs(writer->arena, &costs, policy, writer->ranking.baseline,
+                                    writer->about->currency);
     list_longest_wait(writer, policy, &prices);
     answer_say(writer, TOPIC, "%s costs %s.", answer_label(writer->arena, policy),
                prices.count ? ranking_listed(writer->arena, &prices)

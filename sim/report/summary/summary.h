@@ -23,7 +23,8 @@ struct answer answer_of_inspection(struct arena *arena, const struct inspected *
 /* As "3 more evictions": each cost among `figures` that the policy has beyond the baseline, or at
  * all if that is NULL. */
 text_list answer_costs(struct arena *arena, const figure_list *figures,
-                       const struct policy_result *policy, const struct policy_result *baseline);
+                       const struct policy_result *policy, const struct policy_result *baseline,
+                       const char *currency);
 
 /* A sentence on the baseline's match with the record. */
 const char *answer_validation_verdict(const char *verdict);

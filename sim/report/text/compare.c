@@ -233,7 +233,8 @@ static void show_module_costs(struct page *page)
 {
     int shown = 0;
     EACH_POLICY (page->results, policy) {
-        text_list costs = answer_costs(page->arena, &page->results->modules, policy, NULL);
+        text_list costs = answer_costs(page->arena, &page->results->modules, policy, NULL,
+                                       page->results->about->currency);
         if (!costs.count)
             continue;
         if (!shown++)

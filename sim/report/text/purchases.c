@@ -1,3 +1,4 @@
+#include "report/format.h"
 #include "report/text/capacity.h"
 #include "report/text/table.h"
 
@@ -46,7 +47,8 @@ const char *purchases_text(struct arena *arena, const struct results *results)
     if (!has_targets && !any_buys(results))
         return "";
     struct text_table *table = text_table_create(arena, has_targets ? "lrrrrr" : "lrr");
-    text_table_headings(table, "its purchase|GPUs|cost a year");
+    text_table_headings(
+        table, money_heading(arena, "its purchase|GPUs|cost a year", results->about->currency));
     if (has_targets)
         text_table_headings(table, "target|first missed at load|last met at load");
     EACH_POLICY (results, policy) {

@@ -23,7 +23,11 @@ static void show_sizes(struct page *page)
     struct text_table *table = text_table_create(page->arena, "Lrrrrrrr");
     text_table_cell(table, "policy");
     text_table_cell(table, "fewest %ss", sizes->unit);
-    text_table_headings(table, "steady from|GPUs|vs installed|cost a year|vs baseline|cost a year");
+    const char *currency = sizes->today->about->currency;
+    const char *cost = arena_format(page->arena, "%s a year", currency ? currency : "cost");
+    text_table_headings(
+        table,
+        arena_format(page->arena, "steady from|GPUs|vs installed|%s|vs baseline|%s", cost, cost));
     EACH_SIZED (sizes, policy) {
         text_table_cell(table, "%s", policy->label);
         text_table_number(table, policy->fewest.size, 0);

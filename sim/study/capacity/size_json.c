@@ -41,9 +41,9 @@ static void add_policy(const struct sizes *sizes, const struct sized_policy *pol
 const cJSON *size_document(struct arena *arena, const struct sizes *sizes)
 {
     static const char *const KEPT[] = {
-        "seed",         "replicas", "shake",      "overrun", "load",
-        "inputs",       "trace",    "cluster",    "window",  "baseline_guessed",
-        "baseline_fit", "skipped",  "validation", NULL};
+        "seed",         "replicas", "shake",      "overrun",  "load",
+        "inputs",       "trace",    "cluster",    "window",   "baseline_guessed",
+        "baseline_fit", "skipped",  "validation", "currency", NULL};
     cJSON *document = document_create(arena, SIZE_FORMAT);
     document_copy_keys(sizes->today->json, KEPT, document);
     scan_describe_targets(&sizes->targets, &sizes->today->modules, document);

@@ -87,6 +87,7 @@ const struct preamble *preamble_read(struct arena *arena, const cJSON *document)
     *about = (struct preamble){
         .version = json_text(document, "version"),
         .unit = format && !strcmp(format, "swf") ? "processor" : "GPU",
+        .currency = json_text(document, "currency"),
         .replicas = json_number(document, "replicas"),
         .trace = trace_of(arena, trace),
         .cluster = {json_number(cluster, "gpus"), json_flag(cluster, "inferred"),

@@ -69,6 +69,7 @@ struct validation_result {
 struct preamble {
     const char *version;
     const char *unit; /* "GPU", or "processor" for an SWF log */
+    const char *currency;
     double replicas;
     VECTOR(struct input_result) inputs;
     struct trace_result trace;

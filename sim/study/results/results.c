@@ -17,6 +17,7 @@ static void add_terms(const struct study *study, cJSON *results)
     json_add_number(results, "shake", time_in_seconds(study->shake));
     json_add_text(results, "overrun", study->cut_overruns ? "cut" : "keep");
     json_add_texts(results, "load", &study->loads);
+    json_add_text(results, "currency", study->currency);
     document_add_inputs(results, study->trace, study->cluster);
     document_add_plugins(results, study->registry);
 }

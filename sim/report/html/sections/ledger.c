@@ -25,9 +25,11 @@ static void put_bars(const struct report *report, bool in_money)
         parts[row] = (struct bar_part){CAUSES[row].name, LEDGER_NAMES[row]};
     struct bars bars = {
         in_money
-            ? "What the installed time cost, at the cluster file's prices"
+            ? money_heading(report->arena,
+                            "What the installed time cost, at the cluster file's prices",
+                            report->about->currency)
             : arena_format(report->arena, "Installed %s, by what became of them", report->hours),
-        UNIT_AMOUNT, in_money ? NULL : report->hours, parts, LEDGER_ROWS};
+        UNIT_AMOUNT, in_money ? report->about->currency : report->hours, parts, LEDGER_ROWS};
     EACH_SHOWN (report, policy) {
         const double *values = in_money ? money_of(report, policy) : policy->totals->ledger;
         if (values)
@@ -85,9 +87,10 @@ static void put_remedies(const struct report *report)
     const struct shown_policy *baseline = report->policies.items;
     const double *money = money_of(report, baseline);
     html_put(report->page, "<h3>Each cause under “%s”, and its remedy</h3>", baseline->label);
-    html_table_begin(report->page, "remedies",
-                     arena_format(report->arena, "<Cause|%s|Share%s|<Remedy", report->hours,
-                                  money ? "|Cost" : ""));
+    html_table_begin(
+        report->page, "remedies",
+        arena_format(report->arena, "<Cause|%s|Share%s|<Remedy", report->hours,
+                     money ? money_heading(report->arena, "|Cost", report->about->currency) : ""));
     for (int row = 0; row < LEDGER_ROWS; row++) {
         double hours = baseline->totals->ledger[row];
         if (!any_has_row(report, row))

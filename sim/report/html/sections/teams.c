@@ -137,11 +137,13 @@ static const char *headings_of(const struct books *books)
     const struct report *report = books->report;
     bool measured = books->policy->totals->measured;
     bool priced = books->policy->record->bill;
-    return arena_format(report->arena, "<Team|Mean %ss held%s|Share of all use%s|%s held%s%s%s",
-                        report->unit, books->has_floors ? "|Floor|Use of floor" : "",
-                        books->has_shares ? "|Fair share" : "", report->hours,
-                        measured ? "|Busy|Idle" : "", priced ? "|Cost" : "",
-                        priced && measured ? "|Cost of idle" : "");
+    const char *currency = report->about->currency;
+    return arena_format(
+        report->arena, "<Team|Mean %ss held%s|Share of all use%s|%s held%s%s%s", report->unit,
+        books->has_floors ? "|Floor|Use of floor" : "", books->has_shares ? "|Fair share" : "",
+        report->hours, measured ? "|Busy|Idle" : "",
+        priced ? money_heading(report->arena, "|Cost", currency) : "",
+        priced && measured ? money_heading(report->arena, "|Cost of idle", currency) : "");
 }
 
 /* Returns how many teams there are. */
