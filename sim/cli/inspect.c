@@ -1,6 +1,6 @@
 #include "study/inspect/inspect.h"
-#include "base/error.h"
 #include "cli/repeat.h"
+#include "cli/report_folder.h"
 #include "report/text/inspect.h"
 #include "study/study.h"
 #include "traces/cluster/infer/infer.h"
@@ -8,7 +8,6 @@
 #include "traces/summary.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 extern const struct command inspect_command;
 
@@ -71,33 +70,6 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
            read_window(invocation, subject, error);
 }
 
-/* `folder` stays NULL without -o. */
-static bool open_folder(const struct invocation *invocation, struct output_folder **folder,
-                        fsim_error *error)
-{
-    const char *path = settings_text(&invocation->given, "output");
-    if (!path)
-        return true;
-    if (!access(arena_format(invocation->arena, "%s/results.json", path), F_OK)) {
-        error_input(error, "%s holds a comparison, whose report.html this would replace", path);
-        return error_remedy(error, "name another folder with -o");
-    }
-    *folder = output_folder_open(invocation->arena, path, "inspect.json", error);
-    return *folder;
-}
-
-static bool write_files(const struct invocation *invocation, struct output_folder *folder,
-                        const struct inspected *found, fsim_error *error)
-{
-    struct arena *arena = invocation->arena;
-    const char *page =
-        report_of_inspection(arena, found, repeat_origin(&inspect_command, invocation));
-    return output_folder_save(arena, folder, "report.html", page, error) &&
-           output_folder_save(arena, folder, "inspect.json",
-                              arena_format(arena, "%s\n", json_print(arena, found->json)), error) &&
-           output_folder_commit(folder, error);
-}
-
 static bool run(struct invocation *invocation, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
@@ -105,11 +77,15 @@ static bool run(struct invocation *invocation, fsim_error *error)
     struct inspection subject = {0};
     struct output_folder *folder = NULL;
     if (!settings_integer(&invocation->given, "top", 1, INT32_MAX, &top, error) ||
-        !open_folder(invocation, &folder, error) || !load_subject(invocation, &subject, error))
+        !report_folder_open(invocation, "inspect.json", &folder, error) ||
+        !load_subject(invocation, &subject, error))
         return false;
     subject.split = wait_split_make(arena, subject.trace, subject.cluster, subject.window);
     const struct inspected *found = inspect(arena, &subject);
-    if (folder && !write_files(invocation, folder, found, error))
+    if (folder &&
+        !report_folder_save(
+            arena, folder, "inspect.json", found->json,
+            report_of_inspection(arena, found, repeat_origin(&inspect_command, invocation)), error))
         return false;
     command_warn(invocation, &found->about->warnings);
     if (settings_switch(&invocation->given, "json"))

@@ -1,6 +1,7 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
 #include "report/summary/summary.h"
+#include "report/trend.h"
 #include "traces/cluster_check.h"
 
 #include <ctype.h>
@@ -163,6 +164,18 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
         section_groups(&report);
         section_use(&report);
     }
+    section_trust(&report);
+    section_repeat(&report);
+    return html_document(report.page, unbroken(arena, answer.headline));
+}
+
+const char *report_of_trend(struct arena *arena, const struct trend *trend,
+                            struct report_origin origin)
+{
+    struct answer answer = answer_of_trend(arena, trend);
+    struct report report = report_begin(arena, trend->about, origin);
+    put_answer(&report, &answer);
+    section_trend(&report, trend);
     section_trust(&report);
     section_repeat(&report);
     return html_document(report.page, unbroken(arena, answer.headline));

@@ -5,6 +5,7 @@
 #include "report/output_files.h"
 #include "study/inspect/inspect.h"
 #include "study/results/typed.h"
+#include "study/trend/trend.h"
 
 struct report_origin {
     const char *command; /* that repeats it, as a shell reads it */
@@ -14,6 +15,9 @@ struct report_origin {
 const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
                                  const struct results *results, const struct records *records,
                                  struct report_origin origin);
+
+const char *report_of_trend(struct arena *arena, const struct trend *trend,
+                            struct report_origin origin);
 
 const char *report_of_inspection(struct arena *arena, const struct inspected *found,
                                  struct report_origin origin);

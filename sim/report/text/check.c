@@ -45,7 +45,8 @@ static void show_movements(struct arena *arena, const struct gate_verdict *verdi
 {
     struct text_table *table = text_table_create(arena, "llrrrrr");
     size_t rows = 0;
-    text_table_headings(table, "policy|what moved|baseline|now|change|allowed|verdict");
+    text_table_cell(table, "%s", verdict->of_periods ? "period" : "policy");
+    text_table_headings(table, "what moved|baseline|now|change|allowed|verdict");
     for (size_t i = 0; i < verdict->checks.count; i++) {
         const struct gate_check *check = &verdict->checks.items[i];
         if (check->movement.figure && check->verdict != CHECK_SAME) {

@@ -53,13 +53,18 @@ static bool check_policies(const struct json_reader *reader)
     return true;
 }
 
+bool document_is_trend(const cJSON *document)
+{
+    return cJSON_IsArray(json_get(document, "periods"));
+}
+
 const cJSON *baseline_load(struct arena *arena, const char *path, fsim_error *error)
 {
     struct json_reader reader = {.arena = arena, .error = error};
     if (!json_reader_load(&reader, path) || !results_check_format(&reader))
         return NULL;
     if (json_number(reader.root, "format") >= 1
-            ? check_policies(&reader)
+            ? document_is_trend(reader.root) || check_policies(&reader)
             : json_refuse(&reader, reader.root, "it has no format"))
         return reader.root;
     error_remedy(error, "give the results.json of 'fleetsim compare', or a baseline made of one");

@@ -16,4 +16,7 @@ bool baseline_check_alike(struct arena *arena, const cJSON *baseline, const cJSO
  * for a repository. A figure may have a * in it. */
 const cJSON *baseline_of(struct arena *arena, const cJSON *results, const text_list *figures);
 
+/* baseline_load takes a trend.json too. */
+bool document_is_trend(const cJSON *document);
+
 #endif

@@ -50,6 +50,7 @@ struct gate_verdict {
     VECTOR(struct gate_check) checks;
     size_t failures;
     text_list notes;
+    bool of_periods; /* of a trend, which then stand where policies do */
 };
 
 /* NULL if the baseline is unlike the results, or a tolerance names a figure that neither has. */

@@ -48,7 +48,7 @@ static double recorded_peak(struct arena *arena, const struct inspection *subjec
     return peak;
 }
 
-static bool has_starts(const struct trace *trace)
+bool inspect_has_starts(const struct trace *trace)
 {
     double ran = 0, started = 0;
     for (size_t i = 0; i < trace->jobs.count; i++) {
@@ -68,7 +68,7 @@ static struct recorded_load load_of(struct arena *arena, const struct inspection
     double gpus = cluster ? (double)cluster_gpu_count(cluster) : (double)NAN;
     bool inferred = cluster && !cluster->path;
     /* A cluster that was sized to give a load would only give that load back. */
-    bool circular = inferred && !cluster->is_pool && !has_starts(trace);
+    bool circular = inferred && !cluster->is_pool && !inspect_has_starts(trace);
     return (struct recorded_load){
         .window = {any ? time_in_seconds(submits.from) : (double)NAN,
                    any ? time_in_seconds(submits.to) : (double)NAN,

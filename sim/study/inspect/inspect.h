@@ -53,6 +53,9 @@ struct inspected {
 
 const struct inspected *inspect(struct arena *arena, const struct inspection *subject);
 
+/* Whether nearly every job that ran has a recorded start. */
+bool inspect_has_starts(const struct trace *trace);
+
 /* Two of its parts. */
 const struct recorded_use *inspect_use(struct arena *arena, const struct inspection *subject);
 answerable_list inspect_policies(struct arena *arena, const struct inspection *subject);

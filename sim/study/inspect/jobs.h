@@ -19,6 +19,22 @@ struct use_reader;
 struct use_reader *use_reader_create(struct arena *arena, const struct inspection *subject);
 struct job_use use_of_job(struct use_reader *reader, size_t job);
 
+/* Of an hour on one of its GPUs, by its model or else its node; NAN if that is unknown. */
+double use_price_of_job(struct use_reader *reader, size_t job);
+
+struct waiter {
+    double wait;
+    const struct job *job;
+};
+
+/* In seconds, from eligibility. */
+struct recorded_waits {
+    const double *by_job;         /* NAN if it has none of its own */
+    VECTOR(struct waiter) sorted; /* of the jobs that count, shortest first */
+};
+
+struct recorded_waits inspect_waits(struct arena *arena, const struct inspection *subject);
+
 /* The jobs that held the most idle GPU-hours, most first. */
 idle_holders inspect_idle_holders(struct arena *arena, struct use_reader *reader);
 

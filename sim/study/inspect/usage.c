@@ -1,9 +1,6 @@
 /* Sorting the jobs into groups: by owner, by size and by how they ended. */
 #include "study/inspect/group.h"
 
-#include "study/study.h"
-#include "traces/attempts.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -35,8 +32,8 @@ struct census {
     const struct trace *trace;
     struct use_group overall;
     group_list groups[DIMENSIONS];
-    int *outcomes;       /* by the trace's states */
-    const double *waits; /* by job; NAN if it has none of its own */
+    int *outcomes; /* by the trace's states */
+    struct recorded_waits waits;
 };
 
 /* By the first word, for the sake of "CANCELLED by 1002". */
@@ -76,29 +73,12 @@ static group_list groups_of_sizes(struct arena *arena)
     return groups;
 }
 
-/* The wait of an attempt that is continued goes to the next. */
-static const double *recorded_waits(struct arena *arena, const struct trace *trace)
-{
-    const struct job *jobs = trace->jobs.items;
-    const size_t *previous = attempts_previous(arena, trace);
-    double *waits = NEW_ARRAY(arena, double, trace->jobs.count);
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        waits[i] = jobs[i].start == TIME_UNKNOWN || jobs[i].is_continued
-                       ? (double)NAN
-                       : time_in_seconds(study_recorded_wait(&jobs[i]));
-        for (size_t at = previous && !jobs[i].is_continued ? previous[i] : NO_ATTEMPT;
-             at != NO_ATTEMPT && jobs[at].is_continued; at = previous[at])
-            waits[i] += time_in_seconds(study_recorded_wait(&jobs[at]));
-    }
-    return waits;
-}
-
 static struct census census_create(struct arena *arena, const struct inspection *subject)
 {
     const struct trace *trace = subject->trace;
     struct census census = {.subject = subject,
                             .trace = trace,
-                            .waits = recorded_waits(arena, trace),
+                            .waits = inspect_waits(arena, subject),
                             .groups = {[BY_TEAM] = groups_of_names(arena, trace->teams),
                                        [BY_USER] = groups_of_names(arena, trace->users),
                                        [BY_PARTITION] = groups_of_names(arena, trace->partitions),
@@ -141,40 +121,21 @@ static void add_jobs(struct census *census, struct use_reader *reader)
         struct memberships memberships = memberships_of(census, &census->trace->jobs.items[i]);
         struct job_use use = use_of_job(reader, i);
         for (size_t j = 0; j < COUNT_OF(memberships.groups); j++)
-            use_group_add_job(memberships.groups[j], census->trace, i, &use, census->waits[i]);
+            use_group_add_job(memberships.groups[j], census->trace, i, &use,
+                              census->waits.by_job[i]);
         /* An evicted attempt is no job of its own, but it has an outcome. */
         memberships.groups[BY_OUTCOME]->jobs += census->trace->jobs.items[i].is_continued;
     }
 }
 
-struct waiter {
-    double wait;
-    const struct job *job;
-};
-
-static int shortest_first(const void *first, const void *second)
-{
-    const struct waiter *a = first;
-    const struct waiter *b = second;
-    return (a->wait > b->wait) - (a->wait < b->wait);
-}
-
 /* One sort gives every group its percentiles. */
-static void rank_waits(struct arena *arena, struct census *census)
+static void rank_waits(struct census *census)
 {
-    const struct trace *trace = census->trace;
-    struct waiter *waiters = NEW_ARRAY(arena, struct waiter, trace->jobs.count);
-    size_t count = 0;
-    for (size_t i = 0; i < trace->jobs.count; i++) {
-        waiters[count] = (struct waiter){census->waits[i], &trace->jobs.items[i]};
-        if (!isnan(waiters[count].wait) && inspection_covers(census->subject, i))
-            count++;
-    }
-    qsort(waiters, count, sizeof *waiters, shortest_first);
-    for (size_t i = 0; i < count; i++) {
-        struct memberships memberships = memberships_of(census, waiters[i].job);
+    const struct recorded_waits *waits = &census->waits;
+    for (size_t i = 0; i < waits->sorted.count; i++) {
+        struct memberships memberships = memberships_of(census, waits->sorted.items[i].job);
         for (size_t j = 0; j < COUNT_OF(memberships.groups); j++)
-            use_group_rank_wait(memberships.groups[j], waiters[i].wait);
+            use_group_rank_wait(memberships.groups[j], waits->sorted.items[i].wait);
     }
 }
 
@@ -211,7 +172,7 @@ const struct recorded_use *inspect_use(struct arena *arena, const struct inspect
     struct use_reader *reader = use_reader_create(scratch, subject);
     struct census census = census_create(scratch, subject);
     add_jobs(&census, reader);
-    rank_waits(scratch, &census);
+    rank_waits(&census);
     struct recorded_use *use = NEW(arena, struct recorded_use);
     use->overall = use_group_result(&census.overall, census.overall.gpu_hours);
     use->states_outcomes =

@@ -86,6 +86,21 @@ const struct figure_row FIGURES[] = {
     {"versus_baseline.wait.mean.weeks_held", UNIT_COUNT, NEITHER},
     {"validation.verdict", UNIT_FIT_VERDICT, HIGHER},
 
+    /* Of a trend's periods only. */
+    {"left_waiting.still_queued", UNIT_COUNT, LOWER},
+    {"demand_gpus", UNIT_AMOUNT, NEITHER},
+    {"allocated_gpus", UNIT_AMOUNT, NEITHER},
+    {"allocated_gpu_hours", UNIT_GPU_HOURS, NEITHER},
+    {"unmeasured_gpu_hours", UNIT_GPU_HOURS, NEITHER},
+    {"coverage", UNIT_SHARE, HIGHER},
+    {"busy", UNIT_SHARE, HIGHER},
+    {"busy_gpu_hours", UNIT_GPU_HOURS, HIGHER},
+    {"idle_gpu_hours", UNIT_GPU_HOURS, LOWER},
+    {"serving_idle_gpu_hours", UNIT_GPU_HOURS, LOWER},
+    {"idle_gpus", UNIT_AMOUNT, LOWER},
+    {"idle_cost", UNIT_MONEY, LOWER},
+    {"idle_cost_a_day", UNIT_MONEY, LOWER},
+
     /* Of a sweep's cells only. */
     {"owner_wait", UNIT_DURATION, LOWER, "Owners' wait"},
     {"yearly_cost", UNIT_MONEY_A_YEAR, LOWER, "Cost a year"},

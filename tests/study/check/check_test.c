@@ -180,7 +180,7 @@ TEST(a_saved_baseline_judges_as_the_whole_results_do)
     const char *teams = "--tolerance 'by_team.*.wait.mean=1%'";
     const char *replay =
         "fleetsim compare trace.csv -c cluster.json --replicas 2 --shake 1ms --window all";
-    run_ok("fleetsim generate --days 1 --gpus 64 --load 1.5 -o . && %s -p a=backfill -o old && "
+    run_ok("fleetsim generate --days 1 --gpus 64 --load 1.5 -o . && %s -p a=sjf+skip -o old && "
            "%s -p a=spread -o new && fleetsim check old --save small.json %s",
            replay, replay, teams);
     struct outcome whole = run_shell("fleetsim check new --baseline old %s --save no.json", teams);

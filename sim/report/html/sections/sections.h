@@ -46,6 +46,7 @@ void section_time(const struct report *report);
 void section_groups(const struct report *report);
 void section_teams(const struct report *report);
 void section_use(const struct report *report);
+void section_trend(const struct report *report, const struct trend *trend);
 void section_trust(const struct report *report);
 void section_repeat(const struct report *report);
 

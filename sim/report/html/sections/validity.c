@@ -120,7 +120,7 @@ void section_trust(const struct report *report)
     put_rows(report, &about->trace);
     put_coverage(report, &about->trace);
     html_put(report->page, "</div>");
-    if (!report->comparison)
+    if (report->can_judge.count)
         put_judgements(report);
     put_notes(report, "Assumptions", &about->assumptions);
     put_notes(report, "The site's settings that are not modelled", &about->cluster.not_modelled);
