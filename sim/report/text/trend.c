@@ -53,8 +53,9 @@ static void put_table(struct markdown *page, const struct trend_table *table)
         markdown_put(page, " ", table->headings.items[i], " |");
     for (size_t i = 0; i < columns; i++)
         markdown_put(page, i ? "--:|" : "\n|---|", "", "");
-    for (size_t i = 0; i < table->cells.count; i++)
-        markdown_put(page, i % columns ? " " : "\n| ", table->cells.items[i].text, " |");
+    for (size_t row = 0; row < table->cells.count; row += columns)
+        for (size_t i = 0; i < columns; i++)
+            markdown_put(page, i ? " " : "\n| ", table->cells.items[row + i].text, " |");
     markdown_put(page, "\n", "", "");
 }
 
