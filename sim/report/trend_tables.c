@@ -129,7 +129,7 @@ static void explain(const struct tabulation *tabulation, size_t top, size_t peri
         text_note(arena, legend, "A team's change is from %s to %s.", trend->before->label,
                   trend->after->label);
     if (trend->teams.count > top)
-        text_note(arena, legend, "These are the %zu largest of %zu teams, of late; --json has all.",
+        text_note(arena, legend, "These %zu of %zu teams held the most of late; --json has all.",
                   top, trend->teams.count);
     if (trend->teams.count > 1 && trend->periods.count > periods)
         text_note(arena, legend, "The teams' tables have the last %zu %ss; --json has all.",
