@@ -65,9 +65,11 @@ static struct trend_table site_table(struct tabulation *tabulation, const char *
         double recorded = (double)period->recorded / (double)FSIM_DAY;
         double days = round((double)(period->span.to - period->span.from) / (double)FSIM_DAY);
         put_cell(tabulation, name_of(arena, period), NAN);
-        put_cell(tabulation,
-                 period->whole ? arena_format(arena, "%.0f", days)
-                               : arena_format(arena, "%g of %.0f", floor(recorded * 10) / 10, days),
+        /* Rounded down, so that a part never reads as the whole. */
+        const char *part = recorded > 0 && recorded < 0.1
+                               ? "<0.1 of "
+                               : arena_format(arena, "%g of ", floor(recorded * 10) / 10);
+        put_cell(tabulation, arena_format(arena, "%s%.0f", period->whole ? "" : part, days),
                  recorded);
         for (const struct column *column = columns; column->heading; column++)
             if (is_known(trend, column->figure))
