@@ -150,6 +150,14 @@ static void deploy(const struct kueue *kueue)
         host->deploy(host, "Kueue",
                      "Configuration: fairSharing.preemptionStrategies: "
                      "[LessThanOrEqualToFinalShare, LessThanInitialShare]");
+    if (kueue->pods_ready == FSIM_NEVER)
+        host->deploy(host, "Kueue",
+                     "Configuration: no waitForPodsReady; from Kueue 0.19, the feature gate "
+                     "DisableWaitForPodsReady");
+    else
+        host->deploy(host, "Kueue", "Configuration: waitForPodsReady.timeout: %.0fs",
+                     (double)kueue->pods_ready / (double)FSIM_SECOND);
+    host->declare(host, FSIM_FOLLOWS_QUEUES);
     host->deploy(host, "other", "Slurm has no counterpart to kueue; quota and lend are nearest.");
 }
 

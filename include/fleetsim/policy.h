@@ -245,7 +245,11 @@ enum {
     FSIM_READS_PRIORITY = 2,  /* it decides on the jobs' own `priority` */
     FSIM_ADDS_JOB_QOS = 4,    /* its `deploy` lines move jobs to a new QOS, */
     FSIM_QOS_BY_PRIORITY = 8, /* which is one for each priority, and so can be shared */
-    FSIM_KEEPS_SITE_QOS = 16  /* they work only while jobs stay in the site's own QOS */
+    FSIM_KEEPS_SITE_QOS = 16, /* they work only while jobs stay in the site's own QOS */
+    FSIM_FOLLOWS_QUEUES = 32, /* it goes by the teams' `queue` and `flavors` */
+    FSIM_KEEPS_FLOORS = 64,   /* it goes by the teams' floors and limits, */
+    FSIM_LENDS = 128,         /* and lends an unused floor, */
+    FSIM_LENDS_SERVING = 256  /* even a serving team's */
 };
 
 /* ---- The host ---- */

@@ -86,6 +86,8 @@ void floors_deploy_to_kueue(const struct rollout *rollout)
                             host->allocate(host, (size_t)host->census->teams, sizeof(bool))};
     for (int team = 0; team < host->census->teams; team++)
         queues.is_shared[queues.of_team[team]] |= queues.of_team[team] != team;
+    host->declare(host, FSIM_KEEPS_FLOORS | (rollout->terms.lending.lends ? FSIM_LENDS : 0) |
+                            (rollout->terms.lending.serving_lends ? FSIM_LENDS_SERVING : 0));
     if (rollout->terms.strict)
         host->deploy(host, "Kueue", "ClusterQueue: spec.queueingStrategy: StrictFIFO");
     if (rollout->terms.reclaim != FSIM_NEVER)

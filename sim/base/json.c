@@ -128,3 +128,10 @@ const char *json_print(struct arena *arena, const cJSON *document)
     arena_defer(arena, cJSON_free, text);
     return text;
 }
+
+const char *json_print_line(struct arena *arena, const cJSON *document)
+{
+    char *text = guard_allocated(cJSON_PrintUnformatted(document));
+    arena_defer(arena, cJSON_free, text);
+    return text;
+}

@@ -32,5 +32,6 @@ text_list json_texts(struct arena *arena, const cJSON *parent, const char *key);
 
 /* Indented, with no final line break. */
 const char *json_print(struct arena *arena, const cJSON *document);
+const char *json_print_line(struct arena *arena, const cJSON *document); /* with no spaces */
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "cli/progress.h"
 #include "cli/repeat.h"
+#include "report/files/kueue_files.h"
 #include "report/files/mig_parted.h"
 #include "report/files/summary_csv.h"
 #include "report/html/report.h"
@@ -33,6 +34,7 @@ static bool write_results(struct arena *arena, struct output_folder *folder,
     struct output *summary = output_folder_file(arena, folder, "summary.csv", error);
     return summary && summary_csv_write(arena, summary, results, error) &&
            mig_parted_write(arena, folder, results, error) &&
+           kueue_files_write(arena, folder, results, error) &&
            output_folder_save(arena, folder, "results.json",
                               arena_format(arena, "%s\n", json_print(arena, results->json)),
                               error) &&

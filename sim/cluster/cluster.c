@@ -7,10 +7,11 @@
 #include <strings.h>
 
 static const char *const KEYS[] = {
-    "nodes",        "description", "levels",       "slowdown",   "models",       "teams",
-    "restart_cost", "timezone",    "outages",      "failures",   "reservations", "policies",
-    "classes",      "pool",        "not_modelled", "partitions", "qos",          "max_switch_wait",
-    "flavors",      "currency",    NULL,
+    "nodes",        "description",  "levels",          "slowdown", "models",
+    "teams",        "restart_cost", "timezone",        "outages",  "failures",
+    "reservations", "policies",     "classes",         "pool",     "not_modelled",
+    "partitions",   "qos",          "max_switch_wait", "flavors",  "kueue_objects",
+    "currency",     NULL,
 };
 
 static bool read_policies(const struct json_reader *reader, struct cluster *cluster)

@@ -124,6 +124,7 @@ const cJSON *anonymize_cluster(struct aliases *aliases, const struct cluster *cl
     cJSON *document = json_own(aliases->arena, cJSON_Duplicate(cluster->document, true));
     remove_descriptions(document);
     cJSON_DeleteItemFromObject(document, "not_modelled");
+    cJSON_DeleteItemFromObject(document, "kueue_objects");
     cJSON_DeleteItemFromObject(document, "classes"); /* the trace now states every job's */
     for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
         const cJSON *list = json_get(document, PLACES[i].list);

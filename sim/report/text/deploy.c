@@ -2,6 +2,9 @@
 
 #include "base/names.h"
 #include "report/text/table.h"
+#include "study/policy/deployment.h"
+
+#include <string.h>
 
 static struct names *set_of(struct arena *arena, const text_list *lines)
 {
@@ -17,11 +20,22 @@ static void show_line(struct arena *arena, char mark, const char *line, text_buf
     text_append(arena, out, "  %c %s\n", mark, text_printable(arena, line));
 }
 
+/* These go by the site as it was imported, and not by the baseline. */
+static bool is_against_the_site(const char *target)
+{
+    return !strcmp(target, DEPLOYMENT_PATCHES) || !strcmp(target, DEPLOYMENT_NEW_OBJECTS);
+}
+
 /* `baseline` is NULL for the baseline itself. */
 static void show_target(struct arena *arena, const struct deployment_result *sheet,
                         const struct policy_result *baseline, text_buffer *out)
 {
-    text_list old_lines = baseline ? policy_lines(baseline, sheet->target) : (text_list){0};
+    bool all_new = is_against_the_site(sheet->target);
+    if ((all_new && !sheet->lines.count) ||
+        !strcmp(sheet->target, DEPLOYMENT_CONFIGURATION)) /* the lines for Kueue say the same */
+        return;
+    text_list old_lines =
+        baseline && !all_new ? policy_lines(baseline, sheet->target) : (text_list){0};
     const struct names *own = set_of(arena, &sheet->lines);
     const struct names *old = set_of(arena, &old_lines);
     text_append(arena, out, "  %s:\n",
@@ -32,7 +46,7 @@ static void show_target(struct arena *arena, const struct deployment_result *she
             show_line(arena, '-', old_lines.items[i], out);
     for (size_t i = 0; i < sheet->lines.count; i++) {
         const char *line = sheet->lines.items[i];
-        bool is_new = baseline && names_find(old, line) < 0;
+        bool is_new = all_new || (baseline && names_find(old, line) < 0);
         if (sheet->is_prose)
             text_paragraph(arena, out, is_new ? "  + " : "    ", line);
         else

@@ -1,6 +1,7 @@
 #include "study/policy/deployment.h"
 
 #include "base/names.h"
+#include "study/policy/kueue/patches.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@
 
 #define BEST_EFFORT_FIFO "queueingStrategy: BestEffortFIFO"
 #define STRICT_FIFO "queueingStrategy: StrictFIFO"
+
+static const char *const OF_SLURM[] = {CONF, EDITS, "topology.conf", "sacctmgr"};
 
 /* Slurm reads only the last line for a key, so the modules' parts of these lists must share one. */
 static const char *const LIST_KEYS[] = {
@@ -246,13 +249,51 @@ static void write_sheet(struct arena *arena, const struct sheet *sheet, cJSON *d
         json_add_texts(deployment, sheet->target, &lines);
 }
 
-void deployment_describe(struct arena *arena, const struct stack *stack,
-                         const struct findings *findings, cJSON *deployment)
+static bool is_of_one_object(const char *line)
 {
-    static const char *const FIRST[] = {CONF, EDITS, "topology.conf", "sacctmgr"};
+    return text_starts_with(line, "Cohort ") || text_starts_with(line, "ClusterQueue ") ||
+           text_starts_with(line, "# ");
+}
+
+static bool is_of_slurm_alone(const char *note)
+{
+    return (strstr(note, "Slurm") || strstr(note, "sacctmgr") || strstr(note, "QOS")) &&
+           !strstr(note, "Kueue");
+}
+
+static void remove_lines(struct sheet *sheet, bool (*goes)(const char *))
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sheet->lines.count; i++)
+        if (!goes(sheet->lines.items[i]))
+            sheet->lines.items[kept++] = sheet->lines.items[i];
+    sheet->lines.count = kept;
+}
+
+/* The site has its queues already, and no Slurm. */
+static void turn_into_patches(struct gathering *all, const struct cluster *cluster)
+{
+    struct sheet *kueue = sheet_for(all, "Kueue"), *notes = sheet_for(all, NOTES);
+    struct kueue_patches site =
+        kueue_patches_of(all->arena, cluster, findings_traits(all->findings, NULL), &kueue->lines);
+    for (size_t i = 0; i < COUNT_OF(OF_SLURM); i++)
+        sheet_for(all, OF_SLURM[i])->lines.count = 0;
+    remove_lines(kueue, is_of_one_object);
+    remove_lines(notes, is_of_slurm_alone);
+    sheet_for(all, DEPLOYMENT_NEW_OBJECTS)->lines = site.new_objects;
+    sheet_for(all, DEPLOYMENT_PATCHES)->lines = site.patches;
+    sheet_for(all, DEPLOYMENT_CONFIGURATION)->lines = site.configuration;
+    for (size_t i = 0; i < site.notes.count; i++)
+        PUSH(all->arena, notes->lines, site.notes.items[i]);
+}
+
+void deployment_describe(struct arena *arena, const struct cluster *cluster,
+                         const struct stack *stack, const struct findings *findings,
+                         cJSON *deployment)
+{
     struct gathering all = {arena, stack, findings};
-    for (size_t i = 0; i < COUNT_OF(FIRST); i++)
-        sheet_for(&all, FIRST[i]);
+    for (size_t i = 0; i < COUNT_OF(OF_SLURM); i++)
+        sheet_for(&all, OF_SLURM[i]);
     for (size_t i = 0; i < findings->deployment.count; i++) {
         const struct deployed_lines *lines = &findings->deployment.items[i];
         char *rest = arena_text(arena, lines->text);
@@ -262,6 +303,8 @@ void deployment_describe(struct arena *arena, const struct stack *stack,
     }
     add_defaults(&all);
     note_rivals_for_the_qos(&all);
+    if (cluster_has_kueue_objects(cluster))
+        turn_into_patches(&all, cluster);
     const struct sheet *notes = sheet_for(&all, NOTES);
     for (size_t i = 0; i < all.sheets.count; i++)
         if (all.sheets.items[i] != notes)

@@ -202,6 +202,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     cJSON *module;
     cJSON_ArrayForEach (module, json_get(policy, "modules"))
         add_freed_range(&subject, module);
-    deployment_describe(arena, &comparison->policy_set->stacks.items[stack], subject.findings,
+    deployment_describe(arena, comparison->study->cluster,
+                        &comparison->policy_set->stacks.items[stack], subject.findings,
                         json_add_object(policy, "deployment"));
 }

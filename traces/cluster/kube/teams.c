@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "traces/cluster/kube/admission.h"
 #include "traces/cluster/kube/namespaces.h"
+#include "traces/cluster/kube/originals.h"
 
 #include <math.h>
 
@@ -161,4 +162,5 @@ void teams_import(struct inventory *inventory, const struct queues *queues, cJSO
         const struct tenant *tenant = &roster.naming.tenants.items[i];
         add_team(&roster, tenant->space, roster.naming.teams[tenant->queue], "namespace");
     }
+    originals_write(inventory, queues, roster.naming.teams, document);
 }

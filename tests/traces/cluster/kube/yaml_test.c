@@ -1,8 +1,11 @@
 #include "support/kube_site.h"
 
+/* Without the objects themselves, which keep their spelling. */
 static const char *imported(const char *files)
 {
-    return run_ok("fleetsim import-kube %s 2>/dev/null", files);
+    cJSON *cluster = (cJSON *)parse_json(run_ok("fleetsim import-kube %s 2>/dev/null", files));
+    cJSON_DeleteItemFromObject(cluster, "kueue_objects");
+    return json_print(test_arena(), cluster);
 }
 
 TEST(a_real_kubectl_s_yaml_gives_what_its_json_does)
