@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-/* Victims may win their quota back before their preemptor gets it, and lose it again, for ever.
- * A preemptor goes first after so many rounds. */
-enum { MOST_ROUNDS = 10 };
-
 struct entry {
     struct workload *workload;
     struct assignment assignment;
@@ -97,15 +93,14 @@ static bool is_ahead(const struct workload *first, const struct workload *second
 /* Lower goes first. Under fair sharing it is the share that `side` would have with the entry; but
  * that counts only if it would borrow what the entry asks for. */
 struct claim {
-    bool is_fresh, borrows;
+    bool borrows;
     double measure;
 };
 
 static struct claim claim_of(const struct kueue *kueue, const struct entry *entry,
                              const struct quota_node *side)
 {
-    struct claim claim = {entry->workload->rounds < MOST_ROUNDS, false,
-                          entry->assignment.borrowing};
+    struct claim claim = {false, entry->assignment.borrowing};
     if (!kueue->fair)
         return claim;
     const struct usage *usage = &entry->assignment.demand.usage;
@@ -118,8 +113,6 @@ static struct claim claim_of(const struct kueue *kueue, const struct entry *entr
 
 static int compare_claims(struct claim first, struct claim second)
 {
-    if (first.is_fresh != second.is_fresh)
-        return first.is_fresh - second.is_fresh;
     if (first.borrows != second.borrows)
         return first.borrows - second.borrows;
     return (first.measure > second.measure) - (first.measure < second.measure);
@@ -206,7 +199,6 @@ static void preempt_for(struct cycle *cycle, struct entry *entry)
     }
     entry->evicts = true;
     reserve(entry, &entry->assignment.demand.usage);
-    workload->rounds += is_news;
     cycle->has_changed |= is_news;
     /* In a strict queue that is not in order of priority, its victim could get ahead of it. */
     if (!workload->queue->rules.strict || takes_own)

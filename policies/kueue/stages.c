@@ -6,6 +6,8 @@
 #define FIRST_BACKOFF FSIM_MINUTE
 #define LONGEST_BACKOFF FSIM_HOUR
 
+#define SOON (5 * FSIM_MINUTE)
+
 static fsim_time now_of(const struct kueue *kueue)
 {
     return kueue->host->now(kueue->host);
@@ -72,7 +74,6 @@ void stages_admit(struct kueue *kueue, struct workload *workload,
     workload->admission = ++kueue->admissions;
     workload->admitted_at = now_of(kueue);
     workload->is_evicted = false;
-    workload->rounds = 0;
     quota_charge(workload->queue->node, &workload->usage, 1);
     list_holder(workload);
     if (kueue->startup && !assignment->demand.nodes)
@@ -112,6 +113,7 @@ bool stages_preempt(struct kueue *kueue, struct workload *victim)
     if (!is_admitted(victim))
         return false;
     kueue->preemptions += is_counted(kueue, victim);
+    victim->flaps = now_of(kueue) - victim->admitted_at < SOON ? victim->flaps + 1 : 0;
     mark_evicted(victim);
     begin_leaving(kueue, victim, kueue->delay);
     if (victim->runs) {

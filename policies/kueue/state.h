@@ -49,13 +49,13 @@ struct workload {
     fsim_time stops_at;  /* as a victim that runs */
     fsim_time backoff;   /* that it has yet to rest for */
     int backoff_count;
+    int flaps; /* admissions in a row that were soon preempted */
 
     /* While it is pending. */
     bool is_sized;
     double *gpus; /* by its queue's choices: what it would take there; below 0 if it cannot run */
     uint64_t parked_in; /* the retry of its tree since which it has been found not to fit */
     int rank;           /* in the stack's order */
-    int rounds;         /* of evictions that were made for it */
 
     /* While it holds quota. */
     struct usage usage;

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+/* A victim may win its quota back before its preemptor gets it, and lose it again, until some other
+ * job ends. The replay would kill it for making no progress, so it is left in peace before that. */
+enum { MOST_FLAPS = 50 };
+
 /* Of a queue in a classic search. The lower gives its workloads first. */
 enum standing {
     OUTRANKED, /* it borrows quota that lies nearer to the preemptor */
@@ -120,7 +124,8 @@ static bool may_take(const struct search *search, const struct workload *holder)
     fsim_evicts evicts = holder->queue == search->own ? rules->within : rules->reclaim;
     bool is_lower = holder->priority < preemptor->priority;
     bool is_newer = holder->priority == preemptor->priority && holder->arrival > preemptor->arrival;
-    if (holder->is_taken || (holder->job && !holder->job->preemptible) ||
+    if (holder->is_taken || (holder->flaps >= MOST_FLAPS && !holder->is_evicted) ||
+        (holder->job && !holder->job->preemptible) ||
         !holds_what_is_lacking(holder, &search->demand->lacking))
         return false;
     if (holder->queue->standing == RIVAL && search->may_borrow &&

@@ -181,6 +181,17 @@ TEST(fair_sharing_falls_back_on_the_share_before_the_eviction)
     ASSERT_EVICTED("0 1 0");
 }
 
+/* a takes two of b's jobs, and each time their lower share gets them the quota back first. */
+TEST(fair_sharing_does_not_flap_for_ever)
+{
+    site("0,1000,5,b,0\n1,1000,1,b,0\n2,1000,4,b,0\n10,10,5,a,0\n", "n1", 10,
+         QUEUE(a, 2, "'strict': true") "," QUEUE(b, 4, "") "," QUEUE(d, 4, ""));
+    replay("reclaim=any,fair=true");
+    ASSERT_FIGURE("it", "jobs.killed", 0);
+    ck_assert_double_ge(worked_figure("it", "modules.kueue.preemptions"), 2 * 50);
+    ck_assert_double_le(worked_figure("it", "modules.kueue.preemptions"), 3 * 50);
+}
+
 TEST_ROUNDS(fair_sharing_admits_from_the_lowest_share_over_its_weight, 2)
 {
     site("0,100,3,d,0\n0,500,3,a,0\n0,500,3,b,0\n1,100,3,a,0\n2,100,2,b,0\n", "n1", 9,
