@@ -43,8 +43,8 @@ struct event {
 struct clock {
     struct arena *arena;
     fsim_time now;
-    bool cycle_wanted; /* something has happened at this instant that may let a job start */
-    bool job_stopped;  /* or other room has come free, since the last cycle that planned */
+    bool cycle_wanted;   /* something has happened at this instant that may let a job start */
+    bool room_came_free; /* since the last cycle that planned */
     VECTOR(struct event) heap;
     uint64_t set;
 };

@@ -44,5 +44,5 @@ void cancel_if_waiting(struct jobs *jobs, size_t job)
         return;
     job_withdraw(jobs, hold->job);
     job_end(jobs, hold->job, ENDED_NEVER_STARTED, cause_of(jobs, job));
-    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+    jobs->clock->cycle_wanted = jobs->clock->room_came_free = true;
 }

@@ -72,7 +72,7 @@ static void note_draining(struct jobs *jobs, int node, bool is_closed)
 static void plan_again(struct jobs *jobs)
 {
     reservations_clear(&jobs->plan->reservations);
-    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+    jobs->clock->cycle_wanted = jobs->clock->room_came_free = true;
 }
 
 /* `outage` is NULL for a failure. */

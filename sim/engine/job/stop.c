@@ -15,7 +15,7 @@ static void return_room(struct jobs *jobs, struct job_record *job)
     if (jobs->plan->advance.all.count)
         advance_note_stop(jobs->plan, job);
     jobs->holding--;
-    jobs->clock->cycle_wanted = jobs->clock->job_stopped = true;
+    jobs->clock->cycle_wanted = jobs->clock->room_came_free = true;
     job_enter(job, JOB_AWAY);
     job->phase++;
 }

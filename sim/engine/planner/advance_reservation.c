@@ -291,7 +291,7 @@ void advance_review(struct plan *plan, size_t index)
         resv->span.to = time_min(resv->span.to, plan->clock->now);
     if (resv->span.to == plan->clock->now ||
         (resv->is_awaited && resv->span.from == plan->clock->now))
-        plan->clock->cycle_wanted = plan->clock->job_stopped = true;
+        plan->clock->cycle_wanted = plan->clock->room_came_free = true;
     while (advance->past < advance->all.count &&
            advance->all.items[advance->past].span.to <= plan->clock->now)
         advance->past++;

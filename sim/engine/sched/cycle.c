@@ -153,8 +153,8 @@ void cycle_init(struct scheduler *sched, struct jobs *jobs)
 
 void cycle_run(struct scheduler *sched)
 {
-    bool compressing = sched->clock->job_stopped;
-    sched->clock->cycle_wanted = sched->clock->job_stopped = false;
+    bool compressing = sched->clock->room_came_free;
+    sched->clock->cycle_wanted = sched->clock->room_came_free = false;
     if (compressing)
         sched->plan->steady_until = TIME_UNKNOWN;
     if (sched->gatherers.count)
@@ -163,7 +163,7 @@ void cycle_run(struct scheduler *sched)
     if (!sched->queue->count)
         return;
     ask_terms(sched, &sched->plan->terms);
-    sched->clock->job_stopped |= compressing && !sched->terms->walk && !sched->terms->plan;
+    sched->clock->room_came_free |= compressing && !sched->terms->walk && !sched->terms->plan;
     if (is_needless(sched, sched->terms))
         return;
     sched->compressing = compressing;
