@@ -98,20 +98,14 @@ static const char *key_of(struct arena *arena, const struct scan *scan, size_t s
                         stack_spell(arena, &scan->policy_set->stacks.items[stack]));
 }
 
-static const struct {
-    const char *key;
-    size_t offset;
-} NUMBERS[] = {
-    {"gpus", offsetof(struct trial, gpus)},
-    {"nodes", offsetof(struct trial, nodes)},
-    {"added_cost", offsetof(struct trial, added_cost)},
-    {"unserved_jobs", offsetof(struct trial, unserved_jobs)},
-    {"unserved_gpu_hours", offsetof(struct trial, unserved_gpu_hours)},
-};
+static const char *const NUMBERS[] = {"gpus", "nodes", "added_cost", "unserved_jobs",
+                                      "unserved_gpu_hours"};
 
 static double *number_of(struct trial *trial, size_t which)
 {
-    return (double *)((char *)trial + NUMBERS[which].offset);
+    double *numbers[COUNT_OF(NUMBERS)] = {&trial->gpus, &trial->nodes, &trial->added_cost,
+                                          &trial->unserved_jobs, &trial->unserved_gpu_hours};
+    return numbers[which];
 }
 
 static bool store(struct arena *arena, const struct scan *scan, size_t stack, struct trial *trial,
@@ -124,7 +118,7 @@ static bool store(struct arena *arena, const struct scan *scan, size_t stack, st
         json_add_bool(held, NULL, trial->held[i]);
     json_add_text(entry, "held_by", trial->held_by);
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
-        json_add_number(entry, NUMBERS[i].key, *number_of(trial, i));
+        json_add_number(entry, NUMBERS[i], *number_of(trial, i));
     return journal_add(arena, scan->journal, key_of(arena, scan, stack, trial->at), entry, error);
 }
 
@@ -145,7 +139,7 @@ bool trial_recall(struct arena *arena, const struct scan *scan, size_t stack, st
         trial->held[i] = cJSON_IsTrue(cJSON_GetArrayItem(json_get(entry, "held"), (int)i));
     }
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
-        *number_of(trial, i) = json_number(entry, NUMBERS[i].key);
+        *number_of(trial, i) = json_number(entry, NUMBERS[i]);
     return true;
 }
 
