@@ -1,4 +1,4 @@
-/* A line of progress on standard error, if that is a terminal. */
+/* A line with the progress and the time left, on standard error, if that is a terminal. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
