@@ -7,10 +7,13 @@
 #include "study/sweep/digest.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "DIR", "keep each cell, and write sweep.csv, sweep.json and report.html"},
     {"json", 0, NULL, "print sweep.json in place of the tables"},
+    {"require", 0, "[LABEL:]FIGURE<=BOUND",
+     "what a setting must keep to be unbeaten; may be repeated"},
     {"threads", 0, "N", "cells at once (default: one a processor), or CPUs of a Slurm task"},
     {"shard", 0, "K/N", "run only the Kth of N shares of the cells, from 1, and write no report"},
     {"merge", 0, NULL, "run nothing: report on the cells that shards have left in DIR"},
@@ -52,6 +55,11 @@ static bool read_options(struct sweep *sweep, fsim_error *error)
         return error_input(error, "give only one of --shard, --merge and --slurm");
     if (modes && !sweep->output)
         return error_input(error, "--shard, --merge and --slurm need -o DIR, where cells are kept");
+    text_list required = settings_all(sweep->invocation->arena, given, "require");
+    if (slurm && strstr(text_join(sweep->invocation->arena, &required, " "), "by_user."))
+        return error_input(error,
+                           "Slurm's tasks would not keep the users' figures for --require") ||
+               error_remedy(error, "put it under \"require\" in the study file");
     if (!slurm && (settings_text(given, "tasks") || settings_text(given, "sbatch")))
         return error_input(error, "--tasks and --sbatch need --slurm");
     return settings_integer(given, "threads", 1, MOST_THREADS, &sweep->threads, error) &&
@@ -62,7 +70,8 @@ static bool read_options(struct sweep *sweep, fsim_error *error)
 static bool lay_out(struct sweep *sweep, fsim_error *error)
 {
     struct arena *arena = sweep->invocation->arena;
-    const struct design *design = design_load(arena, sweep->invocation->operands.items[0], error);
+    const struct design *design =
+        design_load(arena, sweep->invocation->operands.items[0], &sweep->invocation->given, error);
     const char *build = design ? digest_file(arena, "/proc/self/exe", error) : NULL;
     return build && (sweep->grid = grid_create(arena, design, build, error)) &&
            (!sweep->output || (sweep->cells = cells_folder(arena, sweep->output, error)));

@@ -61,7 +61,7 @@ void fuzz_study(const struct fuzz_input *input)
 {
     fsim_error error = {0};
     const struct design *design =
-        design_load(input->arena, fuzz_file(input, 0, "study.json"), &error);
+        design_load(input->arena, fuzz_file(input, 0, "study.json"), &(settings){0}, &error);
     if (!design || !try_variants(input->arena, design, &error))
         fuzz_check_refusal(&error);
 }

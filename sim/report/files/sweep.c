@@ -96,6 +96,7 @@ static void add_setting(const struct pareto *pareto, const struct standing *stan
     for (size_t i = 0; i < design->watched.count; i++)
         add_spread(figures, design->watched.items[i].path, standing->figures[i]);
     json_add_bool(setting, "incomplete", standing->incomplete);
+    json_add_text(setting, "breaks", standing->breaks);
     json_add_bool(setting, "unbeaten", standing_is_unbeaten(standing));
     json_add_text(setting, "beaten_by",
                   standing->beaten_by ? standing->beaten_by->variant->name : NULL);

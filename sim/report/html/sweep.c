@@ -44,6 +44,8 @@ static void put_standing(struct html *page, const struct pareto *pareto,
     html_table_row(page, NULL, standing->variant->name);
     if (standing->incomplete)
         html_table_text(page, "leaves work unserved");
+    else if (standing->breaks)
+        html_table_text(page, arena_format(page->arena, "breaks %s", standing->breaks));
     else
         html_table_text(page, standing->beaten_by ? standing->beaten_by->variant->name : "nothing");
     for (size_t i = 0; i < design->watched.count; i++) {

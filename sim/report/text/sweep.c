@@ -34,8 +34,11 @@ text_list sweep_cautions(struct arena *arena, const struct pareto *pareto,
 {
     text_list cautions = {0};
     size_t incomplete = 0;
-    for (size_t i = 0; i < pareto->grid->variants.count; i++)
+    size_t breaking = 0;
+    for (size_t i = 0; i < pareto->grid->variants.count; i++) {
         incomplete += scenario->standings[i].incomplete;
+        breaking += scenario->standings[i].breaks != NULL;
+    }
     if (scenario_baseline(scenario)->caution)
         PUSH(arena, cautions, scenario_baseline(scenario)->caution);
     if (incomplete)
@@ -44,6 +47,9 @@ text_list sweep_cautions(struct arena *arena, const struct pareto *pareto,
             "%zu of the settings cannot be unbeaten, for leaving over 1%% of the GPU-hours "
             "unserved, or more than the baseline. An objective on unserved_share admits them.",
             incomplete);
+    if (breaking)
+        text_note(arena, &cautions,
+                  "%zu of the settings cannot be unbeaten, for breaking a requirement.", breaking);
     return cautions;
 }
 

@@ -197,7 +197,9 @@ struct attainment target_test_value(const struct target *target, const figure_li
         usual = 0;
     if (target->of_baseline)
         bound += target->factor * usual;
-    return (struct attainment){target->pattern, value, is_met(target, bound, value),
+    /* A group of which the baseline started no job cannot be worse off. */
+    bool is_new_group = isnan(usual) && target->of_baseline && strstr(target->pattern, ".*.");
+    return (struct attainment){target->pattern, value, is_new_group || is_met(target, bound, value),
                                .bound = bound};
 }
 
@@ -213,8 +215,6 @@ struct attainment target_test(struct arena *arena, const struct target *target, 
         struct reading_of_figure read = measure_read(arena, policy, path);
         double usual = target->of_baseline ? measure_read(arena, baseline, path).value : 0;
         struct attainment found = target_test_value(target, &modules, read.value, usual);
-        /* A group of which the baseline started no job cannot be worse off. */
-        found.met |= isnan(usual) && strcmp(path, target->pattern) != 0;
         found.path = path;
         found.is_mean = !isnan(read.margin);
         if (!i || excess_of(target, found) > excess_of(target, worst))

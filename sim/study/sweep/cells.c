@@ -8,6 +8,7 @@
 #include "study/results/results.h"
 #include "study/run/load_scale.h"
 #include "study/run/parallel.h"
+#include "study/sweep/requirements.h"
 #include "study/validate/validate.h"
 
 #include <string.h>
@@ -68,6 +69,7 @@ static const struct cell_figures *figures_of(struct arena *arena, const struct g
     *figures = (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
                                      NEW_ARRAY(arena, bool, grid->columns.count),
                                      module_figures_of(arena, results),
+                                     requirements_read(arena, grid->design, policy),
                                      about->trace.synthetic,
                                      copy_texts(arena, about->assumptions),
                                      copy_texts(arena, about->warnings),

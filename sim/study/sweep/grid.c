@@ -88,6 +88,8 @@ static void list_columns(struct arena *arena, struct grid *grid)
         add_column(arena, grid, "", design->watched.items[i].path);
         grid->keeps_users |= text_starts_with(design->watched.items[i].path, "by_user.");
     }
+    for (size_t i = 0; i < design->requirements.count; i++)
+        grid->keeps_users |= text_starts_with(design->requirements.items[i].pattern, "by_user.");
     for (size_t i = 0; i < design->watched.count * COUNT_OF(ESTIMATE); i++) {
         const char *path = design->watched.items[i / COUNT_OF(ESTIMATE)].path;
         add_column(arena, grid, measure_replicas_path(arena, path),

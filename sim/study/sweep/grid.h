@@ -9,6 +9,8 @@ struct cell_figures {
     double *values;      /* by the grid's columns; NAN if unknown */
     bool *present;       /* by column: the results have it, if only as null */
     figure_list modules; /* the rows that its modules gave */
+    /* By requirement: its figure by path, of each group if it has a star; NULL if there is none. */
+    const cJSON **required;
     bool synthetic;
     text_list assumptions, warnings;
     const char *verdict, *caution; /* of a baseline's validation; or NULL */

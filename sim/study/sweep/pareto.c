@@ -1,7 +1,7 @@
 #include "study/sweep/pareto.h"
 
 #include "base/error.h"
-#include "study/results/target.h"
+#include "study/sweep/requirements.h"
 
 #include <string.h>
 
@@ -97,7 +97,7 @@ static void rank(const struct pareto *pareto, struct standing *standings)
             !weighs_unserved(pareto) && (standing->unserved_share > MOST_UNSERVED ||
                                          advantage_in_work(standing, standings) < 0);
         for (const struct standing *other = standings; other < end; other++)
-            best = beats(pareto, other, best) ? other : best;
+            best = !other->breaks && beats(pareto, other, best) ? other : best;
         standing->beaten_by = best == standing ? NULL : best;
     }
 }
@@ -108,8 +108,10 @@ static struct scenario scenario_of(struct arena *arena, const struct pareto *par
     const struct grid *grid = pareto->grid;
     struct scenario scenario = {grid_scenario_name(arena, grid, cells), cells,
                                 NEW_ARRAY(arena, struct standing, grid->variants.count)};
-    for (size_t i = 0; i < grid->variants.count; i++)
+    for (size_t i = 0; i < grid->variants.count; i++) {
         scenario.standings[i] = standing_of(arena, grid, &cells[i]);
+        scenario.standings[i].breaks = requirements_broken(grid, cells, i);
+    }
     rank(pareto, scenario.standings);
     return scenario;
 }
@@ -204,6 +206,8 @@ const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, f
     for (size_t i = 0; i < design->watched.count; i++)
         if (!choose_shown(pareto, i, error) || !describe_watched(pareto, i, error))
             return NULL;
+    if (!requirements_check(grid, error))
+        return NULL;
     for (size_t i = 0; i < grid->cells.count; i += design->seeds.count * grid->variants.count)
         PUSH(arena, pareto->scenarios, scenario_of(arena, pareto, &grid->cells.items[i]));
     gather_notes(arena, pareto);

@@ -15,6 +15,7 @@ struct standing {
     struct spread *figures; /* by the design's `watched` */
     double unserved_gpu_hours, unserved_jobs, unserved_share;
     bool incomplete;                  /* it leaves too much unserved, by the rule of target.h */
+    const char *breaks;               /* a requirement; or NULL */
     const struct standing *beaten_by; /* an unbeaten one; or NULL */
 };
 
@@ -47,7 +48,7 @@ static inline const struct cell_figures *scenario_baseline(const struct scenario
 
 static inline bool standing_is_unbeaten(const struct standing *standing)
 {
-    return !standing->incomplete && !standing->beaten_by;
+    return !standing->incomplete && !standing->breaks && !standing->beaten_by;
 }
 
 #endif

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-static const char *const KEYS[] = {"traces",   "policies",   "format",  "description",
-                                   "clusters", "parameters", "loads",   "seeds",
-                                   "options",  "objectives", "figures", NULL};
+static const char *const KEYS[] = {"traces",     "policies", "format", "description", "clusters",
+                                   "parameters", "loads",    "seeds",  "options",     "objectives",
+                                   "figures",    "require",  NULL};
 
 /* A list's items, or the one that stands alone. */
 static cJSON *first_listed(cJSON *list)
@@ -267,6 +267,22 @@ static bool read_watched(struct design *design)
     return true;
 }
 
+static bool read_requirements(struct design *design, const settings *given)
+{
+    struct json_reader *reader = &design->reader;
+    text_list texts = {0};
+    if (!json_read_texts(reader, json_get(reader->root, "require"), &texts))
+        return false;
+    for (size_t i = 0; i < texts.count; i++) {
+        struct target target;
+        if (!target_parse(reader->arena, texts.items[i], &target, reader->error))
+            return error_prefix(reader->error, "require %.200s: ", texts.items[i]) ||
+                   error_locate(reader->error, reader->path, 0);
+        PUSH(reader->arena, design->requirements, target);
+    }
+    return targets_read(reader->arena, given, "require", &design->requirements, reader->error);
+}
+
 /* Before the keys are checked, since a later format may have others. */
 static bool check_format(const struct json_reader *reader)
 {
@@ -280,7 +296,8 @@ static bool check_format(const struct json_reader *reader)
     return error_remedy(reader->error, "use a later release");
 }
 
-const struct design *design_load(struct arena *arena, const char *path, fsim_error *error)
+const struct design *design_load(struct arena *arena, const char *path, const settings *given,
+                                 fsim_error *error)
 {
     struct design *design = NEW(arena, struct design);
     struct json_reader *reader = &design->reader;
@@ -291,7 +308,7 @@ const struct design *design_load(struct arena *arena, const char *path, fsim_err
                 read_sources(reader, "clusters", &design->clusters) && read_policies(design) &&
                 read_parameters(design) && read_loads(design) && read_seeds(design) &&
                 read_options(reader, json_get(reader->root, "options"), false, &design->options) &&
-                read_watched(design);
+                read_watched(design) && read_requirements(design, given);
     design->description = json_text(reader->root, "description");
     return read ? design : NULL;
 }

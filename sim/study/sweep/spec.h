@@ -4,7 +4,7 @@
 
 #include "base/json_reader.h"
 #include "base/settings.h"
-#include "study/results/figure_table.h"
+#include "study/results/target.h"
 
 enum { DESIGN_FORMAT = 1, MAX_PARAMETERS = 16 };
 
@@ -39,9 +39,12 @@ struct design {
     VECTOR(int64_t) seeds;
     settings options;
     VECTOR(struct objective) watched; /* the objectives, then the other figures */
+    target_list requirements;         /* the file's, then those of --require */
 };
 
-const struct design *design_load(struct arena *arena, const char *path, fsim_error *error);
+/* Of `given` it reads --require. */
+const struct design *design_load(struct arena *arena, const char *path, const settings *given,
+                                 fsim_error *error);
 
 /* Whether the option's value is the path of a file or a folder. */
 bool design_option_is_path(const char *name);

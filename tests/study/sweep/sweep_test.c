@@ -199,3 +199,25 @@ TEST(bad_options_are_refused_and_without_an_output_folder_nothing_is_written)
     ASSERT_HOLDS(run_ok("fleetsim sweep s.json"), "Cells: 1.");
     ck_assert_str_eq(run_ok("find . -mindepth 1 -type d"), "");
 }
+
+TEST(a_setting_that_breaks_a_requirement_beats_no_other)
+{
+    write_file(
+        "jobs.csv",
+        "submit,duration,time_limit,gpus,team\n0,100,100,8,a\n1,1000,1000,8,a\n2,10,10,8,b\n");
+    write_json("c.json", "{'nodes': [{'names': 'n', 'gpus': 8}]}");
+    write_json("study.json",
+               "{'traces': 'jobs.csv', 'clusters': 'c.json', 'policies': ['fifo', 'sjf'],"
+               " 'options': {'replicas': 0}, 'require': 'wait.max<=1d'}");
+    for (int is_strict = 0; is_strict < 2; is_strict++) {
+        const cJSON *sweep = parse_json(
+            run_ok("fleetsim sweep study.json --json --require 'by_team.*.wait.max<=baseline+%d'",
+                   is_strict ? 9 : 10));
+        const cJSON *first = json_get(json_get(sweep, "scenarios")->child, "settings")->child;
+        ck_assert_int_eq(json_flag(first, "unbeaten"), is_strict);
+        ck_assert_int_eq(json_flag(first->next, "unbeaten"), !is_strict);
+        ck_assert_int_eq(json_text(first->next, "breaks") != NULL, is_strict);
+    }
+    ASSERT_HOLDS(run_shell("fleetsim sweep study.json --require 'wait.p96<=1'").err,
+                 "no cell has that figure");
+}
