@@ -2,9 +2,7 @@
 #include "base/error.h"
 #include "cli/progress.h"
 #include "cli/repeat.h"
-#include "report/files/kueue_files.h"
-#include "report/files/mig_parted.h"
-#include "report/files/summary_csv.h"
+#include "cli/results_folder.h"
 #include "report/html/report.h"
 #include "report/text/compare_markdown.h"
 #include "report/text/deploy.h"
@@ -27,20 +25,6 @@ static const struct option_spec OPTIONS[] = {
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},
     {0},
 };
-
-static bool write_results(struct arena *arena, struct output_folder *folder,
-                          const struct results *results, const char *page, fsim_error *error)
-{
-    struct output *summary = output_folder_file(arena, folder, "summary.csv", error);
-    return summary && summary_csv_write(arena, summary, results, error) &&
-           mig_parted_write(arena, folder, results, error) &&
-           kueue_files_write(arena, folder, results, error) &&
-           output_folder_save(arena, folder, "results.json",
-                              arena_format(arena, "%s\n", json_print(arena, results->json)),
-                              error) &&
-           output_folder_save(arena, folder, "report.html", page, error) &&
-           output_folder_commit(folder, error);
-}
 
 static const struct results *describe(struct invocation *invocation,
                                       const struct comparison *comparison,
@@ -80,7 +64,7 @@ static const struct results *compare(struct invocation *invocation, const struct
         return results;
     const char *page = report_of_comparison(arena, comparison, results, records,
                                             repeat_origin(&compare_command, invocation));
-    return write_results(arena, folder, results, page, error) ? results : NULL;
+    return results_folder_save(arena, folder, results, page, error) ? results : NULL;
 }
 
 static void print_results(const struct invocation *invocation, const struct results *results)

@@ -1,6 +1,6 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
-#include "report/summary/summary.h"
+#include "report/summary/advice.h"
 #include "report/trend.h"
 #include "traces/cluster_check.h"
 
@@ -140,32 +140,68 @@ static const struct recorded_use *recorded_use(struct arena *arena, const struct
                        &(struct inspection){study->trace, study->cluster, study->signal, window});
 }
 
-const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
-                                 const struct results *results, const struct records *records,
-                                 struct report_origin origin)
+static struct report report_of_policies(struct arena *arena, const struct comparison *comparison,
+                                        const struct results *results,
+                                        const struct records *records, struct report_origin origin)
 {
     struct report report = report_begin(arena, results->about, origin);
     report.comparison = comparison;
     report.results = results;
     report.ranking = ranking_make(arena, results);
-    struct answer answer = answer_of_comparison(arena, results);
     report.use = recorded_use(arena, comparison->study);
     gather_policies(&report, records);
+    return report;
+}
+
+static void put_comparison(const struct report *report)
+{
+    section_policies(report);
+    section_ledger(report);
+    bool has_jobs = !ranking_has_no_jobs(&report->ranking); /* else these would blame the trace */
+    if (has_jobs) {
+        section_outcomes(report);
+        section_waits(report);
+    }
+    section_time(report);
+    if (has_jobs) {
+        section_groups(report);
+        section_use(report);
+    }
+    section_trust(report);
+    section_repeat(report);
+}
+
+const char *report_of_comparison(struct arena *arena, const struct comparison *comparison,
+                                 const struct results *results, const struct records *records,
+                                 struct report_origin origin)
+{
+    struct report report = report_of_policies(arena, comparison, results, records, origin);
+    struct answer answer = answer_of_comparison(arena, results);
     put_answer(&report, &answer);
-    section_policies(&report);
-    section_ledger(&report);
-    bool has_jobs = !ranking_has_no_jobs(&report.ranking); /* else these would blame the trace */
-    if (has_jobs) {
-        section_outcomes(&report);
-        section_waits(&report);
-    }
-    section_time(&report);
-    if (has_jobs) {
-        section_groups(&report);
-        section_use(&report);
-    }
-    section_trust(&report);
-    section_repeat(&report);
+    put_comparison(&report);
+    return html_document(report.page, unbroken(arena, answer.headline));
+}
+
+const char *report_of_advice(struct arena *arena, const struct advice *advice,
+                             const struct records *records, struct report_origin origin)
+{
+    struct report report =
+        report_of_policies(arena, advice->comparison, advice->results, records, origin);
+    struct preamble about = *report.about;
+    const char *lead;
+    struct answer answer = answer_of_advice(arena, advice, &lead);
+    about.assumptions = advice->assumptions;
+    about.warnings = advice->warnings;
+    report.about = &about;
+    /* The comparison is not to put forward another option than the advice does. */
+    report.ranking.leaders = (policy_list){0};
+    if (advice->recommended)
+        PUSH(arena, report.ranking.leaders, advice->recommended->result);
+    html_put(report.page, "<p><b>%s</b></p>\n", unbroken(arena, lead));
+    put_answer(&report, &answer);
+    section_advice_steps(&report, advice);
+    section_advice_options(&report, advice);
+    put_comparison(&report);
     return html_document(report.page, unbroken(arena, answer.headline));
 }
 

@@ -3,6 +3,7 @@
 #define REPORT_HTML_REPORT_H
 
 #include "report/output_files.h"
+#include "study/advise/advice.h"
 #include "study/inspect/inspect.h"
 #include "study/results/typed.h"
 #include "study/trend/trend.h"
@@ -18,6 +19,10 @@ const char *report_of_comparison(struct arena *arena, const struct comparison *c
 
 const char *report_of_trend(struct arena *arena, const struct trend *trend,
                             struct report_origin origin);
+
+/* The advice, and then the comparison of its options. */
+const char *report_of_advice(struct arena *arena, const struct advice *advice,
+                             const struct records *records, struct report_origin origin);
 
 const char *report_of_inspection(struct arena *arena, const struct inspected *found,
                                  struct report_origin origin);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char SURE[] = "How sure";
+const char ANSWER_SURE[] = "How sure";
 
 const char *answer_validation_verdict(const char *verdict)
 {
@@ -26,18 +26,21 @@ static void say_chance(struct answer_writer *writer)
         const struct policy_result *leader = ranking->leaders.items[0];
         double cut = -leader->changes[HEADLINE_WAIT_MEAN].difference;
         answer_say(
-            writer, SURE, "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).",
-            replicas, quantity_text(UNIT_DURATION, cut).text,
+            writer, ANSWER_SURE,
+            "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
+            quantity_text(UNIT_DURATION, cut).text,
             quantity_text(UNIT_DURATION, cut + leader->changes[HEADLINE_WAIT_MEAN].high).text);
         if (leader->weeks > 1)
-            answer_say(writer, SURE, "It holds in %s weeks.", versus_weeks(writer->arena, leader));
+            answer_say(writer, ANSWER_SURE, "It holds in %s weeks.",
+                       versus_weeks(writer->arena, leader));
         else
-            answer_say(writer, SURE,
+            answer_say(writer, ANSWER_SURE,
                        "The trace is too short to show that it holds in other weeks.");
     } else if (replicas > 0) {
-        answer_say(writer, SURE, "This rests on %.0f replicas and their 95%% intervals.", replicas);
+        answer_say(writer, ANSWER_SURE, "This rests on %.0f replicas and their 95%% intervals.",
+                   replicas);
     } else {
-        answer_say(writer, SURE,
+        answer_say(writer, ANSWER_SURE,
                    "This is one replay, and chance moves its waits: without --replicas 0, an "
                    "interval shows how far.");
     }
@@ -49,7 +52,7 @@ static void say_freed_range(struct answer_writer *writer)
         if (!(policy->most_freed_gpu_hours > policy->least_freed_gpu_hours))
             continue;
         answer_say(
-            writer, SURE,
+            writer, ANSWER_SURE,
             "The trace seldom says when sessions were idle, so %s may free anything from %s "
             "to %s idle GPU-hours; the replay shows the low end, and samples would settle it.",
             answer_label(writer->arena, policy),
@@ -63,10 +66,10 @@ static void say_validation(struct answer_writer *writer)
 {
     const struct validation_result *check = &writer->about->validation;
     if (!check->verdict) {
-        answer_say(writer, SURE, "The replay was not checked against recorded waits.");
+        answer_say(writer, ANSWER_SURE, "The replay was not checked against recorded waits.");
         return;
     }
-    answer_say(writer, SURE, "The baseline's mean wait is %s, against %s recorded. %s",
+    answer_say(writer, ANSWER_SURE, "The baseline's mean wait is %s, against %s recorded. %s",
                quantity_text(UNIT_DURATION, check->simulated.figures[HEADLINE_WAIT_MEAN]).text,
                quantity_text(UNIT_DURATION, check->recorded.figures[HEADLINE_WAIT_MEAN]).text,
                answer_validation_verdict(check->verdict));
@@ -74,20 +77,19 @@ static void say_validation(struct answer_writer *writer)
         PUSH(writer->arena, writer->answer.cautions, check->caution);
 }
 
-void answer_caveats(struct answer_writer *writer)
+void answer_model_caveats(struct answer_writer *writer)
 {
     const struct policy_result *baseline = writer->ranking.baseline;
     double unserved = policy_unserved_jobs(baseline);
-    say_chance(writer);
     say_validation(writer);
     say_freed_range(writer);
     if (unserved > 0)
         answer_say(
-            writer, SURE, "The baseline itself leaves %s of the jobs (%s) unserved.",
+            writer, ANSWER_SURE, "The baseline itself leaves %s of the jobs (%s) unserved.",
             quantity_text(UNIT_COUNT, unserved).text,
             quantity_hours(writer->arena, baseline->figures[HEADLINE_UNSERVED], writer->unit));
     if (baseline->left_waiting.jobs > 0)
-        answer_say(writer, SURE,
+        answer_say(writer, ANSWER_SURE,
                    "The waits leave out %s that never started at the site; the baseline starts %s.",
                    quantity_of(writer->arena, UNIT_COUNT, baseline->left_waiting.jobs, "job"),
                    quantity_text(UNIT_COUNT, baseline->left_waiting.started).text);
@@ -96,7 +98,14 @@ void answer_caveats(struct answer_writer *writer)
                   "The baseline leaves %s of the work unserved, and the waits leave that work out.",
                   quantity_text(UNIT_SHARE, baseline->unserved_share).text);
     if (writer->about->baseline_guessed)
-        answer_say(writer, SURE, "The baseline is %s, since the site's own policy was not given.",
+        answer_say(writer, ANSWER_SURE,
+                   "The baseline is %s, since the site's own policy was not given.",
                    writer->about->baseline_fitted ? "a guess, fitted to those waits" : "a guess");
-    answer_coverage(writer, SURE);
+    answer_coverage(writer, ANSWER_SURE);
+}
+
+void answer_caveats(struct answer_writer *writer)
+{
+    say_chance(writer);
+    answer_model_caveats(writer);
 }

@@ -84,7 +84,7 @@ static void say_beyond(struct answer_writer *writer, const double *ledger)
                    share_of(writer, serving).text);
 }
 
-static const char *setting_of(const struct answer_writer *writer)
+const char *answer_setting(const struct answer_writer *writer)
 {
     const struct preamble *about = writer->about;
     double in_window = writer->ranking.baseline->jobs[COUNT_TOTAL];
@@ -107,7 +107,7 @@ struct answer answer_of_comparison(struct arena *arena, const struct results *re
     writer.ranking = ranking_make(arena, results);
     const double *ledger = writer.ranking.baseline->ledger;
     writer.answer.headline = answer_headline(&writer);
-    writer.answer.setting = setting_of(&writer);
+    writer.answer.setting = answer_setting(&writer);
     if (installed_hours(&writer) > 0) {
         say_use(&writer);
         say_idle(&writer, ledger);

@@ -41,6 +41,12 @@ void answer_changes(struct answer_writer *writer);
 /* Says what the policy's gain costs, and who bears it. */
 void answer_price(struct answer_writer *writer, const struct policy_result *policy);
 
+/* The topic "How sure", and what stands under it: all of it, or all but chance. */
+extern const char ANSWER_SURE[];
 void answer_caveats(struct answer_writer *writer);
+void answer_model_caveats(struct answer_writer *writer);
+
+/* What was replayed, on what. */
+const char *answer_setting(const struct answer_writer *writer);
 
 #endif

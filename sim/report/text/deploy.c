@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include <string.h>
+
 static struct names *set_of(struct arena *arena, const text_list *lines)
 {
     struct names *set = names_create(arena);
@@ -54,11 +56,9 @@ static void show_target(struct arena *arena, const struct deployment_result *she
     }
 }
 
-static void show_policy(struct arena *arena, const struct policy_result *policy,
+static void show_sheets(struct arena *arena, const struct policy_result *policy,
                         const struct policy_result *baseline, text_buffer *out)
 {
-    text_append(arena, out, "\nTo deploy %s%s:\n", text_printable(arena, policy->label),
-                baseline ? " (+ marks what the baseline lacks, and - what to undo)" : "");
     const struct deployment_result *prose = NULL;
     for (size_t i = 0; i < policy->deployment.count; i++)
         if (policy->deployment.items[i].is_prose)
@@ -77,9 +77,53 @@ static void show_policy(struct arena *arena, const struct policy_result *policy,
 const char *deploy_text(struct arena *arena, const struct results *results)
 {
     text_buffer out = {0};
-    EACH_POLICY (results, policy)
-        show_policy(arena, policy, policy->is_baseline ? NULL : results->policies.items, &out);
+    EACH_POLICY (results, policy) {
+        text_append(arena, &out, "\nTo deploy %s%s:\n", text_printable(arena, policy->label),
+                    policy->is_baseline ? ""
+                                        : " (+ marks what the baseline lacks, and - what to undo)");
+        show_sheets(arena, policy, policy->is_baseline ? NULL : results->policies.items, &out);
+    }
     text_append(arena, &out,
                 "\ndocs/deploy.md says how to apply these lines, and in what order.\n");
     return out.items;
+}
+
+static bool has_the_same(struct arena *arena, const struct policy_result *policy,
+                         const struct deployment_result *sheet)
+{
+    text_list lines = policy_lines(policy, sheet->target);
+    return !strcmp(text_join(arena, &lines, "\n"), text_join(arena, &sheet->lines, "\n"));
+}
+
+static text_list new_lines(struct arena *arena, const struct deployment_result *sheet,
+                           const struct policy_result *before)
+{
+    text_list old_lines = policy_lines(before, sheet->target);
+    const struct names *old = set_of(arena, &old_lines);
+    text_list lines = {0};
+    for (size_t i = 0; i < sheet->lines.count; i++)
+        if (names_find(old, sheet->lines.items[i]) < 0)
+            PUSH(arena, lines, sheet->lines.items[i]);
+    return lines;
+}
+
+const char *deploy_change_text(struct arena *arena, const struct policy_result *after,
+                               const struct policy_result *before)
+{
+    struct policy_result changed = *after;
+    struct policy_result kept = *before;
+    text_buffer out = {0};
+    changed.deployment = kept.deployment = (struct policy_result){0}.deployment;
+    for (size_t i = 0; i < after->deployment.count; i++) {
+        struct deployment_result sheet = after->deployment.items[i];
+        if (sheet.is_prose)
+            sheet.lines = new_lines(arena, &sheet, before);
+        if (sheet.lines.count && !has_the_same(arena, before, &sheet))
+            PUSH(arena, changed.deployment, sheet);
+    }
+    for (size_t i = 0; i < before->deployment.count; i++)
+        if (!has_the_same(arena, after, &before->deployment.items[i]))
+            PUSH(arena, kept.deployment, before->deployment.items[i]);
+    show_sheets(arena, &changed, &kept, &out);
+    return out.count ? out.items : "";
 }

@@ -6,4 +6,8 @@
 
 const char *deploy_text(struct arena *arena, const struct results *results);
 
+/* Only the places where the two differ, with + and - before what changes. It may be "". */
+const char *deploy_change_text(struct arena *arena, const struct policy_result *after,
+                               const struct policy_result *before);
+
 #endif

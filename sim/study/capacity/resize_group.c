@@ -128,15 +128,19 @@ const struct cluster *resize_with_floors_of(struct arena *arena, const struct el
     const struct cluster *owners = resize_cluster(arena, group, floors_size, error);
     if (!owners)
         return NULL;
-    /* Quotas go by the models' numbers, which shift when a model's last node is gone. */
+    /* A model's quotas go with its last node. */
     if (!size || !floors_size)
         return sized;
-    struct cluster *both = arena_copy(arena, sized, 1, sizeof *sized);
     cJSON *document = json_own(arena, cJSON_Duplicate(sized->document, true));
     cJSON_DeleteItemFromObjectCaseSensitive(document, "teams");
     json_add_copy(document, "teams", json_get(owners->document, "teams"));
-    both->document = document;
-    both->teams = owners->teams;
+    /* Floors beyond the GPUs come into force once the nodes are added, from the document. */
+    struct cluster *both = floors_size < size ? cluster_build(arena, document, error)
+                                              : arena_copy(arena, sized, 1, sizeof *sized);
+    if (both && floors_size > size)
+        both->document = document;
+    if (both && size != group->size)
+        both->original = group->cluster;
     return both;
 }
 

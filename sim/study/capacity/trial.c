@@ -103,8 +103,8 @@ static const char *const NUMBERS[] = {"gpus", "nodes", "added_cost", "unserved_j
 
 static double *number_of(struct trial *trial, size_t which)
 {
-    double *numbers[COUNT_OF(NUMBERS)] = {&trial->gpus, &trial->nodes, &trial->added_cost,
-                                          &trial->unserved_jobs, &trial->unserved_gpu_hours};
+    double *const numbers[COUNT_OF(NUMBERS)] = {&trial->gpus, &trial->nodes, &trial->added_cost,
+                                                &trial->unserved_jobs, &trial->unserved_gpu_hours};
     return numbers[which];
 }
 

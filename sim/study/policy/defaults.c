@@ -1,5 +1,7 @@
 #include "study/policy/defaults.h"
 
+#include "study/policy/levers.h"
+
 #include <string.h>
 
 #define SLURM_PASSES "mainpass+adjacent"
@@ -120,3 +122,66 @@ bool usual_stacks_list(struct arena *arena, const struct study *study,
             text_note(arena, &usual->stacks, "%s+%s%s", LARGE_FIRST, habits.items[i], rules);
     return true;
 }
+
+const char PURCHASE_MODULE[] = "add";
+
+const char *const MODULE_GUARDRAILS[] = {"modules.lend.slo_breaches<=baseline", NULL};
+
+/* The six policies, and the what-ifs that an operator can enact with no help from the users. */
+const struct lever LEVERS[] = {
+    {"backfill",
+     true,
+     {{"backfill", "keep room for the first blocked job, and fill in around it"},
+      {"backfill:depth=8", "keep room for the first 8 blocked jobs, and fill in around them",
+       .without = "backfill"}}},
+    {"fairshare",
+     true,
+     {{"fairshare", "let those who have used least of their share go first"},
+      {"fairshare:age=10000,max_age=1d",
+       "order the queue by fair share and by time waited, in equal parts"},
+      {"fairshare:half_life=1d", "order the queue by fair share, over about the last day"}}},
+    {"topology",
+     true,
+     {{"topology", "keep each job within as few racks as can hold it"},
+      {"topology:wait=30m", "let a job wait up to 30 minutes for as few racks as can hold it"}}},
+    {"mig",
+     true,
+     {{"mig", "give small notebooks and services a MIG slice in place of a whole GPU"},
+      {"mig:classes=interactive", "give small notebooks a MIG slice in place of a whole GPU"},
+      {"mig:classes=batch/interactive/serving",
+       "give all small jobs a MIG slice in place of a whole GPU"},
+      {"mig:layout=dynamic", "carve MIG slices on demand for small notebooks and services"}}},
+    {"expiry",
+     true,
+     {{"expiry:idle=1h", "end notebooks that have been idle for an hour"},
+      {"expiry:idle=2h", "end notebooks that have been idle for 2 hours"},
+      {"expiry:idle=4h", "end notebooks that have been idle for 4 hours"},
+      {"expiry:idle=12h", "end notebooks that have been idle for 12 hours"},
+      {"expiry:idle=30m", "end notebooks that have been idle for 30 minutes"}}},
+    {"lend",
+     true,
+     {{"lend:reclaim=10m", "lend idle floors, and take them back after 10 minutes",
+       .without = "kueue"},
+      {"lend:reclaim=1h", "lend idle floors, and take them back after an hour", .without = "kueue"},
+      {"lend:reclaim=4h", "lend idle floors, and take them back after 4 hours", .without = "kueue"},
+      {"lend:reclaim=1m,serving=true",
+       "lend idle floors, the serving teams' too, and take them back after a minute",
+       .without = "kueue"},
+      /* In place of kueue, lend would be credited with losing Kueue's habits. */
+      {"kueue:reclaim=any", "let each queue take back the quota that it has lent",
+       .with = "kueue"}}},
+    {"bestfit", false, {{"bestfit", "put each job on the fullest node that fits"}}},
+    {"limits",
+     false,
+     {{"limits:user_gpus=128", "let no user run on more than 128 GPUs at once"},
+      {"limits:user_gpus=32", "let no user run on more than 32 GPUs at once"}}},
+    {"timeslice",
+     false,
+     {{"timeslice", "let up to 4 small notebooks take turns on one GPU"},
+      {"timeslice:max_jobs=2", "let 2 small notebooks take turns on one GPU"}}},
+    {"autoscale",
+     false,
+     {{"autoscale:idle=10m", "have services give up their GPUs after 10 idle minutes"}}},
+    {"match", false, {{"match", "send each job to the cheapest GPU model that suits it"}}},
+    {0},
+};

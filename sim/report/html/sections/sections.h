@@ -36,6 +36,8 @@ struct report {
     for (const struct shown_policy *(policy) = (report)->policies.items;                           \
          (policy) < (report)->policies.items + (report)->policies.count; (policy)++)
 
+void section_advice_steps(const struct report *report, const struct advice *advice);
+void section_advice_options(const struct report *report, const struct advice *advice);
 void section_policies(const struct report *report);
 void section_ledger(const struct report *report);
 void section_outcomes(const struct report *report);

@@ -1,0 +1,344 @@
+#include "report/summary/advice.h"
+
+#include "report/summary/writer.h"
+
+#include <ctype.h>
+
+enum { MOST_PAYERS = 3 };
+
+struct adviser {
+    struct answer_writer writer;
+    struct arena *arena;
+    const struct advice *advice;
+    const struct proposal *today;
+    text_buffer lead;
+};
+
+#define LEAD(adviser, ...)                                                                         \
+    text_append((adviser)->arena, &(adviser)->lead, "%s%s", (adviser)->lead.count ? " " : "",      \
+                arena_format((adviser)->arena, __VA_ARGS__))
+
+static const char *capitalized(struct arena *arena, const char *text)
+{
+    return arena_format(arena, "%c%s", toupper((unsigned char)*text), text + 1);
+}
+
+static const char *actions_of(struct arena *arena, const struct proposal *proposal)
+{
+    if (!proposal->follows || !proposal->follows->follows)
+        return proposal->action;
+    return arena_format(arena, "%s; then %s", actions_of(arena, proposal->follows),
+                        proposal->action);
+}
+
+static const char *money_text(struct arena *arena, const struct advice *advice, double amount)
+{
+    return arena_text(arena, quantity_money(amount, advice->results->about->currency).text);
+}
+
+/* As "64 GPUs (48 to 80), or 1.1 M EUR a year". */
+static const char *value_text(struct arena *arena, const struct advice *advice,
+                              const struct proposal *proposal, struct range worth)
+{
+    const char *gpus =
+        advice_worth_text(arena, worth, proposal->limit, advice->results->about->unit);
+    if (!proposal_is_free(advice, proposal))
+        return isnan(proposal->yearly_cost)
+                   ? arena_format(arena, "%s, at a price that was not given", gpus)
+                   : arena_format(arena, "%s, and costs %s a year", gpus,
+                                  money_text(arena, advice, proposal->yearly_cost));
+    return isnan(advice->gpu_year) || round(worth.likely) <= 0
+               ? gpus
+               : arena_format(arena, "%s, or %s a year", gpus,
+                              money_text(arena, advice, round(worth.likely) * advice->gpu_year));
+}
+
+static const char *worth_of(const struct adviser *adviser, const struct proposal *proposal)
+{
+    return value_text(adviser->arena, adviser->advice, proposal, proposal->worth);
+}
+
+static const char *targets_text(const struct adviser *adviser)
+{
+    text_list texts = {0};
+    for (size_t i = 0; i < adviser->advice->targets.count; i++)
+        PUSH(adviser->arena, texts, adviser->advice->targets.items[i].text);
+    return ranking_listed(adviser->arena, &texts);
+}
+
+static size_t count_offers(const struct advice *advice)
+{
+    size_t count = 0;
+    EACH_PROPOSAL (advice, proposal)
+        count += proposal->offer && !proposal->twin && !proposal->follows->follows;
+    return count;
+}
+
+/* Some change seems to gain, but the periods of demand disagree. */
+static const struct proposal *doubtful_gain(const struct advice *advice)
+{
+    const struct proposal *best = NULL;
+    EACH_PROPOSAL (advice, proposal)
+        if (proposal_is_free(advice, proposal) && !proposal->is_clear &&
+            !proposal->breaches.count &&
+            proposal->worth.likely >= fmax(advice->least_gain, best ? best->worth.likely : 0))
+            best = proposal;
+    return best;
+}
+
+static const char *headline_of(const struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    if (advice->recommended)
+        return arena_format(
+            adviser->arena, "%s.",
+            capitalized(adviser->arena, actions_of(adviser->arena, advice->recommended)));
+    if (advice_falls_short(advice))
+        return "Nothing that was tried does what you ask.";
+    if (!advice->targets.count && doubtful_gain(advice))
+        return "These inputs cannot tell whether a change would help.";
+    return "Change nothing.";
+}
+
+static void lead_target(struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    const struct proposal *outcome = advice_outcome(advice);
+    const char *subject = advice->recommended ? "It" : "Today's policy";
+    size_t offers = count_offers(advice);
+    if (outcome->breaches.count)
+        LEAD(adviser, "%s breaks %s: %s.", subject, outcome->breaches.items->rule,
+             outcome->breaches.items->detail);
+    if (outcome->misses.count)
+        LEAD(adviser,
+             "No option meets %s within the guardrails: under %s, %s. 'fleetsim size' finds how "
+             "many nodes would.",
+             targets_text(adviser), advice->recommended ? "this one" : "today's policy",
+             outcome->misses.items->detail);
+    else if (advice->targets.count && !proposal_is_free(advice, outcome))
+        LEAD(adviser, "It is the cheapest option that meets %s: no change of policy alone does.",
+             targets_text(adviser));
+    else if (advice->targets.count)
+        LEAD(adviser, "%s meets %s%s.", subject, targets_text(adviser),
+             !offers ? ""
+                     : arena_format(adviser->arena, ", so %s needed%s",
+                                    offers > 1 ? "no offer is" : "the offer is not",
+                                    advice->growth.count ? " yet" : " at today's demand"));
+    else if (offers)
+        LEAD(adviser,
+             "Whether to buy as well depends on the waits that you want: give a --target.");
+}
+
+static void write_lead(struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    const struct proposal *doubtful = doubtful_gain(advice);
+    if (advice->recommended)
+        LEAD(adviser, "That is worth %s.", worth_of(adviser, advice->recommended));
+    else if (!advice->best_free && doubtful)
+        LEAD(adviser,
+             "To %s may be worth %s, but periods of demand disagree. A longer trace could settle "
+             "it.",
+             actions_of(adviser->arena, doubtful),
+             advice_worth_text(adviser->arena, doubtful->worth, doubtful->limit,
+                               adviser->writer.unit));
+    else if (!advice->best_free)
+        LEAD(adviser, "No change of policy that keeps the guardrails clearly spares %ss.",
+             adviser->writer.unit);
+    lead_target(adviser);
+}
+
+static void say_further(struct adviser *adviser)
+{
+    const struct proposal *best = adviser->advice->best_free;
+    const struct proposal *advised = adviser->advice->recommended;
+    if (!best || best == advised || (advised && advised->follows == best))
+        return;
+    answer_say(&adviser->writer, advised && advised->offer ? "Without buying" : "To go further",
+               "%s: %s. That is worth %s%s.", best->label, actions_of(adviser->arena, best),
+               worth_of(adviser, best), best->misses.count ? ", but misses the target" : "");
+}
+
+static const char *months_text(const struct adviser *adviser, struct range months)
+{
+    struct arena *arena = adviser->arena;
+    const struct advice *advice = adviser->advice;
+    const char *likely = advice_month_text(arena, advice, months.likely);
+    bool is_a_month = months.likely >= 1 && months.likely <= advice->horizon;
+    return arena_format(arena, "%s%s%s", is_a_month ? "in about " : "", likely,
+                        months.low == months.high
+                            ? ""
+                            : arena_format(arena, " (%s to %s)",
+                                           advice_month_text(arena, advice, months.low),
+                                           advice_month_text(arena, advice, months.high)));
+}
+
+static void say_growth(struct adviser *adviser)
+{
+    static const char TOPIC[] = "Growth";
+    const struct advice *advice = adviser->advice;
+    const struct proposal *outcome = advice_outcome(advice);
+    const struct proposal *lasting = advice_longest_free(advice);
+    const struct proposal *purchase = advice->next_purchase;
+    if (!advice->growth.count || isnan(outcome->months.likely))
+        return;
+    answer_say(&adviser->writer, TOPIC,
+               "With growth of %s from the end of the trace, %s stops %s %s.",
+               ranking_listed(adviser->arena, &advice->growth), outcome->label,
+               advice->targets.count ? "meeting the target" : "giving today's waits",
+               months_text(adviser, outcome->months));
+    if (lasting != outcome && !lasting->misses.count)
+        answer_say(&adviser->writer, TOPIC, "With no purchase, %s lasts longest, and runs out %s.",
+                   lasting->label, months_text(adviser, lasting->months));
+    if (purchase && lasting->months.low <= advice->horizon)
+        answer_say(&adviser->writer, TOPIC, "Order %s %s%s, %s.", purchase->offer->label,
+                   advice->order_in < 1 ? "" : "by ",
+                   advice_month_text(adviser->arena, advice, advice->order_in),
+                   purchase->offer->lead
+                       ? arena_format(
+                             adviser->arena,
+                             "to have it for the earliest of those dates with its lead time of %s",
+                             duration_format(purchase->offer->lead).text)
+                       : "or earlier by its lead time, which was not given");
+    if (purchase && purchase != outcome)
+        answer_say(&adviser->writer, TOPIC, "With the purchase, %s runs out %s.", purchase->label,
+                   months_text(adviser, purchase->months));
+}
+
+static void say_barred(struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    EACH_PROPOSAL (advice, proposal) {
+        if (!proposal->follows || !proposal->breaches.count || proposal->twin ||
+            proposal->added.likely < advice->least_gain)
+            continue;
+        answer_say(&adviser->writer, "Barred", "%s (%s) would %s %s, but breaks %s: %s.",
+                   proposal->label, proposal->action,
+                   proposal->follows->follows ? "gain a further" : "be worth",
+                   advice_worth_text(adviser->arena, proposal->added, proposal->limit,
+                                     adviser->writer.unit),
+                   proposal->breaches.items->rule, proposal->breaches.items->detail);
+    }
+}
+
+static void say_twins(struct adviser *adviser)
+{
+    EACH_PROPOSAL (adviser->advice, proposal)
+        if (proposal->twin && advice_twin_matters(proposal))
+            answer_say(&adviser->writer, "Floors",
+                       "It matters who gets the nodes of %s: it has them shared by all teams, and "
+                       "%s hands them out as floors.",
+                       proposal->twin->label, proposal->label);
+}
+
+static void say_how_sure(struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    struct answer_writer *writer = &adviser->writer;
+    if (advice->has_other_weeks)
+        answer_say(writer, ANSWER_SURE,
+                   "Each range is meant to hold the worth in another such period %.0f times in 10, "
+                   "if the same users go on as they have.",
+                   10 * RANGE_CONFIDENCE);
+    else
+        text_note(adviser->arena, &writer->answer.cautions,
+                  "The trace is under two days long, so the ranges cover only chance in the "
+                  "arrivals, and not other days' demand.");
+    if (!advice->has_queue)
+        text_note(adviser->arena, &writer->answer.cautions,
+                  "Hardly anything waits today, so worth is counted at a service level: a mean "
+                  "wait of %s, and %s at the 95th percentile.",
+                  duration_rounded(advice->level_mean).text,
+                  duration_rounded(advice->level_p95).text);
+    answer_model_caveats(writer);
+}
+
+struct answer answer_of_advice(struct arena *arena, const struct advice *advice, const char **lead)
+{
+    struct adviser adviser = {answer_begin(arena, advice->results->about), arena, advice,
+                              advice->options.items[0]};
+    adviser.writer.results = advice->results;
+    adviser.writer.ranking = ranking_make(arena, advice->results);
+    adviser.writer.answer.headline = headline_of(&adviser);
+    adviser.writer.answer.setting = answer_setting(&adviser.writer);
+    write_lead(&adviser);
+    say_further(&adviser);
+    say_growth(&adviser);
+    say_twins(&adviser);
+    say_barred(&adviser);
+    say_how_sure(&adviser);
+    *lead = adviser.lead.count ? adviser.lead.items : "";
+    return adviser.writer.answer;
+}
+
+static const char *payer_text(struct arena *arena, const struct payer *payer, const char *unit)
+{
+    text_list costs = {0};
+    if (payer->evictions > 0)
+        text_note(arena, &costs, "%s that lose%s %s",
+                  quantity_of(arena, UNIT_COUNT, payer->evictions, "eviction"),
+                  payer->evictions == 1 ? "s" : "",
+                  quantity_hours(arena, round(payer->lost_gpu_hours), unit));
+    if (payer->expiries > 0)
+        text_note(arena, &costs, "%s ended (%s came back to)",
+                  quantity_of(arena, UNIT_COUNT, payer->expiries, "session"),
+                  payer->interruptions > 0
+                      ? arena_format(arena, "%s of which a user",
+                                     quantity_text(UNIT_COUNT, payer->interruptions).text)
+                      : "which nobody");
+    if (payer->slowed_jobs > 0)
+        PUSH(arena, costs, quantity_of(arena, UNIT_COUNT, payer->slowed_jobs, "slowed job"));
+    if (!isnan(payer->p95_after))
+        text_note(arena, &costs, "a p95 wait of %s instead of %s",
+                  duration_rounded(payer->p95_after).text,
+                  duration_rounded(payer->p95_before).text);
+    return arena_format(arena, "%s, with %s", *payer->team ? payer->team : "jobs that name no team",
+                        ranking_listed(arena, &costs));
+}
+
+static const char *who_pays(struct arena *arena, const struct advice *advice,
+                            const struct proposal *step)
+{
+    figure_list figures = figure_costs(arena, &advice->results->modules);
+    text_list payers = {0};
+    for (size_t i = 0; i < step->payers.count && i < MOST_PAYERS; i++)
+        PUSH(arena, payers,
+             payer_text(arena, &step->payers.items[i], advice->results->about->unit));
+    if (step->payers.count > MOST_PAYERS)
+        text_note(arena, &payers, "and %s",
+                  quantity_of(arena, UNIT_COUNT, (double)(step->payers.count - MOST_PAYERS),
+                              "more team"));
+    text_list costs = {0};
+    if (!step->offer)
+        costs = answer_costs(arena, &figures, step->result, step->follows->result,
+                             advice->results->about->currency);
+    return arena_format(
+        arena, "%s%s.",
+        payers.count ? text_join(arena, &payers, "; ")
+                     : "no team is evicted, interrupted or slowed more, or waits much longer",
+        costs.count && payers.count != 1
+            ? arena_format(arena, ". In all it costs %s", ranking_listed(arena, &costs))
+            : "");
+}
+
+advice_steps advice_steps_of(struct arena *arena, const struct advice *advice)
+{
+    const struct proposal *last = advice->recommended ? advice->recommended : advice->best_free;
+    proposal_list path = proposal_steps(arena, last ? last : advice->options.items[0]);
+    advice_steps steps = {0};
+    for (size_t i = 0; i < path.count; i++) {
+        const struct proposal *step = path.items[i];
+        PUSH(arena, steps,
+             (struct advice_step){step,
+                                  arena_format(arena, "%s.", capitalized(arena, step->action)),
+                                  arena_format(arena, "It %s %s.", i ? "adds" : "is worth",
+                                               value_text(arena, advice, step, step->added)),
+                                  who_pays(arena, advice, step)});
+    }
+    return steps;
+}
+
+const char *advice_steps_title(const struct advice *advice)
+{
+    return advice->recommended ? "Steps" : "Steps, if you want to spare GPUs all the same";
+}

@@ -1,0 +1,48 @@
+/* Advice in plain sentences and one table, for a terminal, Markdown or a page. */
+#ifndef REPORT_SUMMARY_ADVICE_H
+#define REPORT_SUMMARY_ADVICE_H
+
+#include "report/summary/summary.h"
+#include "study/advise/advice.h"
+
+/* `lead` follows the headline: what the advice is worth, and what it means for the offers. */
+struct answer answer_of_advice(struct arena *arena, const struct advice *advice, const char **lead);
+
+struct advice_step {
+    const struct proposal *proposal;
+    const char *action; /* a sentence */
+    const char *gain, *who_pays;
+};
+
+typedef VECTOR(struct advice_step) advice_steps;
+
+/* Of what is advised; or where that is to change nothing, of the best that costs nothing. */
+advice_steps advice_steps_of(struct arena *arena, const struct advice *advice);
+
+/* "Steps", or words that say that they are not needed. */
+const char *advice_steps_title(const struct advice *advice);
+
+struct advice_row {
+    const struct proposal *proposal; /* NULL for the headings */
+    text_list cells;                 /* the first and the last are words, the others figures */
+};
+
+typedef VECTOR(struct advice_row) advice_rows;
+
+/* The headings, what is advised, and then the other options by falling worth. */
+advice_rows advice_table(struct arena *arena, const struct advice *advice);
+
+/* How to read the table, the guardrails, and what was not tried. */
+text_list advice_notes(struct arena *arena, const struct advice *advice);
+
+/* As "64 (48 to 80)", or with a unit as "64 GPUs (48 to 80)". */
+const char *advice_worth_text(struct arena *arena, struct range worth, enum worth_limit limit,
+                              const char *unit);
+
+/* As "March 2027", or where the trace has no dates as "month 6". */
+const char *advice_month_text(struct arena *arena, const struct advice *advice, double months);
+
+/* Whether raising the floors with a purchase gives much other waits than sharing its nodes. */
+bool advice_twin_matters(const struct proposal *twin);
+
+#endif

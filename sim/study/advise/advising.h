@@ -1,0 +1,163 @@
+/* What the parts of `advise` share while they work. */
+#ifndef STUDY_ADVISE_ADVISING_H
+#define STUDY_ADVISE_ADVISING_H
+
+#include "study/advise/advice.h"
+#include "study/capacity/resize.h"
+#include "study/capacity/search.h"
+
+enum {
+    MOST_BASELINES = 3,
+    CHOOSING_DRAWS = 4,
+    RECORDED_DRAWS = 3, /* the first of the scoring draws are the trace itself, shaken */
+};
+
+/* What is replayed for an option. */
+struct setup {
+    struct stack stacks[MOST_BASELINES]; /* on each baseline that fits the record */
+    const struct cluster *cluster;
+    const char *cluster_name; /* tells its floors and shares from others' */
+    double added_gpus;        /* by its stack */
+    double floor_gpus;        /* those of them on which the group's floors could lie */
+};
+
+/* One period's demand. All options meet the same ones, so their differences are paired. */
+struct draw {
+    const struct study *study;
+    int number;
+    bool is_redrawn;
+    size_t baseline;
+    int margin;         /* of the search for a size */
+    struct trial today; /* the baseline on today's cluster */
+    double levels[2];   /* the mean wait and the 95th percentile that are to be given */
+    double need;        /* the place at which the baseline gives them */
+};
+
+typedef VECTOR(struct draw) draw_list;
+
+/* Of all teams, or of one, or the arrival of a new one. */
+struct growth {
+    const char *team, *like; /* NULL for all; NULL unless the team is new */
+    double yearly;           /* the factor */
+    fsim_time from;          /* after the trace's end */
+};
+
+struct contender {
+    struct proposal proposal; /* first, so that a proposal leads back to its contender */
+    struct setup setup;
+    double guess;   /* at its worth, in GPUs */
+    double *worths; /* by scoring draw; NULL until it is scored */
+};
+
+struct advising {
+    struct arena *arena;
+    const struct advice_request *request;
+    const struct study *study;
+    struct advice *advice;
+    fsim_error *error;
+
+    VECTOR(struct offer) offers;
+    VECTOR(struct growth) growths;
+    text_list without;
+    size_t default_guardrails; /* the first of the guardrails; the rest are the user's */
+    int64_t draws;
+
+    struct policy_set given; /* the baseline, and the user's own stacks */
+    size_t baselines;
+    struct elastic_group group;
+    int step; /* a place is this many nodes beyond today's, or units of a pool */
+    double gpus_a_place;
+    struct study whole, part;           /* with no replicas. Changes are chosen on the part */
+    const cJSON *usual, *usual_in_part; /* the baseline's results in each */
+    draw_list choosing, scoring;
+    double periods;    /* how many weeks, or days, the scoring draws are made from */
+    target_list waits; /* the figures that worth goes by */
+    VECTOR(struct contender *) contenders; /* today's policy first */
+    struct contender *plan; /* the last step that the search took; or today's policy */
+
+    struct journal *journal;
+    struct progress progress;
+    double replays_compared;                       /* those that no journal counts */
+    double share_done, replays_done, replays_left; /* when they were last estimated */
+};
+
+/* terms.c */
+bool advising_read_terms(struct advising *advising);
+
+/* draws.c: the demand, and replays of it. */
+
+bool draws_prepare(struct advising *advising);
+
+/* Along the sizes of the group, or along the months if `grows`. It is met where it gives the draw's
+ * levels, unless the caller gives it other targets and no `accepts`. */
+struct scan draw_scan(const struct advising *advising, const struct draw *draw,
+                      const struct setup *setup, struct scan_axis axis, bool grows);
+
+static inline struct scan_axis axis_at(int place)
+{
+    return (struct scan_axis){place, place, 1, .exhaustive = true};
+}
+
+typedef VECTOR(struct scan) scan_list;
+
+const curve *advising_scan(const struct advising *advising, const scan_list *scans);
+
+/* The logarithm of how far the mean wait (0) or the 95th percentile (1) is above its level.
+ * Infinite if the trial serves less than the baseline, or failed. */
+double draw_excess(const struct draw *draw, const struct trial *trial, size_t figure);
+
+/* Says how many replays are still to come, for the progress. */
+void advising_expect(struct advising *advising, double replays);
+
+/* worth.c */
+
+/* Finds each draw's levels, and what the baseline needs for them. */
+bool worth_calibrate(struct advising *advising, draw_list *draws);
+
+/* Fills in each one's `worths` and `limit`, on those draws. */
+bool worth_measure(struct advising *advising, const draw_list *draws,
+                   struct contender *const *contenders, size_t count);
+
+/* Whether `worths` exceed `before` by more than chance, and by enough to matter. */
+bool worth_adds_clearly(const struct advising *advising, const double *worths, const double *before,
+                        size_t count);
+
+/* Measures all the contenders that have no worth yet, with its range. */
+bool worth_score(struct advising *advising);
+
+/* contenders.c */
+
+/* `change` is as it follows a stack's '+'. */
+bool setup_change(const struct advising *advising, struct setup *setup, const char *change);
+
+/* Lists it as an option, under `label` or one like it. `follows` may be NULL. */
+struct contender *contender_add(struct advising *advising, const struct contender *follows,
+                                const char *label, const char *action, struct setup setup);
+
+/* Today's policy, the user's own stacks and the offers. */
+bool contenders_begin(struct advising *advising);
+
+/* Each offer on top of the plan, and with the floors raised. */
+bool contenders_add_purchases(struct advising *advising);
+
+/* teams.c */
+
+/* Moves the teams' `key`, "floor" or "shares", that part of the way to their recent demand. NULL,
+ * with the reason, if that changes nothing. */
+const struct cluster *teams_follow_demand(const struct advising *advising,
+                                          const struct cluster *cluster, const char *key,
+                                          double part, const char **reason);
+
+/* plan.c: adds the single changes that are worth showing, and the best combination. */
+bool plan_search(struct advising *advising);
+
+/* growth.c */
+bool growth_apply(const struct advising *advising, struct arena *arena, int months,
+                  struct study *study, fsim_error *error);
+bool growth_try(struct advising *advising);
+
+/* verdict.c */
+void verdict_judge(struct advising *advising);
+void verdict_choose(struct advising *advising);
+
+#endif

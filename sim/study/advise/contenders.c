@@ -1,0 +1,258 @@
+/* The list of options: today's policy, the user's own stacks, the offers, and what the search adds.
+ */
+#include "base/error.h"
+#include "study/advise/advising.h"
+#include "study/policy/levers.h"
+#include "study/results/results.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* A fitted baseline has rivals where their misfit is no more than this above its own. */
+#define NEARLY_AS_GOOD 0.15
+
+bool setup_change(const struct advising *advising, struct setup *setup, const char *change)
+{
+    const char *text = arena_format(advising->arena, "_+%s", change);
+    for (size_t i = 0; i < advising->baselines; i++) {
+        struct stack before = setup->stacks[i];
+        before.label = "_";
+        struct stack_scope scope = {advising->study->registry, &(settings){0},
+                                    &(stack_list){&before, 1}};
+        if (!stack_parse(advising->arena, &scope, text, &setup->stacks[i], advising->error))
+            return false;
+        setup->stacks[i].label = change;
+    }
+    return true;
+}
+
+/* Labels name folders, and some file systems ignore letter case. */
+static bool is_taken(const struct advising *advising, const char *label)
+{
+    for (size_t i = 0; i < advising->contenders.count; i++)
+        if (!strcasecmp(advising->contenders.items[i]->proposal.label, label))
+            return true;
+    return !strcasecmp(label, "advice.json");
+}
+
+struct contender *contender_add(struct advising *advising, const struct contender *follows,
+                                const char *label, const char *action, struct setup setup)
+{
+    struct arena *arena = advising->arena;
+    struct contender *contender = NEW(arena, struct contender);
+    if (follows && follows->proposal.follows)
+        label = arena_format(arena, "%s+%s", follows->proposal.label, label);
+    const char *unique = label;
+    for (int number = 2; is_taken(advising, unique); number++)
+        unique = arena_format(arena, "%s-%d", label, number);
+    *contender = (struct contender){
+        {unique, action, follows ? &follows->proposal : NULL,
+         .cluster = setup.cluster == advising->study->cluster ? NULL : setup.cluster,
+         .months = {NAN, NAN, NAN}},
+        setup,
+        (follows ? follows->guess - follows->setup.added_gpus : 0) + setup.added_gpus};
+    PUSH(arena, advising->contenders, contender);
+    return contender;
+}
+
+static bool add_today(struct advising *advising)
+{
+    const struct guess *guess = &advising->given.guess;
+    struct setup setup = {{advising->given.stacks.items[0]}, advising->study->cluster, "today's"};
+    struct stack_scope scope = {advising->study->registry, &(settings){0}};
+    double misfit = INFINITY;
+    for (size_t i = 0; i < guess->tried.count; i++)
+        misfit =
+            guess->tried.items[i].stack == guess->stack ? guess->tried.items[i].misfit : misfit;
+    advising->baselines = 1;
+    for (size_t i = 0; i < guess->tried.count && advising->baselines < MOST_BASELINES; i++) {
+        const struct candidate *rival = &guess->tried.items[i];
+        if (rival->stack == guess->stack || !(rival->misfit <= misfit + NEARLY_AS_GOOD))
+            continue;
+        struct stack *stack = &setup.stacks[advising->baselines++];
+        if (!stack_parse(advising->arena, &scope, rival->stack, stack, advising->error))
+            return false;
+        stack->label = rival->stack;
+        text_note(advising->arena, &advising->advice->assumptions,
+                  "The ranges also cover %s as the baseline, which fits the record about as well.",
+                  rival->stack);
+    }
+    advising->plan = contender_add(advising, NULL, setup.stacks[0].label, "change nothing", setup);
+    return true;
+}
+
+static bool add_offer(struct advising *advising, const struct contender *follows,
+                      const struct offer *offer, const struct contender *alone)
+{
+    struct setup setup = follows->setup;
+    if (!setup_change(advising, &setup, offer->change))
+        return error_prefix(advising->error, "--offer %.200s: ", strchr(offer->change, ':') + 1);
+    setup.added_gpus = alone ? alone->setup.added_gpus : 0;
+    setup.floor_gpus = alone ? alone->setup.floor_gpus : 0;
+    contender_add(advising, follows, offer->label, alone ? alone->proposal.action : NULL, setup)
+        ->proposal.offer = offer;
+    return true;
+}
+
+/* Modules' figures are checked last, when the stacks that have them are known. */
+static bool check_rules(const struct advising *advising, const target_list *rules, size_t first,
+                        const cJSON *results)
+{
+    for (size_t i = first; i < rules->count; i++)
+        if (!figure_is_a_modules(rules->items[i].pattern) &&
+            !scan_check_targets(advising->arena, &(target_list){&rules->items[i], 1}, results,
+                                advising->error))
+            return false;
+    return true;
+}
+
+/* Whether the GPUs that the stack buys count towards the same floors as the group's. */
+static bool shares_floors(const struct advising *advising, const struct stack *stack)
+{
+    const struct cluster *cluster = advising->study->cluster;
+    const char *name = stack_parameter(advising->arena, stack, PURCHASE_MODULE, "model");
+    const fsim_node *last = &cluster->nodes.items[cluster->nodes.count - 1];
+    while (last > cluster->nodes.items && !last->gpus)
+        last--;
+    return !cluster->quota_by_model ||
+           (*name ? cluster_find_model(cluster, name) : last->model) ==
+               cluster->nodes.items[advising->group.nodes.items[0]].model;
+}
+
+static void take_figures(struct advising *advising, const struct comparison *comparison,
+                         const struct results *results)
+{
+    const struct policy_result *today = results->policies.items;
+    advising->usual = today->json;
+    advising->advice->least_gain = fmax(1, today->gpus / 100);
+    for (size_t i = 1; i < advising->contenders.count; i++) {
+        struct contender *contender = advising->contenders.items[i];
+        const struct policy_result *policy = &results->policies.items[i];
+        double gpus = policy->gpus - today->gpus;
+        int nodes =
+            comparison_replay(comparison, i, 0)->totals->nodes - comparison->replays->totals->nodes;
+        contender->guess = contender->setup.added_gpus = fmax(gpus, 0);
+        contender->setup.floor_gpus =
+            shares_floors(advising, contender->setup.stacks) ? fmax(gpus, 0) : 0;
+        contender->proposal.yearly_cost = policy->yearly_cost - today->yearly_cost;
+        if (!contender->proposal.offer)
+            continue;
+        contender->proposal.action = arena_format(
+            advising->arena, "buy %s%s %s%s",
+            nodes ? arena_format(advising->arena, "%d node%s with ", nodes, nodes > 1 ? "s" : "")
+                  : "",
+            number_grouped(gpus, 0).text, results->about->unit, gpus == 1 ? "" : "s");
+        if (isnan(advising->advice->gpu_year) && isfinite(contender->proposal.yearly_cost)) {
+            advising->advice->gpu_year = contender->proposal.yearly_cost / gpus;
+            text_note(advising->arena, &advising->advice->assumptions,
+                      "A spared GPU is priced as one of %s, with no power or upkeep. --price "
+                      "gives another price.",
+                      contender->proposal.label);
+        }
+    }
+}
+
+/* One replay of each, so that what the user got wrong is told at once. */
+static bool try_given(struct advising *advising)
+{
+    struct policy_set stacks = {0};
+    for (size_t i = 0; i < advising->contenders.count; i++) {
+        PUSH(advising->arena, stacks.stacks, advising->contenders.items[i]->setup.stacks[0]);
+        stacks.stacks.items[i].label = advising->contenders.items[i]->proposal.label;
+    }
+    advising->whole = *advising->study;
+    advising->whole.replicas = 0;
+    const struct comparison *comparison =
+        compare_run(advising->arena, &advising->whole, &stacks, NULL, NULL, advising->error);
+    if (!comparison)
+        return false;
+    advising->whole.checks_plugins = false;
+    const cJSON *results = results_document(advising->arena, comparison);
+    const struct results *typed = results_read(advising->arena, results);
+    if (isnan(typed->policies.items->figures[HEADLINE_WAIT_MEAN]))
+        return error_input(advising->error, "no job of the window starts under today's policy, so "
+                                            "there are no waits to advise on") ||
+               error_remedy(advising->error, "'fleetsim compare' shows why");
+    take_figures(advising, comparison, typed);
+    return check_rules(advising, &advising->advice->targets, 0, results) &&
+           check_rules(advising, &advising->advice->guardrails, advising->default_guardrails,
+                       results);
+}
+
+bool contenders_begin(struct advising *advising)
+{
+    struct arena *arena = advising->arena;
+    text_list texts = settings_all(arena, advising->request->given, "policy");
+    if (!(texts.count
+              ? policy_set_choose(arena, advising->study, &texts, &advising->given, advising->error)
+              : policy_set_of_baseline(arena, advising->study, &advising->given,
+                                       advising->error)) ||
+        !add_today(advising))
+        return false;
+    const struct contender *today = advising->contenders.items[0];
+    if (advising->offers.count && stack_has(today->setup.stacks, PURCHASE_MODULE))
+        return error_input(advising->error,
+                           "today's stack adds nodes itself, and an offer would replace them") ||
+               error_remedy(advising->error, "put those nodes in the cluster file");
+    for (size_t i = 1; i < advising->given.stacks.count; i++) {
+        struct setup setup = today->setup;
+        setup.stacks[0] = advising->given.stacks.items[i];
+        contender_add(advising, today, setup.stacks[0].label,
+                      arena_format(arena, "change to “%s”", setup.stacks[0].label), setup);
+    }
+    for (size_t i = 0; i < advising->offers.count; i++)
+        if (!add_offer(advising, today, &advising->offers.items[i], NULL))
+            return false;
+    return try_given(advising);
+}
+
+static bool has_floors(const struct cluster *cluster)
+{
+    const cJSON *team;
+    cJSON_ArrayForEach (team, json_get(cluster->document, "teams"))
+        if (json_get(team, "floor") || json_get(team, "flavors"))
+            return true;
+    return false;
+}
+
+/* The same purchase, handed out as floors. That takes nodes like the group's. */
+static bool add_twin(struct advising *advising, const struct contender *purchase)
+{
+    const struct contender *today = advising->contenders.items[0];
+    const struct elastic_group *group = &advising->group;
+    const struct stack *stack = purchase->setup.stacks;
+    struct arena *arena = advising->arena;
+    double nodes = purchase->setup.added_gpus * advising->step / advising->gpus_a_place;
+    if (!has_floors(group->cluster) || (size_t)group->size != group->cluster->nodes.count ||
+        nodes != floor(nodes) || group->size + nodes > group->most ||
+        *stack_parameter(arena, stack, PURCHASE_MODULE, "model") ||
+        *stack_parameter(arena, stack, PURCHASE_MODULE, "partitions"))
+        return true;
+    struct setup setup = today->setup;
+    setup.cluster_name = arena_format(arena, "%.0f more nodes", nodes);
+    if (!(setup.cluster = resize_cluster(arena, group, group->size + (int)nodes, advising->error)))
+        return false;
+    struct contender *twin = contender_add(
+        advising, today, arena_format(arena, "%s-in-floors", purchase->proposal.label),
+        arena_format(arena, "%s, and raise all floors in proportion", purchase->proposal.action),
+        setup);
+    twin->proposal.offer = purchase->proposal.offer;
+    twin->proposal.twin = &purchase->proposal;
+    twin->worths = purchase->worths;
+    return true;
+}
+
+bool contenders_add_purchases(struct advising *advising)
+{
+    const struct advice *advice = advising->advice;
+    bool combines =
+        advising->plan->proposal.follows && (advice->targets.count || advice->growth.count);
+    for (size_t i = 0; i < advising->offers.count; i++) {
+        const struct contender *alone =
+            advising->contenders.items[advising->given.stacks.count + i];
+        if (!add_twin(advising, alone) ||
+            (combines && !add_offer(advising, advising->plan, alone->proposal.offer, alone)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,207 @@
+/* The periods of demand on which options are chosen and scored, and the scans that replay them. */
+#include "base/random.h"
+#include "study/advise/advising.h"
+#include "study/results/policy.h"
+#include "study/run/load_scale.h"
+#include "traces/period.h"
+#include "traces/transform/resample.h"
+
+#define WEEK (7 * FSIM_DAY)
+
+/* In seconds. It is added to a wait before its logarithm is taken: seconds more or less do not
+ * matter to anyone, and 0 has none. */
+#define SLIGHT_WAIT 60
+
+/* Beyond this many jobs, changes are chosen on the last weeks alone. */
+enum { MOST_JOBS_TO_CHOOSE_ON = 200000, LEAST_WEEKS = 2 };
+
+/* The choosing draws are numbered from here, apart from the scoring ones. */
+enum { FIRST_CHOOSING = 1000000 };
+
+struct probe {
+    const struct advising *advising;
+    const struct draw *draw;
+    const struct setup *setup;
+};
+
+double draw_excess(const struct draw *draw, const struct trial *trial, size_t figure)
+{
+    if (trial->fault || isnan(trial->values[figure]) || trial_serves_less(trial, &draw->today))
+        return INFINITY;
+    return log((trial->values[figure] + SLIGHT_WAIT) / (draw->levels[figure] + SLIGHT_WAIT));
+}
+
+static bool gives_the_levels(const void *context, const struct trial *trial)
+{
+    const struct probe *probe = context;
+    return draw_excess(probe->draw, trial, 0) <= 0 && draw_excess(probe->draw, trial, 1) <= 0;
+}
+
+static fsim_span span_of(const struct study *study)
+{
+    return span_overlap(trace_submits(study->recorded), study->window);
+}
+
+static void take_draw(const struct draw *draw, struct arena *arena, struct study *study)
+{
+    if (draw->number)
+        study->seed = (int64_t)(random_branch((uint64_t)study->seed, (uint64_t)draw->number) >> 11);
+    study->first_shake = draw->number > 0;
+    if (!draw->is_redrawn)
+        return;
+    const struct trace *drawn = trace_redraw(
+        arena, study->recorded, &(struct resampling){NULL, span_of(study), (uint64_t)study->seed});
+    study->recorded = drawn->jobs.count ? drawn : study->recorded;
+}
+
+/* One rule for all options: nodes beyond today's are in no team's floor, and with fewer than
+ * today's the floors shrink in proportion. Bought nodes count, so N like GPUs are worth N. */
+static bool vary_size(const void *context, struct arena *arena, int place, struct study *study,
+                      fsim_error *error)
+{
+    const struct probe *probe = context;
+    const struct advising *advising = probe->advising;
+    struct elastic_group group = advising->group;
+    int size = group.size + place * advising->step;
+    double bought =
+        floor(probe->setup->floor_gpus * advising->step / advising->gpus_a_place + 1e-9);
+    group.cluster = probe->setup->cluster;
+    take_draw(probe->draw, arena, study);
+    study->cluster =
+        resize_with_floors_of(arena, &group, size, (int)fmin(size + bought, group.size), error);
+    return study->cluster && (!probe->draw->is_redrawn || demand_scale(arena, study, 1, error));
+}
+
+static bool vary_months(const void *context, struct arena *arena, int place, struct study *study,
+                        fsim_error *error)
+{
+    const struct probe *probe = context;
+    take_draw(probe->draw, arena, study);
+    study->cluster = probe->setup->cluster;
+    return growth_apply(probe->advising, arena, -place, study, error);
+}
+
+struct scan draw_scan(const struct advising *advising, const struct draw *draw,
+                      const struct setup *setup, struct scan_axis axis, bool grows)
+{
+    struct arena *arena = advising->arena;
+    struct probe *probe = NEW(arena, struct probe);
+    struct policy_set *alone = NEW(arena, struct policy_set);
+    *probe = (struct probe){advising, draw, arena_copy(arena, setup, 1, sizeof *setup)};
+    PUSH(arena, alone->stacks, setup->stacks[draw->baseline]);
+    return (struct scan){
+        draw->study,
+        alone,
+        &advising->waits,
+        axis,
+        probe,
+        grows ? vary_months : vary_size,
+        .progress = advising->request->progress ? &advising->progress : NULL,
+        .baseline = draw->study == &advising->whole ? advising->usual : advising->usual_in_part,
+        .accepts = gives_the_levels,
+        .journal = advising->journal,
+        .name = arena_format(arena, "draw %d of %zu jobs, on %s in %.0f of %s, growing by %s",
+                             draw->number, draw->study->trace->jobs.count, setup->cluster_name,
+                             setup->floor_gpus, advising->group.names,
+                             grows ? text_join(arena, &advising->advice->growth, " ") : "nothing")};
+}
+
+const curve *advising_scan(const struct advising *advising, const scan_list *scans)
+{
+    return scan_run_all(advising->arena, scans->items, scans->count, advising->error);
+}
+
+static double share_done(const struct advising *advising)
+{
+    double since = (double)journal_added(advising->journal) + advising->replays_compared -
+                   advising->replays_done;
+    return advising->share_done +
+           (1 - advising->share_done) * fmin(since / (advising->replays_left + 1), 0.95);
+}
+
+static void show_progress(void *context, double share_of_scan)
+{
+    const struct advising *advising = context;
+    (void)share_of_scan;
+    advising->request->progress->show(advising->request->progress->context, share_done(advising));
+}
+
+void advising_expect(struct advising *advising, double replays)
+{
+    advising->share_done = share_done(advising);
+    advising->replays_done = (double)journal_added(advising->journal) + advising->replays_compared;
+    advising->replays_left = replays;
+    advising->progress = (struct progress){advising, show_progress};
+}
+
+static bool choose_part(struct advising *advising)
+{
+    const struct study *whole = &advising->whole;
+    struct study *part = &advising->part;
+    fsim_span span = span_of(whole);
+    double share = MOST_JOBS_TO_CHOOSE_ON / (double)whole->trace->jobs.count;
+    double weeks =
+        fmax(LEAST_WEEKS, floor(share * (double)(span.to - span.from) / (double)WEEK) - 1);
+    *part = *whole;
+    if (share >= 1 || (weeks + 1) * (double)WEEK >= (double)(span.to - span.from))
+        return true;
+    part->window = (fsim_span){span.to - (fsim_time)weeks * WEEK, span.to};
+    part->window_kind = WINDOW_STATED;
+    part->recorded = trace_excerpt(advising->arena, whole->recorded, part->window);
+    text_note(advising->arena, &advising->advice->assumptions,
+              "The trace is large, so changes were chosen on its last %.0f weeks. All figures are "
+              "of the whole.",
+              weeks);
+    return demand_scale(advising->arena, part, 1, advising->error);
+}
+
+static const cJSON *replay_baseline(const struct advising *advising, const struct study *study)
+{
+    struct arena *passing = arena_child(advising->arena);
+    struct policy_set alone = {{advising->given.stacks.items, 1}};
+    const struct comparison *comparison =
+        compare_run(passing, study, &alone, NULL, NULL, advising->error);
+    cJSON *policy = comparison ? json_document(advising->arena) : NULL;
+    if (policy)
+        results_describe_policy(passing, comparison, 0, policy);
+    arena_destroy(passing);
+    return policy;
+}
+
+static void list_draws(struct advising *advising)
+{
+    struct arena *arena = advising->arena;
+    fsim_span span = span_of(&advising->whole);
+    bool redraws = resample_period(span);
+    advising->periods = redraws ? (double)(span.to - span.from) / (double)resample_period(span) : 0;
+    advising->advice->draws = (size_t)advising->draws;
+    advising->advice->has_other_weeks = redraws;
+    for (int i = 0; i < CHOOSING_DRAWS; i++)
+        PUSH(arena, advising->choosing,
+             (struct draw){&advising->part, FIRST_CHOOSING + i, redraws, .margin = 1});
+    for (int i = 0; i < RECORDED_DRAWS; i++)
+        PUSH(arena, advising->scoring, (struct draw){&advising->whole, i, .margin = 2});
+    for (int i = 0; i < advising->draws; i++)
+        PUSH(arena, advising->scoring,
+             (struct draw){&advising->whole, RECORDED_DRAWS + i, redraws,
+                           (size_t)i % advising->baselines, .margin = 1});
+}
+
+bool draws_prepare(struct advising *advising)
+{
+    /* Only their values count. The last takes unserved work out of the usual rule's hands. */
+    static const char *const FIGURES_READ[] = {"wait.mean<=0", "wait.p95<=0", "unserved_share<=1"};
+    for (size_t i = 0; i < COUNT_OF(FIGURES_READ); i++) {
+        struct target target;
+        if (!target_parse(advising->arena, FIGURES_READ[i], &target, advising->error))
+            return false;
+        PUSH(advising->arena, advising->waits, target);
+    }
+    if (!choose_part(advising))
+        return false;
+    list_draws(advising);
+    advising->usual_in_part = advising->part.trace == advising->whole.trace
+                                  ? advising->usual
+                                  : replay_baseline(advising, &advising->part);
+    return advising->usual_in_part;
+}

@@ -1,0 +1,283 @@
+/* Sites whose right advice is known. */
+#include "base/random.h"
+#include "study/results/figures.h"
+#include "support/test.h"
+
+#include <string.h>
+
+enum { DAY = 86400, DAYS = 14 };
+
+/* Jobs of about eight hours that keep `gpus` busy on average, on the days that `turn` has. */
+static void add_batch_jobs(text_buffer *csv, const char *team, double gpus, int turn, uint64_t seed)
+{
+    static const int SIZES[] = {1, 1, 2, 4, 8};
+    gsl_rng *random = random_create(test_arena(), seed, 0);
+    for (int at = 0; at < DAYS * DAY; at += (int)gsl_ran_exponential(random, 3.2 * 28800 / gpus)) {
+        int duration = 14400 + (int)gsl_rng_uniform_int(random, 28800);
+        int size = SIZES[gsl_rng_uniform_int(random, COUNT_OF(SIZES))];
+        if (turn < 0 || at / (DAYS * DAY / 4) % 2 == turn)
+            text_append(test_arena(), csv, "%d,%d,%d,%s%lu,%s,batch,\n", at, duration, size, team,
+                        gsl_rng_uniform_int(random, 12), team);
+    }
+}
+
+static text_buffer heading(void)
+{
+    text_buffer csv = {0};
+    text_append(test_arena(), &csv, "submit,duration,gpus,user,team,class,idle\n");
+    return csv;
+}
+
+/* 32 of 160 GPUs are held by notebooks that nobody comes back to. */
+static void write_notebooks(double busy, uint64_t seed)
+{
+    text_buffer csv = heading();
+    for (int i = 0; i < 32; i++)
+        text_append(test_arena(), &csv, "0,%d,1,n%d,a,interactive,600-%d\n", (DAYS + 1) * DAY, i,
+                    (DAYS + 1) * DAY);
+    add_batch_jobs(&csv, "a", busy, -1, seed);
+    write_file("jobs.csv", csv.items);
+    write_file("c.json", "{\"nodes\": [{\"names\": \"n[01-20]\", \"gpus\": 8}], \"policies\": "
+                         "{\"today\": \"skip+bestfit\"}}");
+}
+
+/* Two teams take turns, and each fills its own floor when its turn has come. */
+static void write_turns(void)
+{
+    text_buffer csv = heading();
+    add_batch_jobs(&csv, "a", 52, 0, 1);
+    add_batch_jobs(&csv, "b", 52, 1, 2);
+    write_file("jobs.csv", csv.items);
+    write_file(
+        "c.json",
+        "{\"nodes\": [{\"names\": \"n[01-12]\", \"gpus\": 8}], \"teams\": [{\"name\": \"a\", "
+        "\"floor\": 48}, {\"name\": \"b\", \"floor\": 48}], \"policies\": {\"today\": "
+        "\"skip+bestfit+quota\"}}");
+}
+
+/* On the same floors. */
+static void write_steady(double a, double b)
+{
+    text_buffer csv = heading();
+    write_turns();
+    add_batch_jobs(&csv, "a", a, -1, 1);
+    add_batch_jobs(&csv, "b", b, -1, 2);
+    write_file("jobs.csv", csv.items);
+}
+
+#define ADVISE "fleetsim advise jobs.csv -c c.json -q --replicas 2 --draws 3 "
+#define ONLY_EXPIRY "--without backfill,fairshare,limits "
+#define ONLY_LENDING "--without backfill,fairshare,limits,floors "
+
+static const cJSON *advised(int status, const char *options)
+{
+    struct outcome outcome = run_shell(ADVISE "--json %s", options);
+    ck_assert_msg(outcome.status == status, "%d: %s", outcome.status, outcome.err);
+    return parse_json(outcome.out);
+}
+
+static const cJSON *option_of(const cJSON *advice, const char *label)
+{
+    const cJSON *option;
+    cJSON_ArrayForEach (option, json_get(advice, "options"))
+        if (!strcmp(json_text(option, "label"), label))
+            return option;
+    ck_abort_msg("there is no option %s", label);
+    return NULL;
+}
+
+static double figure_of(const cJSON *advice, const char *label, const char *path)
+{
+    return figure_number(option_of(advice, label), path);
+}
+
+static const char *recommended(const cJSON *advice)
+{
+    return json_text(advice, "recommended") ? json_text(advice, "recommended") : "nothing";
+}
+
+TEST_ROUNDS(forgotten_notebooks_a_purchase_and_no_change_are_worth_what_they_hold, 2)
+{
+    write_notebooks(120, 1 + (uint64_t)round);
+    const cJSON *advice =
+        advised(0, ONLY_EXPIRY
+                "-p today -p same=today+expiry:idle=never --offer nodes=2,price=80000,life=4y");
+    ck_assert_str_eq(recommended(advice), "expiry");
+    ck_assert_double_eq_tol(figure_of(advice, "expiry", "worth.gpus"), 32, 4);
+    ck_assert_double_le(figure_of(advice, "expiry", "worth.low"), 32);
+    ck_assert_double_ge(figure_of(advice, "expiry", "worth.high"), 32);
+    ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 16, 1);
+    ASSERT_NEAR(figure_of(advice, "offer-1", "yearly_cost"), 40000);
+    ASSERT_NEAR(json_number(advice, "gpu_year"), 2500);
+    ASSERT_NEAR(figure_of(advice, "same", "worth.gpus"), 0);
+    ASSERT_NEAR(figure_of(advice, "same", "worth.high"), 0);
+    ASSERT_NEAR(figure_of(advice, "expiry", "weeks_won"), 2);
+}
+
+TEST(a_change_that_does_nothing_is_not_advised)
+{
+    write_notebooks(120, 1);
+    const char *text = run_ok(ADVISE "--without all -p today -p same=today+expiry:idle=never");
+    ck_assert_msg(text_starts_with(text, "Change nothing."), "%s", text);
+}
+
+TEST(where_nothing_waits_worth_is_counted_at_the_service_level)
+{
+    write_notebooks(50, 1);
+    const cJSON *advice = advised(0, "--without all -p today -p ends=today+expiry");
+    ck_assert(!json_flag(json_get(advice, "level"), "is_todays"));
+    ck_assert_double_eq_tol(figure_of(advice, "ends", "worth.gpus"), 32, 4);
+}
+
+TEST(the_cheapest_option_that_meets_the_target_leads)
+{
+    static const char OFFERS[] = "--without all --offer nodes=8,price=1000 --offer "
+                                 "nodes=4,price=1000 --offer nodes=1,price=1000 ";
+    write_notebooks(120, 1);
+    const char *options =
+        arena_format(test_arena(), "%s --target 'wait.mean<=0.1*baseline'", OFFERS);
+    ck_assert_str_eq(recommended(advised(0, options)), "offer-2");
+    ck_assert_str_eq(
+        recommended(
+            advised(0, arena_format(test_arena(), "%s -p today -p ends=today+expiry", options))),
+        "ends");
+    ck_assert_str_eq(
+        recommended(advised(0, "--without all --offer nodes=1 --target 'wait.mean<=9d'")),
+        "nothing");
+    ck_assert_str_eq(recommended(advised(1, "--without all --offer nodes=1 --target 'wait.max<0'")),
+                     "nothing");
+}
+
+TEST(teams_that_take_turns_are_told_to_lend_and_a_purchase_is_shown_both_ways)
+{
+    write_turns();
+    const cJSON *advice =
+        advised(0, ONLY_LENDING "--offer nodes=2,price=1000 --target 'wait.p95<=1h' -o out");
+    ck_assert_str_eq(recommended(advice), "lend");
+    ck_assert_double_gt(figure_of(advice, "lend", "worth.gpus"), 32);
+    ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 16, 1);
+    ck_assert_double_gt(figure_of(advice, "offer-1-in-floors", "wait.mean"),
+                        figure_of(advice, "offer-1", "wait.mean"));
+    const cJSON *replayed =
+        parse_json(run_ok("fleetsim compare jobs.csv -c out/%s -p '%s' --replicas 0 --json",
+                          json_text(option_of(advice, "offer-1-in-floors"), "cluster"),
+                          json_text(option_of(advice, "offer-1-in-floors"), "stack")));
+    ASSERT_NEAR(figure_number(json_get(replayed, "policies")->child, "wait.mean"),
+                figure_of(advice, "offer-1-in-floors", "wait.mean"));
+    ASSERT_HOLDS(read_file("out/report.html"), "<h1>Lend idle floors");
+}
+
+TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)
+{
+    static const char RULES[] =
+        "--require 'jobs.evictions<=baseline' --require 'by_team.a.wait.p95<=baseline'";
+    write_steady(56, 30);
+    const cJSON *advice = advised(
+        0, arena_format(test_arena(),
+                        "--without all --no-guardrails -p today -p bold=today+lend:reclaim=0 "
+                        "-p mild=today+lend:reclaim=never %s",
+                        RULES));
+    ck_assert_str_eq(recommended(advice), "mild");
+    ck_assert_str_eq(json_text(json_get(option_of(advice, "bold"), "breaches")->child, "rule"),
+                     "jobs.evictions<=baseline");
+    run_ok("fleetsim compare jobs.csv -c c.json --replicas 2 -p today -p 'x=%s' -o out && fleetsim "
+           "check out %s",
+           json_text(option_of(advice, "mild"), "stack"), RULES);
+}
+
+TEST(floors_move_to_the_team_that_needs_them)
+{
+    write_steady(46, 8);
+    const cJSON *advice = advised(0, "--without backfill,fairshare,limits,lend");
+    ck_assert_str_eq(recommended(advice), "floors");
+    const cJSON *team = json_get(option_of(advice, "floors"), "teams")->child;
+    ck_assert_double_ge(json_number(team, "floor"), 64);
+    ASSERT_NEAR(json_number(team, "floor") + json_number(team->next, "floor"), 96);
+}
+
+TEST(a_guardrail_bars_a_change_that_refuses_work_and_is_named)
+{
+    write_notebooks(120, 1);
+    const char *text = run_ok(ADVISE "--without all -p today -p small=today+limits:max_gpus=4");
+    ck_assert_msg(text_starts_with(text, "Change nothing."), "%s", text);
+    ASSERT_HOLDS(text, "barred");
+    text = run_ok(
+        ADVISE
+        "--without all -p today -p ends=today+expiry --require 'jobs.expiries<=5' --markdown");
+    ASSERT_HOLDS(text, "## Change nothing.");
+    ASSERT_HOLDS(text, "jobs.expiries is 32, against a bound of 5");
+}
+
+/* The batch jobs ask for 80 of 128 GPUs, and waits climb steeply from about 100 on. */
+TEST(more_gpus_last_longer_and_are_ordered_by_their_lead_time)
+{
+    write_notebooks(80, 1);
+    const cJSON *advice = advised(0, "--without all --offer nodes=8,price=1000,lead=73d --growth "
+                                     "3%/month --target 'wait.mean<=30m'");
+    double today = figure_of(advice, "today", "runs_out.months");
+    ck_assert_str_eq(recommended(advice), "nothing");
+    /* The notebooks are copied too, so all 112 GPUs of demand grow. */
+    ck_assert_double_eq_tol(112 * pow(1.03, today), 0.9 * 160, 16);
+    ck_assert_double_eq_tol(figure_of(advice, "offer-1", "runs_out.months") - today,
+                            log(224 / 160.0) / log(1.03), 3);
+    ck_assert_str_eq(json_text(json_get(advice, "growth"), "purchase"), "offer-1");
+    ASSERT_NEAR(figure_number(advice, "growth.order_in"),
+                fmax(0, figure_of(advice, "today", "runs_out.low") - 2.4));
+}
+
+TEST(a_new_team_counts_from_its_date)
+{
+    write_notebooks(80, 1);
+    const cJSON *advice =
+        advised(0, "--without all --growth b=like:a@+200d --target 'wait.mean<=2h'");
+    ASSERT_NEAR(figure_of(advice, "today", "runs_out.months"), 7);
+}
+
+TEST(threads_and_a_run_that_was_stopped_give_the_same_advice)
+{
+    write_notebooks(120, 1);
+    const char *command = ADVISE "--without all -p today -p ends=today+expiry --json";
+    const char *whole = run_ok("%s --threads 1 -o one", command);
+    run_ok("mkdir two && head -c 9000 one/.replays >two/.replays");
+    ck_assert_str_eq(run_ok("%s --threads 2 -o two", command), whole);
+    run_ok("cp two/.replays before && %s -o two && cmp before two/.replays && cmp one/report.html "
+           "two/report.html",
+           command);
+    run_ok("%s --seed 2 -o two && ! cmp -s -n 32 before two/.replays", command);
+}
+
+TEST(bad_terms_are_refused_with_their_cause)
+{
+    static const char *const FAULTS[][2] = {
+        {"--offer nodes=2,model=H100-80", "speed is not known"},
+        {"--offer nodez=2", "nodes"},
+        {"--offer lead=3d", "give the nodes"},
+        {"--offer nodes=1,lead=soon", "lead must be a duration"},
+        {"--growth 40", "no rate of growth"},
+        {"--growth x=40%/y", "unknown team"},
+        {"--growth a=like:a", "needs a new name"},
+        {"--growth 40%/y@2027-01-01", "has no dates"},
+        {"--without expiri", "expiry"},
+        {"--require 'wait.p96<=baseline'", "--require wait.p96"},
+        {"--json --markdown", "choose one"},
+    };
+    write_notebooks(120, 1);
+    for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
+        struct outcome outcome = run_shell(ADVISE "-o out %s", FAULTS[i][0]);
+        ck_assert_msg(outcome.status == 2, "%s: %d", FAULTS[i][0], outcome.status);
+        ASSERT_HOLDS(outcome.err, FAULTS[i][1]);
+    }
+    run_ok("test ! -e out");
+}
+
+TEST(gpus_that_are_twice_as_fast_are_worth_about_twice_as_many)
+{
+    write_steady(80, 1);
+    write_file(
+        "c.json",
+        "{\"nodes\": [{\"names\": \"n[01-11]\", \"gpus\": 8, \"model\": \"V100\"}], \"teams\": "
+        "[{\"name\": \"a\", \"floor\": {\"V100\": 88}}]}");
+    const cJSON *advice =
+        advised(0, "--without all -p skip+bestfit --offer nodes=2,model=H100-80,speed=2");
+    ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 32, 6);
+}
