@@ -98,16 +98,6 @@ static const char *key_of(struct arena *arena, const struct scan *scan, size_t s
                         stack_spell(arena, &scan->policy_set->stacks.items[stack]));
 }
 
-static const char *const NUMBERS[] = {"gpus", "nodes", "added_cost", "unserved_jobs",
-                                      "unserved_gpu_hours"};
-
-static double *number_of(struct trial *trial, size_t which)
-{
-    double *const numbers[COUNT_OF(NUMBERS)] = {&trial->gpus, &trial->nodes, &trial->added_cost,
-                                                &trial->unserved_jobs, &trial->unserved_gpu_hours};
-    return numbers[which];
-}
-
 static bool store(struct arena *arena, const struct scan *scan, size_t stack, struct trial *trial,
                   fsim_error *error)
 {
@@ -117,8 +107,11 @@ static bool store(struct arena *arena, const struct scan *scan, size_t stack, st
     for (size_t i = 0; i < scan->targets->count; i++)
         json_add_bool(held, NULL, trial->held[i]);
     json_add_text(entry, "held_by", trial->held_by);
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
-        json_add_number(entry, NUMBERS[i], *number_of(trial, i));
+    json_add_number(entry, "gpus", trial->gpus);
+    json_add_number(entry, "nodes", trial->nodes);
+    json_add_number(entry, "added_cost", trial->added_cost);
+    json_add_number(entry, "unserved_jobs", trial->unserved_jobs);
+    json_add_number(entry, "unserved_gpu_hours", trial->unserved_gpu_hours);
     return journal_add(arena, scan->journal, key_of(arena, scan, stack, trial->at), entry, error);
 }
 
@@ -138,8 +131,11 @@ bool trial_recall(struct arena *arena, const struct scan *scan, size_t stack, st
             cJSON_GetNumberValue(cJSON_GetArrayItem(json_get(entry, "values"), (int)i));
         trial->held[i] = cJSON_IsTrue(cJSON_GetArrayItem(json_get(entry, "held"), (int)i));
     }
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
-        *number_of(trial, i) = json_number(entry, NUMBERS[i]);
+    trial->gpus = json_number(entry, "gpus");
+    trial->nodes = json_number(entry, "nodes");
+    trial->added_cost = json_number(entry, "added_cost");
+    trial->unserved_jobs = json_number(entry, "unserved_jobs");
+    trial->unserved_gpu_hours = json_number(entry, "unserved_gpu_hours");
     return true;
 }
 
