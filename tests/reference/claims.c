@@ -206,6 +206,7 @@ void plain_cancel_claim(struct plain *plain, struct plain_job *claimant)
             plain->claims.items[kept++] = plain->claims.items[i];
     plain->claims.count = kept;
     let_victims_off(plain, claimant);
+    plain_ask_for_main_pass(plain);
 }
 
 void plain_settle_claims(struct plain *plain)
