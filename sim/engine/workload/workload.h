@@ -83,10 +83,10 @@ static inline const struct confinement *workload_confinement(const struct worklo
 /* NULL for a job that waits in its own partition alone, as every component of a job does. */
 static inline const partition_list *workload_partitions(const struct workload *workload, size_t job)
 {
-    const partition_list *lists = workload->partition_lists.by_text;
-    if (!lists || workload->one_queue || (workload->hetjob_of && workload->hetjob_of[job]))
+    const partition_list *by_text = workload->partition_lists.by_text;
+    if (!by_text || workload->one_queue || (workload->hetjob_of && workload->hetjob_of[job]))
         return NULL;
-    const partition_list *list = &lists[trace_text_number(workload->trace, job, TEXT_PARTITIONS)];
+    const partition_list *list = &by_text[trace_text_number(workload->trace, job, TEXT_PARTITIONS)];
     return list->count ? list : NULL;
 }
 

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 static struct names *set_of(struct arena *arena, const text_list *lines)
 {
     struct names *set = names_create(arena);

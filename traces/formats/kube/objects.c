@@ -54,7 +54,7 @@ bool kube_blame(const struct kube_object *object, fsim_error *error)
 {
     if (*object->kind && *object->name)
         error_prefix(error, "the %.60s %.260s: ", object->kind, object->name);
-    if (object->stream)
+    if (!object->document)
         return json_stream_locate(object->stream, error);
     const struct json_reader *document = object->document;
     size_t at = 0;
@@ -141,10 +141,12 @@ static bool stream_document(const struct walk *walk, cJSON *parts)
                 !stream_items(walk, kind_of_items(walk, kube_text(parts, "kind"))))
                 return false;
         }
-        const cJSON *part;
-        for (size_t i = 0; !is_list && i < COUNT_OF(PARTS); i++)
-            if (json_stream_at(stream, PARTS[i]) && (part = json_stream_record(stream)))
+        for (size_t i = 0; !is_list && i < COUNT_OF(PARTS); i++) {
+            const cJSON *part =
+                json_stream_at(stream, PARTS[i]) ? json_stream_record(stream) : NULL;
+            if (part)
                 json_add_copy(parts, PARTS[i], part);
+        }
     }
     return is_list || (json_stream_check(stream, walk->error) && read_tree(walk, parts, ""));
 }
