@@ -137,8 +137,8 @@ row_output() {
 
 # row_of TITLE INPUT STACK MUST: the Aim is a third of the Must.
 row_of() {
-    replay "$1" "$2" -p "$3"
-    show_in_f "$1" "$1" "$4" "$(calculate "sprintf(\"%.2g\", $4 / 3)")"
+    replay "$2 $3" "$2" -p "$3"
+    show_in_f "$1" "$2 $3" "$4" "$(calculate "sprintf(\"%.2g\", $4 / 3)")"
 }
 
 row_arrays() {
