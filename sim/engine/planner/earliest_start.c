@@ -67,10 +67,10 @@ static void note_bound(const struct query *query, fsim_time time)
     option->start_bounds.items[at].time = time;
 }
 
-/* But for the ends of running jobs. */
-static fsim_time next_opening(const struct plan *plan, fsim_time time)
+/* But for the ends of running jobs, and those of reservations that give back too few nodes. */
+static fsim_time next_opening(const struct plan *plan, fsim_time time, int lacking)
 {
-    return time_min(reservations_first_end_after(&plan->reservations, time),
+    return time_min(reservations_free_nodes_after(&plan->reservations, time, lacking),
                     advance_next_opening(plan, time));
 }
 
@@ -81,6 +81,21 @@ static bool place_on_unbarred(const struct query *query, const struct view *view
     if (query->plan->reservations.whole_nodes)
         node_timeline_bar(query->plan, (fsim_span){time, fsim_after(time, query->length)});
     return place_in(query, view, time);
+}
+
+/* The same after now, where most openings fail. `lacking` becomes how many more nodes it needs. */
+static bool place_unless_lacking(const struct query *query, const struct view *view, fsim_time time,
+                                 int *lacking)
+{
+    fsim_view *question = &query->plan->selector->question;
+    if (!query->plan->reservations.whole_nodes)
+        return place_on_unbarred(query, view, time);
+    node_timeline_bar(query->plan, (fsim_span){time, fsim_after(time, query->length)});
+    *lacking = select_nodes_lacking(question, view, query->option);
+    if (!*lacking)
+        return place_in(query, view, time);
+    select_lift_bars(question);
+    return false;
 }
 
 static bool try_each_opening(const struct query *query)
@@ -96,12 +111,13 @@ static bool try_each_opening(const struct query *query)
     bool found = false;
     while (!found && time <= query->latest && time != FSIM_NEVER) {
         fsim_time next_end;
+        int lacking = 0;
         const struct view *view = shadow_for_search(plan, time, &next_end);
         found = time == plan->clock->now
                     ? !placer_declines_now(query) && place_on_unbarred(query, plan->open, time)
-                    : place_on_unbarred(query, view, time);
+                    : place_unless_lacking(query, view, time, &lacking);
         if (!found)
-            time = time_min(next_end, next_opening(plan, time));
+            time = time_min(next_end, next_opening(plan, time, lacking));
     }
     ENSURE(!found || time >= bound);
     if (has_bounds && plan->not_before == TIME_UNKNOWN)
@@ -185,7 +201,7 @@ static fsim_time first_time_with_room(const struct query *query, fsim_time bound
 
 static fsim_time opening_after(const struct plan *plan, fsim_time time)
 {
-    return time_min(shadow_next_end(plan, time), next_opening(plan, time));
+    return time_min(shadow_next_end(plan, time), next_opening(plan, time, 0));
 }
 
 /* The planner looks at every node. Where few are reserved, it costs less to try some openings from

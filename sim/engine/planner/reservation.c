@@ -136,11 +136,14 @@ void reservations_clear(struct reservations *reservations)
     reservations->by_start.count = reservations->by_end.count = 0;
 }
 
-fsim_time reservations_first_end_after(const struct reservations *reservations, fsim_time time)
+fsim_time reservations_free_nodes_after(const struct reservations *reservations, fsim_time time,
+                                        int nodes)
 {
-    size_t count = count_before(&reservations->by_end, reservation_end, time + 1);
-    return count < reservations->by_end.count ? reservation_end(reservations->by_end.items[count])
-                                              : FSIM_NEVER;
+    const reservation_list *ends = &reservations->by_end;
+    for (size_t i = count_before(ends, reservation_end, time + 1); i < ends->count; i++)
+        if ((nodes -= (int)ends->items[i]->parts.count) <= 0)
+            return reservation_end(ends->items[i]);
+    return FSIM_NEVER;
 }
 
 fsim_time reservations_last_start_before(const struct reservations *reservations, fsim_time time)

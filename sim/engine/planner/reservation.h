@@ -58,8 +58,9 @@ void reservations_cover(struct reservations *reservations, const struct piece *p
 /* The latest start of a reservation before `time`, or TIME_UNKNOWN. */
 fsim_time reservations_last_start_before(const struct reservations *reservations, fsim_time time);
 
-/* The first end of one after `time`, or FSIM_NEVER. */
-fsim_time reservations_first_end_after(const struct reservations *reservations, fsim_time time);
+/* The first end after `time` by which so many nodes may have come back; or FSIM_NEVER. */
+fsim_time reservations_free_nodes_after(const struct reservations *reservations, fsim_time time,
+                                        int nodes);
 
 /* The planner counts whole GPUs only: a share or slice of a named GPU takes none. */
 static inline struct amounts amounts_without(struct amounts free, const struct piece *piece)

@@ -213,10 +213,12 @@ void try_job(struct scheduler *sched, struct job_record *job)
 }
 
 /* Where every blocked job reserves, a scan would walk on to the last job that fits. A few
- * reservations of whole nodes mostly cover all that is free, and it can end there. */
+ * reservations of whole nodes mostly cover all that is free, and it can end there. They are
+ * made early for that, which pays only where more jobs wait than there are nodes. */
 bool try_to_rule_out(struct scheduler *sched, struct request_group *group)
 {
-    if (!sched->any_reserved || !scan_is_plain(sched))
+    if (!sched->any_reserved || !scan_is_plain(sched) ||
+        sched->queue->count < sched->plan->site->nodes.count)
         return false;
     struct job_record *job = group_shortest(group);
     if (group->tried_in == sched->scans &&

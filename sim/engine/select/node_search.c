@@ -97,16 +97,29 @@ static int count_by_words(const struct search *search, uint64_t buckets, int eno
     return count;
 }
 
+/* Of the whole cluster's nodes in these buckets, those that are taken. */
+static int count_taken(const struct search *search, uint64_t buckets)
+{
+    size_t words = bitmap_words(search->view->site->nodes.count);
+    int count = 0;
+    for (size_t i = 0; i < words; i++) {
+        uint64_t nodes = 0;
+        for (uint64_t rest = buckets; rest; rest &= rest - 1)
+            nodes |= search->view->buckets[lowest_bit(rest)].words[i];
+        count += count_bits(nodes & search->taken[i] & search->set->nodes.words[i]);
+    }
+    return count;
+}
+
 int search_count(const struct search *search, int enough)
 {
     uint64_t buckets = search_buckets(search);
     if (!buckets || !enough)
         return 0;
-    if (!buckets_decide(search->need) || search->view->devices || search->domain >= 0 ||
-        search->taken)
+    if (!buckets_decide(search->need) || search->view->devices || search->domain >= 0)
         return count_by_words(search, buckets, enough);
     const struct set_count *set = &search->view->sets.items[search->set->number];
-    int count = 0;
+    int count = search->taken ? -count_taken(search, buckets) : 0;
     for (; buckets; buckets &= buckets - 1)
         count += set->nodes[lowest_bit(buckets)];
     return count < enough ? count : enough;

@@ -100,6 +100,17 @@ bool select_has_room(const fsim_view *question, const struct view *view,
            option->large_count + option->small_count;
 }
 
+int select_nodes_lacking(const fsim_view *question, const struct view *view,
+                         const struct option *option)
+{
+    if (option->scatters || option->only_node >= 0)
+        return 0;
+    struct search search = {view, option->set, NULL, question->bars ? question->barred : NULL,
+                            FSIM_WHOLE_CLUSTER};
+    return option->large_count + option->small_count -
+           pieces_held(search, option, option->large_count, option->small_count);
+}
+
 static void check_assignment(const fsim_view *question, int node, int device,
                              const struct need *need)
 {

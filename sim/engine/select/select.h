@@ -78,6 +78,10 @@ bool select_has_room(const fsim_view *question, const struct view *view,
  * this never turns false as room is added.  */
 bool select_may_fit(struct selector *selector, const struct view *view, struct option *option);
 
+/* At least so many more nodes would have to fit. */
+int select_nodes_lacking(const fsim_view *question, const struct view *view,
+                         const struct option *option);
+
 bool select_place(struct selector *selector, const struct view *view, const struct job_record *job,
                   struct option *option, struct placement *placement);
 
