@@ -25,6 +25,10 @@ char *text_trim(char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+bool text_is_listed(const text_list *list, const char *text);
+
+/* For qsort, of an array of texts. */
+int text_compare(const void *left, const void *right);
 
 /* Valid UTF-8, with a stray byte as \xNN. Returns `text` itself if it is valid already. */
 const char *text_valid(struct arena *arena, const char *text);

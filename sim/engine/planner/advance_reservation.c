@@ -8,14 +8,6 @@
     for (struct advance_reservation *resv = (plan)->advance.all.items + (plan)->advance.past;      \
          resv < (plan)->advance.all.items + (plan)->advance.all.count; resv++)
 
-static bool is_listed(const text_list *names, const char *name)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (!strcmp(names->items[i], name))
-            return true;
-    return false;
-}
-
 static bool is_named(const struct plan *plan, const struct advance_reservation *resv,
                      const struct confinement *confinement)
 {
@@ -32,12 +24,12 @@ static void find_owners(struct plan *plan, const fsim_census *census,
     resv->users = NEW_ARRAY(plan->arena, bool, census->users);
     for (int i = 0; i < census->teams; i++) {
         const fsim_team *team = workload->teams.items[i];
-        resv->teams[i] = is_listed(&resv->reservation->teams, team->name) ||
+        resv->teams[i] = text_is_listed(&resv->reservation->teams, team->name) ||
                          (team->parent >= 0 && resv->teams[team->parent]);
     }
     for (int i = 0; i < census->users; i++)
         resv->users[i] =
-            is_listed(&resv->reservation->users, names_text(workload->trace->users, i));
+            text_is_listed(&resv->reservation->users, names_text(workload->trace->users, i));
     for (size_t i = 0; i < workload->confinements.all.count; i++) {
         const struct confinement *confinement = workload->confinements.all.items[i];
         resv->is_awaited |= confinement->queue && is_named(plan, resv, confinement);

@@ -65,11 +65,6 @@ static void note_piece(struct survey *survey, int index, const struct job *job, 
     holdings_add_run(draft->arena, &survey->held, index, job, gpus);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int by_name(const void *a, const void *b)
 {
     return strverscmp(((const struct seen_node *)a)->name, ((const struct seen_node *)b)->name);
@@ -91,7 +86,7 @@ static bool add_nodes(struct survey *survey)
         const struct seen_node *node = &survey->nodes.items[i];
         struct node_kind kind = {node->gpus, .model = node->model, .partitions = node->partitions};
         if (kind.partitions.count)
-            qsort(kind.partitions.items, kind.partitions.count, sizeof(const char *), by_text);
+            qsort(kind.partitions.items, kind.partitions.count, sizeof(const char *), text_compare);
         if (!draft_add_node(draft, &kind, node->name))
             return false;
     }

@@ -58,9 +58,4 @@ room_steps room_over_time(struct arena *arena, const struct room_record *record,
 /* The one that holds at that time. */
 size_t room_step_at(const room_steps *steps, fsim_time time);
 
-static inline fsim_time room_step_end(const room_steps *steps, size_t step)
-{
-    return step + 1 < steps->count ? steps->items[step + 1].time : FSIM_NEVER;
-}
-
 #endif

@@ -67,15 +67,10 @@ void features_choose(struct inventory *inventory, const object_list *nodes)
     }
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static text_list sorted(text_list texts)
 {
     if (texts.count)
-        qsort(texts.items, texts.count, sizeof *texts.items, by_text);
+        qsort(texts.items, texts.count, sizeof *texts.items, text_compare);
     return texts;
 }
 

@@ -69,14 +69,6 @@ static const struct node_label *label_keyed(const struct pods *pods, const char 
     return number < 0 ? NULL : &pods->node_labels->each.items[number];
 }
 
-static bool is_listed(const text_list *list, const char *text)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (!strcmp(list->items[i], text))
-            return true;
-    return false;
-}
-
 /* No valid label holds a mark of the constraints' language. */
 static bool is_plain(const char *text)
 {
@@ -100,7 +92,7 @@ static const char *any_value(struct arena *arena, const char *key, const text_li
 static bool passes(const char *value, const char *test, const text_list *values)
 {
     if (!strcmp(test, "In") || !strcmp(test, "NotIn"))
-        return is_listed(values, value) == !strcmp(test, "In");
+        return text_is_listed(values, value) == !strcmp(test, "In");
     int64_t have, bound;
     if (strcmp(test, "Gt") != 0 && strcmp(test, "Lt") != 0)
         return !strcmp(test, "Exists");
@@ -189,11 +181,6 @@ struct placement placement_of(struct pods *pods, const cJSON *spec)
     return placement;
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static text_list keys_in(struct arena *arena, const char *joined)
 {
     return *joined ? text_split(arena, joined, '+') : (text_list){0};
@@ -216,10 +203,10 @@ void placement_tolerate(struct pods *pods, struct placement *placement, const cJ
     struct arena *scratch = arena_child(pods->arena);
     text_list keys = keys_in(scratch, so_far);
     key = *key ? key : EVERY_TAINT;
-    if (!is_listed(&keys, key))
+    if (!text_is_listed(&keys, key))
         PUSH(scratch, keys, key);
     if (keys.count > 1)
-        qsort(keys.items, keys.count, sizeof *keys.items, by_text);
+        qsort(keys.items, keys.count, sizeof *keys.items, text_compare);
     placement->tolerated = pods_intern(pods, text_join(scratch, &keys, "+"));
     arena_destroy(scratch);
 }
@@ -228,7 +215,7 @@ bool site_has_taints(const struct pods *pods)
 {
     const struct node_label *taints = label_keyed(pods, TAINTS);
     if (pods->node_labels)
-        return taints && taints->values.count > is_listed(&taints->values, "none");
+        return taints && taints->values.count > text_is_listed(&taints->values, "none");
     for (size_t i = 0; i < pods->all.count; i++) {
         const struct pod *pod = &pods->all.items[i];
         const char *tolerated = pod_as_submitted(pod)->placement.tolerated;
@@ -245,7 +232,7 @@ static void add_sets_on_nodes(struct arena *arena, const struct node_label *tain
         text_list parts = keys_in(arena, taints->values.items[i]);
         bool tolerates = true;
         for (size_t j = 0; j < parts.count; j++)
-            tolerates &= is_listed(keys, parts.items[j]) || !strcmp(parts.items[j], "none");
+            tolerates &= text_is_listed(keys, parts.items[j]) || !strcmp(parts.items[j], "none");
         if (tolerates)
             PUSH(arena, *sets, taints->values.items[i]);
     }
