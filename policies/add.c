@@ -5,11 +5,14 @@
 #define YEAR (365 * FSIM_DAY)
 #define LEAST_SPEED 0.001
 
+enum { FLOORS_SHARED, FLOORS_GROW };
+
 struct add {
     int64_t nodes, gpus;
     const char *model, *partitions;
     double cpus, mem_gb, price_per_hour, price, speed;
     fsim_time life;
+    int floors;
 };
 
 static const fsim_parameter PARAMETERS[] = {
@@ -31,6 +34,8 @@ static const fsim_parameter PARAMETERS[] = {
      .least = 86400, .most = 1e10},
     {"speed", FSIM_NUMBER, offsetof(struct add, speed), "0",
      "of a model that the cluster does not have; 0: as the cluster file states", .most = 1000},
+    {"floors", FSIM_CHOICE, offsetof(struct add, floors), "shared",
+     "the new GPUs are in no team's floor, or all floors grow with them", .choices = "shared/grow"},
     {0},
 };
 
@@ -71,6 +76,7 @@ static bool equip(void *self, const fsim_host *host)
         .mem_gb = add->mem_gb > 0 ? add->mem_gb : like->mem_gb * scale,
         .partitions = add->partitions,
         .speed = add->speed,
+        .raises_floors = add->floors == FLOORS_GROW,
     };
     return host->add_nodes(host, &purchase);
 }
@@ -108,11 +114,12 @@ static bool setup(void *self, const fsim_host *host)
     if (!anybody_may_use(host, last))
         host->cannot_act(host, "no job may use the new nodes; check their partitions, and list the "
                                "models that theirs \"replaces\" in the cluster file");
-    host->assume(
-        host,
-        "Added nodes%s%s run at speed %g, stand in "
-        "new racks, and are in no team's floor. The trace holds no demand that users withheld.",
-        *model->name ? " of " : "", model->name, model->speed);
+    host->assume(host,
+                 "Added nodes%s%s run at speed %g, stand in "
+                 "new racks, and %s. The trace holds no demand that users withheld.",
+                 *model->name ? " of " : "", model->name, model->speed,
+                 add->floors == FLOORS_GROW ? "raise all floors in proportion"
+                                            : "are in no team's floor");
     return true;
 }
 

@@ -99,6 +99,7 @@ typedef struct {
     double cpus, mem_gb;    /* NAN if unstated */
     const char *partitions; /* joined by '/'; empty for all */
     double speed; /* of a model that no node has; 0 leaves it to the cluster file's "models" */
+    bool raises_floors; /* in proportion to the GPUs; else the nodes are in no team's floor */
 } fsim_purchase;
 
 /* One way to serve a job, as a gate sees it. */

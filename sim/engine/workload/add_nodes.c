@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "cluster/models.h"
+#include "cluster/quotas.h"
 
 #include <string.h>
 
@@ -133,6 +134,18 @@ static bool settle_speed(const struct cluster *before, const fsim_purchase *purc
                         "the installed GPUs run at 1 unless stated");
 }
 
+static void raise_floors(struct arena *arena, const struct cluster *before,
+                         const fsim_purchase *purchase, cJSON *document)
+{
+    double gpus[MAX_MODELS + 1] = {0};
+    int model = cluster_find_model(before, purchase->model);
+    for (size_t i = 0; i < before->nodes.count; i++)
+        gpus[before->nodes.items[i].model] += before->nodes.items[i].gpus;
+    gpus[is_installed(before, purchase->model) ? model : MAX_MODELS] +=
+        (double)purchase->nodes * purchase->gpus;
+    quotas_scale(arena, before, document, gpus);
+}
+
 const struct workload *add_nodes_apply(struct arena *arena, const struct workload *workload,
                                        const fsim_purchase *purchase, fsim_error *error)
 {
@@ -151,6 +164,8 @@ const struct workload *add_nodes_apply(struct arena *arena, const struct workloa
         cJSON_SetNumberHelper(pool, pool->valuedouble + (double)purchase->nodes * purchase->gpus);
     else
         add_nodes(arena, before, purchase, groups);
+    if (purchase->raises_floors)
+        raise_floors(arena, before, purchase, document);
     struct cluster *cluster = cluster_build(arena, document, error);
     if (!cluster)
         return NULL;

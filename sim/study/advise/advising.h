@@ -130,6 +130,8 @@ bool worth_score(struct advising *advising);
 /* `change` is as it follows a stack's '+'. */
 bool setup_change(const struct advising *advising, struct setup *setup, const char *change);
 
+bool setup_is_like(struct arena *arena, const struct setup *a, const struct setup *b);
+
 /* Lists it as an option, under `label` or one like it. `follows` may be NULL. */
 struct contender *contender_add(struct advising *advising, const struct contender *follows,
                                 const char *label, const char *action, struct setup setup);

@@ -26,6 +26,12 @@ bool setup_change(const struct advising *advising, struct setup *setup, const ch
     return true;
 }
 
+bool setup_is_like(struct arena *arena, const struct setup *a, const struct setup *b)
+{
+    return a->cluster == b->cluster &&
+           !strcmp(stack_spell(arena, a->stacks), stack_spell(arena, b->stacks));
+}
+
 /* Labels name folders, and some file systems ignore letter case. */
 static bool is_taken(const struct advising *advising, const char *label)
 {
@@ -215,23 +221,16 @@ static bool has_floors(const struct cluster *cluster)
     return false;
 }
 
-/* The same purchase, handed out as floors. That takes nodes like the group's. */
+/* The same purchase, handed out as floors. */
 static bool add_twin(struct advising *advising, const struct contender *purchase)
 {
     const struct contender *today = advising->contenders.items[0];
-    const struct elastic_group *group = &advising->group;
-    const struct stack *stack = purchase->setup.stacks;
     struct arena *arena = advising->arena;
-    double nodes = purchase->setup.added_gpus * advising->step / advising->gpus_a_place;
-    if (!has_floors(group->cluster) || (size_t)group->size != group->cluster->nodes.count ||
-        nodes != floor(nodes) || group->size + nodes > group->most ||
-        *stack_parameter(arena, stack, PURCHASE_MODULE, "model") ||
-        *stack_parameter(arena, stack, PURCHASE_MODULE, "partitions"))
-        return true;
-    struct setup setup = today->setup;
-    setup.cluster_name = arena_format(arena, "%.0f more nodes", nodes);
-    if (!(setup.cluster = resize_cluster(arena, group, group->size + (int)nodes, advising->error)))
+    struct setup setup = purchase->setup;
+    if (!setup_change(advising, &setup, PURCHASE_IN_FLOORS))
         return false;
+    if (!has_floors(setup.cluster) || setup_is_like(arena, &setup, &purchase->setup))
+        return true;
     struct contender *twin = contender_add(
         advising, today, arena_format(arena, "%s-in-floors", purchase->proposal.label),
         arena_format(arena, "%s, and raise all floors in proportion", purchase->proposal.action),

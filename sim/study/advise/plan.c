@@ -67,11 +67,6 @@ static void skip(struct advising *advising, const char *name, const char *reason
     PUSH(advising->arena, advising->advice->skipped, (struct remark){name, reason});
 }
 
-static bool is_same_stack(struct arena *arena, const struct setup *a, const struct setup *b)
-{
-    return !strcmp(stack_spell(arena, a->stacks), stack_spell(arena, b->stacks));
-}
-
 static bool list_settings(struct planning *planning, const struct workload *workload,
                           const struct lever *lever)
 {
@@ -88,7 +83,7 @@ static bool list_settings(struct planning *planning, const struct workload *work
             continue;
         if (!setup_change(advising, &setup, setting->change))
             return false;
-        if (is_same_stack(planning->arena, &setup, today))
+        if (setup_is_like(planning->arena, &setup, today))
             continue;
         if (!stack_why_powerless(planning->arena, advising->study->registry, workload,
                                  setting->change, &powerless, advising->error))

@@ -1,5 +1,6 @@
 /* An option's worth: how many fewer GPUs it needs than the baseline to give today's waits. */
 #include "study/advise/advising.h"
+#include "study/policy/levers.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_fit.h>
@@ -116,13 +117,19 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
                        struct contender *const *contenders, size_t count)
 {
     scan_list scans = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        /* The rule for floors is the same for all, whatever a purchase says of its own. */
+        struct setup setup = contenders[i]->setup;
+        if (stack_has(setup.stacks, PURCHASE_MODULE) &&
+            !setup_change(advising, &setup, PURCHASE_SHARED))
+            return false;
         for (const struct draw *draw = draws->items + from; draw < draws->items + to; draw++)
             PUSH(advising->arena, scans,
                  draw_scan(
-                     advising, draw, &contenders[i]->setup,
+                     advising, draw, &setup,
                      axis_from(advising, draw, start_for(advising, draw, contenders[i]->guess)),
                      false));
+    }
     const curve *tried = advising_scan(advising, &scans);
     for (size_t i = 0; tried && i < count; i++) {
         for (size_t at = from; at < to; at++) {

@@ -1,11 +1,11 @@
 #include "study/capacity/resize.h"
 
 #include "base/hostlist.h"
-#include "base/json_reader.h"
+#include "base/json.h"
 #include "base/limits.h"
+#include "cluster/quotas.h"
 
 #include <math.h>
-#include <string.h>
 
 struct resizing {
     struct arena *arena;
@@ -13,9 +13,9 @@ struct resizing {
     const struct cluster *cluster;
     int size;
     cJSON *document;
-    const cJSON **entries;                                /* by node: where the file describes it */
-    bool *removed;                                        /* by node */
-    double before[MAX_MODELS + 1], after[MAX_MODELS + 1]; /* GPUs by model, and last in all */
+    const cJSON **entries;        /* by node: where the file describes it */
+    bool *removed;                /* by node */
+    double after[MAX_MODELS + 1]; /* GPUs by model */
 };
 
 static void replace_texts(cJSON *object, const char *key, const text_list *texts)
@@ -43,12 +43,6 @@ static void find_entries(struct resizing *resizing)
     cJSON_ArrayForEach (entry, json_get(resizing->cluster->document, "nodes"))
         for (size_t left = count_hosts(resizing->arena, json_get(entry, "names")); left; left--)
             resizing->entries[node++] = entry;
-}
-
-static void count_gpus(double *counts, const fsim_node *node, double gpus)
-{
-    counts[node->model] += gpus;
-    counts[MAX_MODELS] += gpus;
 }
 
 /* The copy of an entry of the file that takes nodes next. */
@@ -83,7 +77,7 @@ static void add_node(struct resizing *resizing, struct filling *filling, size_t 
     json_add_text(filling->names, NULL,
                   round ? arena_format(resizing->arena, "%s-new%d", node->name, round)
                         : node->name);
-    count_gpus(resizing->after, node, node->gpus);
+    resizing->after[node->model] += node->gpus;
 }
 
 static void resize_nodes(struct resizing *resizing)
@@ -106,73 +100,13 @@ static void resize_pool(struct resizing *resizing)
 {
     cJSON_SetNumberHelper(json_get(json_get(resizing->document, "nodes")->child, "gpus"),
                           resizing->size);
-    count_gpus(resizing->after, resizing->cluster->nodes.items, resizing->size);
+    resizing->after[resizing->cluster->nodes.items->model] = resizing->size;
     const cJSON *outage;
     cJSON_ArrayForEach (outage, json_get(resizing->document, "outages")) {
         cJSON *part = json_get(outage, "gpus");
         if (part)
             cJSON_SetNumberHelper(part,
                                   ceil(part->valuedouble * resizing->size / resizing->group->size));
-    }
-}
-
-static void scale(const struct resizing *resizing, cJSON *amount, int pool)
-{
-    double before = resizing->before[pool];
-    double after = resizing->after[pool];
-    if (cJSON_IsNumber(amount) && after != before)
-        cJSON_SetNumberHelper(amount, floor(amount->valuedouble * after / before));
-}
-
-static void scale_quota(const struct resizing *resizing, cJSON *quota)
-{
-    scale(resizing, quota, MAX_MODELS);
-    for (cJSON *amount = quota ? quota->child : NULL, *next; amount; amount = next) {
-        int model = cluster_find_model(resizing->cluster, amount->string);
-        next = amount->next;
-        if (resizing->after[model] > 0)
-            scale(resizing, amount, model);
-        else
-            cJSON_Delete(cJSON_DetachItemViaPointer(quota, amount));
-    }
-}
-
-/* A flavor's quotas follow its GPUs, and it goes with the last of them. */
-static void scale_flavor(const struct resizing *resizing, cJSON *quotas, cJSON *quota,
-                         const fsim_flavor *flavor)
-{
-    int pool = flavor->model < 0 ? MAX_MODELS : flavor->model;
-    if (resizing->before[pool] > 0 && !(resizing->after[pool] > 0)) {
-        cJSON_Delete(cJSON_DetachItemViaPointer(quotas, quota));
-        return;
-    }
-    for (cJSON *amounts = quota->child; amounts && resizing->before[pool] > 0;
-         amounts = amounts->next) {
-        if (strcmp(amounts->string, "name") != 0)
-            scale(resizing, amounts, pool);
-        for (cJSON *amount = amounts->child; amount; amount = amount->next)
-            scale(resizing, amount, pool);
-    }
-}
-
-static void scale_flavors(const struct resizing *resizing)
-{
-    const struct cluster *cluster = resizing->cluster;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(resizing->document, "teams")) {
-        cJSON *quotas = json_get(item, "flavors");
-        for (cJSON *quota = quotas ? quotas->child : NULL, *next; quota; quota = next) {
-            next = quota->next;
-            const char *name = "";
-            json_read_text(&(struct json_reader){resizing->arena, &(fsim_error){0}},
-                           json_get(quota, "name"), &name);
-            scale_flavor(resizing, quotas, quota, cluster_find_flavor(cluster, name));
-        }
-    }
-    for (size_t i = cluster->flavors.count; i--;) {
-        int model = cluster->flavors.items[i]->model;
-        if (model >= 0 && resizing->before[model] > 0 && !(resizing->after[model] > 0))
-            cJSON_DeleteItemFromArray(json_get(resizing->document, "flavors"), (int)i);
     }
 }
 
@@ -209,16 +143,8 @@ static void trim_calendar(const struct resizing *resizing)
 static void edit_document(struct resizing *resizing)
 {
     const struct cluster *cluster = resizing->cluster;
-    for (size_t i = 0; i < cluster->nodes.count; i++)
-        count_gpus(resizing->before, &cluster->nodes.items[i], cluster->nodes.items[i].gpus);
     (cluster->is_pool ? resize_pool : resize_nodes)(resizing);
-    const cJSON *team;
-    cJSON_ArrayForEach (team, json_get(resizing->document, "teams")) {
-        scale_quota(resizing, json_get(team, "floor"));
-        scale_quota(resizing, json_get(team, "borrow_limit"));
-        scale_quota(resizing, json_get(team, "lend_limit"));
-    }
-    scale_flavors(resizing);
+    quotas_scale(resizing->arena, cluster, resizing->document, resizing->after);
     trim_calendar(resizing);
 }
 

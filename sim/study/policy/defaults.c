@@ -124,6 +124,8 @@ bool usual_stacks_list(struct arena *arena, const struct study *study,
 }
 
 const char PURCHASE_MODULE[] = "add";
+const char PURCHASE_SHARED[] = "add:floors=shared";
+const char PURCHASE_IN_FLOORS[] = "add:floors=grow";
 
 const char *const MODULE_GUARDRAILS[] = {"modules.lend.slo_breaches<=baseline", NULL};
 

@@ -23,8 +23,8 @@ struct lever {
 /* They end with one that has no name. */
 extern const struct lever LEVERS[];
 
-/* The module that an offer's parameters are for. */
-extern const char PURCHASE_MODULE[];
+/* The module that an offer's parameters are for, and its two rules for floors. */
+extern const char PURCHASE_MODULE[], PURCHASE_SHARED[], PURCHASE_IN_FLOORS[];
 
 /* Guardrails on modules' figures, for the stacks that have them. They end with NULL. */
 extern const char *const MODULE_GUARDRAILS[];

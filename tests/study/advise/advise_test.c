@@ -158,12 +158,6 @@ TEST(teams_that_take_turns_are_told_to_lend_and_a_purchase_is_shown_both_ways)
     ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 16, 1);
     ck_assert_double_gt(figure_of(advice, "offer-1-in-floors", "wait.mean"),
                         figure_of(advice, "offer-1", "wait.mean"));
-    const cJSON *replayed =
-        parse_json(run_ok("fleetsim compare jobs.csv -c out/%s -p '%s' --replicas 0 --json",
-                          json_text(option_of(advice, "offer-1-in-floors"), "cluster"),
-                          json_text(option_of(advice, "offer-1-in-floors"), "stack")));
-    ASSERT_NEAR(figure_number(json_get(replayed, "policies")->child, "wait.mean"),
-                figure_of(advice, "offer-1-in-floors", "wait.mean"));
     ASSERT_HOLDS(read_file("out/report.html"), "<h1>Lend idle floors");
 }
 
@@ -188,11 +182,17 @@ TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)
 TEST(floors_move_to_the_team_that_needs_them)
 {
     write_steady(46, 8);
-    const cJSON *advice = advised(0, "--without backfill,fairshare,limits,lend");
+    const cJSON *advice = advised(0, "--without backfill,fairshare,limits,lend -o out");
     ck_assert_str_eq(recommended(advice), "floors");
     const cJSON *team = json_get(option_of(advice, "floors"), "teams")->child;
     ck_assert_double_ge(json_number(team, "floor"), 64);
     ASSERT_NEAR(json_number(team, "floor") + json_number(team->next, "floor"), 96);
+    const cJSON *replayed =
+        parse_json(run_ok("fleetsim compare jobs.csv -c out/%s -p '%s' --replicas 0 --json",
+                          json_text(option_of(advice, "floors"), "cluster"),
+                          json_text(option_of(advice, "floors"), "stack")));
+    ASSERT_NEAR(figure_number(json_get(replayed, "policies")->child, "wait.mean"),
+                figure_of(advice, "floors", "wait.mean"));
 }
 
 TEST(a_guardrail_bars_a_change_that_refuses_work_and_is_named)

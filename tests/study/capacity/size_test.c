@@ -188,3 +188,14 @@ TEST(check_holds_the_other_policies_to_the_first)
     run_ok("fleetsim check out --require 'wait.max==baseline+1h'");
     ck_assert_int_eq(run_shell("fleetsim check out --require 'lend:wait.max<=baseline'").status, 1);
 }
+
+TEST(a_purchase_is_shared_or_raises_the_floors)
+{
+    write_shifts();
+    const cJSON *results = parse_json(
+        run_ok("fleetsim compare jobs.csv -c c.json --replicas 0 --json -p shared=quota+add "
+               "-p owned=quota+add:floors=grow -p more=quota+add:nodes=2,floors=grow"));
+    ASSERT_NEAR(figure_of(results, "shared", "wait.max"), 0);
+    ASSERT_NEAR(figure_of(results, "owned", "wait.max"), 3600);
+    ASSERT_NEAR(figure_of(results, "more", "wait.max"), 0);
+}

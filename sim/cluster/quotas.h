@@ -1,0 +1,13 @@
+/* Teams' quotas on a cluster of another size. */
+#ifndef CLUSTER_QUOTAS_H
+#define CLUSTER_QUOTAS_H
+
+#include "base/limits.h"
+#include "cluster/cluster.h"
+
+/* Scales the floors, and the limits on borrowing and lending, in a copy of the cluster's document.
+ * `gpus` are the new counts by model, and last those of a model that the cluster does not know. */
+void quotas_scale(struct arena *arena, const struct cluster *cluster, struct cJSON *document,
+                  const double gpus[MAX_MODELS + 1]);
+
+#endif
