@@ -1,5 +1,5 @@
 # make            the program and the libraries, in build/; installs nothing
-# make demo       installs what is missing, builds, and compares policies on a generated trace
+# make demo       installs what is missing, builds, and gives advice on a generated trace
 # make test       installs what is missing, builds, and runs the tests
 # make install, uninstall, dist, static   see docs/install.md
 # make test-caches       runs the engine's property tests in a build that checks its caches
@@ -115,7 +115,7 @@ demo:
 	@echo "Building $(BUILD)/fleetsim"
 	@$(MAKE) -s $(JOBS) all
 	$(BUILD)/fleetsim generate -o $(BUILD)/demo
-	$(BUILD)/fleetsim compare $(BUILD)/demo/trace.csv -c $(BUILD)/demo/cluster.json -o $(BUILD)/demo/results
+	$(BUILD)/fleetsim advise $(BUILD)/demo/trace.csv -c $(BUILD)/demo/cluster.json -o $(BUILD)/demo/results
 
 test:
 	@sh .ci/install-packages build test
