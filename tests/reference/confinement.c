@@ -1,4 +1,4 @@
-/* Constraints, node lists, switches, segments and nice: docs/model.md, "Where a job may run". */
+/* Constraints, node lists, switches, segments and nice: docs/requests.md, "Where a job may run". */
 #include "base/bitmap.h"
 #include "base/hostlist.h"
 #include "reference/state.h"

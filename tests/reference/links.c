@@ -1,4 +1,4 @@
-/* Jobs that are held for others, and those that leave the queue: docs/model.md. */
+/* Jobs that are held for others (docs/requests.md), and that leave the queue (docs/model.md). */
 #include "reference/state.h"
 
 static const char *text_of(const struct plain *plain, const struct plain_job *job, int column)

@@ -101,7 +101,7 @@ TEST(the_manual_has_every_key_and_column)
     static const char *const FILES[] = {"jobs.csv", "runs.csv", "timeline.csv"};
     const char *manual =
         arena_format(test_arena(), "%s%s", read_file(source_path("docs/results.md")),
-                     read_file(source_path("docs/model.md")));
+                     read_file(source_path("docs/figures.md")));
     worked_inputs("submit,duration,gpus\n0,10,1\n", ONE_NODE(8));
     const cJSON *results = worked_compare("-p fifo -p skip --replicas 2");
     assert_keys_documented(manual, results);
