@@ -1,6 +1,7 @@
 #include "report/delta.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The least that shows with one decimal of a percent. */
 static const double LEAST_SHARE = 0.0005;
@@ -33,9 +34,43 @@ struct versus_text versus_text(struct arena *arena, struct change change, enum u
     return (struct versus_text){text, verdict, difference};
 }
 
+double versus_figure(const struct policy_result *policy, enum headline figure)
+{
+    double mean = policy->replicas[figure].mean;
+    bool is_unshaken = figure == HEADLINE_WAIT_MAX || figure >= HEADLINE_UNSERVED;
+    return is_unshaken || isnan(mean) ? policy->figures[figure] : mean;
+}
+
 struct number_text headline_text(const struct policy_result *policy, enum headline figure)
 {
-    return quantity_text(FIGURES[figure].unit, policy->figures[figure]);
+    return quantity_text(FIGURES[figure].unit, versus_figure(policy, figure));
+}
+
+/* False if one of those replays started none of the group's jobs. */
+static bool mean_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
+                         size_t number, int64_t replicas, double *means)
+{
+    memset(means, 0, REASON_COUNT * sizeof *means);
+    for (int64_t replica = replicas > 0; replica <= replicas; replica++) {
+        const struct totals *totals = comparison_replay(comparison, stack, replica)->totals;
+        if (by < DIMENSIONS && number >= totals->groups[by].count)
+            return false;
+        const struct group *group =
+            by < DIMENSIONS ? &totals->groups[by].items[number].group : &totals->all;
+        double jobs = (double)group->counts[COUNT_STARTED] * fmax(1, (double)replicas);
+        if (jobs == 0)
+            return false;
+        for (int reason = 0; reason < REASON_COUNT; reason++)
+            means[reason] += group->waited[reason] / (double)FSIM_SECOND / jobs;
+    }
+    return true;
+}
+
+void versus_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
+                    size_t number, double means[REASON_COUNT])
+{
+    if (!mean_reasons(comparison, stack, by, number, comparison->study->replicas, means))
+        mean_reasons(comparison, stack, by, number, 0, means);
 }
 
 const char *versus_weeks(struct arena *arena, const struct policy_result *policy)

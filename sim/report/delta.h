@@ -13,8 +13,18 @@ struct versus_text {
 
 struct versus_text versus_text(struct arena *arena, struct change change, enum unit unit);
 
-/* In its own unit. */
+/* The figure to show. A share or a wait is the mean over the replicas, if there are any, so that it
+ * differs from the baseline's by the change beside it. Hours, counts and the longest wait are those
+ * of the unshaken replay, as the ledger is. */
+double versus_figure(const struct policy_result *policy, enum headline figure);
+
+/* That, in its own unit. */
 struct number_text headline_text(const struct policy_result *policy, enum headline figure);
+
+/* The parts of the mean wait that is shown, in seconds a job: of one group, by the workload's
+ * number for it, or of all the jobs if `by` is DIMENSIONS. */
+void versus_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
+                    size_t number, double means[REASON_COUNT]);
 
 /* As "3 of 4": the weeks in which the change in its mean wait holds. "" with one week, or no
  * change. */

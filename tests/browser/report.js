@@ -59,7 +59,7 @@ async function figuresAreThoseOfTheResults(policies) {
   );
   policies.forEach((policy, i) => {
     assertShows(rows[i].Allocated[0], policy.allocation);
-    assertShows(rows[i].Busy[0], policy.utilization);
+    assertShows(rows[i].Busy[0], policy.replicas.utilization.mean);
     assertShows(rows[i].Fragmented[0], policy.fragmentation);
     assertShows(rows[i]["Mean wait"][0], policy.wait.mean);
     assertShows(rows[i]["p95 wait"][0], policy.wait.p95);
@@ -86,7 +86,7 @@ async function tabsShowTheLedgerAndTheUsers(policies) {
   for (const { label, ledger: hours, by_user: groups } of policies) {
     causes.forEach((cause, i) => assertShows(ledger[i][label][0], hours[cause]));
     for (const row of users.filter((row) => row[label][0] !== "–"))
-      assertShows(row[label][0], groups[row.User[0]].wait.mean);
+      assertShows(row[label][0], groups[row.User[0]].replicas["wait.mean"].mean);
   }
 }
 

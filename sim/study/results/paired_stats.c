@@ -3,7 +3,11 @@
 #include "study/results/figure_table.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+
+/* Of a 95% interval. */
+static const double CHANCE = 0.05;
 
 /* One figure, of all the jobs or of a group. */
 struct subject {
@@ -40,9 +44,26 @@ static double sample_of(const struct subject *subject, size_t stack, int64_t rep
 struct estimate versus_estimate(const double *samples, size_t count)
 {
     double mean = gsl_stats_mean(samples, 1, count);
-    double margin = gsl_cdf_tdist_Pinv(0.975, (double)count - 1) *
+    double margin = gsl_cdf_tdist_Pinv(1 - CHANCE / 2, (double)count - 1) *
                     gsl_stats_sd_m(samples, 1, count, mean) / sqrt((double)count);
     return (struct estimate){mean, mean - margin, mean + margin};
+}
+
+double versus_chance(struct estimate difference, size_t count)
+{
+    double freedom = (double)count - 1;
+    double error = (difference.high - difference.mean) / gsl_cdf_tdist_Qinv(CHANCE / 2, freedom);
+    return error > 0 ? 2 * gsl_cdf_tdist_Q(fabs(difference.mean) / error, freedom)
+                     : difference.mean == 0;
+}
+
+double versus_most_chance(double *chances, size_t count)
+{
+    gsl_sort(chances, 1, count);
+    for (size_t rank = count; rank; rank--)
+        if (chances[rank - 1] <= CHANCE * (double)rank / (double)count)
+            return chances[rank - 1];
+    return -1;
 }
 
 /* The mean over the replicas and Student's 95% interval; with none, the unshaken value alone. */

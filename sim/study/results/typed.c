@@ -63,7 +63,7 @@ static group_results groups_of(struct arena *arena, const cJSON *policy, enum di
             .jobs = jobs[COUNT_TOTAL],
             .gpu_hours = json_number(group, "gpu_hours"),
             .unserved_jobs = jobs[COUNT_NEVER_STARTED] + jobs[COUNT_KILLED],
-            .mean_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MEAN].path),
+            .mean_wait = measure_read(arena, group, FIGURES[HEADLINE_WAIT_MEAN].path).value,
             .longest_wait = figure_number(group, FIGURES[HEADLINE_WAIT_MAX].path),
             .wait_change = change_of(group, HEADLINE_WAIT_MEAN),
             .has_shares = shares,
@@ -148,6 +148,24 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
     return policy;
 }
 
+/* Of a hundred groups that a policy does not touch, five pass their own 95% interval. */
+static void doubt_chance_findings(struct arena *arena, const group_results *groups, size_t replicas)
+{
+    double *chances = NEW_ARRAY(arena, double, groups->count);
+    double *tested = NEW_ARRAY(arena, double, groups->count);
+    size_t count = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        struct change change = groups->items[i].wait_change;
+        if (change.low < 0 || change.high > 0)
+            tested[count++] = chances[i] = versus_chance(
+                (struct estimate){change.difference, change.low, change.high}, replicas);
+    }
+    double most = versus_most_chance(tested, count);
+    for (size_t i = 0; i < groups->count; i++)
+        if (chances[i] > 0 && chances[i] > most)
+            groups->items[i].wait_change.verdict = "unclear";
+}
+
 const struct results *results_read(struct arena *arena, const cJSON *document)
 {
     struct results *results = NEW(arena, struct results);
@@ -160,6 +178,9 @@ const struct results *results_read(struct arena *arena, const cJSON *document)
         if (!json_get(json, "unserved_share")) /* release 1.0 gave only the GPU-hours */
             policy.unserved_share =
                 policy.figures[HEADLINE_UNSERVED] / results->about->trace.gpu_hours;
+        for (int by = 0; by < DIMENSIONS && results->about->replicas > 1 && !policy.incomplete;
+             by++)
+            doubt_chance_findings(arena, &policy.groups[by], (size_t)results->about->replicas);
         PUSH(arena, results->policies, policy);
     }
     return results;

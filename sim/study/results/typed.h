@@ -14,7 +14,9 @@ struct change {
 
 struct group_result {
     const char *name;
-    double jobs, gpu_hours, unserved_jobs, mean_wait, longest_wait;
+    double jobs, gpu_hours, unserved_jobs, longest_wait;
+    double mean_wait; /* over the replicas, if there are any, as its change is */
+    /* Its verdict is stricter than that of results.json: it allows for the number of groups. */
     struct change wait_change;
     bool has_shares; /* it is a team, and a module gave it these: */
     double entitled_share, used_share;

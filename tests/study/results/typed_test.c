@@ -62,6 +62,7 @@ TEST(a_typed_figure_is_the_one_at_its_path)
         {all->gpus - results->about->cluster.gpus, "", "modules.add.gpus"},
         {team->jobs, own, "jobs.total"},
         {team->longest_wait, own, "wait.max"},
+        {team->mean_wait, own, "replicas.wait.mean.mean"},
         {team->wait_change.difference, own, "versus_baseline.wait.mean.difference"},
         {team->used_share, shares, "used_share"},
     };
@@ -84,6 +85,34 @@ TEST(reports_know_a_figure_whichever_module_gives_it)
     ASSERT_NEAR(policy->carved_nodes, 3);
     ASSERT_NEAR(policy_group(policy, BY_TEAM, "a")->entitled_share, 0.25);
     ck_assert(!policy_group(policy, BY_TEAM, "b")->has_shares);
+}
+
+/* Over 10 replicas, a change of 1.1 margins has a p-value of 0.034, and one of 3 margins 0.00008.
+ */
+static const char *verdict_among(int others, double change, double of_others)
+{
+    text_buffer teams = {0};
+    for (int i = 0; i <= others; i++) {
+        double mean = i ? of_others : change;
+        text_append(test_arena(), &teams,
+                    "%s\"t%d\": {\"versus_baseline\": {\"wait.mean\": {\"difference\": %g, "
+                    "\"low\": %g, \"high\": %g, \"verdict\": \"%s\"}}}",
+                    i ? "," : "", i, mean, mean - 1, mean + 1, mean > 1 ? "worse" : "unclear");
+    }
+    const char *document = arena_format(
+        test_arena(), "{\"replicas\": 10, \"policies\": [{\"by_team\": {%s}}]}", teams.items);
+    const struct results *results = results_read(test_arena(), parse_json(document));
+    return results->policies.items->groups[BY_TEAM].items->wait_change.verdict;
+}
+
+TEST(one_group_of_many_that_barely_passes_its_interval_may_be_chance)
+{
+    ck_assert_str_eq(verdict_among(0, 1.1, 0), "worse");
+    ck_assert_str_eq(verdict_among(1, 1.1, 0.1), "unclear");
+    ck_assert_str_eq(verdict_among(300, 1.1, 0.1), "unclear");
+    ck_assert_str_eq(verdict_among(300, 3, 0.1), "worse");
+    ck_assert_str_eq(verdict_among(300, 1.1, 2), "worse");
+    ck_assert_str_eq(verdict_among(300, 0.9, 2), "unclear");
 }
 
 TEST(the_preamble_is_what_the_document_says)
