@@ -123,6 +123,29 @@ static bool setup(void *self, const fsim_host *host)
     return true;
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct add *add = self;
+    double gpus = (double)add->nodes * (double)(add->gpus ? add->gpus : words->node_gpus);
+    const char *order =
+        words->format(words, "buy %s with %s", words->count(words, (double)add->nodes, "node"),
+                      words->gpus(words, gpus));
+    if (*add->model)
+        order = words->format(words, "%s of the model %s", order, add->model);
+    if (add->speed > 0)
+        order = words->format(words, "%s at %g times the speed", order, add->speed);
+    if (*add->partitions)
+        order = words->format(words, "%s for %s", order, add->partitions);
+    if (add->floors == FLOORS_GROW)
+        order = words->format(words, "%s, divided among the teams", order);
+    if (add->price > 0)
+        return words->format(words, "%s, at %s a node over %s", order,
+                             words->money(words, add->price), words->duration(words, add->life));
+    return add->price_per_hour > 0 ? words->format(words, "%s, at %s an hour each", order,
+                                                   words->money(words, add->price_per_hour))
+                                   : order;
+}
+
 static const fsim_module ADD = {
     FSIM_MODULE,
     .name = "add",
@@ -131,6 +154,7 @@ static const fsim_module ADD = {
     .parameters = PARAMETERS,
     .equip = equip,
     .setup = setup,
+    .action = action,
 };
 
 FSIM_PLUGIN(&ADD)

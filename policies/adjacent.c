@@ -77,6 +77,11 @@ static bool setup(void *self, const fsim_host *host)
     return placer_setup(self, host);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    return placer_action(self, words, "put each job on nodes that stand next to each other");
+}
+
 static const fsim_module ADJACENT = {
     FSIM_MODULE,
     .name = "adjacent",
@@ -87,6 +92,7 @@ static const fsim_module ADJACENT = {
     .setup = setup,
     .shape = placer_shape,
     .place = place,
+    .action = action,
 };
 
 FSIM_PLUGIN(&ADJACENT)

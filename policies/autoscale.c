@@ -57,6 +57,15 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         autoscale->host->release(autoscale->host, job);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct autoscale *autoscale = self;
+    return autoscale->idle
+               ? words->format(words, "have services give up GPUs that have been idle for %s",
+                               words->duration(words, autoscale->idle))
+               : "have services give up their GPUs whenever they are idle";
+}
+
 static const fsim_module AUTOSCALE = {
     FSIM_MODULE,
     .name = "autoscale",
@@ -66,6 +75,7 @@ static const fsim_module AUTOSCALE = {
     .setup = setup,
     .shape = shape,
     .notify = notify,
+    .action = action,
 };
 
 FSIM_PLUGIN(&AUTOSCALE)

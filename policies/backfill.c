@@ -213,6 +213,26 @@ static void report(void *self)
                              100 * (double)backfill->unlimited / (double)backfill->arrived);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct backfill *backfill = self;
+    const char *blocked =
+        backfill->depth == 1 ? "the first blocked job"
+        : backfill->depth == INT64_MAX
+            ? "every blocked job"
+            : words->format(words, "the first %s",
+                            words->count(words, (double)backfill->depth, "blocked job"));
+    return words->format(words, "let short jobs fill the gaps, and keep room for %s%s%s%s", blocked,
+                         backfill->interval
+                             ? words->format(words, "; look for gaps at intervals of %s",
+                                             words->duration(words, backfill->interval))
+                             : "",
+                         backfill->keep ? "; hold to each start time once it is promised" : "",
+                         backfill->estimate == ESTIMATE_HISTORY
+                             ? "; expect a job to run as long as its user's last two did"
+                             : "");
+}
+
 static const fsim_module BACKFILL = {
     FSIM_MODULE,
     .name = "backfill",
@@ -226,6 +246,7 @@ static const fsim_module BACKFILL = {
     .notify = notify,
     .report = report,
     .need = FSIM_NEEDS_TIME_LIMITS,
+    .action = action,
 };
 
 FSIM_PLUGIN(&BACKFILL)

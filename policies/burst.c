@@ -97,6 +97,22 @@ static void report(void *self)
                                            : (double)NAN);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct burst *burst = self;
+    if (burst->after == FSIM_NEVER)
+        return "rent no GPUs";
+    return words->format(
+        words, "rent GPUs%s for %s that have waited %s%s",
+        burst->price_per_hour > 0
+            ? words->format(words, " at %s an hour", words->money(words, burst->price_per_hour))
+            : "",
+        words->jobs(words, burst->classes), words->duration(words, burst->after),
+        burst->budget > 0
+            ? words->format(words, ", up to %s in all", words->money(words, burst->budget))
+            : "");
+}
+
 static const fsim_module BURST = {
     FSIM_MODULE,
     .name = "burst",
@@ -106,6 +122,7 @@ static const fsim_module BURST = {
     .setup = setup,
     .notify = notify,
     .report = report,
+    .action = action,
 };
 
 FSIM_PLUGIN(&BURST)

@@ -38,6 +38,18 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct checkpoint *checkpoint = self;
+    if (checkpoint->interval == FSIM_NEVER)
+        return "have no batch job save its work as it goes";
+    return words->format(words, "have batch jobs save their work at intervals of %s%s",
+                         words->duration(words, checkpoint->interval),
+                         checkpoint->cost ? words->format(words, ", which takes %s each time",
+                                                          words->duration(words, checkpoint->cost))
+                                          : "");
+}
+
 static const fsim_module CHECKPOINT = {
     FSIM_MODULE,
     .name = "checkpoint",
@@ -46,6 +58,7 @@ static const fsim_module CHECKPOINT = {
     .parameters = PARAMETERS,
     .setup = setup,
     .shape = shape,
+    .action = action,
 };
 
 FSIM_PLUGIN(&CHECKPOINT)

@@ -113,6 +113,20 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         expiry->host->release(expiry->host, job);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct expiry *expiry = self;
+    const char *jobs = words->jobs(words, expiry->classes);
+    const char *idle = words->format(words, "end %s that have been idle for %s", jobs,
+                                     words->duration(words, expiry->idle));
+    const char *old = words->format(words, "end %s that have run for %s", jobs,
+                                    words->duration(words, expiry->max_age));
+    if (expiry->max_age == FSIM_NEVER)
+        return expiry->idle == FSIM_NEVER ? words->format(words, "let %s run on, idle or not", jobs)
+                                          : idle;
+    return expiry->idle == FSIM_NEVER ? old : words->format(words, "%s; %s", idle, old);
+}
+
 static const fsim_module EXPIRY = {
     FSIM_MODULE,
     .name = "expiry",
@@ -123,6 +137,7 @@ static const fsim_module EXPIRY = {
     .deadline = deadline,
     .notify = notify,
     .need = FSIM_NEEDS_IDLE_SESSIONS,
+    .action = action,
 };
 
 FSIM_PLUGIN(&EXPIRY)

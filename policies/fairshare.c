@@ -302,6 +302,47 @@ static void report(void *self)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct fairshare *fairshare = self;
+    const struct weights *weight = &fairshare->weight;
+    const struct {
+        double weight;
+        const char *name;
+    } factors[] = {
+        {weight->fairshare, "fair share"},
+        {weight->age, fairshare->max_age == 7 * FSIM_DAY
+                          ? "time waited"
+                          : words->format(words, "time waited up to %s",
+                                          words->duration(words, fairshare->max_age))},
+        {weight->size, fairshare->favor_small ? "small size" : "large size"},
+        {weight->priority, "the job's priority"},
+        {weight->rules[FSIM_QOS], "its QOS"},
+        {weight->rules[FSIM_PARTITION], "its partition"},
+    };
+    size_t count = sizeof factors / sizeof *factors;
+    double all = 0;
+    for (size_t i = 0; i < count; i++)
+        all += factors[i].weight;
+    const char *rule = "order the queue";
+    const char *joint = " by";
+    for (size_t i = 0; i < count; i++) {
+        if (factors[i].weight <= 0)
+            continue;
+        rule = words->format(words, "%s%s %s (%.3g%%)", rule, joint, factors[i].name,
+                             100 * factors[i].weight / all);
+        joint = " and by";
+    }
+    if (all > 0 && weight->fairshare >= all)
+        rule = "let those who have used least of their share go first";
+    if (fairshare->half_life == 7 * FSIM_DAY)
+        return rule;
+    if (!fairshare->half_life || fairshare->half_life == FSIM_NEVER)
+        return words->format(words, "%s; count all past use in full", rule);
+    return words->format(words, "%s; count past use by half after %s", rule,
+                         words->duration(words, fairshare->half_life));
+}
+
 static const fsim_module FAIRSHARE = {
     FSIM_MODULE,
     .name = "fairshare",
@@ -317,6 +358,7 @@ static const fsim_module FAIRSHARE = {
     .report = report,
     .sorting = FSIM_SORTS_BY_SCORE,
     .need = FSIM_NEEDS_OWNERS,
+    .action = action,
 };
 
 FSIM_PLUGIN(&FAIRSHARE)

@@ -51,6 +51,13 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     request->stall_saved = storage->share * stall_of(storage->host, job);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct faststorage *storage = self;
+    return words->format(words, "speed up storage, so that jobs wait %.3g%% less for their data",
+                         100 * storage->share);
+}
+
 static const fsim_module FASTSTORAGE = {
     FSIM_MODULE,
     .name = "faststorage",
@@ -60,6 +67,7 @@ static const fsim_module FASTSTORAGE = {
     .setup = setup,
     .shape = shape,
     .need = FSIM_NEEDS_IO_WAIT,
+    .action = action,
 };
 
 FSIM_PLUGIN(&FASTSTORAGE)

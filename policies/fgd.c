@@ -53,6 +53,11 @@ static bool setup(void *self, const fsim_host *host)
     return placer_setup(self, host);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    return placer_action(self, words, "put each job where it leaves the fewest GPUs unusable");
+}
+
 static const fsim_module FGD = {
     FSIM_MODULE,
     .name = "fgd",
@@ -63,6 +68,7 @@ static const fsim_module FGD = {
     .setup = setup,
     .shape = placer_shape,
     .place = place,
+    .action = action,
 };
 
 FSIM_PLUGIN(&FGD)

@@ -74,6 +74,21 @@ static bool setup_emptiest(void *self, const fsim_host *host)
     return placer_setup(self, host);
 }
 
+static const char *action_first(const void *self, const fsim_words *words)
+{
+    return placer_action(self, words, "put each job on the first node that fits");
+}
+
+static const char *action_fullest(const void *self, const fsim_words *words)
+{
+    return placer_action(self, words, "put each job on the fullest node that fits");
+}
+
+static const char *action_emptiest(const void *self, const fsim_words *words)
+{
+    return placer_action(self, words, "put each job on the emptiest node that fits");
+}
+
 #define PLACER                                                                                     \
     FSIM_MODULE, .flags = FSIM_IGNORES_DOMAINS | FSIM_FINDS_ANY_ROOM,                              \
                  .instance_size = sizeof(struct placer), .parameters = PARAMETERS,                 \
@@ -85,6 +100,7 @@ static const fsim_module FIRSTFIT = {
     .summary = "The first node that fits, in file order",
     .setup = setup_first,
     .place = place_first,
+    .action = action_first,
 };
 
 static const fsim_module BESTFIT = {
@@ -93,6 +109,7 @@ static const fsim_module BESTFIT = {
     .summary = "The node with the fewest free GPUs that fits",
     .setup = setup_fullest,
     .place = place_fullest,
+    .action = action_fullest,
 };
 
 static const fsim_module SPREAD = {
@@ -101,6 +118,7 @@ static const fsim_module SPREAD = {
     .summary = "The node with the most free GPUs",
     .setup = setup_emptiest,
     .place = place_emptiest,
+    .action = action_emptiest,
 };
 
 FSIM_PLUGIN(&FIRSTFIT, &BESTFIT, &SPREAD)

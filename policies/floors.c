@@ -307,6 +307,33 @@ static void report(void *self)
     floors->host->figure(floors->host, SLO_BREACHES.name, (double)floors->breaches);
 }
 
+static const char *in_turn(const struct floors *floors)
+{
+    return floors->strict ? "; start each team's jobs strictly in turn" : "";
+}
+
+static const char *action_quota(const void *self, const fsim_words *words)
+{
+    return words->format(words, "keep each team's GPUs for that team alone%s", in_turn(self));
+}
+
+static const char *action_lend(const void *self, const fsim_words *words)
+{
+    const struct floors *floors = self;
+    const char *back = floors->reclaim == FSIM_NEVER ? "until the borrower's job ends"
+                       : floors->reclaim ? words->format(words, "and take them back after %s",
+                                                         words->duration(words, floors->reclaim))
+                                         : "and take them back at once";
+    const char *safe = floors->min_run == FSIM_NEVER ? "; evict no borrower"
+                       : floors->min_run
+                           ? words->format(words, "; let a borrower run for %s at least",
+                                           words->duration(words, floors->min_run))
+                           : "";
+    return words->format(words, "lend teams' unused GPUs, %s%s%s%s",
+                         floors->serving ? "the serving teams' too, " : "", back, safe,
+                         in_turn(floors));
+}
+
 #define FLOORS                                                                                     \
     FSIM_MODULE, .role = "who may use the floors", .instance_size = sizeof(struct floors),         \
                  .admit = admit, .gate = gate, .strict_queue = strict_queue, .protects = protects, \
@@ -319,6 +346,7 @@ static const fsim_module QUOTA = {
     .parameters = QUOTA_PARAMETERS,
     .setup = setup_quota,
     .notify = keep_accounts,
+    .action = action_quota,
 };
 
 static const fsim_module LEND = {
@@ -331,6 +359,7 @@ static const fsim_module LEND = {
     .victims = victims,
     .most_taken = most_taken,
     .notify = notify_lend,
+    .action = action_lend,
 };
 
 FSIM_PLUGIN(&QUOTA, &LEND)

@@ -292,6 +292,26 @@ static void report(void *self)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct kueue *kueue = self;
+    static const char *const OF_OTHERS[] = {
+        "", "; let no queue take back the quota that it has lent",
+        "; let each queue take back its quota from jobs of a lower priority",
+        "; let each queue take back the quota that it has lent"};
+    static const char *const OF_ITS_OWN[] = {
+        "", "; let no queue evict its own jobs",
+        "; let each queue evict its own jobs of a lower priority",
+        "; let each queue evict its own jobs of a lower priority, and newer ones of the same"};
+    static const char *const IN_TURN[] = {"",
+                                          "; let a queue's later jobs pass one that does not fit",
+                                          "; admit each queue's jobs strictly in turn"};
+    return words->format(words, "admit jobs on their queue's quota, as Kueue does%s%s%s%s",
+                         OF_OTHERS[kueue->reclaim], OF_ITS_OWN[kueue->within],
+                         IN_TURN[kueue->strict],
+                         kueue->fair ? "; favour the queues that borrow least" : "");
+}
+
 static const fsim_module KUEUE = {
     FSIM_MODULE,
     .name = "kueue",
@@ -309,6 +329,7 @@ static const fsim_module KUEUE = {
     .gate = gate,
     .notify = notify,
     .report = report,
+    .action = action,
 };
 
 FSIM_PLUGIN(&KUEUE)

@@ -237,6 +237,37 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct limits *limits = self;
+    const int64_t *most = limits->most;
+    const char *jobs = words->jobs(words, limits->classes);
+    if (*limits->partitions)
+        jobs = words->format(words, "%s in %s", jobs, limits->partitions);
+    const char *rules = limits->site ? "apply the site's limits on users and teams"
+                                     : "set the site's own limits aside";
+    if (limits->max_wall != FSIM_NEVER)
+        rules = words->format(words,
+                              limits->overlong == OVERLONG_REFUSE
+                                  ? "%s; refuse %s that ask for more than %s"
+                                  : "%s; send %s back to the queue after %s",
+                              rules, jobs, words->duration(words, limits->max_wall));
+    if (most[JOB_GPUS] != INT64_MAX)
+        rules = words->format(words, "%s; refuse %s of more than %s", rules, jobs,
+                              words->gpus(words, (double)most[JOB_GPUS]));
+    if (most[USER_GPUS] != INT64_MAX)
+        rules = words->format(words, "%s; let no user run %s on more than %s at once", rules, jobs,
+                              words->gpus(words, (double)most[USER_GPUS]));
+    if (most[USER_JOBS] != INT64_MAX)
+        rules = words->format(words, "%s; limit each user's running %s to %.0f", rules, jobs,
+                              (double)most[USER_JOBS]);
+    if (*limits->large_hours)
+        rules = words->format(words, "%s; during %s, start only %s of %s or more", rules,
+                              limits->large_hours, jobs, words->gpus(words, (double)limits->large));
+    /* A site that has limits applies them today, so beside a new one they are no news. */
+    return limits->site && strchr(rules, ';') ? strchr(rules, ';') + 2 : rules;
+}
+
 static const fsim_module LIMITS = {
     FSIM_MODULE,
     .name = "limits",
@@ -250,6 +281,7 @@ static const fsim_module LIMITS = {
     .deadline = deadline,
     .gate = gate,
     .notify = notify,
+    .action = action,
 };
 
 FSIM_PLUGIN(&LIMITS)

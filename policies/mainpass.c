@@ -102,6 +102,15 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         host->request_pass(host);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct mainpass *mainpass = self;
+    return words->format(words, "start jobs in rounds%s, as Slurm does",
+                         mainpass->delay ? words->format(words, " at least %s apart",
+                                                         words->duration(words, mainpass->delay))
+                                         : "");
+}
+
 static const fsim_module MAINPASS = {
     FSIM_MODULE,
     .name = "mainpass",
@@ -111,6 +120,7 @@ static const fsim_module MAINPASS = {
     .setup = setup,
     .pass = pass,
     .notify = notify,
+    .action = action,
 };
 
 FSIM_PLUGIN(&MAINPASS)

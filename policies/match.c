@@ -89,6 +89,13 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct match *match = self;
+    return words->format(words, "send %s to the cheapest GPU model that suits them",
+                         words->jobs(words, match->classes));
+}
+
 static const fsim_module MATCH = {
     FSIM_MODULE,
     .name = "match",
@@ -97,6 +104,7 @@ static const fsim_module MATCH = {
     .parameters = PARAMETERS,
     .setup = setup,
     .shape = shape,
+    .action = action,
 };
 
 FSIM_PLUGIN(&MATCH)

@@ -203,6 +203,21 @@ static void shape(void *self, const fsim_job *job, fsim_shape *request)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct mig *mig = self;
+    const char *cut = !strcmp(mig->layout, "auto") ? ""
+                      : !strcmp(mig->layout, "dynamic")
+                          ? ", cut on demand"
+                          : words->format(words, ", cut as %s", mig->layout);
+    return words->format(
+        words, "give small %s a slice of a GPU%s%s%s", words->jobs(words, mig->suiting.classes),
+        cut, *mig->nodes ? words->format(words, ", on the nodes %s", mig->nodes) : "",
+        mig->adoption < 1
+            ? words->format(words, ", for the %.3g%% of users who ask", 100 * mig->adoption)
+            : "");
+}
+
 static const fsim_module MIG = {
     FSIM_MODULE,
     .name = "mig",
@@ -212,6 +227,7 @@ static const fsim_module MIG = {
     .setup = setup,
     .shape = shape,
     .need = FSIM_NEEDS_SMALL_JOBS,
+    .action = action,
 };
 
 FSIM_PLUGIN(&MIG)

@@ -31,4 +31,12 @@ static inline void placer_shape(void *self, const fsim_job *job, fsim_shape *sha
     shape->may_scatter = placer->split == SPLIT_ANY;
 }
 
+static inline const char *placer_action(const void *self, const fsim_words *words, const char *rule)
+{
+    const struct placer *placer = self;
+    return placer->split == SPLIT_ANY
+               ? words->format(words, "%s; let a job be scattered over any nodes", rule)
+               : rule;
+}
+
 #endif

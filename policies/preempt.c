@@ -251,6 +251,26 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    static const char *const RANKS[] = {
+        [BY_PRIORITY] = "priority", [BY_QOS] = "QOS", [BY_PARTITION] = "partition tier"};
+    const struct preempt_terms *terms = &((const struct preempt *)self)->terms;
+    const char *safe = terms->min_run == FSIM_NEVER
+                           ? "; protect running jobs, unless their QOS or partition says otherwise"
+                       : terms->min_run
+                           ? words->format(words, "; let a job run for %s before it can be evicted",
+                                           words->duration(words, terms->min_run))
+                           : "";
+    return words->format(words, "let a blocked job %s jobs of a lower %s%s%s",
+                         FSIM_REQUEUE + terms->fate == FSIM_CANCEL ? "cancel" : "evict",
+                         RANKS[terms->by],
+                         terms->grace ? words->format(words, ", after a warning of %s",
+                                                      words->duration(words, terms->grace))
+                                      : "",
+                         safe);
+}
+
 static const fsim_module PREEMPT = {
     FSIM_MODULE,
     .name = "preempt",
@@ -264,6 +284,7 @@ static const fsim_module PREEMPT = {
     .may_evict = may_evict,
     .notify = notify,
     .need = FSIM_NEEDS_PRIORITIES,
+    .action = action,
 };
 
 FSIM_PLUGIN(&PREEMPT)

@@ -22,6 +22,12 @@ static double order(void *self, const fsim_job *job)
     return -(double)job->priority;
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    (void)self, (void)words;
+    return "let jobs of a higher priority go first";
+}
+
 static const fsim_module PRIORITY = {
     FSIM_MODULE,
     .name = "priority",
@@ -30,6 +36,7 @@ static const fsim_module PRIORITY = {
     .order = order,
     .sorting = FSIM_SORTS_BY_RANK,
     .need = FSIM_NEEDS_PRIORITIES,
+    .action = action,
 };
 
 FSIM_PLUGIN(&PRIORITY)

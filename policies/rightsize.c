@@ -118,6 +118,18 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         rightsize->host->now(rightsize->host) - job->started_at;
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct rightsize *rightsize = self;
+    const char *gpus = rightsize->gpus ? "have users ask for only the GPUs that their jobs use"
+                                       : "leave users' requests for GPUs as they are";
+    if (rightsize->limits <= 0)
+        return gpus;
+    const char *limits = words->format(
+        words, "cut time limits to %g times the user's longest recent run", rightsize->limits);
+    return rightsize->gpus ? words->format(words, "%s; %s", gpus, limits) : limits;
+}
+
 static const fsim_module RIGHTSIZE = {
     FSIM_MODULE,
     .name = "rightsize",
@@ -128,6 +140,7 @@ static const fsim_module RIGHTSIZE = {
     .shape = shape,
     .notify = notify,
     .need = FSIM_NEEDS_GPUS_USED,
+    .action = action,
 };
 
 FSIM_PLUGIN(&RIGHTSIZE)

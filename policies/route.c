@@ -92,6 +92,21 @@ static bool filter(void *self, const fsim_job *job, int node)
     return is_routed(self, job) ? route->named[node] : !(route->exclusive && route->named[node]);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct route *route = self;
+    const char *jobs = words->jobs(words, route->classes);
+    if (route->max_gpus > 0)
+        jobs = words->format(words, "%s of %s %s", jobs,
+                             route->min_gpus > 0 ? words->format(words, "%g to", route->min_gpus)
+                                                 : "up to",
+                             words->gpus(words, route->max_gpus));
+    else if (route->min_gpus > 0)
+        jobs = words->format(words, "%s of %s or more", jobs, words->gpus(words, route->min_gpus));
+    return words->format(words, "run %s only on the nodes %s%s", jobs, route->nodes,
+                         route->exclusive ? ", and keep other jobs off them" : "");
+}
+
 static const fsim_module ROUTE = {
     FSIM_MODULE,
     .name = "route",
@@ -101,6 +116,7 @@ static const fsim_module ROUTE = {
     .setup = setup,
     .alike = alike,
     .filter = filter,
+    .action = action,
 };
 
 FSIM_PLUGIN(&ROUTE)

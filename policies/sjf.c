@@ -39,6 +39,14 @@ static double order(void *self, const fsim_job *job)
     return (double)(sjf->oracle ? sjf->host->oracle(sjf->host, job) : job->time_limit);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct sjf *sjf = self;
+    (void)words;
+    return sjf->oracle ? "let the shortest jobs go first, as if their lengths were known"
+                       : "let the jobs with the shortest time limits go first";
+}
+
 static const fsim_module SJF = {
     FSIM_MODULE,
     .name = "sjf",
@@ -47,6 +55,7 @@ static const fsim_module SJF = {
     .parameters = PARAMETERS,
     .setup = setup,
     .order = order,
+    .action = action,
 };
 
 FSIM_PLUGIN(&SJF)

@@ -29,12 +29,25 @@ static fsim_blocking blocked(void *self, const fsim_job *job, int64_t reserved)
     return FSIM_SKIP_ALL;
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    (void)self, (void)words;
+    return "let later jobs pass one that does not fit";
+}
+
+static const char *action_podwise(const void *self, const fsim_words *words)
+{
+    (void)self, (void)words;
+    return "let a job that does not fit take its nodes one by one, while later jobs pass it";
+}
+
 static const fsim_module SKIP = {
     FSIM_MODULE,
     .name = "skip",
     .summary = "Later jobs pass one that does not fit, and nothing is reserved",
     .setup = setup,
     .blocked = blocked,
+    .action = action,
 };
 
 static const fsim_module PODWISE = {
@@ -44,6 +57,7 @@ static const fsim_module PODWISE = {
     .flags = FSIM_GATHERS,
     .setup = setup_podwise,
     .blocked = blocked,
+    .action = action_podwise,
 };
 
 FSIM_PLUGIN(&SKIP, &PODWISE)

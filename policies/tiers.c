@@ -66,6 +66,14 @@ static double order(void *self, const fsim_job *job)
     return -tiers->of_partition[job->partition];
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct tiers *tiers = self;
+    return *tiers->partitions
+               ? words->format(words, "let the jobs of %s go first", tiers->partitions)
+               : "let the jobs of higher-tier partitions go first";
+}
+
 static const fsim_module TIERS = {
     FSIM_MODULE,
     .name = "tiers",
@@ -75,6 +83,7 @@ static const fsim_module TIERS = {
     .setup = setup,
     .order = order,
     .sorting = FSIM_SORTS_BY_TIER,
+    .action = action,
 };
 
 FSIM_PLUGIN(&TIERS)

@@ -144,6 +144,13 @@ static void rate(void *self, fsim_portion *portions, size_t count)
     }
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct timeslice *timeslice = self;
+    return words->format(words, "let up to %d small %s take turns on one GPU",
+                         (int)timeslice->max_jobs, words->jobs(words, timeslice->classes));
+}
+
 static const fsim_module TIMESLICE = {
     FSIM_MODULE,
     .name = "timeslice",
@@ -153,6 +160,7 @@ static const fsim_module TIMESLICE = {
     .setup = setup,
     .shape = shape,
     .rate = rate,
+    .action = action,
 };
 
 FSIM_PLUGIN(&TIMESLICE)

@@ -217,6 +217,18 @@ static void notify(void *self, fsim_event event, const fsim_job *job)
         host->reshape(host, job);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct topology *topology = self;
+    const char *wait = topology->wait == FSIM_NEVER ? ", however long it must wait for them"
+                       : topology->wait
+                           ? words->format(words, ", and let it wait up to %s for them",
+                                           words->duration(words, topology->wait))
+                           : "";
+    return placer_action(
+        self, words, words->format(words, "keep each job within as few racks as possible%s", wait));
+}
+
 static const fsim_module TOPOLOGY = {
     FSIM_MODULE,
     .name = "topology",
@@ -229,6 +241,7 @@ static const fsim_module TOPOLOGY = {
     .place = place,
     .notify = notify,
     .need = FSIM_NEEDS_LEVELS,
+    .action = action,
 };
 
 FSIM_PLUGIN(&TOPOLOGY)

@@ -2,6 +2,8 @@
 
 #include "traces/telemetry/coverage.h"
 
+#include <string.h>
+
 static const double LEAST_SM_COVERAGE = 0.9;
 
 static const char *const FATE_NAMES[] = {
@@ -157,4 +159,9 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
     put_outcomes(trace, &sums, json_add_object(object, "outcomes"));
     if (trace->usage)
         account_summarize(trace->usage, json_add_object(object, "usage"));
+}
+
+const char *trace_unit(const char *format)
+{
+    return format && !strcmp(format, "swf") ? "processor" : "GPU";
 }

@@ -29,4 +29,7 @@ void trace_summarize(struct arena *arena, const struct trace *trace, enum figure
 void trace_summarize_signals(struct arena *arena, const struct trace *trace, fsim_span window,
                              cJSON *object);
 
+/* What a trace of that format counts: "GPU", or "processor". The format may be NULL. */
+const char *trace_unit(const char *format);
+
 #endif

@@ -102,6 +102,13 @@ static void report(void *self)
     cap->host->figure(cap->host, EVENINGS.name, cap->evenings);
 }
 
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct daycap *cap = self;
+    return words->format(words, "keep each team's batch jobs within %s by day",
+                         words->gpus(words, cap->gpus));
+}
+
 static const fsim_module DAYCAP = {
     FSIM_MODULE,
     .name = "daycap",
@@ -113,6 +120,7 @@ static const fsim_module DAYCAP = {
     .gate = gate,
     .notify = notify,
     .report = report,
+    .action = action,
 };
 
 FSIM_PLUGIN(&DAYCAP)

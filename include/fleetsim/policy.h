@@ -464,6 +464,20 @@ typedef enum {
     FSIM_NEEDS_IO_WAIT
 } fsim_need;
 
+/* What `action` makes its sentence of. Every text lasts until the sentence has been read. */
+typedef struct fsim_words fsim_words;
+
+struct fsim_words {
+    size_t size;
+    int node_gpus; /* of the cluster's last GPU node */
+    const char *(*format)(const fsim_words *, const char *format, ...)FSIM_PRINTF(2, 3);
+    const char *(*duration)(const fsim_words *, fsim_time); /* "an hour", "10 minutes" */
+    const char *(*count)(const fsim_words *, double, const char *noun); /* "1 node", "2 nodes" */
+    const char *(*gpus)(const fsim_words *, double);                    /* "1,024 GPUs" */
+    const char *(*money)(const fsim_words *, double);                   /* "300,000 EUR" */
+    const char *(*jobs)(const fsim_words *, unsigned classes); /* "notebooks and services" */
+};
+
 typedef struct {
     size_t size, parameter_size; /* set both with FSIM_MODULE */
     const char *name;
@@ -531,6 +545,11 @@ typedef struct {
 
     fsim_sorting sorting; /* the step that its `order` stands for */
     fsim_need need;       /* `fleetsim inspect` says whether the inputs meet it */
+
+    /* Its setting for a reader who knows no scheduler, as an order with no capital or full stop:
+     * "end notebooks that have been idle for an hour". Join rules that stand alone with "; ".
+     * It is asked outside any replay, so `self` holds only the parameters. */
+    const char *(*action)(const void *self, const fsim_words *);
 } fsim_module;
 
 #define FSIM_MODULE .size = sizeof(fsim_module), .parameter_size = sizeof(fsim_parameter)

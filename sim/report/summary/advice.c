@@ -23,14 +23,6 @@ static const char *capitalized(struct arena *arena, const char *text)
     return arena_format(arena, "%c%s", toupper((unsigned char)*text), text + 1);
 }
 
-static const char *actions_of(struct arena *arena, const struct proposal *proposal)
-{
-    if (!proposal->follows || !proposal->follows->follows)
-        return proposal->action;
-    return arena_format(arena, "%s; then %s", actions_of(arena, proposal->follows),
-                        proposal->action);
-}
-
 static const char *money_text(struct arena *arena, const struct advice *advice, double amount)
 {
     return arena_text(arena, quantity_money(amount, advice->results->about->currency).text);
@@ -92,7 +84,7 @@ static const char *headline_of(const struct adviser *adviser)
     if (advice->recommended)
         return arena_format(
             adviser->arena, "%s.",
-            capitalized(adviser->arena, actions_of(adviser->arena, advice->recommended)));
+            capitalized(adviser->arena, proposal_action(adviser->arena, advice->recommended)));
     if (advice_falls_short(advice))
         return "Nothing that was tried does what you ask.";
     if (!advice->targets.count && doubtful_gain(advice))
@@ -139,7 +131,7 @@ static void write_lead(struct adviser *adviser)
         LEAD(adviser,
              "To %s may be worth %s, but periods of demand disagree. A longer trace could settle "
              "it.",
-             actions_of(adviser->arena, doubtful),
+             proposal_action(adviser->arena, doubtful),
              advice_worth_text(adviser->arena, doubtful->worth, doubtful->limit,
                                adviser->writer.unit));
     else if (!advice->best_free)
@@ -155,7 +147,7 @@ static void say_further(struct adviser *adviser)
     if (!best || best == advised || (advised && advised->follows == best))
         return;
     answer_say(&adviser->writer, advised && advised->offer ? "Without buying" : "To go further",
-               "%s: %s. That is worth %s%s.", best->label, actions_of(adviser->arena, best),
+               "%s: %s. That is worth %s%s.", best->label, proposal_action(adviser->arena, best),
                worth_of(adviser, best), best->misses.count ? ", but misses the target" : "");
 }
 

@@ -113,6 +113,9 @@ const cJSON *advice_document(struct arena *arena, const struct advice *advice);
 /* Its changes in the order to make them, each as the option that ends with it. */
 proposal_list proposal_steps(struct arena *arena, const struct proposal *proposal);
 
+/* The actions of all its steps, joined by "; ". */
+const char *proposal_action(struct arena *arena, const struct proposal *proposal);
+
 /* What is advised, which may be today's policy. */
 static inline const struct proposal *advice_outcome(const struct advice *advice)
 {

@@ -50,12 +50,14 @@ static struct policy_set *stacks_of_options(struct advising *advising)
     policy_set->stacks = (stack_list){0};
     policy_set->clusters =
         NEW_ARRAY(advising->arena, const struct cluster *, advising->contenders.count);
+    policy_set->actions = NEW_ARRAY(advising->arena, const char *, advising->contenders.count);
     for (size_t i = 0; i < advising->contenders.count; i++) {
         struct contender *contender = advising->contenders.items[i];
         PUSH(advising->arena, policy_set->stacks, contender->setup.stacks[0]);
         PUSH(advising->arena, advising->advice->options, &contender->proposal);
         policy_set->stacks.items[i].label = contender->proposal.label;
         policy_set->clusters[i] = contender->proposal.cluster;
+        policy_set->actions[i] = proposal_action(advising->arena, &contender->proposal);
     }
     return policy_set;
 }

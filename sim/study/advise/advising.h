@@ -132,7 +132,8 @@ bool setup_change(const struct advising *advising, struct setup *setup, const ch
 
 bool setup_is_like(struct arena *arena, const struct setup *a, const struct setup *b);
 
-/* Lists it as an option, under `label` or one like it. `follows` may be NULL. */
+/* Lists it as an option, under `label` or one like it. `follows` may be NULL. `action` is
+ * the words for a change to the cluster file, and NULL for a change of the stack. */
 struct contender *contender_add(struct advising *advising, const struct contender *follows,
                                 const char *label, const char *action, struct setup setup);
 

@@ -2,6 +2,7 @@
  */
 #include "base/error.h"
 #include "study/advise/advising.h"
+#include "study/policy/action.h"
 #include "study/policy/levers.h"
 #include "study/results/results.h"
 
@@ -51,6 +52,10 @@ struct contender *contender_add(struct advising *advising, const struct contende
     const char *unique = label;
     for (int number = 2; is_taken(advising, unique); number++)
         unique = arena_format(arena, "%s-%d", label, number);
+    if (!action)
+        action = action_between(arena, advising->study,
+                                follows ? follows->setup.stacks : setup.stacks, setup.stacks)
+                     .text;
     *contender = (struct contender){
         {unique, action, follows ? &follows->proposal : NULL,
          .cluster = setup.cluster == advising->study->cluster ? NULL : setup.cluster,
@@ -83,7 +88,7 @@ static bool add_today(struct advising *advising)
                   "The ranges also cover %s as the baseline, which fits the record about as well.",
                   rival->stack);
     }
-    advising->plan = contender_add(advising, NULL, setup.stacks[0].label, "change nothing", setup);
+    advising->plan = contender_add(advising, NULL, setup.stacks[0].label, NULL, setup);
     return true;
 }
 
@@ -95,8 +100,7 @@ static bool add_offer(struct advising *advising, const struct contender *follows
         return error_prefix(advising->error, "--offer %.200s: ", strchr(offer->change, ':') + 1);
     setup.added_gpus = alone ? alone->setup.added_gpus : 0;
     setup.floor_gpus = alone ? alone->setup.floor_gpus : 0;
-    contender_add(advising, follows, offer->label, alone ? alone->proposal.action : NULL, setup)
-        ->proposal.offer = offer;
+    contender_add(advising, follows, offer->label, NULL, setup)->proposal.offer = offer;
     return true;
 }
 
@@ -125,8 +129,7 @@ static bool shares_floors(const struct advising *advising, const struct stack *s
                cluster->nodes.items[advising->group.nodes.items[0]].model;
 }
 
-static void take_figures(struct advising *advising, const struct comparison *comparison,
-                         const struct results *results)
+static void take_figures(struct advising *advising, const struct results *results)
 {
     const struct policy_result *today = results->policies.items;
     advising->usual = today->json;
@@ -135,19 +138,12 @@ static void take_figures(struct advising *advising, const struct comparison *com
         struct contender *contender = advising->contenders.items[i];
         const struct policy_result *policy = &results->policies.items[i];
         double gpus = policy->gpus - today->gpus;
-        int nodes =
-            comparison_replay(comparison, i, 0)->totals->nodes - comparison->replays->totals->nodes;
         contender->guess = contender->setup.added_gpus = fmax(gpus, 0);
         contender->setup.floor_gpus =
             shares_floors(advising, contender->setup.stacks) ? fmax(gpus, 0) : 0;
         contender->proposal.yearly_cost = policy->yearly_cost - today->yearly_cost;
         if (!contender->proposal.offer)
             continue;
-        contender->proposal.action = arena_format(
-            advising->arena, "buy %s%s %s%s",
-            nodes ? arena_format(advising->arena, "%d node%s with ", nodes, nodes > 1 ? "s" : "")
-                  : "",
-            number_grouped(gpus, 0).text, results->about->unit, gpus == 1 ? "" : "s");
         if (isnan(advising->advice->gpu_year) && isfinite(contender->proposal.yearly_cost)) {
             advising->advice->gpu_year = contender->proposal.yearly_cost / gpus;
             text_note(advising->arena, &advising->advice->assumptions,
@@ -179,7 +175,7 @@ static bool try_given(struct advising *advising)
         return error_input(advising->error, "no job of the window starts under today's policy, so "
                                             "there are no waits to advise on") ||
                error_remedy(advising->error, "'fleetsim compare' shows why");
-    take_figures(advising, comparison, typed);
+    take_figures(advising, typed);
     return check_rules(advising, &advising->advice->targets, 0, results) &&
            check_rules(advising, &advising->advice->guardrails, advising->default_guardrails,
                        results);
@@ -203,8 +199,7 @@ bool contenders_begin(struct advising *advising)
     for (size_t i = 1; i < advising->given.stacks.count; i++) {
         struct setup setup = today->setup;
         setup.stacks[0] = advising->given.stacks.items[i];
-        contender_add(advising, today, setup.stacks[0].label,
-                      arena_format(arena, "change to “%s”", setup.stacks[0].label), setup);
+        contender_add(advising, today, setup.stacks[0].label, NULL, setup);
     }
     for (size_t i = 0; i < advising->offers.count; i++)
         if (!add_offer(advising, today, &advising->offers.items[i], NULL))
@@ -231,10 +226,9 @@ static bool add_twin(struct advising *advising, const struct contender *purchase
         return false;
     if (!has_floors(setup.cluster) || setup_is_like(arena, &setup, &purchase->setup))
         return true;
-    struct contender *twin = contender_add(
-        advising, today, arena_format(arena, "%s-in-floors", purchase->proposal.label),
-        arena_format(arena, "%s, and raise all floors in proportion", purchase->proposal.action),
-        setup);
+    struct contender *twin =
+        contender_add(advising, today,
+                      arena_format(arena, "%s-in-floors", purchase->proposal.label), NULL, setup);
     twin->proposal.offer = purchase->proposal.offer;
     twin->proposal.twin = &purchase->proposal;
     twin->worths = purchase->worths;

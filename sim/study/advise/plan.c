@@ -18,7 +18,8 @@ enum { MOST_STEPS = 6, FIRST_HEAT = 2, FINALISTS = 2 };
 
 /* One setting of one change. */
 struct move {
-    const char *name, *action;
+    const char *name;
+    const char *action;   /* NULL where the modules say it */
     const char *change;   /* of the stack; or */
     const char *team_key; /* of the cluster file, moved by `part`; or */
     double part;
@@ -91,7 +92,7 @@ static bool list_settings(struct planning *planning, const struct workload *work
         reason = powerless ? powerless : reason;
         if (!powerless)
             PUSH(planning->arena, planning->moves,
-                 (struct move){lever->name, setting->action, setting->change,
+                 (struct move){lever->name, NULL, setting->change,
                                .is_always_shown = lever->is_always_shown});
     }
     if (planning->moves.count == before)
@@ -102,9 +103,10 @@ static bool list_settings(struct planning *planning, const struct workload *work
 static void list_team_moves(struct planning *planning)
 {
     static const struct move MOVES[] = {
-        {"floors", "move the floors halfway to the teams' recent demand", NULL, "floor", 0.5},
-        {"floors", "set the floors by the teams' recent demand", NULL, "floor", 1},
-        {"shares", "move the shares halfway to the teams' recent demand", NULL, "shares", 0.5},
+        {"floors", "move teams' guaranteed GPUs halfway to their recent demand", NULL, "floor",
+         0.5},
+        {"floors", "set teams' guaranteed GPUs by their recent demand", NULL, "floor", 1},
+        {"shares", "move teams' shares halfway to their recent demand", NULL, "shares", 0.5},
     };
     struct advising *advising = planning->advising;
     for (const struct move *move = MOVES; move < MOVES + COUNT_OF(MOVES); move++) {

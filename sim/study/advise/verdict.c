@@ -156,6 +156,14 @@ proposal_list proposal_steps(struct arena *arena, const struct proposal *proposa
     return steps;
 }
 
+const char *proposal_action(struct arena *arena, const struct proposal *proposal)
+{
+    if (!proposal->follows || !proposal->follows->follows)
+        return proposal->action;
+    return arena_format(arena, "%s; %s", proposal_action(arena, proposal->follows),
+                        proposal->action);
+}
+
 static int changes_in(const struct proposal *proposal)
 {
     return proposal->follows ? 1 + (proposal->twin != NULL) + changes_in(proposal->follows) : 0;

@@ -8,7 +8,6 @@ enum { MOST_LEVER_SETTINGS = 6 };
 
 struct lever_setting {
     const char *change; /* as it follows a stack's '+' */
-    const char *action; /* the same for people, as an order */
     /* It is only for a baseline that has, or lacks, this module. Either may be NULL. */
     const char *with, *without;
 };

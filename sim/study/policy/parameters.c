@@ -252,6 +252,12 @@ const char *parameter_spell(struct arena *arena, const fsim_parameter *parameter
     return spell(arena, parameter, value);
 }
 
+void parameter_copy(const fsim_parameter *parameter, void *instance, const void *source)
+{
+    memcpy((char *)instance + parameter->offset, (const char *)source + parameter->offset,
+           SIZES[parameter->type]);
+}
+
 const char *parameters_spell(struct arena *arena, const fsim_module *module, const void *instance,
                              bool with_defaults)
 {

@@ -26,6 +26,9 @@ const char *parameters_spell(struct arena *arena, const fsim_module *module, con
 const char *parameter_spell(struct arena *arena, const fsim_parameter *parameter,
                             const void *instance);
 
+/* Gives one parameter of `instance` the value that it has in `source`. */
+void parameter_copy(const fsim_parameter *parameter, void *instance, const void *source);
+
 /* What a parameter takes, in words: "a duration of 1s or more". */
 const char *parameter_domain(struct arena *arena, const fsim_parameter *parameter);
 

@@ -15,6 +15,7 @@ struct policy_set {
     text_list assumptions, warnings;
     /* By stack: one with the same teams, or NULL for the study's. It may be NULL itself. */
     const struct cluster **clusters;
+    const char **actions; /* with `clusters`: in words, all that such a stack changes */
 };
 
 /* Each text is "[LABEL=]STACK". With none, this is the default comparison. */

@@ -44,6 +44,17 @@ static struct module_use *use_of(const struct stack *stack, const char *name)
     return NULL;
 }
 
+const struct module_use *stack_use(const struct stack *stack, const char *module)
+{
+    return use_of(stack, module);
+}
+
+bool stack_are_rivals(const fsim_module *a, const fsim_module *b)
+{
+    return rivalry(a, b) || (module_orders_queue(a) && module_orders_queue(b) &&
+                             (is_default_order(a) || is_default_order(b)));
+}
+
 bool stack_has(const struct stack *stack, const char *module)
 {
     return use_of(stack, module);
@@ -105,9 +116,7 @@ static size_t displace_rivals(const struct draft *draft, const fsim_module *modu
     size_t place = SIZE_MAX;
     for (size_t i = stack->modules.count; i--;) {
         const fsim_module *other = stack->modules.items[i].module;
-        bool fifo_gives_way = module_orders_queue(module) && module_orders_queue(other) &&
-                              (is_default_order(module) || is_default_order(other));
-        bool is_rival = fifo_gives_way || rivalry(other, module);
+        bool is_rival = stack_are_rivals(other, module);
         if (stack_has(&draft->stated, other->name) || !(is_rival || goes_ahead(module, other)))
             continue;
         if (is_rival)

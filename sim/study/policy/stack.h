@@ -36,6 +36,12 @@ static inline bool module_orders_queue(const fsim_module *module)
     return module->order && !(module->flags & FSIM_ORDERS_ADMITTED);
 }
 
+/* Whether adding one to a named stack takes the other out. */
+bool stack_are_rivals(const fsim_module *a, const fsim_module *b);
+
+/* NULL if the stack lacks the module. */
+const struct module_use *stack_use(const struct stack *stack, const char *module);
+
 bool stack_has(const struct stack *stack, const char *module);
 
 /* As stack_spell gives its value; "" if the stack lacks the module. */

@@ -1,5 +1,6 @@
 #include "study/results/policy.h"
 
+#include "study/policy/action.h"
 #include "study/policy/deployment.h"
 #include "study/results/module_figures.h"
 #include "study/results/paired_stats.h"
@@ -173,6 +174,16 @@ static double unserved_share(const struct comparison *comparison, size_t stack)
     return fmin(most, 1);
 }
 
+static void add_action(const struct describing *subject, cJSON *policy)
+{
+    const struct policy_set *set = subject->comparison->policy_set;
+    struct action action = action_between(subject->arena, subject->comparison->study,
+                                          set->stacks.items, &set->stacks.items[subject->stack]);
+    bool has_own_cluster = set->clusters && set->clusters[subject->stack];
+    json_add_text(policy, "action", has_own_cluster ? set->actions[subject->stack] : action.text);
+    json_add_text(policy, "in_place_of", action.in_place_of);
+}
+
 void results_describe_policy(struct arena *arena, const struct comparison *comparison, size_t stack,
                              cJSON *policy)
 {
@@ -184,6 +195,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
                   stack_spell(arena, &comparison->policy_set->stacks.items[stack]));
     json_add_text(policy, "brief_stack",
                   stack_spell_briefly(arena, &comparison->policy_set->stacks.items[stack]));
+    add_action(&subject, policy);
     json_add_number(policy, "gpus", gpus_as_number(totals->installed));
     json_add_number(policy, "installed_gpu_hours", installed_gpu_hours(totals, comparison->window));
     for (enum headline figure = 0; figure < HEADLINE_WAIT_MEAN; figure++)

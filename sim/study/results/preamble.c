@@ -1,6 +1,7 @@
 #include "study/results/preamble.h"
 
 #include "study/validate/validate.h"
+#include "traces/summary.h"
 
 #include <string.h>
 
@@ -82,11 +83,10 @@ const struct preamble *preamble_read(struct arena *arena, const cJSON *document)
     const cJSON *cluster = json_get(document, "cluster");
     const cJSON *window = json_get(document, "window");
     const cJSON *check = json_get(document, "validation");
-    const char *format = json_text(trace, "format");
     struct preamble *about = NEW(arena, struct preamble);
     *about = (struct preamble){
         .version = json_text(document, "version"),
-        .unit = format && !strcmp(format, "swf") ? "processor" : "GPU",
+        .unit = trace_unit(json_text(trace, "format")),
         .currency = json_text(document, "currency"),
         .replicas = json_number(document, "replicas"),
         .trace = trace_of(arena, trace),

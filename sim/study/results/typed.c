@@ -109,6 +109,8 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
         .label = json_text(json, "label"),
         .stack = json_text(json, "stack"),
         .brief_stack = json_text(json, "brief_stack"),
+        .action = json_text(json, "action"),
+        .in_place_of = json_text(json, "in_place_of"),
         .incomplete = json_flag(json, "incomplete"),
         .has_replicas = json_get(json, "replicas"),
         .is_oracle = json_flag(json, "oracle"),

@@ -50,6 +50,7 @@ struct deployment_result {
 struct policy_result {
     const cJSON *json; /* for paths from the table of figures */
     const char *label, *stack, *brief_stack;
+    const char *action, *in_place_of; /* what it changes, in words: see study/policy/action.h */
     bool is_baseline, incomplete, has_replicas, is_oracle, weighs_stranded;
     double gpus, installed_gpu_hours, yearly_cost;
 

@@ -158,7 +158,7 @@ TEST(teams_that_take_turns_are_told_to_lend_and_a_purchase_is_shown_both_ways)
     ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 16, 1);
     ck_assert_double_gt(figure_of(advice, "offer-1-in-floors", "wait.mean"),
                         figure_of(advice, "offer-1", "wait.mean"));
-    ASSERT_HOLDS(read_file("out/report.html"), "<h1>Lend idle floors");
+    ASSERT_HOLDS(read_file("out/report.html"), "<h1>Lend teams");
 }
 
 TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)
