@@ -1,4 +1,4 @@
-/* What a record shows of nodes that were out of service. docs/cluster.md has the rules. */
+/* What a record shows of nodes that were out of service. See docs/inferred-cluster.md. */
 #ifndef TRACES_CLUSTER_INFER_OUTAGES_H
 #define TRACES_CLUSTER_INFER_OUTAGES_H
 
