@@ -1,6 +1,9 @@
 /* The README and docs/ against the program: their commands, and the files that they link to. */
 #include "support/test.h"
 
+#include <ctype.h>
+#include <unistd.h>
+
 /* Of README.md and every page, a line for each command, with its continuations joined. */
 static text_list commands(void)
 {
@@ -94,12 +97,62 @@ TEST(the_readmes_walk_runs_from_top_to_bottom)
     ASSERT_HOLDS(out, "Passed: 2 of 2");
 }
 
-TEST(every_link_leads_to_a_file)
+/* GitHub keeps a heading's letters, digits, '_' and '-', and turns each space into '-'. */
+static const char *anchor_of(const char *heading)
 {
-    const char *broken =
-        run_ok("cd '%s' && grep -oE '\\]\\([^#):]+[#)]' README.md docs/*.md docs/policies/*.md | "
-               "sed -E 's/[^/]*\\.md:\\]\\((.*).$/\\1/' | sort -u | "
-               "while read -r path; do test -e \"$path\" || echo \"$path\"; done",
-               source_path("."));
-    ck_assert_str_eq(broken, "");
+    text_buffer anchor = {0};
+    for (const char *at = heading + strspn(heading, "# "); *at; at++)
+        if (isalnum((unsigned char)*at) || strchr(" _-", *at))
+            text_append(test_arena(), &anchor, "%c", *at == ' ' ? '-' : tolower(*at));
+    return anchor.count ? anchor.items : "";
+}
+
+/* `target` is a path from the top of the tree, perhaps with an #anchor. */
+static bool leads_somewhere(const char *target)
+{
+    text_list parts = text_split(test_arena(), target, '#');
+    const char *path = source_path(parts.items[0]);
+    if (access(path, F_OK))
+        return false;
+    if (parts.count == 1)
+        return true;
+    text_list lines = text_split(test_arena(), read_file(path), '\n');
+    bool in_code = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        in_code ^= text_starts_with(lines.items[i], "```");
+        if (!in_code && *lines.items[i] == '#' &&
+            !strcmp(anchor_of(lines.items[i]), parts.items[1]))
+            return true;
+    }
+    return false;
+}
+
+/* Each line that `search` prints is a file, a colon, and a target that the file names. */
+static void assert_no_broken_link(const char *search, size_t least)
+{
+    text_list links =
+        text_split(test_arena(), run_ok("cd '%s' && %s", source_path("."), search), '\n');
+    text_list broken = {0};
+    ck_assert_uint_ge(links.count, least);
+    for (size_t i = 0; i < links.count; i++)
+        if (*links.items[i] && !leads_somewhere(strchr(links.items[i], ':') + 1))
+            PUSH(test_arena(), broken, links.items[i]);
+    ck_assert_msg(!broken.count, "%.1500s", text_join(test_arena(), &broken, "\n"));
+}
+
+TEST(every_link_leads_to_a_file_and_a_heading)
+{
+    ck_assert(leads_somewhere("docs/validate.md#--json"));
+    ck_assert(!leads_somewhere("docs/validate.md#json"));
+    assert_no_broken_link("grep -oE '\\]\\([^):]+\\)' README.md docs/*.md docs/policies/*.md | "
+                          "sed -E 's|^(.*):..(#.*).$|\\1:\\1\\2|; "
+                          "s|^((.*/)?[^/]*):\\]\\((.*).$|\\1:\\2\\3|' | sort -u",
+                          300);
+}
+
+TEST(every_page_that_the_source_names_exists)
+{
+    assert_no_broken_link("grep -rIoE 'docs/[[:alnum:]/_.#-]*[[:alnum:]]' "
+                          "sim policies traces include docs/man",
+                          20);
 }
