@@ -131,7 +131,7 @@ test-prometheus: all
 	bash tests/prometheus.sh $(BUILD)
 
 test-browser: all
-	timeout 600 node tests/browser/report.js $(BUILD)
+	timeout 600 node tests/browser/run.js $(BUILD)
 
 .PHONY: test-caches
 test-caches:

@@ -25,6 +25,7 @@ class Browser {
     this.profile = fs.mkdtempSync(path.join(os.tmpdir(), "fleetsim-chromium-"));
     const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];
     this.process = spawn("chromium", [...FLAGS, ...asRoot, `--user-data-dir=${this.profile}`], {
+      env: { ...process.env, LC_ALL: "C.UTF-8" }, // for the names of downloads
       stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
     });
     this.ended = new Promise((resolve) => this.process.on("close", resolve));
@@ -44,6 +45,8 @@ class Browser {
     if (id && error) this.calls.get(id).reject(new Error(error.message));
     else if (id) this.calls.get(id).resolve(result);
     else if (method === "Page.loadEventFired") this.onLoad();
+    else if (method === "Page.downloadWillBegin") this.downloadName = params.suggestedFilename;
+    else if (method === "Page.downloadProgress" && params.state === "completed") this.onDownload();
     else if (method === "Network.requestWillBeSent") this.requests.push(params.request.url);
     else if (/exceptionThrown|consoleAPICalled|Log.entryAdded|DialogOpening/.test(method))
       this.problems.push(JSON.stringify(params));
@@ -122,6 +125,17 @@ class Browser {
     const box = await this.locate(selector, text);
     await this.mouse("mousePressed", box);
     await this.mouse("mouseReleased", box);
+  }
+
+  // The file that `action` saves.
+  async download(action) {
+    const downloadPath = fs.mkdtempSync(path.join(this.profile, "download-"));
+    await this.send("Page.setDownloadBehavior", { behavior: "allow", downloadPath });
+    const saved = new Promise((resolve) => (this.onDownload = resolve));
+    await action();
+    await saved;
+    const name = this.downloadName;
+    return { name, bytes: fs.readFileSync(path.join(downloadPath, name)) };
   }
 
   async close() {

@@ -113,12 +113,9 @@ static struct report report_begin(struct arena *arena, const struct preamble *ab
                                   struct report_origin origin)
 {
     struct html *page = NEW(arena, struct html);
-    page->arena = arena;
-    return (struct report){arena,
-                           page,
-                           about,
-                           .unit = about->unit,
-                           .hours = arena_format(arena, "%s-hours", about->unit),
+    *page = (struct html){arena, .hours = arena_format(arena, "%s-hours", about->unit),
+                          .currency = about->currency};
+    return (struct report){arena,           page, about, .unit = about->unit, .hours = page->hours,
                            .origin = origin};
 }
 

@@ -35,7 +35,15 @@ TEST(a_missing_figure_has_nothing_to_sort_by)
     html_table_row(&page, NULL, "a");
     html_table_figure(&page, UNIT_SHARE, NAN);
     html_table_figure(&page, UNIT_DURATION, 600);
-    ASSERT_HOLDS(page.body.items, "<td class=\"faint\">–<td data-value=\"600\">10.0 min");
+    ASSERT_HOLDS(page.body.items,
+                 "<td class=\"faint\">–<td data-value=\"600\" data-unit=\"seconds\">10.0 min");
+}
+
+TEST(a_large_sum_keeps_its_cents_and_its_currency)
+{
+    struct html page = {test_arena(), .currency = "EUR"};
+    html_table_figure(&page, UNIT_MONEY, 123456789.25);
+    ASSERT_HOLDS(page.body.items, "data-value=\"123456789.25\" data-unit=\"EUR\">123,456,789");
 }
 
 TEST(bars_share_one_scale)

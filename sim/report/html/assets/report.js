@@ -33,34 +33,6 @@ function addButtonRow(parent) {
   return row;
 }
 
-/**
- * Figures go largest first, text from A, and cells with no figure last either way.
- * @param {HTMLTableElement} table
- * @param {HTMLTableCellElement} heading
- */
-function sortBy(table, heading) {
-  const cells = Array.from(table.tBodies[0].rows, (row) => row.cells[heading.cellIndex]);
-  const isText = !cells.some((cell) => cell.dataset.value);
-  const was = heading.getAttribute("aria-sort");
-  const sign = (was ? was === "descending" : isText) ? 1 : -1;
-  all(table, "[aria-sort]").forEach((other) => other.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  cells.sort((a, b) => {
-    if (isText) return sign * a.innerText.localeCompare(b.innerText, "en", { numeric: true });
-    const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
-    return Number(isNaN(x)) - Number(isNaN(y)) || sign * (x - y) || 0;
-  });
-  cells.forEach((cell) => table.tBodies[0].append(cell.parentElement || ""));
-}
-
-/** @param {HTMLTableElement} table */
-function makeSortable(table) {
-  for (const heading of table.rows.length > 2 ? Array.from(table.rows[0].cells) : []) {
-    const content = Array.from(heading.childNodes);
-    addButton(heading, "", () => sortBy(table, heading)).append(...content);
-  }
-}
-
 /** @param {HTMLElement} tabs */
 function makeTabs(tabs) {
   const panels = all(tabs, ":scope > details");
@@ -103,7 +75,6 @@ function makeTip(title) {
   title.remove();
 }
 
-document.querySelectorAll("table").forEach(makeSortable);
 all(document, ".tabs").forEach(makeTabs);
 all(document, "svg title").forEach(makeTip);
 document.addEventListener("pointermove", showTip);

@@ -7,7 +7,8 @@
 struct html {
     struct arena *arena;
     text_buffer body, contents;
-    bool in_headings; /* of a table */
+    bool in_headings;             /* of a table */
+    const char *hours, *currency; /* the units of a download, as "GPU-hours" and "EUR"; or NULL */
 };
 
 /* The format is markup, and each %s is text: it is escaped, and may stand in an element or in a

@@ -1,0 +1,40 @@
+// Sorting a table by a column. Each part of it sorts on its own, and totals stay where they are.
+"use strict";
+/* global all, addButton */
+
+/**
+ * Figures go largest first, text from A, and cells with no figure last either way.
+ * @param {HTMLTableElement} table
+ * @param {HTMLTableCellElement} heading
+ */
+function sortBy(table, heading) {
+  const column = heading.cellIndex;
+  const isText = !table.querySelector(`tbody td:nth-child(${column + 1})[data-value]`);
+  const was = heading.getAttribute("aria-sort");
+  const sign = (was ? was === "descending" : isText) ? 1 : -1;
+  all(table, "[aria-sort]").forEach((other) => other.removeAttribute("aria-sort"));
+  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+
+  /** @type {(first: HTMLTableRowElement, second: HTMLTableRowElement) => number} */
+  const compare = (first, second) => {
+    const [a, b] = [first.cells[column], second.cells[column]];
+    if (isText) return sign * a.innerText.localeCompare(b.innerText, "en", { numeric: true });
+    const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
+    return Number(isNaN(x)) - Number(isNaN(y)) || sign * (x - y) || 0;
+  };
+  for (const part of Array.from(table.tBodies)) {
+    const rows = Array.from(part.rows);
+    const sorted = rows.filter((row) => !row.matches(".part, .sum")).sort(compare);
+    part.append(...rows.map((row) => (row.matches(".part, .sum") ? row : sorted.shift() || "")));
+  }
+}
+
+/** @param {HTMLTableElement} table */
+function makeSortable(table) {
+  for (const heading of table.rows.length > 2 ? Array.from(table.rows[0].cells) : []) {
+    const content = Array.from(heading.childNodes);
+    addButton(heading, "", () => sortBy(table, heading)).append(...content);
+  }
+}
+
+document.querySelectorAll("table").forEach(makeSortable);

@@ -1,0 +1,60 @@
+// The pages that the tests open, each made by the program when it is first asked for.
+/* eslint-env node */
+"use strict";
+
+const { execFileSync } = require("child_process");
+const fs = require("fs");
+const os = require("os");
+const path = require("path");
+
+const program = path.resolve(process.argv[2], "fleetsim");
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fleetsim-report-"));
+
+const INPUTS = {
+  "odd.csv": `submit,duration,gpus,gpu_util,team
+0,3600,2,25,</script><script>alert(1)</script>
+0,3600,2,25,"""'><img src=x onerror=alert(1)>"
+3600,60,1,25,=cmd()\x1b[31m
+`,
+  "odd.json": '{"nodes": [{"names": "n[1-2]", "gpus": 4}]}',
+};
+
+const SITE = "site/trace.csv -c site/cluster.json";
+const COMMANDS = {
+  site: "generate --days 4 --gpus 128",
+  demo: `compare ${SITE} --replicas 3`,
+  recorded: `inspect ${SITE}`,
+  odd: "compare odd.csv -c odd.json -p bestfit -p spread",
+};
+
+// The path of a file in the folder that the command of that name writes.
+function output(name, file) {
+  if (!fs.existsSync(path.join(folder, name))) {
+    if (COMMANDS[name].includes(SITE)) output("site", "");
+    execFileSync(program, [...COMMANDS[name].split(" "), "-o", name, "--quiet"], { cwd: folder });
+  }
+  return path.join(folder, name, file);
+}
+
+function results(name) {
+  return JSON.parse(fs.readFileSync(output(name, "results.json")));
+}
+
+// As rows of {heading: cell}.
+function parseCsv(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))([,\n])/g)) {
+    rows[rows.length - 1].push(quoted === undefined ? plain : quoted.replace(/""/g, '"'));
+    if (end === "\n") rows.push([]);
+  }
+  return rows.slice(1, -1).map((row) => Object.fromEntries(row.map((x, i) => [rows[0][i], x])));
+}
+
+function readCsv(name, file) {
+  return parseCsv(fs.readFileSync(output(name, file), "utf8"));
+}
+
+for (const [name, text] of Object.entries(INPUTS)) fs.writeFileSync(path.join(folder, name), text);
+process.on("exit", () => fs.rmSync(folder, { recursive: true }));
+
+module.exports = { output, results, parseCsv, readCsv };
