@@ -22,6 +22,10 @@ const char *const LEDGER_NAMES[LEDGER_ROWS] = {
 const char *const REASON_NAMES[REASON_COUNT] = {"quota", "capacity", "restricted", "fragmentation",
                                                 "order"};
 
+const enum ledger_row REASON_ROWS[REASON_COUNT] = {LEDGER_FREE_QUOTA, LEDGER_FREE_CAPACITY,
+                                                   LEDGER_FREE_RESTRICTED,
+                                                   LEDGER_FREE_FRAGMENTATION, LEDGER_FREE_ORDER};
+
 #define HOURS_A_MILLISECOND (1 / (double)FSIM_HOUR)
 
 /* CPUs this busy, in percent, beside idle GPUs are taken for the bottleneck. */

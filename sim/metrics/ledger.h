@@ -30,6 +30,9 @@ enum { ALLOCATED_ROWS = LEDGER_DOWN };
 extern const char *const LEDGER_NAMES[LEDGER_ROWS];
 extern const char *const REASON_NAMES[REASON_COUNT];
 
+/* The row of what stands free while jobs wait for that reason. */
+extern const enum ledger_row REASON_ROWS[REASON_COUNT];
+
 /* Adds the part of the stretch that lies in the window to the allocated rows. */
 void ledger_book_stretch(double *rows, const struct workload *workload,
                          const struct stretch *stretch, fsim_span window);
@@ -39,6 +42,13 @@ void ledger_book_fleet(double *rows, const struct fleet *fleet, fsim_gpus instal
                        fsim_time length);
 
 double ledger_allocated(const double *rows);
+
+/* The GPUs that stood free while jobs waited for that reason, on average over the ledger's hours.
+ */
+static inline double ledger_kept_free(const double *rows, enum reason reason, double hours)
+{
+    return hours > 0 ? rows[REASON_ROWS[reason]] / hours : (double)NAN;
+}
 
 static inline fsim_span span_overlap(fsim_span a, fsim_span b)
 {

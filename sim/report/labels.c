@@ -1,41 +1,39 @@
 #include "report/labels.h"
 
 const struct cause CAUSES[LEDGER_ROWS] = {
-    [LEDGER_BUSY] = {"Busy", "None needed: this is the work."},
+    [LEDGER_BUSY] = {"Busy", "This is the work."},
     [LEDGER_IDLE_INTERACTIVE] = {"Idle interactive sessions",
-                                 "End idle sessions (expiry), or give them a slice of a GPU (mig).",
-                                 true},
-    [LEDGER_IDLE_SERVING] = {"Serving headroom",
-                             "Kept for peaks, by design. Small services may fit "
-                             "a slice (mig) or scale down (autoscale)."},
+                                 "Notebooks and shells held it, and computed nothing.", true},
+    [LEDGER_IDLE_SERVING] = {"Serving headroom", "Services keep it for their peaks, by design."},
     [LEDGER_IDLE_UNUSED_GPUS] = {"GPUs never touched",
-                                 "Ask for the GPUs that the job uses (rightsize).", true},
-    [LEDGER_IDLE_DATA_WAIT] = {"Data stalls",
-                               "No scheduler helps: faster storage or loaders (faststorage).",
-                               true},
+                                 "Batch jobs asked for more GPUs than they used.", true},
+    [LEDGER_IDLE_DATA_WAIT] = {"Data stalls", "Batch jobs waited for their data.", true},
     [LEDGER_IDLE_OTHER] = {"Idle within batch jobs",
-                           "No scheduler helps: profile the largest idle holders. No job is busy "
-                           "throughout, so only a part can be won back.",
+                           "No job is busy throughout. A replay cannot tell how much of this "
+                           "better code would win back.",
                            true},
     [LEDGER_UNMEASURED] = {"Held, use not measured",
-                           "Neither busy nor idle. Join telemetry with --usage."},
+                           "It is neither busy nor idle. Join telemetry with --usage."},
     [LEDGER_OVERHEAD] = {"Restarts and spread placement",
-                         "Keep jobs close together (topology), and interrupt fewer."},
-    [LEDGER_LOST] = {"Lost work", "Checkpoint more often (checkpoint), or give victims longer."},
-    [LEDGER_DOWN] = {"Down", "Shorten outages and repairs, or reconfigure MIG less often."},
-    [LEDGER_FREE_FRAGMENTATION] = {"Free: fragmented",
-                                   "Pack jobs tightly (bestfit, fgd, topology)."},
-    [LEDGER_FREE_ORDER] = {"Free: queue order", "Let jobs that fit go ahead (backfill)."},
+                         "Jobs were restarting, or ran slower for being spread out."},
+    [LEDGER_LOST] = {"Lost work", "Evictions and failures threw it away."},
+    [LEDGER_DOWN] = {"Down", "Nodes were in an outage or a repair, or MIG was being set up."},
+    [LEDGER_FREE_FRAGMENTATION] = {"Free: fragmented", "No waiting job fitted its shape."},
+    [LEDGER_FREE_ORDER] = {"Free: queue order", "Jobs that fitted stood behind others."},
     [LEDGER_FREE_RESTRICTED] = {"Free: other partition or model",
-                                "Merge partitions, or let jobs take more models (match)."},
+                                "It lay on nodes that the waiting jobs may not use."},
     [LEDGER_FREE_QUOTA] = {"Free: behind a quota",
-                           "Lend unused floors (lend), or raise the limits."},
-    [LEDGER_FREE_CAPACITY] =
-        {"Free: too few for the job",
-         "The waiting jobs are larger than what is free: more hardware (add)."},
+                           "A floor or a limit refused the jobs that waited."},
+    [LEDGER_FREE_CAPACITY] = {"Free: too few for the job",
+                              "The waiting jobs were larger than all that was free."},
     [LEDGER_FREE_NO_DEMAND] = {"Free: no demand",
-                               "Room for more work, or for a smaller cluster ('fleetsim size')."},
+                               "No job asked for it. That does not show that a smaller cluster "
+                               "would do: 'fleetsim size' replays smaller ones."},
 };
+
+const char REASONS_ARE_NOT_CAUSES[] =
+    "A reason is what stopped a job first, not what removing it would save: without it, the job "
+    "may have waited for another.";
 
 const struct wait_cause WAIT_CAUSES[REASON_COUNT] = {
     [REASON_QUOTA] = {"Quota", "a floor or a limit refused the job", LEDGER_FREE_QUOTA},
@@ -48,6 +46,14 @@ const struct wait_cause WAIT_CAUSES[REASON_COUNT] = {
     [REASON_ORDER] = {"Queue order", "it fitted, but stood behind another job or a reservation",
                       LEDGER_FREE_ORDER},
 };
+
+double reasons_total(const double waited[REASON_COUNT])
+{
+    double total = 0;
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        total += waited[reason];
+    return total;
+}
 
 double causes_waste(const double *rows)
 {

@@ -5,7 +5,7 @@
 #include "metrics/ledger.h"
 
 struct cause {
-    const char *name, *remedy;
+    const char *name, *meaning;
     bool waste; /* held by a job, and measured to be idle for no purpose */
 };
 
@@ -17,6 +17,11 @@ struct wait_cause {
 };
 
 extern const struct wait_cause WAIT_CAUSES[REASON_COUNT];
+
+/* A sentence, for wherever reasons are shown. */
+extern const char REASONS_ARE_NOT_CAUSES[];
+
+double reasons_total(const double waited[REASON_COUNT]);
 
 double causes_waste(const double *rows);
 

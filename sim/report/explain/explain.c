@@ -159,7 +159,7 @@ const struct story *explain_read(struct arena *arena, const char *folder, const 
     struct story *story = NEW(arena, struct story);
     *story = (struct story){job, results->about};
     for (size_t i = 0; i < chosen.count; i++) {
-        struct told_policy policy = {chosen.items[i]};
+        struct told_policy policy = {chosen.items[i], policy_labelled(results, chosen.items[i])};
         if (!read_policy(&source, &policy))
             return NULL;
         PUSH(arena, story->policies, policy);
@@ -170,6 +170,9 @@ const struct story *explain_read(struct arena *arena, const char *folder, const 
 static void describe_policy(const struct told_policy *policy, cJSON *object)
 {
     json_add_text(object, "label", policy->label);
+    cJSON *kept_free = json_add_object(object, "kept_free_gpus");
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        json_add_number(kept_free, REASON_NAMES[reason], policy->result->kept_free[reason]);
     cJSON *jobs = json_add_array(object, "jobs");
     for (size_t i = 0; i < policy->job_count; i++)
         job_row_describe(JOB_COLUMNS, SIZE_MAX, &policy->jobs[i], json_add_object(jobs, NULL));

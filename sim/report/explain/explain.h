@@ -2,7 +2,7 @@
 #ifndef REPORT_EXPLAIN_EXPLAIN_H
 #define REPORT_EXPLAIN_EXPLAIN_H
 
-#include "study/results/preamble.h"
+#include "study/results/typed.h"
 
 /* A row of jobs.csv. Here and below, what is empty is NAN or NULL. */
 struct told_job {
@@ -24,6 +24,7 @@ struct told_run {
 
 struct told_policy {
     const char *label;
+    const struct policy_result *result;
     const struct told_job *jobs; /* several, if they share the id */
     size_t job_count;
     VECTOR(struct told_run) runs;

@@ -2,6 +2,7 @@
 #include "report/explain/explain.h"
 #include "report/format.h"
 #include "report/labels.h"
+#include "report/remedies.h"
 #include "report/text/table.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ struct teller {
     struct arena *arena;
     const struct story *story;
     const char *unit;
+    bool told_reason;
     text_buffer out;
 };
 
@@ -70,7 +72,8 @@ static void tell_overview(struct teller *teller)
     text_table_print(table, 0, &teller->out);
 }
 
-static void tell_wait(struct teller *teller, const struct told_job *job)
+static void tell_wait(struct teller *teller, const struct policy_result *policy,
+                      const struct told_job *job)
 {
     if (job->held > 0)
         TEXT_SAY(teller, "  ", "It was held for %s, which is not wait.",
@@ -86,9 +89,13 @@ static void tell_wait(struct teller *teller, const struct told_job *job)
         TEXT_SAY(teller, "  ", "It did not wait.");
     for (int reason = 0; reason < REASON_COUNT; reason++) {
         double waited = job->waited[reason];
-        if (waited > 0)
-            TEXT_SAY(teller, "    - ", "%s for %s: %s", quantity_text(UNIT_DURATION, waited).text,
-                     REASON_NAMES[reason], WAIT_CAUSES[reason].meaning);
+        if (!(waited > 0))
+            continue;
+        teller->told_reason = true;
+        TEXT_SAY(teller, "    - ", "%s for %s: %s (kept free: %s %ss)",
+                 quantity_text(UNIT_DURATION, waited).text, REASON_NAMES[reason],
+                 WAIT_CAUSES[reason].meaning,
+                 kept_free_text(teller->arena, policy, policy->kept_free[reason]), teller->unit);
     }
 }
 
@@ -158,7 +165,7 @@ static void tell_policy(struct teller *teller, const struct told_policy *policy)
     text_append(teller->arena, &teller->out, "\n");
     TEXT_SAY(teller, "", "Under %s:", policy->label);
     EACH_JOB (policy, job)
-        tell_wait(teller, job);
+        tell_wait(teller, policy->result, job);
     tell_runs(teller, policy);
     EACH_JOB (policy, job)
         tell_use(teller, job);
@@ -176,6 +183,13 @@ const char *explain_text(struct arena *arena, const struct story *story)
         tell_overview(&teller);
     for (size_t i = 0; i < story->policies.count; i++)
         tell_policy(&teller, &story->policies.items[i]);
+    if (teller.told_reason) {
+        text_append(arena, &teller.out, "\n");
+        TEXT_SAY(&teller, "",
+                 "%s Kept free is what stood free while any job waited for that reason, on average "
+                 "over the comparison's window.",
+                 REASONS_ARE_NOT_CAUSES);
+    }
     const char *caution = story->about->validation.caution;
     if (caution) {
         text_append(arena, &teller.out, "\n");

@@ -39,6 +39,7 @@ void wait_split_print(struct arena *arena, const struct wait_split *split, int t
     for (enum wait_part part = 0; part < WAIT_PARTS; part++)
         text_append(arena, out, "%*s%-12s%s\n", indent, "", WAIT_PART_NAMES[part].heading,
                     WAIT_PART_NAMES[part].meaning);
+    text_append(arena, out, "%*s%s\n", indent, "", SPLIT_IS_NO_SAVING);
     if (split->rests_on_inference)
         text_paragraph(arena, out, arena_format(arena, "%*s", indent, ""), SPLIT_INFERRED);
 }

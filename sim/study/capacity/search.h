@@ -26,7 +26,7 @@ struct trial {
     double *values;                           /* by target; NAN if unknown */
     bool *held;                               /* by target */
     const char *fault;                        /* why it misses whatever its figures are, or NULL */
-    const char *held_by;                      /* the reason that jobs waited for most, or NULL */
+    const char *held_by;                      /* the main reason for waiting, in words; or NULL */
     double gpus, nodes, added_cost;           /* NAN if it could not be replayed */
     double unserved_jobs, unserved_gpu_hours; /* the most in any replica */
 };

@@ -29,10 +29,15 @@ static const char *reason_for_none(const struct sizing *sizing, const curve *tri
                                          largest->values[i])
                               .text));
     }
-    return arena_format(sizing->arena, "even at size %d, the largest tried, %s%s%s", largest->at,
-                        text_join(sizing->arena, &figures, " and "),
-                        largest->held_by ? ", and most waiting is for the reason " : "",
-                        largest->held_by ? largest->held_by : "");
+    const char *reason =
+        !largest->held_by
+            ? ""
+            : arena_format(sizing->arena,
+                           ". Most waiting there is for the reason %s. That is what stopped jobs "
+                           "first: to see what a change would save, name its stack with -p",
+                           largest->held_by);
+    return arena_format(sizing->arena, "even at size %d, the largest tried, %s%s", largest->at,
+                        text_join(sizing->arena, &figures, " and "), reason);
 }
 
 static struct sized_policy policy_of(const struct sizing *sizing, const struct policy_result *today,

@@ -18,12 +18,16 @@ bool trial_serves_less(const struct trial *trial, const struct trial *allowance)
                          trial->unserved_gpu_hours > allowance->unserved_gpu_hours * (1 + 1e-9));
 }
 
-static const char *main_reason(const struct group *all)
+static const char *main_reason(struct arena *arena, const struct policy_result *policy)
 {
     int most = 0;
     for (int reason = 1; reason < REASON_COUNT; reason++)
-        most = all->waited[reason] > all->waited[most] ? reason : most;
-    return all->waited[most] > 0 ? REASON_NAMES[most] : NULL;
+        most = policy->waited[reason] > policy->waited[most] ? reason : most;
+    if (!(policy->waited[most] > 0))
+        return NULL;
+    return arena_format(arena, "%s, which kept %s of the %s GPUs free on average",
+                        REASON_NAMES[most], number_grouped(policy->kept_free[most], 1).text,
+                        number_grouped(policy->gpus, 0).text);
 }
 
 /* The policy's results with the waits of the jobs that never started at the site; or NULL. */
@@ -64,7 +68,7 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
     trial->gpus = result.gpus;
     trial->nodes = (double)comparison->replays->totals->nodes;
     trial->added_cost = result.yearly_cost;
-    trial->held_by = main_reason(&comparison->replays->totals->all);
+    trial->held_by = main_reason(lasting, &result);
     count_unserved(comparison, trial);
     trial->fault = targets_unserved_fault(lasting, scan->targets, &result,
                                           trial_serves_less(trial, scan->allowance));

@@ -1,6 +1,7 @@
 #include "study/policy/defaults.h"
 
 #include "study/policy/levers.h"
+#include "study/policy/remedies.h"
 
 #include <string.h>
 
@@ -122,6 +123,30 @@ bool usual_stacks_list(struct arena *arena, const struct study *study,
             text_note(arena, &usual->stacks, "%s+%s%s", LARGE_FIRST, habits.items[i], rules);
     return true;
 }
+
+const struct remedy REMEDIES[] = {
+    {LEDGER_IDLE_INTERACTIVE, "expiry", "ending idle sessions"},
+    {LEDGER_IDLE_INTERACTIVE, "mig", "giving small jobs a slice of a GPU"},
+    {LEDGER_IDLE_SERVING, "mig", "giving small jobs a slice of a GPU"},
+    {LEDGER_IDLE_SERVING, "autoscale", "scaling idle services down"},
+    {LEDGER_IDLE_UNUSED_GPUS, "rightsize", "asking for only the GPUs that are used"},
+    {LEDGER_IDLE_DATA_WAIT, "faststorage", "speeding up the storage"},
+    {LEDGER_OVERHEAD, "topology", "keeping each job within few racks"},
+    {LEDGER_LOST, "checkpoint", "saving work more often"},
+    {LEDGER_FREE_FRAGMENTATION, "bestfit", "filling the fullest nodes first"},
+    {LEDGER_FREE_FRAGMENTATION, "fgd", "placing jobs so as to strand few GPUs"},
+    {LEDGER_FREE_ORDER, "backfill", "letting jobs that fit go ahead"},
+    {LEDGER_FREE_RESTRICTED, "match", "letting jobs take other GPU models"},
+    {LEDGER_FREE_QUOTA, "lend", "lending unused floors", .with = "quota"},
+    {LEDGER_FREE_QUOTA, "lend", "lending on other terms", .with = "lend"},
+    {LEDGER_FREE_QUOTA, "kueue", "admitting jobs on other terms", .with = "kueue"},
+    {LEDGER_FREE_QUOTA, "quota", "removing the quota", .removes = true},
+    {LEDGER_FREE_QUOTA, "lend", "removing the floors", .removes = true},
+    {LEDGER_FREE_QUOTA, "kueue", "removing the queues' quotas", .removes = true},
+    {LEDGER_FREE_QUOTA, "limits", "removing the limits", .removes = true},
+    {LEDGER_FREE_CAPACITY, "add", "adding nodes"},
+    {0},
+};
 
 const char PURCHASE_MODULE[] = "add";
 const char PURCHASE_SHARED[] = "add:floors=shared";

@@ -80,6 +80,11 @@ const struct figure_row FIGURES[] = {
     {"wait_reasons.restricted", UNIT_DURATION, LOWER},
     {"wait_reasons.fragmentation", UNIT_DURATION, LOWER},
     {"wait_reasons.order", UNIT_DURATION, LOWER},
+    {"kept_free_gpus.quota", UNIT_AMOUNT, NEITHER},
+    {"kept_free_gpus.capacity", UNIT_AMOUNT, NEITHER},
+    {"kept_free_gpus.restricted", UNIT_AMOUNT, NEITHER},
+    {"kept_free_gpus.fragmentation", UNIT_AMOUNT, LOWER},
+    {"kept_free_gpus.order", UNIT_AMOUNT, NEITHER},
 
     /* The first is the trace's. The second counts a steady loss as it does a steady gain. */
     {"versus_baseline.wait.mean.weeks", UNIT_COUNT, NEITHER},

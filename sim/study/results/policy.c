@@ -44,6 +44,14 @@ static void add_jobs_and_waits(cJSON *parent, const struct group *group)
         json_add_number(jobs, COUNT_NAMES[i], (double)group->counts[i]);
 }
 
+static void add_kept_free(cJSON *policy, const double *rows, fsim_span window)
+{
+    cJSON *kept_free = json_add_object(policy, "kept_free_gpus");
+    for (enum reason reason = 0; reason < REASON_COUNT; reason++)
+        json_add_number(kept_free, REASON_NAMES[reason],
+                        ledger_kept_free(rows, reason, time_in_hours(window.to - window.from)));
+}
+
 static void add_groups(const struct describing *subject, enum dimension by, cJSON *policy)
 {
     const struct totals *totals = subject->totals;
@@ -203,6 +211,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
                         figure_of_totals(totals, comparison->window, figure));
     add_ledger(policy, totals->ledger, LEDGER_ROWS);
     add_jobs_and_waits(policy, &totals->all);
+    add_kept_free(policy, totals->ledger, comparison->window);
     json_add_number(policy, "unserved_share", unserved_share(comparison, stack));
     add_left_waiting(&totals->left_waiting, policy);
     versus_describe(arena, comparison, stack, policy);

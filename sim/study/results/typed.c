@@ -132,6 +132,10 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
     read_numbers(json_get(json, "jobs"), COUNT_NAMES, COUNTS, policy.jobs);
     read_numbers(json_get(json, "ledger"), LEDGER_NAMES, LEDGER_ROWS, policy.ledger);
     read_numbers(json_get(json, "wait_reasons"), REASON_NAMES, REASON_COUNT, policy.waited);
+    /* From the ledger, since the results of release 1.0 have no kept_free_gpus. */
+    for (enum reason reason = 0; reason < REASON_COUNT; reason++)
+        policy.kept_free[reason] =
+            ledger_kept_free(policy.ledger, reason, policy.installed_gpu_hours / policy.gpus);
     const cJSON *cause;
     cJSON_ArrayForEach (cause, json_get(json, "unserved"))
         PUSH(arena, policy.unserved,

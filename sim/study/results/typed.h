@@ -60,6 +60,7 @@ struct policy_result {
     double weeks, weeks_held; /* of the change in the mean wait */
 
     double jobs[COUNTS], ledger[LEDGER_ROWS], waited[REASON_COUNT];
+    double kept_free[REASON_COUNT]; /* GPUs, on average */
     double unserved_share;
     VECTOR(struct unserved_result) unserved;
     struct left_waiting_result left_waiting;

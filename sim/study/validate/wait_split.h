@@ -30,6 +30,9 @@ struct wait_split {
     double unstated_down;    /* the seconds of WAIT_DOWN in which the cluster has no outage */
 };
 
+#define SPLIT_IS_NO_SAVING                                                                         \
+    "These shares say what the cluster had, not what a change would save: that takes a replay."
+
 #define SPLIT_INFERRED                                                                             \
     "The cluster's size or its outages, on which this rests, were inferred from the trace."
 

@@ -23,7 +23,8 @@ TEST(an_evicted_job_tells_each_stretch_and_what_it_lost)
     ASSERT_HOLDS(text,
                  "Under evict:\n"
                  "  It waited 30.0 min:\n"
-                 "    - 30.0 min for capacity: the whole cluster had too little free\n"
+                 "    - 30.0 min for capacity: the whole cluster had too little free (kept free: "
+                 "0 of 4 GPUs)\n"
                  "  From 2026-03-01 08:00:00 UTC it ran for 1.0 h on n[1-2], and was evicted.\n"
                  "  From 2026-03-01 09:30:00 UTC it ran for 2.0 h on n[1-2], and finished.\n"
                  "  It held 12 GPU-hours, and 33.3% of them were busy by gpu_util.\n"

@@ -1,5 +1,6 @@
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/bars.h"
+#include "report/remedies.h"
 
 static const double *money_of(const struct report *report, const struct shown_policy *policy)
 {
@@ -86,10 +87,11 @@ static void put_remedies(const struct report *report)
 {
     const struct shown_policy *baseline = report->policies.items;
     const double *money = money_of(report, baseline);
-    html_put(report->page, "<h3>Each cause under “%s”, and its remedy</h3>", baseline->label);
+    html_put(report->page, "<h3>Each cause under “%s”, and what was tried</h3>", baseline->label);
     html_table_begin(
         report->page, "remedies",
-        arena_format(report->arena, "<Cause|%s|Share%s|<Remedy", report->hours,
+        arena_format(report->arena, "<Cause|%s|Share%s|<What it is, and what the replays show",
+                     report->hours,
                      money ? money_heading(report->arena, "|Cost", report->about->currency) : ""));
     for (int row = 0; row < LEDGER_ROWS; row++) {
         double hours = baseline->totals->ledger[row];
@@ -100,9 +102,11 @@ static void put_remedies(const struct report *report)
         html_table_figure(report->page, UNIT_SHARE, hours / baseline->result->installed_gpu_hours);
         if (money)
             put_cost(report, money, row);
-        html_put(report->page, "<td class=\"text prose\">%s", CAUSES[row].remedy);
+        html_put(report->page, "<td class=\"text prose\">%s %s", CAUSES[row].meaning,
+                 hours > 0 ? remedies_of_row(report->arena, report->results, row) : "");
     }
     html_table_end(report->page);
+    reasons_put_how_to_try(report);
     if (money)
         html_put(
             report->page,

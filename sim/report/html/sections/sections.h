@@ -76,6 +76,14 @@ static inline const char *group_name(const char *name)
 void groups_put_waits(const struct report *report, enum dimension by, const char *title,
                       bool first);
 
+/* A group's wait by reason, from versus_reasons, beside the GPUs that each reason kept free in the
+ * whole cluster. */
+void reasons_put_table(const struct report *report, const struct policy_result *policy,
+                       const double means[REASON_COUNT]);
+
+/* A note on how to replay a change that a table calls untried. */
+void reasons_put_how_to_try(const struct report *report);
+
 /* Whether the trace of a comparison names any team. */
 bool groups_has_teams(const struct report *report);
 

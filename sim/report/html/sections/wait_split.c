@@ -49,5 +49,6 @@ void section_wait_split(const struct report *report, const struct wait_split *sp
     for (enum wait_part part = 0; part < WAIT_PARTS; part++)
         html_put(page, "<b>%s</b>: %s. ", WAIT_PART_NAMES[part].heading,
                  WAIT_PART_NAMES[part].meaning);
-    html_put(page, "%s</p>", split->rests_on_inference ? SPLIT_INFERRED : "");
+    html_put(page, "%s %s</p>", SPLIT_IS_NO_SAVING,
+             split->rests_on_inference ? SPLIT_INFERRED : "");
 }

@@ -2,38 +2,95 @@
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/bars.h"
 #include "report/html/widgets/chart.h"
+#include "report/remedies.h"
 
-static void put_reasons(const struct report *report)
+static void put_bars(const struct report *report)
 {
     struct bar_part parts[REASON_COUNT];
     for (int i = 0; i < REASON_COUNT; i++)
-        parts[i] = (struct bar_part){WAIT_CAUSES[i].name, LEDGER_NAMES[WAIT_CAUSES[i].row]};
-    struct bars bars = {"The mean wait, by its reason", UNIT_DURATION, NULL, parts, REASON_COUNT};
+        parts[i] = (struct bar_part){WAIT_CAUSES[i].name, LEDGER_NAMES[REASON_ROWS[i]]};
+    const char *gpus = arena_format(report->arena, "%ss", report->unit);
+    struct bars waits = {"The mean wait, by its reason", UNIT_DURATION, NULL, parts, REASON_COUNT};
+    struct bars kept_free = {
+        arena_format(report->arena, "The %s that each reason kept free, on average", gpus),
+        UNIT_AMOUNT, gpus, parts, REASON_COUNT};
     EACH_SHOWN (report, policy) {
+        const struct policy_result *result = policy->result;
         double *means = NEW_ARRAY(report->arena, double, REASON_COUNT);
-        for (int i = 0; i < REASON_COUNT; i++)
-            means[i] = policy->result->waited[i] / policy->result->jobs[COUNT_STARTED];
-        const char *note = policy->result->incomplete ? ", incomplete" : "";
-        PUSH(report->arena, bars.rows,
+        versus_reasons(report->comparison, (size_t)(policy - report->policies.items), DIMENSIONS, 0,
+                       means);
+        PUSH(report->arena, waits.rows,
              (struct bar){policy->label, policy->colour, means,
                           arena_format(report->arena, "%s%s",
-                                       headline_text(policy->result, HEADLINE_WAIT_MEAN).text,
-                                       note)});
+                                       headline_text(result, HEADLINE_WAIT_MEAN).text,
+                                       result->incomplete ? ", incomplete" : "")});
+        PUSH(report->arena, kept_free.rows,
+             (struct bar){policy->label, policy->colour, result->kept_free,
+                          kept_free_text(report->arena, result, reasons_total(result->kept_free))});
     }
-    html_bars(report->page, &bars);
+    html_put(report->page, "<div class=\"pair\">");
+    html_bars(report->page, &waits);
+    html_bars(report->page, &kept_free);
+    html_put(report->page, "</div>");
 }
 
-static void explain_reasons(const struct report *report)
+static void put_table(const struct report *report, const struct policy_result *policy,
+                      const double *means, bool with_replays)
 {
-    html_put(report->page, "<p class=\"note\">");
-    for (int i = 0; i < REASON_COUNT; i++) {
-        bool met = false;
-        EACH_SHOWN (report, policy)
-            met |= policy->totals->all.waited[i] > 0;
-        if (met)
-            html_put(report->page, "<b>%s</b>: %s. ", WAIT_CAUSES[i].name, WAIT_CAUSES[i].meaning);
+    struct html *page = report->page;
+    double all = reasons_total(means);
+    html_table_begin(page, with_replays ? "reasons" : "group reasons",
+                     arena_format(report->arena,
+                                  "<Reason|Wait a job|Share|%ss kept free, of %s%s%s", report->unit,
+                                  with_replays ? "" : "the cluster's ",
+                                  quantity_text(UNIT_COUNT, policy->gpus).text,
+                                  with_replays ? "|<What the replays show" : ""));
+    for (enum reason reason = 0; reason < REASON_COUNT; reason++) {
+        if (!(means[reason] > 0))
+            continue;
+        html_table_row(page, LEDGER_NAMES[REASON_ROWS[reason]], WAIT_CAUSES[reason].name);
+        if (with_replays)
+            html_put(page, "<small>%s</small>", WAIT_CAUSES[reason].meaning);
+        html_table_figure(page, UNIT_DURATION, means[reason]);
+        html_table_figure(page, UNIT_SHARE, means[reason] / all);
+        html_table_figure(page, UNIT_AMOUNT, policy->kept_free[reason]);
+        if (with_replays)
+            html_put(page, "<td class=\"text prose\">%s",
+                     remedies_of_reason(report->arena, report->results, reason));
     }
-    html_put(report->page, "</p>");
+    html_table_end(page);
+}
+
+void reasons_put_table(const struct report *report, const struct policy_result *policy,
+                       const double means[REASON_COUNT])
+{
+    put_table(report, policy, means, false);
+}
+
+void reasons_put_how_to_try(const struct report *report)
+{
+    html_put(report->page,
+             "<p class=\"note\">To replay a change that was not tried, run <code>fleetsim "
+             "compare</code> on the same inputs with <code>%s</code>, where CHANGE is its name in "
+             "brackets.</p>\n",
+             remedies_options(report->arena, report->results));
+}
+
+static void put_reasons(const struct report *report)
+{
+    const struct policy_result *baseline = report->policies.items->result;
+    html_put(report->page,
+             "<p>%s The %ss that stood free meanwhile show how much room the reason kept from the "
+             "waiting jobs. Only a replay shows what a change saves.</p>\n",
+             REASONS_ARE_NOT_CAUSES, report->unit);
+    double means[REASON_COUNT];
+    versus_reasons(report->comparison, 0, DIMENSIONS, 0, means);
+    if (reasons_total(means) > 0) {
+        html_put(report->page, "<h3>The reasons under “%s”</h3>", baseline->label);
+        put_table(report, baseline, means, true);
+        reasons_put_how_to_try(report);
+    }
+    put_bars(report);
 }
 
 /* Up to the first mark that no job passed. */
@@ -78,12 +135,9 @@ void section_waits(const struct report *report)
                      "demand (--load 1.5) or a smaller cluster.");
         return;
     }
-    html_put(page, "<div class=\"pair\"><div>");
     put_reasons(report);
-    explain_reasons(report);
-    html_put(page, "</div>");
     put_distribution(report);
-    html_put(page, "</div><h3>Waits by the size and the class of job</h3>");
+    html_put(page, "<h3>Waits by the size and the class of job</h3>");
     html_tabs_begin(page);
     groups_put_waits(report, BY_SIZE, arena_format(report->arena, "Size in %ss", report->unit),
                      true);
