@@ -1,10 +1,8 @@
 #include "base/text.h"
 
-#include "base/error.h"
 #include "base/guard.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistr.h>
@@ -138,65 +136,6 @@ const char *text_valid(struct arena *arena, const char *text)
 const char *text_printable(struct arena *arena, const char *text)
 {
     return escape(arena, text, true);
-}
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-static int least_of(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, changes and swaps of neighbours, over the words' beginnings. */
-static int edits_between(const char *a, const char *b)
-{
-    enum { LONGEST = 48 };
-    int rows = (int)strnlen(a, LONGEST);
-    int columns = (int)strnlen(b, LONGEST);
-    int edits[LONGEST + 1][LONGEST + 1] = {{0}};
-    for (int i = 0; i <= rows; i++) {
-        for (int j = 0; j <= columns; j++) {
-            if (!i || !j) {
-                edits[i][j] = i + j;
-                continue;
-            }
-            edits[i][j] = least_of(least_of(edits[i - 1][j], edits[i][j - 1]) + 1,
-                                   edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1]))
-                edits[i][j] = least_of(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
-    }
-    return edits[rows][columns];
-}
-
-const char *text_nearest(const char *word, const text_list *candidates)
-{
-    const char *nearest = NULL;
-    int fewest = INT_MAX;
-    for (size_t i = 0; i < candidates->count; i++) {
-        const char *candidate = candidates->items[i];
-        int edits = edits_between(word, candidate);
-        /* A word that was cut short or ran on is nearer than its missing letters suggest. */
-        if (strlen(word) > 2 && strlen(candidate) > 2 &&
-            (strstr(candidate, word) || strstr(word, candidate)))
-            edits = least_of(edits, 2);
-        if (edits < fewest) {
-            fewest = edits;
-            nearest = candidate;
-        }
-    }
-    return nearest;
-}
-
-bool text_unknown(fsim_error *error, const char *what, const char *word, const text_list *known)
-{
-    const char *nearest = text_nearest(word, known);
-    error_input(error, "unknown %s '%.200s'", what, word);
-    return nearest ? error_remedy(error, "did you mean '%s'?", nearest) : false;
 }
 
 const char *text_quoted(struct arena *arena, const char *text)

@@ -39,10 +39,10 @@ const char *text_printable(struct arena *arena, const char *text);
 /* As one word of a shell's command: printable, and in single quotes unless it is plain. */
 const char *text_quoted(struct arena *arena, const char *text);
 
-/* The candidate that is fewest edits from `word`, in any letter case; NULL if there are none. */
+/* The candidate that `word` is a near miss of, in any letter case; or NULL. */
 const char *text_nearest(const char *word, const text_list *candidates);
 
-/* Begins the error "unknown WHAT 'word'", with the nearest known one as its remedy. */
+/* Begins the error "unknown WHAT 'word'", with a near miss or else a few choices as remedy. */
 bool text_unknown(fsim_error *error, const char *what, const char *word, const text_list *known);
 
 #endif

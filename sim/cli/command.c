@@ -62,6 +62,13 @@ static bool spelt_out(const struct option_spec *spec, const char *typed)
     return !text_starts_with(typed, "--") || !strcmp(typed + 2, spec->name);
 }
 
+static bool refuse_option(const struct command *command, const struct grammar *grammar,
+                          const char *typed, fsim_error *error)
+{
+    text_unknown(error, "option", typed, &grammar->spellings);
+    return !*error->remedy && error_remedy(error, "see 'fleetsim %s --help'", command->name);
+}
+
 static bool check_operands(const struct command *command, const struct invocation *invocation,
                            fsim_error *error)
 {
@@ -94,7 +101,7 @@ bool command_parse(const struct command *command, int count, char **words,
         if (code == 1)
             PUSH(arena, invocation->operands, optarg);
         else if (!spec || !spelt_out(spec, typed))
-            return text_unknown(error, "option", typed, &grammar.spellings);
+            return refuse_option(command, &grammar, typed, error);
         else if (code == ':')
             return error_input(error, "--%s needs a value: %s", spec->name, spec->value);
         else if (code == '?')

@@ -80,11 +80,11 @@ static void warn_of_strays(struct arena *arena, struct cluster *cluster, size_t 
             for (int k = 0; k < cluster->models.items[j].replaces_count; k++)
                 explained |=
                     cluster_find_model(cluster, cluster->models.items[j].replaces[k]) == (int)i;
+        const char *meant = text_nearest(model->name, &names);
         if (!explained)
             text_note(arena, &cluster->warnings,
-                      "The cluster file describes the model '%s', which no node has; the nearest "
-                      "is '%s'.",
-                      model->name, text_nearest(model->name, &names));
+                      "The cluster file describes the model '%s', which no node has%s", model->name,
+                      meant ? arena_format(arena, "; did you mean '%s'?", meant) : ".");
     }
 }
 

@@ -21,11 +21,61 @@ TEST(stray_bytes_and_controls_are_escaped)
     ck_assert_str_eq(text_printable(test_arena(), "\033[2J\xc2\x9b"), "\\x1b[2J\\xc2\\x9b");
 }
 
-TEST(a_misspelling_finds_the_nearest_name)
+static const char KNOWN[] = "fifo fairshare backfill bestfit mig sjf n1 team-a gpus gpu_util "
+                            "--top --replicas wait.p95 ledger.lost by_team.vision.wait.max";
+
+static const char *const MISSES[][2] = {
+    {"bakcfill", "backfill"},
+    {"BESTFT", "bestfit"},
+    {"fair-share", "fairshare"},
+    {"fair", "fairshare"},
+    {"backfilling", "backfill"},
+    {"mgi", "mig"},
+    {"mi", "mig"},
+    {"N1", "n1"},
+    {"gpu", "gpus"},
+    {"num_gpus", "gpus"},
+    {"util", "gpu_util"},
+    {"team_a", "team-a"},
+    {"--rep", "--replicas"},
+    {"-replicas", "--replicas"},
+    {"p95", "wait.p95"},
+    {"wiat.p95", "wait.p95"},
+    {"by_team.visoin.wait.max", "by_team.vision.wait.max"},
+    {"", NULL},
+    {"x", NULL},
+    {"n2", NULL},
+    {"edf", NULL},
+    {"gang", NULL},
+    {"migration", NULL},
+    {"roundrobin", NULL},
+    {"team-b", NULL},
+    {"--foo", NULL},
+    {"--verbose", NULL},
+    {"ledger.foo", NULL},
+    {"by_team.speech.wait.max", NULL},
+};
+
+TEST(only_a_near_miss_finds_a_name)
 {
-    text_list known = text_split(test_arena(), "fifo fairshare backfill bestfit", ' ');
-    ck_assert_str_eq(text_nearest("bakcfill", &known), "backfill");
-    ck_assert_str_eq(text_nearest("BESTFT", &known), "bestfit");
-    ck_assert_str_eq(text_nearest("fair", &known), "fairshare");
-    ck_assert_ptr_null(text_nearest("x", &(text_list){0}));
+    text_list known = text_split(test_arena(), KNOWN, ' ');
+    for (size_t i = 0; i < COUNT_OF(MISSES); i++)
+        ck_assert_pstr_eq(text_nearest(MISSES[i][0], &known), MISSES[i][1]);
+}
+
+TEST(a_far_miss_gets_the_choices_if_they_are_few)
+{
+    fsim_error error;
+    text_list known = text_split(test_arena(), "vision,,speech,vision", ',');
+    text_unknown(&error, "team", "vison", &known);
+    ck_assert_str_eq(error.remedy, "did you mean 'vision'?");
+    text_unknown(&error, "team", "robots", &known);
+    ck_assert_str_eq(error.cause, "unknown team 'robots'");
+    ck_assert_str_eq(error.remedy, "give one of: vision, speech");
+    for (int i = 0; i < 19; i++)
+        PUSH(test_arena(), known, arena_format(test_arena(), "t%d", i));
+    text_unknown(&error, "team", "robots", &known);
+    ck_assert_str_eq(error.remedy, "");
+    text_unknown(&error, "team", "robots", &(text_list){0});
+    ck_assert_str_eq(error.remedy, "");
 }

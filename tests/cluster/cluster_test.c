@@ -108,7 +108,7 @@ TEST(a_purchase_gives_an_hourly_price)
     ASSERT_NEAR(model->price_per_hour, 1);
     ASSERT_NEAR(model->memory_gb, 141);
     ck_assert_str_eq(model->replaces[0], "A30");
-    ASSERT_HOLDS(cluster->warnings.items[0], "'H2000', which no node has; the nearest is 'H200'");
+    ASSERT_HOLDS(cluster->warnings.items[0], "'H2000', which no node has; did you mean 'H200'?");
 }
 
 TEST(outages_and_reservations_take_seconds_or_dates)

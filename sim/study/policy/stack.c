@@ -147,6 +147,8 @@ static const fsim_module *find_module(struct parser *parser, const char *name, b
     else if (!strcmp(name, "today"))
         error_remedy(parser->error, "define it with -p today=STACK, or under \"policies\" in the "
                                     "cluster file");
+    else if (!*parser->error->remedy)
+        error_remedy(parser->error, "'fleetsim policies' lists the modules");
     return NULL;
 }
 

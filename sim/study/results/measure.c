@@ -174,5 +174,7 @@ bool measure_refuse(struct arena *arena, const cJSON *policy, const char *patter
 {
     text_list known = {0};
     list_paths(arena, policy, "", &known);
-    return text_unknown(error, "figure", measure_expand(arena, policy, pattern).items[0], &known);
+    text_unknown(error, "figure", measure_expand(arena, policy, pattern).items[0], &known);
+    return !*error->remedy &&
+           error_remedy(error, "give a key of a policy in results.json, such as wait.p95");
 }
