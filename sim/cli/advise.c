@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/folder.h"
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "cli/repeat.h"
 #include "cli/report_folder.h"
@@ -18,7 +19,7 @@ extern const struct command advise_command;
 
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "DIR", "write report.html, advice.json and the comparison; keep the replays"},
-    {"deploy", 0, NULL, "print every step's Slurm or Kueue lines, however many"},
+    {"deploy", 0, NULL, "print the Slurm or Kueue configuration for each step"},
     {"json", 0, NULL, "print advice.json in place of the answer"},
     {"markdown", 0, NULL, "print the answer in Markdown"},
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},
@@ -43,9 +44,9 @@ static const struct recorder *recorder_for(void *context, size_t options)
 /* A kept replay is named by its stack, its draw and its rules, so these may change between runs. */
 static bool shapes_replays(const char *option)
 {
-    static const char *const OTHERS[] = {"threads", "quiet",   "replicas",      "offer",
-                                         "target",  "require", "no-guardrails", "growth",
-                                         "without", "price",   "currency",      "draws"};
+    static const char *const OTHERS[] = {
+        "threads", "quiet",   "replicas", "offer",    "target", "require", "no-guardrails",
+        "growth",  "without", "price",    "currency", "draws",  "details"};
     for (const struct option_spec *spec = OPTIONS; spec->name; spec++)
         if (!strcmp(spec->name, option))
             return false;
@@ -131,15 +132,12 @@ static bool run(struct invocation *invocation, fsim_error *error)
         return false;
     command_warn(invocation, &advice->warnings);
     invocation->target_missed = advice_falls_short(advice);
-    if (settings_switch(given, "json")) {
+    if (settings_switch(given, "json"))
         puts(json_print(arena, advice_document(arena, advice)));
-    } else if (settings_switch(given, "markdown")) {
+    else if (settings_switch(given, "markdown"))
         fputs(advice_markdown(arena, advice, settings_text(given, "note")), stdout);
-    } else {
-        fputs(advice_text(arena, advice, settings_switch(given, "deploy")), stdout);
-        if (folder)
-            printf("\nThe report is %s/report.html\n", text_printable(arena, folder));
-    }
+    else
+        fputs(advice_text(details_view(invocation, folder), advice), stdout);
     return true;
 }
 
@@ -153,7 +151,7 @@ const struct command advise_command = {
         "  fleetsim advise site -o advice\n"
         "  fleetsim advise jobs.csv -c cluster.json -p today=skip+bestfit+quota \\\n"
         "      --offer nodes=16,price=250000,lead=90d --target 'wait.p95<=1h' --growth 40%/y\n",
-    .options = {POLICY_SET_OPTIONS, ADVICE_OPTIONS, OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
-                REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {POLICY_SET_OPTIONS, ADVICE_OPTIONS, OPTIONS, DETAILS_OPTIONS, STUDY_OPTIONS,
+                DEMAND_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "report/text/calibrate.h"
 #include "base/error.h"
 #include "base/output.h"
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "traces/load.h"
 #include "traces/summary.h"
@@ -45,7 +46,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (settings_switch(&invocation->given, "json"))
         fprintf(stream, "%s\n", json_print(arena, calibration_document(arena, calibration)));
     else
-        fputs(calibrate_text(arena, calibration), stream);
+        fputs(calibrate_text(details_view(invocation, NULL), calibration), stream);
     return true;
 }
 
@@ -57,6 +58,7 @@ const struct command calibrate_command = {
     .summary = "Make a cluster file from a trace alone, and test it on held-out weeks",
     .examples = "  fleetsim calibrate sacct.txt -o cluster.json\n"
                 "  fleetsim calibrate sacct.txt -c cluster.json -o calibrated.json\n",
-    .options = {OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {OPTIONS, DETAILS_OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS,
+                TRACE_OPTIONS},
     .run = run,
 };

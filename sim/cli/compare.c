@@ -1,11 +1,11 @@
 #include "report/text/compare.h"
 #include "base/error.h"
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "cli/repeat.h"
 #include "cli/results_folder.h"
 #include "report/html/report.h"
 #include "report/text/compare_markdown.h"
-#include "report/text/deploy.h"
 #include "study/capacity/headroom.h"
 #include "study/results/results.h"
 #include "study/run/load_scale.h"
@@ -71,17 +71,13 @@ static void print_results(const struct invocation *invocation, const struct resu
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
-    const char *folder = settings_text(given, "output");
-    if (settings_switch(given, "json")) {
+    if (settings_switch(given, "json"))
         puts(json_print(arena, results->json));
-    } else if (settings_switch(given, "markdown")) {
+    else if (settings_switch(given, "markdown"))
         fputs(compare_markdown(arena, results, settings_text(given, "note")), stdout);
-    } else {
-        printf("%s%s", compare_text(arena, results),
-               settings_switch(given, "deploy") ? deploy_text(arena, results) : "");
-        if (folder)
-            printf("\nThe report is %s/report.html\n", text_printable(arena, folder));
-    }
+    else
+        fputs(compare_text(details_view(invocation, settings_text(given, "output")), results),
+              stdout);
 }
 
 static bool run(struct invocation *invocation, fsim_error *error)
@@ -116,7 +112,7 @@ const struct command compare_command = {
                 "  fleetsim compare jobs.csv -c cluster.json -o results\n"
                 "  fleetsim compare jobs.csv -c cluster.json -p today=fairshare+backfill+quota \\\n"
                 "      -p plan=today+expiry:idle=1h+lend:reclaim=10m\n",
-    .options = {POLICY_SET_OPTIONS, OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
-                REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {POLICY_SET_OPTIONS, OPTIONS, DETAILS_OPTIONS, HEADROOM_OPTIONS, STUDY_OPTIONS,
+                DEMAND_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

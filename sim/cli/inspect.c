@@ -1,4 +1,5 @@
 #include "study/inspect/inspect.h"
+#include "cli/details.h"
 #include "cli/repeat.h"
 #include "cli/report_folder.h"
 #include "report/text/inspect.h"
@@ -91,7 +92,9 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (settings_switch(&invocation->given, "json"))
         puts(json_print(arena, found->json));
     else
-        fputs(inspect_text(arena, found, (int)top), stdout);
+        fputs(inspect_text(details_view(invocation, settings_text(&invocation->given, "output")),
+                           found, (int)top),
+              stdout);
     return true;
 }
 
@@ -105,6 +108,6 @@ const struct command inspect_command = {
                 "  fleetsim inspect sacct.txt --usage dcgm/ -c cluster.json --top 25\n"
                 "  fleetsim inspect jobs.csv -o recorded\n"
                 "  fleetsim inspect jobs.csv --json\n",
-    .options = {OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS, REGISTRY_OPTIONS},
+    .options = {OPTIONS, DETAILS_OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS, REGISTRY_OPTIONS},
     .run = run,
 };

@@ -5,7 +5,7 @@
 static bool changes_results(const char *option)
 {
     static const char *const OTHERS[] = {"output", "threads", "json", "markdown",
-                                         "deploy", "quiet",   "top"};
+                                         "deploy", "quiet",   "top",  "details"};
     for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
         if (!strcmp(option, OTHERS[i]))
             return false;

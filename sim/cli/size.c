@@ -1,5 +1,6 @@
 #include "study/capacity/size.h"
 
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "report/text/capacity.h"
 #include "study/run/load_scale.h"
@@ -32,7 +33,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (settings_switch(given, "json"))
         puts(json_print(arena, size_document(arena, sizes)));
     else
-        fputs(size_text(arena, sizes), stdout);
+        fputs(size_text(details_view(invocation, NULL), sizes), stdout);
     invocation->target_missed = !size_all_found(sizes);
     return true;
 }
@@ -47,7 +48,7 @@ const struct command size_command = {
         "  fleetsim size jobs.csv -c cluster.json -p today -p today+lend --target 'wait.p95<=1h'\n"
         "  fleetsim size jobs.csv -c cluster.json -p today --load 1.3 --group H100-80 \\\n"
         "      --target 'by_team.*.wait.p95<=4h' --price 2.5\n",
-    .options = {POLICY_SET_OPTIONS, SIZE_OPTIONS, OPTIONS, STUDY_OPTIONS, DEMAND_OPTIONS,
-                REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {POLICY_SET_OPTIONS, SIZE_OPTIONS, OPTIONS, DETAILS_OPTIONS, STUDY_OPTIONS,
+                DEMAND_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "report/trend.h"
 #include "base/error.h"
+#include "cli/details.h"
 #include "cli/repeat.h"
 #include "cli/report_folder.h"
 #include "study/trend/subject.h"
@@ -28,9 +29,11 @@ static const char *text_of(const struct invocation *invocation, const struct tre
     const settings *given = &invocation->given;
     if (settings_switch(given, "json"))
         return arena_format(arena, "%s\n", json_print(arena, trend->json));
-    return settings_switch(given, "markdown")
-               ? trend_markdown(arena, trend, top, settings_text(given, "note"))
-               : trend_text(arena, trend, top);
+    if (settings_switch(given, "markdown"))
+        return trend_markdown(arena, trend, top, settings_text(given, "note"));
+    struct text_view *view = details_view(invocation, settings_text(given, "output"));
+    view->details |= settings_text(given, "top") != NULL; /* the teams' tables are details */
+    return trend_text(view, trend, top);
 }
 
 static bool run(struct invocation *invocation, fsim_error *error)
@@ -68,6 +71,6 @@ const struct command trend_command = {
     .examples = "  fleetsim trend site\n"
                 "  fleetsim trend march.txt april.txt -c cluster.json --usage dcgm/ -o trend\n"
                 "  fleetsim trend sacct.txt --by 14d --window 2026-03-02.. --markdown\n",
-    .options = {TREND_OPTIONS, OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS},
+    .options = {TREND_OPTIONS, OPTIONS, DETAILS_OPTIONS, TRACE_OPTIONS, SIGNAL_OPTIONS},
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "report/text/validate.h"
 #include "base/error.h"
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "study/validate/validate.h"
 #include "traces/load.h"
@@ -57,7 +58,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (settings_switch(&invocation->given, "json"))
         puts(json_print(arena, validation_document(arena, validation)));
     else
-        fputs(validate_text(arena, validation), stdout);
+        fputs(validate_text(details_view(invocation, NULL), validation), stdout);
     return true;
 }
 
@@ -71,6 +72,7 @@ const struct command validate_command = {
         "  fleetsim validate sacct.txt\n"
         "  fleetsim validate sacct.txt -c cluster.json\n"
         "  fleetsim validate jobs.csv -c cluster.json -p fairshare+backfill --window +7d..\n",
-    .options = {OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS, TRACE_OPTIONS},
+    .options = {OPTIONS, DETAILS_OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS,
+                TRACE_OPTIONS},
     .run = run,
 };

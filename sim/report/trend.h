@@ -2,7 +2,7 @@
 #ifndef REPORT_TREND_H
 #define REPORT_TREND_H
 
-#include "report/summary/summary.h"
+#include "report/text/view.h"
 #include "study/trend/trend.h"
 
 struct trend_cell {
@@ -20,6 +20,7 @@ struct trend_tables {
     VECTOR(struct trend_table) tables; /* the site's, and then the teams' */
     size_t of_the_site;
     text_list legend;
+    size_t legend_of_the_first; /* how many of its sentences the first table needs */
 };
 
 /* A table of teams has the `top` largest, in the last `periods` periods. */
@@ -28,7 +29,7 @@ struct trend_tables trend_tabulate(struct arena *arena, const struct trend *tren
 
 struct answer answer_of_trend(struct arena *arena, const struct trend *trend);
 
-const char *trend_text(struct arena *arena, const struct trend *trend, size_t top);
+const char *trend_text(struct text_view *view, const struct trend *trend, size_t top);
 const char *trend_markdown(struct arena *arena, const struct trend *trend, size_t top,
                            const char *note);
 

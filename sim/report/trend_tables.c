@@ -107,8 +107,9 @@ static struct trend_table team_table(struct tabulation *tabulation, struct colum
 }
 
 static void explain(const struct tabulation *tabulation, size_t top, size_t periods,
-                    text_list *legend)
+                    struct trend_tables *all)
 {
+    text_list *legend = &all->legend;
     struct arena *arena = tabulation->arena;
     const struct trend *trend = tabulation->trend;
     const char *noun = period_noun(&trend->subject->rule);
@@ -118,11 +119,12 @@ static void explain(const struct tabulation *tabulation, size_t top, size_t peri
                   "* Only part of that %s was recorded. Its figures are of that part, and it "
                   "is compared with nothing.",
                   noun);
+    text_note(arena, legend, "Demand is the work submitted, as the %ss that it would keep full.",
+              trend->about->unit);
+    all->legend_of_the_first = legend->count;
     if (tabulation->has_bounds)
         text_note(arena, legend,
                   "≥ Some use was not measured, and counts as neither busy nor idle.");
-    text_note(arena, legend, "Demand is the work submitted, as the %ss that it would keep full.",
-              trend->about->unit);
     if (is_known(trend, TREND_BUSY))
         text_note(arena, legend,
                   "“Busy of held” is of the measured time that jobs held. Idle GPUs and their cost "
@@ -181,6 +183,6 @@ struct trend_tables trend_tabulate(struct arena *arena, const struct trend *tren
     for (size_t i = 0; trend->teams.count > 1 && i < COUNT_OF(teams); i++)
         if (is_known(trend, teams[i].figure))
             PUSH(arena, all.tables, team_table(&tabulation, teams[i], top, periods));
-    explain(&tabulation, top, periods, &all.legend);
+    explain(&tabulation, top, periods, &all);
     return all;
 }

@@ -19,7 +19,7 @@ TEST_ROUNDS(the_file_or_the_option_names_every_sum, 2)
 {
     write_site(round ? "null" : "\"NOK\"");
     const char *option = round ? "--currency NOK" : "";
-    const char *text = run_ok(COMPARE "%s -o out", option);
+    const char *text = run_ok(COMPARE "%s -o out --details", option);
     ASSERT_HOLDS(text, "cost a year, NOK");
     ASSERT_HOLDS(text, "300 NOK in rent");
     ASSERT_HOLDS(read_file("out/report.html"), "Cost, NOK");

@@ -14,7 +14,8 @@ TEST(time_held_is_no_wait_but_counts_from_submit_to_end)
     ASSERT_JOBS("fifo", "wait", "0 0 0 40");
     ASSERT_FIGURE("fifo", "jobs.held", 2);
     ASSERT_FIGURE("fifo", "submit_to_end", (100 + 100 + 150 + 110) / 4.0);
-    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json -p fifo"), "submit to end");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json -p fifo --details"),
+                 "submit to end");
     ASSERT_HOLDS(read_file("out/report.html"), "Submit to end");
 }
 
@@ -90,7 +91,7 @@ TEST(a_job_that_never_started_is_neither_served_nor_unserved)
     ASSERT_FIGURE("more", "left_waiting.started", 1);
     ASSERT_FIGURE("more", "left_waiting.gpu_hours", 4);
     ASSERT_HOLDS(read_file("out/report.html"), "starts 1 of the 1 job that never started");
-    const char *text = run_ok("fleetsim compare trace.csv -c cluster.json -p fifo");
+    const char *text = run_ok("fleetsim compare trace.csv -c cluster.json -p fifo --details");
     ASSERT_HOLDS(text, "never started at the site");
     ASSERT_HOLDS(read_file("out/results.json"), "its length is an estimate");
 }

@@ -51,5 +51,6 @@ TEST(with_few_spans_the_gain_is_a_range)
     worked_compare("-p fifo -p expiry");
     ASSERT_FIGURE("expiry", "modules.expiry.freed_gpu_hours.low", 1);
     ASSERT_FIGURE("expiry", "modules.expiry.freed_gpu_hours.high", 11);
-    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -p fifo -p expiry"), "frees from 1 to 11 idle");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -p fifo -p expiry --details"),
+                 "frees from 1 to 11 idle");
 }

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { MOST_LINES_A_STEP = 12 };
-
 static text_list lines_of(struct arena *arena, const struct proposal *step)
 {
     text_list lines = {0};
@@ -19,19 +17,17 @@ static text_list lines_of(struct arena *arena, const struct proposal *step)
     return lines;
 }
 
-static void show_step(struct arena *arena, const struct advice_step *step, size_t number,
-                      bool deploys, text_buffer *out)
+static void show_step(struct text_view *view, const struct advice_step *step, size_t number,
+                      text_buffer *out)
 {
+    struct arena *arena = view->arena;
     text_list lines = lines_of(arena, step->proposal);
     text_paragraph(arena, out, arena_format(arena, "  %zu. ", number),
                    arena_format(arena, "%s %s", step->action, step->gain));
     text_paragraph(arena, out, "     ", arena_format(arena, "Who pays: %s", step->who_pays));
-    if (!deploys && lines.count > MOST_LINES_A_STEP) {
-        text_append(arena, out, "     --deploy prints its %zu lines of configuration.\n",
-                    lines.count);
-        return;
-    }
-    for (size_t i = 0; i < lines.count; i++)
+    if (lines.count && !view->deploy)
+        view->other_option = "--deploy prints the configuration for each step.";
+    for (size_t i = 0; view->deploy && i < lines.count; i++)
         text_append(arena, out, "   %s\n", lines.items[i]);
 }
 
@@ -47,12 +43,31 @@ static void show_table(struct arena *arena, const struct advice *advice, text_bu
     text_table_print(table, 0, out);
 }
 
-const char *advice_text(struct arena *arena, const struct advice *advice, bool deploys)
+static void add_notes(struct text_view *view, const struct advice *advice)
 {
+    text_list notes = advice_notes(view->arena, advice);
+    text_list skipped = {0};
+    bool all = text_view_shows(view, "the guardrails");
+    /* The first says what "worth" means, without which the table cannot be read. */
+    for (size_t i = 0; i < (all ? notes.count : 1); i++)
+        TEXT_NOTE(view, "%s", notes.items[i]);
+    for (size_t i = 0; i < advice->skipped.count; i++)
+        PUSH(view->arena, skipped, advice->skipped.items[i].subject);
+    if (skipped.count && !text_view_shows(view, "why changes were left out"))
+        TEXT_NOTE(view, "Left out: %s.", ranking_listed(view->arena, &skipped));
+    if (!(advice->results->about->trace.coverage > 0))
+        TEXT_NOTE(view, "No GPU use was measured, so busy GPUs cannot be told from idle ones; "
+                        "--usage joins telemetry.");
+    text_view_note_dropped(view, advice->results->about);
+    text_view_note_not_modelled(view, advice->results->about);
+}
+
+const char *advice_text(struct text_view *view, const struct advice *advice)
+{
+    struct arena *arena = view->arena;
     const char *lead;
     struct answer answer = answer_of_advice(arena, advice, &lead);
     advice_steps steps = advice_steps_of(arena, advice);
-    text_list notes = advice_notes(arena, advice);
     text_buffer out = {0};
     text_paragraph(arena, &out, "", answer.headline);
     text_paragraph(arena, &out, "", lead);
@@ -64,20 +79,11 @@ const char *advice_text(struct arena *arena, const struct advice *advice, bool d
     if (steps.count)
         text_append(arena, &out, "\n%s:\n", advice_steps_title(advice));
     for (size_t i = 0; i < steps.count; i++)
-        show_step(arena, &steps.items[i], i + 1, deploys, &out);
-    for (size_t i = 0; i < answer.parts.count; i++) {
-        text_append(arena, &out, "\n");
-        text_paragraph(arena, &out, "",
-                       arena_format(arena, "%s: %s", answer.parts.items[i].topic,
-                                    answer.parts.items[i].text.items));
-    }
-    text_append(arena, &out, "\nNotes:\n");
-    for (size_t i = 0; i < notes.count; i++)
-        text_paragraph(arena, &out, "  - ", notes.items[i]);
-    text_append(arena, &out,
-                "  - The %zu assumptions are in --json, --markdown and the report of -o.\n",
-                advice->assumptions.count);
-    return out.items;
+        show_step(view, &steps.items[i], i + 1, &out);
+    for (size_t i = 0; i < answer.parts.count; i++)
+        text_view_put_part(view, &answer.parts.items[i], &out);
+    add_notes(view, advice);
+    return text_view_end(view, &advice->assumptions, &out);
 }
 
 static void put_table(struct markdown *page, const struct advice *advice)

@@ -9,6 +9,7 @@ enum { MOST_CEILINGS_SHOWN = 10 };
 
 struct page {
     struct arena *arena;
+    struct text_view *view;
     const struct calibration *calibration;
     const struct preamble *about;
     text_buffer out;
@@ -72,16 +73,23 @@ static void show_trials(struct page *page)
     text_table_cell(table, "-");
     text_append(page->arena, &page->out, "\n");
     text_table_print(table, 0, &page->out);
-    text_append(page->arena, &page->out, "\n");
+}
+
+static void state_answer(struct page *page)
+{
+    const struct calibration *calibration = page->calibration;
     double own = fabs(calibration->held_out.brief.all.error);
     double unchanged = fabs(calibration->unchanged_error);
-    if (calibration->held_out.brief.verdict != TRUST_UNTESTED && !isnan(own + unchanged))
+    if (calibration->held_out.brief.verdict == TRUST_UNTESTED || isnan(own + unchanged))
+        TEXT_SAY(page, "", "The held-out jobs waited too little to test the model.");
+    else
         TEXT_SAY(page, "",
                  "On the held-out jobs the model does %s than guessing that waits stay the same.%s",
                  own < unchanged ? "better" : "no better",
                  calibration->inferred_outages ? " Its outages come from those jobs' record too, "
                                                  "so a forecast would do as the row without them."
                                                : "");
+    text_append(page->arena, &page->out, "\n");
 }
 
 static void show_ceilings(struct page *page)
@@ -89,6 +97,12 @@ static void show_ceilings(struct page *page)
     const ceiling_list *ceilings = &page->calibration->ceilings;
     if (!ceilings->count)
         return;
+    if (!text_view_shows(page->view, "the users who may be under a limit")) {
+        TEXT_NOTE(page->view,
+                  "%s waited beside free room, perhaps under a limit that the cluster file lacks.",
+                  quantity_of(page->arena, UNIT_COUNT, (double)ceilings->count, "user"));
+        return;
+    }
     text_append(page->arena, &page->out, "\n");
     TEXT_SAY(
         page, "",
@@ -111,11 +125,14 @@ static void show_ceilings(struct page *page)
         TEXT_SAY(page, "", "--json has %zu more.", ceilings->count - MOST_CEILINGS_SHOWN);
 }
 
-const char *calibrate_text(struct arena *arena, const struct calibration *calibration)
+const char *calibrate_text(struct text_view *view, const struct calibration *calibration)
 {
-    struct page page = {arena, calibration, calibration->results->about};
+    struct page page = {view->arena, view, calibration, calibration->results->about};
+    state_answer(&page);
     show_model(&page);
     show_trials(&page);
     show_ceilings(&page);
-    return page.out.items;
+    text_view_note_origin(view, page.about);
+    text_view_note_dropped(view, page.about);
+    return text_view_end(view, &page.about->assumptions, &page.out);
 }

@@ -3,12 +3,10 @@
 #include "report/delta.h"
 #include "report/format.h"
 #include "report/labels.h"
-#include "report/summary/summary.h"
 #include "report/text/capacity.h"
+#include "report/text/deploy.h"
 #include "report/text/notes.h"
 #include "report/text/table.h"
-#include "report/text/validate.h"
-#include "study/results/typed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +15,7 @@ enum { MOST_TEAMS_SHOWN = 12 };
 
 struct page {
     struct arena *arena;
+    struct text_view *view;
     const struct results *results;
     const struct preamble *about;
     text_buffer out;
@@ -27,22 +26,13 @@ static void new_section(struct page *page)
     text_append(page->arena, &page->out, "\n");
 }
 
-static const char *dropped_rows(const struct page *page)
-{
-    double dropped = page->about->trace.dropped_rows;
-    return dropped > 0 ? arena_format(page->arena, " (%s dropped: see 'fleetsim inspect')",
-                                      quantity_of(page->arena, UNIT_COUNT, dropped, "more row"))
-                       : "";
-}
-
 static void describe_inputs(struct page *page)
 {
     const struct preamble *about = page->about;
     double in_window = page->results->policies.items->jobs[COUNT_TOTAL];
-    TEXT_SAY(page, "", "%s%s on %s%s%s %s.",
+    TEXT_SAY(page, "", "%s on %s%s%s %s.",
              quantity_of(page->arena, UNIT_COUNT, about->trace.replayed_jobs,
                          about->trace.synthetic ? "synthetic job" : "job"),
-             dropped_rows(page),
              quantity_of(page->arena, UNIT_COUNT, about->cluster.gpus, about->unit),
              about->cluster.inferred ? " (inferred)" : "",
              in_window < about->trace.replayed_jobs
@@ -78,11 +68,13 @@ static const char *other_signals(const struct page *page, const struct trace_res
 static void describe_signals(struct page *page)
 {
     const struct trace_result *trace = &page->about->trace;
+    if (!(trace->coverage > 0))
+        TEXT_SAY(page, "", "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
+    if (!page->view->details)
+        return;
     if (trace->coverage > 0)
         TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.", trace->signal,
                  floor(1000 * trace->coverage + 1e-6) / 10);
-    else
-        TEXT_SAY(page, "", "No GPU use was measured, so busy is unknown; --usage joins telemetry.");
     const char *others = other_signals(page, trace);
     if (others)
         TEXT_SAY(page, "", "While allocated: %s.", others);
@@ -170,7 +162,7 @@ static void show_held(struct page *page)
         text_table_cell(table, "%s",
                         change_in_wait(page, policy, policy->changes[HEADLINE_SUBMIT_TO_END]));
     }
-    if (!any)
+    if (!any || !text_view_shows(page->view, "the time that jobs were held"))
         return;
     new_section(page);
     text_table_print(table, 0, &page->out);
@@ -178,7 +170,8 @@ static void show_held(struct page *page)
 
 static void show_left_waiting(struct page *page)
 {
-    if (!(page->results->policies.items->left_waiting.jobs > 0))
+    if (!(page->results->policies.items->left_waiting.jobs > 0) ||
+        !text_view_shows(page->view, "the jobs that never started"))
         return;
     struct text_table *table = text_table_create(page->arena, "Lrrrr");
     text_table_headings(table,
@@ -213,6 +206,7 @@ static void put_worst_team(const struct page *page, struct text_table *table,
 
 static void show_prices(struct page *page)
 {
+    new_section(page);
     struct text_table *table = text_table_create(page->arena, "Lrrrrrl");
     text_table_headings(table, "its price|evictions|lost GPU-h|interrupted|slowed jobs|longest "
                                "wait|who loses most");
@@ -269,7 +263,7 @@ static bool show_shares(struct page *page, const struct policy_result *policy)
     for (size_t i = 0; i < policy->groups[BY_TEAM].count; i++)
         if (policy->groups[BY_TEAM].items[i].has_shares)
             PUSH(page->arena, teams, policy->groups[BY_TEAM].items[i]);
-    if (teams.count < 2)
+    if (teams.count < 2 || !text_view_shows(page->view, "the teams' shares"))
         return teams.count;
     qsort(teams.items, teams.count, sizeof *teams.items, by_use);
     new_section(page);
@@ -284,37 +278,48 @@ static bool show_shares(struct page *page, const struct policy_result *policy)
     return true;
 }
 
-static void state_answer(struct page *page)
+/* These describe the site, and do not bear on the choice among the policies. */
+static bool is_background(const struct answer_part *part)
 {
-    struct answer answer = answer_of_comparison(page->arena, page->results);
-    TEXT_SAY(page, "", "%s.", answer.headline);
-    for (size_t i = 0; i < answer.cautions.count; i++)
-        TEXT_SAY(page, "", "%s", answer.cautions.items[i]);
-    new_section(page);
+    return !strcmp(part->topic, "As things stand") || !strcmp(part->topic, "Beyond scheduling");
 }
 
-const char *compare_text(struct arena *arena, const struct results *results)
+static void show_details(struct page *page)
 {
-    struct page page = {arena, results, results->about};
-    state_answer(&page);
+    show_held(page);
+    show_left_waiting(page);
+    if (text_view_shows(page->view, "each policy's price")) {
+        show_prices(page);
+        show_module_costs(page);
+    }
+    EACH_POLICY (page->results, policy)
+        if (show_shares(page, policy))
+            break;
+    compare_layouts(page->view, page->results, &page->out);
+}
+
+const char *compare_text(struct text_view *view, const struct results *results)
+{
+    struct arena *arena = view->arena;
+    struct page page = {arena, view, results, results->about};
+    struct answer answer = answer_of_comparison(arena, results);
+    TEXT_SAY(&page, "", "%s.", answer.headline);
+    for (size_t i = 0; i < answer.cautions.count; i++)
+        TEXT_SAY(&page, "", "%s", answer.cautions.items[i]);
+    new_section(&page);
     describe_inputs(&page);
     TEXT_SAY(&page, "", "The baseline is %s.",
              ranking_foldable(arena, results->policies.items->brief_stack));
     describe_signals(&page);
     new_section(&page);
     show_headlines(&page);
-    if (results->about->validation.verdict)
-        text_paragraph(arena, &page.out, "", validate_line(arena, results->about));
-    show_held(&page);
-    show_left_waiting(&page);
-    new_section(&page);
-    show_prices(&page);
-    show_module_costs(&page);
-    EACH_POLICY (results, policy)
-        if (show_shares(&page, policy))
-            break;
-    new_section(&page);
     text_append(arena, &page.out, "%s", purchases_text(arena, results));
-    compare_notes(arena, results, &page.out);
-    return page.out.items;
+    for (size_t i = 0; i < answer.parts.count; i++)
+        if (!is_background(&answer.parts.items[i]) || text_view_shows(view, "where GPU time goes"))
+            text_view_put_part(view, &answer.parts.items[i], &page.out);
+    show_details(&page);
+    if (view->deploy)
+        text_append(arena, &page.out, "%s", deploy_text(arena, results));
+    compare_notes(view, results);
+    return text_view_end(view, &results->about->assumptions, &page.out);
 }

@@ -2,8 +2,8 @@
 #ifndef REPORT_TEXT_COMPARE_H
 #define REPORT_TEXT_COMPARE_H
 
-#include "study/results/typed.h"
+#include "report/text/view.h"
 
-const char *compare_text(struct arena *arena, const struct results *results);
+const char *compare_text(struct text_view *view, const struct results *results);
 
 #endif

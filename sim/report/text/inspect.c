@@ -62,25 +62,36 @@ static void show_rows(struct inspect_page *page)
     inspect_page_table(page, table);
 }
 
+struct column_names {
+    text_list used, renamed, unused; /* the renamed are among the used */
+};
+
+static struct column_names name_columns(struct arena *arena, const struct trace *trace)
+{
+    struct column_names names = {0};
+    for (size_t i = 0; i < trace->columns.count; i++) {
+        const char *name = text_valid(arena, trace->columns.items[i].name);
+        const char *read_as = trace->columns.items[i].read_as;
+        if (!read_as) {
+            PUSH(arena, names.unused, name);
+            continue;
+        }
+        if (strcmp(name, read_as) != 0) {
+            name = arena_format(arena, "%s as %s", name, read_as);
+            PUSH(arena, names.renamed, name);
+        }
+        PUSH(arena, names.used, name);
+    }
+    return names;
+}
+
 static void show_columns(struct inspect_page *page)
 {
-    text_list used = {0};
-    text_list unused = {0};
-    const struct trace *trace = page->found->subject->trace;
-    for (size_t i = 0; i < trace->columns.count; i++) {
-        const char *name = text_valid(page->arena, trace->columns.items[i].name);
-        const char *read_as = trace->columns.items[i].read_as;
-        if (!read_as)
-            PUSH(page->arena, unused, name);
-        else if (strcmp(name, read_as) != 0)
-            PUSH(page->arena, used, arena_format(page->arena, "%s as %s", name, read_as));
-        else
-            PUSH(page->arena, used, name);
-    }
-    if (used.count)
-        inspect_page_say(page, "Columns: %s.", text_join(page->arena, &used, "; "));
-    if (unused.count)
-        inspect_page_say(page, "Not used: %s.", text_join(page->arena, &unused, ", "));
+    struct column_names names = name_columns(page->arena, page->found->subject->trace);
+    if (names.used.count)
+        inspect_page_say(page, "Columns: %s.", text_join(page->arena, &names.used, "; "));
+    if (names.unused.count)
+        inspect_page_say(page, "Not used: %s.", text_join(page->arena, &names.unused, ", "));
 }
 
 static void show_class_rules(struct inspect_page *page)
@@ -201,28 +212,96 @@ static void show_judgements(struct inspect_page *page)
     }
 }
 
-static void show_assumptions(struct inspect_page *page)
+static void note_fates(struct text_view *view, const struct inspect_page *page)
 {
-    const text_list *assumptions = &page->found->about->assumptions;
-    if (assumptions->count)
-        inspect_page_heading(page, "Assumptions");
-    for (size_t i = 0; i < assumptions->count; i++)
-        text_paragraph(page->arena, &page->text, "  - ", assumptions->items[i]);
+    const fate_results *fates = &page->found->about->trace.fates;
+    for (const struct fate_result *fate = fates->items; fate < fates->items + fates->count; fate++)
+        if (strcmp(fate->fate, "merged") != 0)
+            TEXT_NOTE(
+                view, "%s%s %s %s: %s.", quantity_of(page->arena, UNIT_COUNT, fate->rows, "row"),
+                fate->gpu_hours > 0 ? arena_format(page->arena, " (%s)",
+                                                   quantity_hours(page->arena, fate->gpu_hours,
+                                                                  page->found->about->unit))
+                                    : "",
+                fate->rows == 1 ? "was" : "were", fate->fate, fate->cause);
 }
 
-const char *inspect_text(struct arena *arena, const struct inspected *found, int top)
+/* In a table of the user's own, a column that was misread or passed over changes every answer. */
+static void note_columns(struct text_view *view, const struct inspected *found)
 {
-    struct inspect_page page = {arena, found, top};
-    show_rows(&page);
-    show_columns(&page);
-    if (found->about->trace.jobs > 0) {
-        show_class_rules(&page);
-        show_load(&page);
-        show_signals(&page);
-        show_telemetry(&page);
-        inspect_page_use(&page);
-        show_judgements(&page);
-    }
-    show_assumptions(&page);
-    return page.text.items;
+    if (strcmp(found->about->trace.format, "csv") != 0)
+        return;
+    struct column_names names = name_columns(view->arena, found->subject->trace);
+    if (names.renamed.count)
+        TEXT_NOTE(view, "Columns that were read under another name: %s.",
+                  text_join(view->arena, &names.renamed, "; "));
+    if (names.unused.count)
+        TEXT_NOTE(view, "Columns that were not used: %s.",
+                  text_join(view->arena, &names.unused, ", "));
+}
+
+static void note_judgements(struct text_view *view, const struct inspected *found)
+{
+    text_list lacking = {0};
+    for (size_t i = 0; i < found->can_judge.count; i++)
+        if (!strcmp(found->can_judge.items[i].verdict, "no"))
+            PUSH(view->arena, lacking, found->can_judge.items[i].question);
+    if (lacking.count && !text_view_shows(view, "what each policy needs"))
+        TEXT_NOTE(view, "These inputs cannot judge: %s.", text_join(view->arena, &lacking, ", "));
+}
+
+static void show_answer(struct inspect_page *page)
+{
+    struct answer answer = answer_of_inspection(page->arena, page->found);
+    text_paragraph(page->arena, &page->text, "", arena_format(page->arena, "%s.", answer.headline));
+    for (size_t i = 0; i < answer.cautions.count; i++)
+        text_paragraph(page->arena, &page->text, "", answer.cautions.items[i]);
+    text_append(page->arena, &page->text, "\n");
+    text_paragraph(page->arena, &page->text, "", answer.setting);
+    for (size_t i = 0; i < answer.parts.count; i++)
+        text_paragraph(page->arena, &page->text, "",
+                       arena_format(page->arena, "%s: %s", answer.parts.items[i].topic,
+                                    answer.parts.items[i].text.items));
+}
+
+static void show_brief(struct text_view *view, struct inspect_page *page)
+{
+    double left_waiting = page->found->about->trace.left_waiting_jobs;
+    text_append(page->arena, &page->text, "\n");
+    inspect_page_teams(page);
+    text_view_shows(view, "the use and waits of other groups");
+    if (left_waiting > 0)
+        TEXT_NOTE(view, "%s waited and never started. The figures above leave those out.",
+                  quantity_of(page->arena, UNIT_COUNT, left_waiting, "more job"));
+    note_fates(view, page);
+    note_columns(view, page->found);
+    note_judgements(view, page->found);
+}
+
+static void show_details(struct inspect_page *page)
+{
+    show_rows(page);
+    show_columns(page);
+    if (page->found->about->trace.jobs == 0)
+        return;
+    show_class_rules(page);
+    show_load(page);
+    show_signals(page);
+    show_telemetry(page);
+    inspect_page_use(page);
+    show_judgements(page);
+}
+
+const char *inspect_text(struct text_view *view, const struct inspected *found, int top)
+{
+    struct inspect_page page = {view->arena, found, top};
+    /* With no job to describe, what became of the rows is the answer. */
+    bool has_jobs = found->use->overall.figures[USE_JOBS] > 0;
+    if (has_jobs)
+        show_answer(&page);
+    if (!has_jobs || text_view_shows(view, "how each row and column was read"))
+        show_details(&page);
+    else
+        show_brief(view, &page);
+    return text_view_end(view, &found->about->assumptions, &page.text);
 }

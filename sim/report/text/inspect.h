@@ -2,9 +2,9 @@
 #ifndef REPORT_TEXT_INSPECT_H
 #define REPORT_TEXT_INSPECT_H
 
-#include "study/inspect/inspect.h"
+#include "report/text/view.h"
 
 /* All but the warnings. A table of teams, users, partitions or jobs shows its `top` largest. */
-const char *inspect_text(struct arena *arena, const struct inspected *found, int top);
+const char *inspect_text(struct text_view *view, const struct inspected *found, int top);
 
 #endif

@@ -22,6 +22,9 @@ void inspect_page_table(struct inspect_page *page, const struct text_table *tabl
 /* Enough for GPU-hours of this size, so that a small amount does not show as none. */
 int inspect_page_decimals(const struct inspect_page *page);
 
+/* The one table of the brief view: the size, use and waits of each team. */
+void inspect_page_teams(struct inspect_page *page);
+
 /* The recorded waits and outcomes, requested against measured, and the idle holders. */
 void inspect_page_use(struct inspect_page *page);
 

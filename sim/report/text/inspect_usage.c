@@ -42,6 +42,17 @@ static const struct column USE_COLUMNS[] = {
     {0},
 };
 
+static const struct column BRIEF_COLUMNS[] = {
+    {USE_JOBS, "jobs", AS_COUNT},
+    {USE_GPU_HOURS, "GPU-hours", AS_HOURS},
+    {USE_COVERAGE, "measured", AS_SHARE},
+    {USE_BUSY, "busy", AS_SHARE},
+    {USE_IDLE_HOURS, "idle hours", AS_HOURS},
+    {USE_WAIT_MEAN, "mean wait", AS_SECONDS},
+    {USE_WAIT_P95, "p95 wait", AS_SECONDS},
+    {0},
+};
+
 /* A table with a row for each group, and the columns that the whole trace has a figure for. */
 struct group_table {
     struct inspect_page *page;
@@ -216,6 +227,17 @@ static void show_holders(struct inspect_page *page)
     for (size_t i = 0; i < holders->count && i < (size_t)page->top; i++)
         add_holder(page, &holders->items[i], table);
     inspect_page_table(page, table);
+}
+
+void inspect_page_teams(struct inspect_page *page)
+{
+    struct group_table table = table_create(page, BRIEF_COLUMNS);
+    bool has_teams = page->found->use->groups[BY_TEAM].count > 1;
+    add_headings(&table, has_teams ? "team" : "");
+    add_row(&table, "all jobs", &page->found->use->overall);
+    if (has_teams)
+        add_groups(&table, BY_TEAM, page->top);
+    text_table_print(table.text, 0, &page->text);
 }
 
 void inspect_page_use(struct inspect_page *page)

@@ -57,6 +57,7 @@ const char *purchases_text(struct arena *arena, const struct results *results)
             put_headroom(table, policy->headroom);
     }
     text_buffer out = {0};
+    text_append(arena, &out, "\n");
     text_table_print(table, 0, &out);
     text_paragraph(arena, &out, "",
                    has_targets
@@ -68,6 +69,5 @@ const char *purchases_text(struct arena *arena, const struct results *results)
             text_paragraph(arena, &out, "",
                            arena_format(arena, "%s misses it whatever its waits, since %s.",
                                         policy->label, policy->headroom.fault));
-    text_append(arena, &out, "\n");
     return out.items;
 }

@@ -2,10 +2,13 @@
 #include "report/text/capacity.h"
 #include "report/text/table.h"
 
+#include <math.h>
+
 enum { POLICIES_ABREAST = 4 };
 
 struct page {
     struct arena *arena;
+    struct text_view *view;
     const struct sizes *sizes;
     text_buffer out;
 };
@@ -122,51 +125,92 @@ static void show_curves(struct page *page, size_t first_policy, size_t target)
     text_table_print(table, 2, &page->out);
 }
 
-static void show_notes(struct page *page)
+static void add_notes(struct page *page)
 {
-    double replicas = page->sizes->today->about->replicas;
-    text_append(page->arena, &page->out, "\nNotes:\n");
-    TEXT_SAY(
-        page, "  - ",
-        "x misses a target; ! leaves jobs unserved, or cannot be built. From the steady size on, "
-        "every size tried passes. The baseline is the first policy at its own fewest %ss. Each "
-        "cost "
-        "is of the difference before it.",
-        page->sizes->unit);
-    if (replicas > 0)
-        TEXT_SAY(page, "  - ", "A figure is the mean of %.0f replicas, where they give one.",
-                 replicas);
-    else
-        TEXT_SAY(page, "  - ", "Each figure is of one replay, and partly chance: see --replicas.");
-    if (isnan(page->sizes->installed.yearly_cost))
-        TEXT_SAY(page, "  - ",
-                 "The GPUs have no price: give --price, or price_per_hour for the model.");
-    for (size_t i = 0; i < page->sizes->assumptions.count; i++)
-        TEXT_SAY(page, "  - ", "%s", page->sizes->assumptions.items[i]);
+    struct text_view *view = page->view;
+    const struct sizes *sizes = page->sizes;
+    const struct preamble *about = sizes->today->about;
+    TEXT_NOTE(view,
+              "From the steady size on, every size tried passes. The baseline is the first policy "
+              "at its own fewest %ss. Each cost is of the difference before it.",
+              sizes->unit);
+    if (view->details)
+        TEXT_NOTE(view, "x misses a target; ! leaves jobs unserved, or cannot be built.");
+    if (about->replicas == 0)
+        TEXT_NOTE(view, "Each figure is of one replay, and partly chance: see --replicas.");
+    else if (view->details)
+        TEXT_NOTE(view, "A figure is the mean of %.0f replicas, where they give one.",
+                  about->replicas);
+    if (isnan(sizes->installed.yearly_cost))
+        TEXT_NOTE(view, "The GPUs have no price: give --price, or price_per_hour for the model.");
+    if (about->baseline_guessed)
+        TEXT_NOTE(view, "The baseline is a guess, since the site's own policy was not given.");
+    EACH_POLICY (sizes->today, policy)
+        text_view_note_oracle(view, policy);
+    text_view_note_origin(view, about);
+    text_view_note_dropped(view, about);
+    text_view_note_not_modelled(view, about);
 }
 
-const char *size_text(struct arena *arena, const struct sizes *sizes)
+/* As "“lend” meets the target with 12 nodes, 4 fewer than are installed". */
+static const char *need_of(const struct page *page, const struct sized_policy *policy)
 {
-    struct page page = {arena, sizes};
+    double more = policy->fewest.size - page->sizes->installed.size;
+    return arena_format(
+        page->arena, "“%s” meets the target with %s, %s are installed%s", policy->label,
+        quantity_of(page->arena, UNIT_COUNT, policy->fewest.size, page->sizes->unit),
+        more == 0 ? "as many as"
+                  : arena_format(page->arena, "%s %s than", number_grouped(fabs(more), 0).text,
+                                 more > 0 ? "more" : "fewer"),
+        policy->steady.size > policy->fewest.size
+            ? arena_format(page->arena, ", but steadily only from %s",
+                           number_grouped(policy->steady.size, 0).text)
+            : "");
+}
+
+static void state_answer(struct page *page)
+{
+    const struct sized_policy *baseline = page->sizes->policies.items;
+    const struct sized_policy *best = NULL;
+    EACH_SIZED (page->sizes, policy)
+        if (!policy->why_none && (!best || policy->fewest.size < best->fewest.size) &&
+            (policy == baseline || !policy_labelled(page->sizes->today, policy->label)->is_oracle))
+            best = policy;
+    if (baseline->why_none)
+        TEXT_SAY(page, "", "Policy “%s” misses the target at every size tried.", baseline->label);
+    else
+        TEXT_SAY(page, "", "Policy %s.", need_of(page, baseline));
+    if (best && best != baseline)
+        TEXT_SAY(page, "", "Policy %s.", need_of(page, best));
+}
+
+const char *size_text(struct text_view *view, const struct sizes *sizes)
+{
+    struct arena *arena = view->arena;
+    struct page page = {arena, view, sizes};
     const struct preamble *about = sizes->today->about;
     text_list targets = {0};
     for (size_t i = 0; i < sizes->targets.count; i++)
         PUSH(arena, targets, sizes->targets.items[i].text);
-    TEXT_SAY(&page, "", "Target: %s, for %s. Installed: %s, with %s in the group %.100s.",
+    state_answer(&page);
+    if (about->validation.caution)
+        text_paragraph(arena, &page.out, "", about->validation.caution);
+    text_append(arena, &page.out, "\n");
+    TEXT_SAY(&page, "", "Target: %s, for %s. Installed: %s%s, with %s in the group %.100s.",
              text_join(arena, &targets, " and "),
              quantity_of(arena, UNIT_COUNT, about->trace.replayed_jobs,
                          about->trace.synthetic ? "synthetic job" : "job"),
              quantity_of(arena, UNIT_COUNT, sizes->installed.gpus, "GPU"),
+             about->cluster.inferred ? " (inferred)" : "",
              quantity_of(arena, UNIT_COUNT, sizes->installed.size, sizes->unit), sizes->group);
-    if (about->validation.caution)
-        text_paragraph(arena, &page.out, "", about->validation.caution);
     text_append(arena, &page.out, "\n");
     show_sizes(&page);
     EACH_SIZED (sizes, policy)
         explain_policy(&page, policy);
-    for (size_t target = 0; target < sizes->targets.count; target++)
-        for (size_t first = 0; first < sizes->policies.count; first += POLICIES_ABREAST)
-            show_curves(&page, first, target);
-    show_notes(&page);
-    return page.out.items;
+    if (text_view_shows(view, "the figures at each size tried"))
+        for (size_t target = 0; target < sizes->targets.count; target++)
+            for (size_t first = 0; first < sizes->policies.count; first += POLICIES_ABREAST)
+                show_curves(&page, first, target);
+    add_notes(&page);
+    return text_view_end(view, &sizes->assumptions, &page.out);
 }

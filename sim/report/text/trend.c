@@ -21,8 +21,9 @@ static void print_table(struct arena *arena, const struct trend_table *from, tex
     text_table_print(table, 2, out);
 }
 
-const char *trend_text(struct arena *arena, const struct trend *trend, size_t top)
+const char *trend_text(struct text_view *view, const struct trend *trend, size_t top)
 {
+    struct arena *arena = view->arena;
     struct answer answer = answer_of_trend(arena, trend);
     struct trend_tables all = trend_tabulate(arena, trend, top, PERIODS_ON_A_TERMINAL);
     text_buffer out = {0};
@@ -36,13 +37,14 @@ const char *trend_text(struct arena *arena, const struct trend *trend, size_t to
         text_paragraph(arena, &out, arena_format(arena, "%-11s", answer.parts.items[i].topic),
                        answer.parts.items[i].text.items);
     for (size_t i = 0; i < all.tables.count; i++)
-        print_table(arena, &all.tables.items[i], &out);
+        if (!i || text_view_shows(view, i < all.of_the_site ? "the GPUs' use" : "each team"))
+            print_table(arena, &all.tables.items[i], &out);
+    if (!view->details)
+        all.legend.count = all.legend_of_the_first;
     text_append(arena, &out, "\n");
     text_paragraph(arena, &out, "", text_join(arena, &all.legend, " "));
-    text_append(arena, &out, "\nAssumed:\n");
-    for (size_t i = 0; i < trend->about->assumptions.count; i++)
-        text_paragraph(arena, &out, "  - ", trend->about->assumptions.items[i]);
-    return out.items;
+    text_view_note_dropped(view, trend->about);
+    return text_view_end(view, &trend->about->assumptions, &out);
 }
 
 static void put_table(struct markdown *page, const struct trend_table *table)

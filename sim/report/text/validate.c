@@ -12,6 +12,7 @@ enum { MOST_GROUPS_SHOWN = 10, PERIODS_SHOWN = 12 };
 
 struct page {
     struct arena *arena;
+    struct text_view *view;
     const struct validation *validation;
     text_buffer out;
 };
@@ -39,13 +40,6 @@ static void print_table(struct page *page, const struct text_table *table)
 const char *validate_error_text(struct arena *arena, double error)
 {
     return isnan(error) ? "-" : arena_format(arena, "%+.0f%%", round(100 * error) + 0.0);
-}
-
-static struct number_text mean_wait(const struct waits_result *waits)
-{
-    static const struct number_text UNKNOWN = {"unknown"};
-    double seconds = waits->figures[HEADLINE_WAIT_MEAN];
-    return isnan(seconds) ? UNKNOWN : duration_rounded(seconds);
 }
 
 static void put_group(const struct page *page, struct text_table *table, const char *name,
@@ -132,30 +126,32 @@ static void show_time(struct page *page)
 
 static void show_split(struct page *page)
 {
-    if (page->validation->split.all.total == 0)
+    if (page->validation->split.all.total == 0 ||
+        !text_view_shows(page->view, "what was free while jobs waited"))
         return;
     text_append(page->arena, &page->out, "\n");
     wait_split_print(page->arena, &page->validation->split, MOST_GROUPS_SHOWN, 0, &page->out);
 }
 
-static void show_verdict(struct page *page)
+static void show_causes(struct page *page)
 {
     const struct validation *validation = page->validation;
-    enum trust verdict = validation->brief.verdict;
-    text_append(page->arena, &page->out, "\n");
-    TEXT_SAY(page, "", "Verdict: %s. %s", VERDICTS[verdict].brief, VERDICTS[verdict].advice);
     if (validation->causes.count)
-        TEXT_SAY(page, "", "What the record shows:");
+        text_append(page->arena, &page->out, "\nWhat the record shows:\n");
     for (size_t i = 0; i < validation->causes.count; i++)
         TEXT_SAY(page, "  - ", "%s", validation->causes.items[i]);
 }
 
-const char *validate_text(struct arena *arena, const struct validation *validation)
+const char *validate_text(struct text_view *view, const struct validation *validation)
 {
+    struct arena *arena = view->arena;
+    enum trust verdict = validation->brief.verdict;
     const struct preamble *about = validation->results->about;
     const struct policy_result *policy = validation->results->policies.items;
     const struct estimate *wait = &policy->replicas[HEADLINE_WAIT_MEAN];
-    struct page page = {arena, validation};
+    struct page page = {arena, view, validation};
+    TEXT_SAY(&page, "", "Verdict: %s. %s", VERDICTS[verdict].brief, VERDICTS[verdict].advice);
+    text_append(arena, &page.out, "\n");
     TEXT_SAY(&page, "", "%s on %s%s, under %s.",
              quantity_of(arena, UNIT_COUNT, validation->brief.jobs, "job"),
              quantity_of(arena, UNIT_COUNT, about->cluster.gpus, about->unit),
@@ -171,19 +167,11 @@ const char *validate_text(struct arena *arena, const struct validation *validati
             about->replicas, duration_rounded(fmax(wait->low, 0)).text,
             duration_rounded(wait->high).text);
     show_waits(&page);
-    show_time(&page);
+    show_causes(&page);
+    if (text_view_shows(view, "the queue over time"))
+        show_time(&page);
     show_split(&page);
-    show_verdict(&page);
-    return page.out.items;
-}
-
-const char *validate_line(struct arena *arena, const struct preamble *about)
-{
-    const struct validation_result *check = &about->validation;
-    enum trust verdict = trust_named(check->verdict);
-    return arena_format(arena,
-                        "Recorded mean wait %s, the baseline's %s%s: %s as a model of today%s.",
-                        mean_wait(&check->recorded).text, mean_wait(&check->simulated).text,
-                        about->replicas > 0 ? " over its replicas" : "", VERDICTS[verdict].brief,
-                        verdict == TRUST_TRUSTED ? "" : " (see validate)");
+    text_view_note_origin(view, about);
+    text_view_note_dropped(view, about);
+    return text_view_end(view, &about->assumptions, &page.out);
 }

@@ -2,14 +2,12 @@
 #ifndef REPORT_TEXT_VALIDATE_H
 #define REPORT_TEXT_VALIDATE_H
 
+#include "report/text/view.h"
 #include "study/validate/validate.h"
 
-const char *validate_text(struct arena *arena, const struct validation *validation);
+const char *validate_text(struct text_view *view, const struct validation *validation);
 
 /* As "+12%". */
 const char *validate_error_text(struct arena *arena, double error);
-
-/* One sentence, for results that were checked. */
-const char *validate_line(struct arena *arena, const struct preamble *about);
 
 #endif

@@ -1,6 +1,8 @@
 #include "report/text/table.h"
 #include "support/worked.h"
 
+#include <unistr.h>
+
 #define LONG_LABEL                                                                                 \
     "a-label-so-long-that-no-table-of-a-hundred-columns-could-hold-it-beside-all-of-its-figures"
 
@@ -9,13 +11,14 @@ static const char TRACE[] = "submit,duration,time_limit,gpus,team,gpu_util\n0,72
 
 static const char *table_of(const char *arguments)
 {
-    return run_ok("fleetsim compare trace.csv -c cluster.json %s", arguments);
+    return run_ok("fleetsim compare trace.csv -c cluster.json --details %s", arguments);
 }
 
 static void assert_fits_and_is_plain(const char *text)
 {
     for (const char *line = text; *line; line = strchr(line, '\n') + 1)
-        ck_assert_msg(strcspn(line, "\n") <= TERMINAL_COLUMNS, "too wide: %.200s", line);
+        ck_assert_msg(u8_mbsnlen((const uint8_t *)line, strcspn(line, "\n")) <= TERMINAL_COLUMNS,
+                      "too wide: %.200s", line);
     for (const char *at = text; *at; at++)
         if (*at != '\n' && (unsigned char)*at < ' ')
             ck_abort_msg("a control character before: %.50s", at + 1);
@@ -111,14 +114,6 @@ TEST(a_little_unserved_work_is_not_shown_as_none)
     const char *text = run_ok("fleetsim compare jobs.csv -p limits:max_gpus=4");
     ASSERT_HOLDS(text, " 0.20 GPU-h\n");
     ASSERT_HOLDS(text, "(0.20 GPU-hours) unserved");
-}
-
-TEST(the_wait_that_is_validated_is_said_to_be_of_the_replicas)
-{
-    write_file("jobs.csv", "submit,start,duration,gpus\n0,0,1000,8\n100,1000,1000,8\n");
-    ASSERT_HOLDS(run_ok("fleetsim compare jobs.csv -p fifo --replicas 2"), "over its replicas:");
-    ck_assert_ptr_null(
-        strstr(run_ok("fleetsim compare jobs.csv -p fifo --replicas 0"), "over its replicas"));
 }
 
 TEST(replicas_that_never_differ_are_the_same_and_not_unclear)

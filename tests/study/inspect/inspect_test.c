@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistr.h>
 
 /* 8, 2, 4 and 6 GPU-hours. Job d was not measured. */
 static const char JOBS[] =
@@ -170,7 +171,7 @@ TEST(the_class_rules_are_shown_whole_with_what_they_did)
     const char *text = "JobID|JobName|Account|Submit|Elapsed|AllocTRES\n"
                        "1|bash|nlp|100|01:00:00|gres/gpu=1\n2|api|chat|100|01:00:00|gres/gpu=2\n";
     ASSERT_NEAR(number_at(inspected(text, ""), "use/by_class/interactive/gpu_hours"), 1);
-    const char *shown = run_ok("fleetsim inspect trace.txt");
+    const char *shown = run_ok("fleetsim inspect trace.txt --details");
     ASSERT_HOLDS(shown, "*jupyter*");
     ck_assert_ptr_null(strstr(shown, "..."));
     const cJSON *result = inspected(
@@ -182,9 +183,9 @@ TEST(the_class_rules_are_shown_whole_with_what_they_did)
 
 static void assert_fits_terminal(const char *text)
 {
-    ASSERT_HOLDS(text, "What was read");
     for (const char *line = text; *line; line += strcspn(line, "\n") + 1)
-        ck_assert_msg(strcspn(line, "\n") <= TERMINAL_COLUMNS, "too wide: %.200s", line);
+        ck_assert_msg(u8_mbsnlen((const uint8_t *)line, strcspn(line, "\n")) <= TERMINAL_COLUMNS,
+                      "too wide: %.200s", line);
 }
 
 TEST(the_text_fits_a_terminal_and_a_name_cannot_steer_it)
@@ -194,7 +195,8 @@ TEST(the_text_fits_a_terminal_and_a_name_cannot_steer_it)
         JOBS, 7);
     const cJSON *result = inspected(text, with_cluster(""));
     ASSERT_NEAR(number_at(result, "trace/jobs"), 5);
-    const char *shown = run_ok("fleetsim inspect trace.txt -c cluster.json --top 2");
+    const char *shown = run_ok("for view in '' --details; do "
+                               "fleetsim inspect trace.txt -c cluster.json --top 2 $view; done");
     assert_fits_terminal(shown);
     ck_assert_ptr_null(strpbrk(shown, "\x1b\xff"));
     ASSERT_HOLDS(shown, "(2 more)");
@@ -209,7 +211,9 @@ TEST(a_trace_with_no_jobs_or_no_gpus_is_still_described)
     };
     for (size_t i = 0; i < COUNT_OF(TRACES); i++) {
         ASSERT_NEAR(number_at(inspected(TRACES[i], ""), "trace/rows"), 1);
-        const char *shown = run_ok("fleetsim inspect trace.txt");
+        const char *shown =
+            run_ok("fleetsim inspect trace.txt && fleetsim inspect trace.txt --details");
+        ASSERT_HOLDS(shown, "What was read");
         assert_fits_terminal(shown);
         ck_assert_ptr_null(strstr(shown, "nan"));
     }
@@ -226,8 +230,9 @@ TEST(measured_use_of_a_real_site_is_as_published)
 TEST(a_window_with_no_jobs_has_no_table_of_outcomes)
 {
     write_file("jobs.csv", JOBS);
-    ASSERT_HOLDS(run_ok("fleetsim inspect jobs.csv"), "Recorded outcomes");
-    ck_assert(!strstr(run_ok("fleetsim inspect jobs.csv --window 5000..6000"), "outcomes"));
+    ASSERT_HOLDS(run_ok("fleetsim inspect jobs.csv --details"), "Recorded outcomes");
+    ck_assert(
+        !strstr(run_ok("fleetsim inspect jobs.csv --window 5000..6000 --details"), "outcomes"));
 }
 
 TEST(the_page_ranks_groups_with_no_gpus_by_their_jobs)

@@ -74,7 +74,8 @@ TEST(a_policy_with_no_hold_is_skipped_with_what_to_supply)
     ASSERT_HOLDS(json_text(skipped, "expiry"), "supply a class column");
     ASSERT_HOLDS(json_text(skipped, "lend"), "supply \"teams\"");
     ASSERT_HOLDS(worked_lines(json_get(results, "assumptions")), "own policy was not given");
-    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv"), "Skipped lend: no team has a floor");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv --details"),
+                 "Skipped lend: no team has a floor");
 }
 
 TEST(the_report_says_when_the_baseline_is_a_guess)

@@ -61,6 +61,6 @@ TEST(a_new_qos_competes_with_the_built_in_ones)
 TEST(inspect_judges_a_stated_need)
 {
     build_module("", ".need = FSIM_NEEDS_PRIORITIES");
-    ASSERT_HOLDS(run_ok("fleetsim inspect trace.csv -c cluster.json --plugin mine.so"),
+    ASSERT_HOLDS(run_ok("fleetsim inspect trace.csv -c cluster.json --plugin mine.so --details"),
                  "priority, mine, preempt yes     the jobs differ in priority");
 }

@@ -42,7 +42,7 @@ static void prepare(void)
 TEST(a_plugins_cost_shows_under_who_pays)
 {
     prepare();
-    const char *text = run_ok(COMPARE "-p fifo -p paid=toll -o out");
+    const char *text = run_ok(COMPARE "-p fifo -p paid=toll -o out --details");
     ASSERT_HOLDS(text, "Who pays, beyond that table:\n"
                        "  - paid costs 1.5 h of <b> and 700 a year in fees.\n");
     ASSERT_HOLDS(text, ", for 700 a year");
@@ -103,7 +103,7 @@ TEST(size_takes_a_target_in_the_figures_unit)
 {
     prepare();
     ASSERT_HOLDS(run_ok("fleetsim size trace.csv -c cluster.json --plugin toll.so --replicas 0 "
-                        "-p toll --sizes 1..2 --target 'modules.toll.delay<=2h'"),
+                        "-p toll --sizes 1..2 --target 'modules.toll.delay<=2h' --details"),
                  "1.5 h");
 }
 

@@ -137,7 +137,7 @@ TEST(unmeasured_use_is_neither_idle_nor_a_saving)
     ASSERT_NEAR(figure_number(april, "idle_gpus"), 0.75);
     ck_assert(isnan(figure_number(april, "by_team.b.idle_gpus")));
     ck_assert(isnan(figure_number(april, "by_team.b.idle_cost")));
-    const char *text = run_ok("fleetsim trend t.csv -c c.json");
+    const char *text = run_ok("fleetsim trend t.csv -c c.json --details");
     ASSERT_HOLDS(text, "Too little was measured to compare the cost of idle GPUs.");
     ASSERT_HOLDS(text, "≥1,080");
     ck_assert_int_eq(run_shell("fleetsim check out --require 'idle_cost<=2000'").status, 1);

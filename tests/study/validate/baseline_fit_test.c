@@ -114,7 +114,8 @@ TEST(a_baseline_that_lacks_the_sites_preemption_says_so)
     worked_inputs("job_id,submit,start,duration,gpus,state\n1#1,0,0,60,8,PREEMPTED\n"
                   "2,60,60,60,8,COMPLETED\n1,60,120,90,8,COMPLETED\n",
                   ONE_NODE(8));
-    const char *text = run_ok("fleetsim compare trace.csv -c cluster.json | tr -s ' \\n' ' '");
+    const char *text =
+        run_ok("fleetsim compare trace.csv -c cluster.json --details | tr -s ' \\n' ' '");
     ASSERT_HOLDS(text, "evicts nobody, though the site preempted 1 of the jobs");
     ASSERT_HOLDS(text, " 2 jobs on 8 GPUs, over ");
 }

@@ -96,7 +96,7 @@ TEST(a_good_mean_does_not_hide_a_wrong_order)
 TEST(the_text_has_groups_time_and_a_verdict)
 {
     worked_inputs(IN_TURN, ONE_NODE(2));
-    const char *shown = run_ok("fleetsim validate trace.csv -c cluster.json -p fifo");
+    const char *shown = run_ok("fleetsim validate trace.csv -c cluster.json -p fifo --details");
     ASSERT_HOLDS(shown, "\nteam b ");
     ASSERT_HOLDS(shown, "-67%");
     ASSERT_HOLDS(shown, "recorded allocation");
@@ -109,8 +109,8 @@ TEST(compare_checks_its_baseline_where_starts_were_recorded)
     worked_inputs(IN_TURN, ONE_NODE(1));
     ck_assert_str_eq(json_text(json_get(worked_compare("-p fifo"), "validation"), "verdict"),
                      "trusted");
-    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json"),
-                 "trusted as a model of today");
+    ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json | tr '\\n' ' '"),
+                 "matches the record");
     const cJSON *loaded = json_get(worked_compare("-p fifo --load 2"), "validation");
     ck_assert_str_eq(json_text(loaded, "verdict"), "trusted");
     ASSERT_NEAR(figure_number(loaded, "simulated.wait.mean"), 100);

@@ -49,8 +49,9 @@ TEST(validate_inspect_and_both_pages_show_it)
                  "15% of the recorded wait passed while there was room for the job's whole");
     const char *const commands[] = {"inspect -o recorded", "validate"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        ASSERT_HOLDS(run_ok("fleetsim %s trace.csv -c cluster.json | tr -s ' '", commands[i]),
-                     "user bob 1 100.0% 15.4% 30.8% 38.5% 15.4%\n");
+        ASSERT_HOLDS(
+            run_ok("fleetsim %s trace.csv -c cluster.json --details | tr -s ' '", commands[i]),
+            "user bob 1 100.0% 15.4% 30.8% 38.5% 15.4%\n");
     worked_compare("");
     ASSERT_HOLDS(read_file("recorded/report.html"), "while the recorded jobs waited");
     ASSERT_HOLDS(read_file("out/report.html"), "while the recorded jobs waited");

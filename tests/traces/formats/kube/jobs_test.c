@@ -493,7 +493,7 @@ TEST_ROUNDS(sidecars_add_to_a_pod_and_an_init_container_sets_its_least, COUNT_OF
             add_init(&pod, arena_format(test_arena(), "c%d", i), INITS[round].inits[i].kind,
                      "nvidia_com_gpu", INITS[round].inits[i].gpus);
     ASSERT_CELL(convert("kube.json"), "ml/p", "gpus", INITS[round].gpus);
-    const char *said = run_ok("fleetsim inspect kube.json 2>&1 | tr -s ' \\n' ' '");
+    const char *said = run_ok("fleetsim inspect kube.json --details 2>&1 | tr -s ' \\n' ' '");
     ASSERT_HOLDS(said, INITS[round].said);
     ck_assert(*INITS[round].said || !strstr(said, "init container"));
 }

@@ -104,7 +104,7 @@ TEST(xdmods_columns_need_no_header)
     ASSERT_COLUMN(jobs, "team", "nlp");
     ASSERT_COLUMN(jobs, "name", "a|b");
     ASSERT_COLUMN(jobs, "node_list", "cpn-f13-[03-04]-[01-02],x7");
-    ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt"), "5 GPUs on 5 nodes");
+    ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt --details"), "5 GPUs on 5 nodes");
 }
 
 #define XDMOD_ROW(id, tres)                                                                        \

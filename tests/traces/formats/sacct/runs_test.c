@@ -66,7 +66,7 @@ TEST(a_job_that_waited_and_never_started_is_kept_until_it_left)
     ASSERT_NEAR(number_at(result, "trace/unfinished_jobs"), 0);
     ASSERT_NEAR(number_at(result, "use/overall/jobs"), 1);
     ASSERT_NEAR(number_at(result, "load/peak_gpus"), 1);
-    ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt"), "3 of them waited and never started");
+    ASSERT_HOLDS(run_ok("fleetsim inspect trace.txt"), "3 more jobs waited and never started");
 }
 
 TEST(a_waiting_range_is_a_job_for_each_task)
