@@ -6,6 +6,7 @@
 #include "report/text/capacity.h"
 #include "report/text/deploy.h"
 #include "report/text/notes.h"
+#include "report/text/reasons.h"
 #include "report/text/table.h"
 
 #include <stdlib.h>
@@ -82,7 +83,7 @@ static void describe_signals(struct page *page)
 
 static void put_busy(struct text_table *table, const struct policy_result *policy)
 {
-    double busy = policy->figures[HEADLINE_UTILIZATION];
+    double busy = versus_figure(policy, HEADLINE_UTILIZATION);
     if (versus_partly_measured(policy))
         text_table_cell(table, ">%.1f%%", 100 * busy);
     else
@@ -133,11 +134,11 @@ static void show_headlines(struct page *page)
         text_table_cell(table, "unserved");
     EACH_POLICY (page->results, policy) {
         text_table_cell(table, "%s", policy->label);
-        text_table_share(table, policy->figures[HEADLINE_ALLOCATION]);
+        text_table_share(table, versus_figure(policy, HEADLINE_ALLOCATION));
         put_busy(table, policy);
-        text_table_share(table, policy->figures[HEADLINE_FRAGMENTATION]);
-        text_table_duration(table, policy->figures[HEADLINE_WAIT_MEAN]);
-        text_table_duration(table, policy->figures[HEADLINE_WAIT_P95]);
+        text_table_share(table, versus_figure(policy, HEADLINE_FRAGMENTATION));
+        text_table_duration(table, versus_figure(policy, HEADLINE_WAIT_MEAN));
+        text_table_duration(table, versus_figure(policy, HEADLINE_WAIT_P95));
         text_table_cell(table, "%s",
                         change_in_wait(page, policy, policy->changes[HEADLINE_WAIT_MEAN]));
         if (weeks)
@@ -158,7 +159,7 @@ static void show_held(struct page *page)
         any |= policy->jobs[COUNT_HELD] > 0;
         text_table_cell(table, "%s", policy->label);
         text_table_number(table, policy->jobs[COUNT_HELD], 0);
-        text_table_duration(table, policy->figures[HEADLINE_SUBMIT_TO_END]);
+        text_table_duration(table, versus_figure(policy, HEADLINE_SUBMIT_TO_END));
         text_table_cell(table, "%s",
                         change_in_wait(page, policy, policy->changes[HEADLINE_SUBMIT_TO_END]));
     }
@@ -216,7 +217,7 @@ static void show_prices(struct page *page)
         text_table_cell(table, "%s", headline_text(policy, HEADLINE_LOST).text);
         text_table_number(table, policy->jobs[COUNT_INTERRUPTIONS], 0);
         text_table_number(table, policy->jobs[COUNT_SLOWED], 0);
-        text_table_duration(table, policy->figures[HEADLINE_WAIT_MAX]);
+        text_table_duration(table, versus_figure(policy, HEADLINE_WAIT_MAX));
         put_worst_team(page, table, policy);
     }
     text_table_print(table, 0, &page->out);
@@ -295,6 +296,9 @@ static void show_details(struct page *page)
     EACH_POLICY (page->results, policy)
         if (show_shares(page, policy))
             break;
+    const char *reasons = reasons_text(page->arena, page->results);
+    if (*reasons && text_view_shows(page->view, "why jobs wait"))
+        text_append(page->arena, &page->out, "\n%s", reasons);
     compare_layouts(page->view, page->results, &page->out);
 }
 

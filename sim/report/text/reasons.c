@@ -44,8 +44,9 @@ const char *reasons_text(struct arena *arena, const struct results *results)
         if (page.baseline->waited[reason] > 0 && *replayed)
             TEXT_SAY(&page, "  - ", "For %s: %s", REASON_NAMES[reason], replayed);
     }
-    TEXT_SAY(&page, "", "To replay a change that was not tried, put its name for CHANGE in: %s",
-             remedies_options(arena, results));
-    text_append(arena, &page.out, "\n");
+    /* Options are never folded, so that they can be copied. */
+    text_append(arena, &page.out,
+                "To replay a change that was not tried, put its name for CHANGE in:\n  %s\n",
+                text_printable(arena, remedies_options(arena, results)));
     return page.out.items;
 }
