@@ -10,7 +10,8 @@ static const char *const FATE_NAMES[] = {
     [ROW_MERGED] = "merged", [ROW_DROPPED] = "dropped", [ROW_REPAIRED] = "repaired"};
 
 const struct option_spec SIGNAL_OPTIONS[] = {
-    {"signal", 0, "NAME", "what counts as busy: gpu_util or sm_active (default: by coverage)"},
+    {"signal", 0, "NAME",
+     "which metric counts as busy: gpu_util or sm_active (default: automatic)"},
     {0},
 };
 

@@ -11,7 +11,7 @@
 
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "CLUSTER", "write the cluster file, to be edited"},
-    {"json", 0, NULL, "print the errors and the leads as JSON"},
+    {"json", 0, NULL, "print the test and the likely limits as JSON"},
     {0},
 };
 
@@ -55,7 +55,7 @@ const struct command calibrate_command = {
     .operands = "TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Make a cluster file from a trace alone, and test it on held-out weeks",
+    .summary = "Guess a cluster file from a job history alone, and test it on later weeks",
     .examples = "  fleetsim calibrate sacct.txt -o cluster.json\n"
                 "  fleetsim calibrate sacct.txt -c cluster.json -o calibrated.json\n",
     .options = {OPTIONS, DETAILS_OPTIONS, STUDY_OPTIONS, REGISTRY_OPTIONS, SIGNAL_OPTIONS,

@@ -13,10 +13,10 @@
 
 static const struct option_spec OPTIONS[] = {
     {"require", 0, "[LABEL:]FIGURE<=BOUND", "what must hold; may be repeated"},
-    {"baseline", 0, "FILE", "earlier results, which no figure may fall behind"},
+    {"baseline", 0, "FILE", "earlier results; no figure may be worse than theirs"},
     {"period", 0, "LABEL", "the period of a trend to check (default: the last whole one)"},
-    {"against", 0, "LABEL", "the period to hold it to (default: the whole one before it)"},
-    {"tolerance", 0, "[FIGURE=]AMOUNT", "how far behind, as in 2% (default), 30s or any"},
+    {"against", 0, "LABEL", "the period to compare it with (default: the whole one before)"},
+    {"tolerance", 0, "[FIGURE=]AMOUNT", "how much worse a figure may be: 2% (default), 30s or any"},
     {"save", 0, "FILE", "if the checks pass, store a small baseline of these results"},
     {"junit", 0, "FILE", "write the checks as JUnit XML too"},
     {"json", 0, NULL, "print the checks as JSON"},
@@ -113,7 +113,7 @@ const struct command check_command = {
     .operands = "RESULTS.json",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Hold results to requirements and to a baseline, as a gate for CI",
+    .summary = "Fail if results miss a requirement or are worse than earlier ones, as for CI",
     .examples = "  fleetsim check results/results.json --require 'today:wait.p95<=1h'\n"
                 "  fleetsim check results/results.json --require 'validation.verdict>=rough'\n"
                 "  fleetsim check results/results.json --save baseline.json\n"

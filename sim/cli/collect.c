@@ -23,18 +23,18 @@ static const fsim_time USUAL_PIECE = 3 * FSIM_DAY;
 static const fsim_time USUAL_PATIENCE = 15 * FSIM_MINUTE;
 
 static const struct option_spec OPTIONS[] = {
-    {"output", 'o', "DIR", "a new folder, or one of an earlier run to go on with"},
-    {"from", 0, "TIME", "a date, or a time ago such as 90d (default: 30 days before --to)"},
-    {"to", 0, "TIME", "the same (default: now)"},
-    {"timezone", 0, "ZONE", "of those dates (default: your own, as for sacct)"},
+    {"output", 'o', "DIR", "the folder to fill; an earlier run's is brought up to date"},
+    {"from", 0, "TIME", "the start: a date, or an age like 90d (default: 30 days before --to)"},
+    {"to", 0, "TIME", "the end, in the same forms (default: now)"},
+    {"timezone", 0, "ZONE", "the zone of those dates (default: your own, as for sacct)"},
     {"kube", 0, NULL, "ask kubectl (default: only where Slurm's commands are absent)"},
-    {"context", 0, "NAME", "the same, with this context of kubectl's"},
+    {"context", 0, "NAME", "ask kubectl, with this context"},
     {"piece", 0, "DURATION", "how much of the period sacct is asked for at once (default: 3d)"},
     {"timeout", 0, "DURATION", "how long one command may be silent (default: 15m)"},
     {"prometheus", 0, "URL", "fetch the GPUs' measured use from this server too"},
-    {"match", 0, "MATCHERS", "of every series there, as in 'cluster=\"della\"'"},
-    {"step", 0, "SECONDS", "between its samples (default: 30)"},
-    {"curl-config", 0, "FILE", "curl's options for it, such as a login or a certificate"},
+    {"match", 0, "MATCHERS", "fetch only the series with these labels, as in 'cluster=\"lab\"'"},
+    {"step", 0, "SECONDS", "the time between the samples that are fetched (default: 30)"},
+    {"curl-config", 0, "FILE", "curl's options for that server, such as a login or a certificate"},
     {0},
 };
 

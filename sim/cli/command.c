@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "study/results/results.h"
+#include "traces/load.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -127,13 +128,45 @@ static void print_table(const struct option_spec *spec)
     }
 }
 
+/* What the placeholders stand for that a newcomer cannot guess. */
+static const char *const TERMS[][2] = {
+    {"TRACE",
+     "is a job history: a folder from 'fleetsim collect', or an export such as sacct's or a CSV.\n"
+     "To replay it is to simulate how its jobs would have been scheduled."},
+    {"STACK",
+     "is a scheduling policy, written as modules joined by '+': fairshare+backfill. 'today' is\n"
+     "your site's own, if it is known. 'fleetsim policies' lists the modules."},
+    {"FIGURE", "is a key of results.json, such as wait.mean or wait.p95. Quote it for the shell."},
+};
+
+static bool uses_term(const struct command *command, const char *term)
+{
+    for (size_t i = 0; i < MAX_OPTION_TABLES; i++)
+        for (const struct option_spec *spec = command->options[i]; spec && spec->name; spec++)
+            if (spec->value && strstr(spec->value, term))
+                return true;
+    return strstr(command->operands, term);
+}
+
 void command_print_help(const struct command *command)
 {
-    printf("Usage: fleetsim %s %s%s[OPTION]...\n\n%s.\n\nOptions:\n", command->name,
-           command->operands, *command->operands ? " " : "", command->summary);
+    bool reads_traces = false;
+    printf("Usage: fleetsim %s %s%s[OPTION]...\n\n%s.\n", command->name, command->operands,
+           *command->operands ? " " : "", command->summary);
+    for (size_t i = 0; i < COUNT_OF(TERMS); i++)
+        if (uses_term(command, TERMS[i][0]))
+            printf("\nA %s %s\n", TERMS[i][0], TERMS[i][1]);
+    puts("\nOptions:");
     for (size_t i = 0; i < MAX_OPTION_TABLES; i++)
-        print_table(command->options[i]);
+        if (command->options[i] == TRACE_OPTIONS)
+            reads_traces = true;
+        else
+            print_table(command->options[i]);
     print_table(COMMON_OPTIONS);
+    if (reads_traces) {
+        puts("\nOptions for reading the jobs and their GPU use:");
+        print_table(TRACE_OPTIONS);
+    }
     printf("\nExamples:\n%s", command->examples);
 }
 

@@ -107,7 +107,7 @@ const struct command convert_command = {
     .operands = "TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Write any trace as the native CSV",
+    .summary = "Write any job history as fleetsim's own CSV, anonymized if you wish",
     .examples = "  fleetsim convert sacct.txt --timezone Europe/Oslo -o jobs.csv\n"
                 "  fleetsim convert log.csv --map gpus=Nodes*8,duration=Minutes*60\n"
                 "  fleetsim convert sacct.txt -c cluster.json --anonymize -o shared.csv\n",

@@ -48,7 +48,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
 const struct command generate_command = {
     .name = "generate",
     .operands = "",
-    .summary = "Make a seeded, synthetic trace and cluster",
+    .summary = "Make up a job history and a cluster, to try fleetsim on",
     .examples = "  fleetsim generate -o demo\n"
                 "  fleetsim generate --gpus 4096 --days 90 --load 1.1 --seed 7 -o large\n",
     .options = {OPTIONS, GENERATE_OPTIONS},

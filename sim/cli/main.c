@@ -27,15 +27,19 @@ struct program {
 static void print_overview(FILE *out)
 {
     fputs("Usage: fleetsim COMMAND [OPTION]...\n\n"
-          "Replay a GPU cluster's job history under other scheduling policies.\n\nCommands:\n",
+          "Simulate a GPU cluster's past jobs under other scheduling policies, to see what to "
+          "change.\n\nCommands:\n",
           out);
     for (const struct command *const *command = COMMANDS; *command; command++)
         fprintf(out, "  %-14s%s\n", (*command)->name, (*command)->summary);
     fputs(
-        "\nExamples:\n"
+        "\nOn your own cluster:\n"
+        "  fleetsim collect -o site\n"
+        "  fleetsim validate site\n"
+        "  fleetsim advise site -o advice\n"
+        "\nOn a made-up one:\n"
         "  fleetsim generate -o demo\n"
-        "  fleetsim compare demo/trace.csv -c demo/cluster.json -o results\n"
-        "  fleetsim compare jobs.csv -p today=backfill -p plan=today+bestfit\n\n"
+        "  fleetsim compare demo/trace.csv -c demo/cluster.json -o results\n\n"
         "'fleetsim COMMAND --help' shows a command's options; 'fleetsim --version' the version.\n",
         out);
 }

@@ -77,7 +77,7 @@ const struct command policies_command = {
     .name = "policies",
     .operands = "[NAME]...",
     .most_operands = SIZE_MAX,
-    .summary = "List the modules, with their parameters and defaults",
+    .summary = "List the modules that policies are made of, with their parameters",
     .examples = "  fleetsim policies\n"
                 "  fleetsim policies lend\n"
                 "  fleetsim policies --plugin ./mine.so\n",

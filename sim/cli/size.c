@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 static const struct option_spec OPTIONS[] = {
-    {"json", 0, NULL, "print the sizes and their curves as JSON"},
+    {"json", 0, NULL, "print the figures at every size tried as JSON"},
     {0},
 };
 

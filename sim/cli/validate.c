@@ -10,7 +10,7 @@
 
 static const struct option_spec OPTIONS[] = {
     {"policy", 'p', "[LABEL=]STACK",
-     "the model of the site's policy (default: compare's baseline)"},
+     "the policy to check (default: your site's own, or else a guess)"},
     {"json", 0, NULL, "print the check as JSON"},
     {0},
 };
@@ -67,7 +67,7 @@ const struct command validate_command = {
     .operands = "TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Check whether a stack reproduces the recorded waits",
+    .summary = "Check that the simulation gives the waits that your scheduler recorded",
     .examples =
         "  fleetsim validate sacct.txt\n"
         "  fleetsim validate sacct.txt -c cluster.json\n"

@@ -23,15 +23,17 @@ enum { SHAKE_PARTS = 500 };
 #define MOST_SEED (INT64_C(1) << 53)
 
 const struct option_spec STUDY_OPTIONS[] = {
-    {"cluster", 'c', "FILE", "the cluster (default: a collected folder's, or inferred)"},
-    {"window", 0, "FROM..TO|all", "what the figures cover (default: all that the trace does)"},
-    {"overrun", 0, "keep|cut", "a job that ran past its limit (default: keep; cut for SWF)"},
-    {"replicas", 0, "N", "shaken replays, for 95% intervals (default: 10; fewer if large)"},
-    {"shake", 0, "DURATION", "how far a replica moves each arrival (default: 1m at most)"},
-    {"seed", 0, "N", "of all that is random (default: 1)"},
+    {"cluster", 'c', "FILE",
+     "the nodes and teams (default: as collected, or inferred from the jobs)"},
+    {"window", 0, "FROM..TO|all", "the time that the figures cover (default: the trace's period)"},
+    {"overrun", 0, "keep|cut",
+     "whether a job may run past its time limit (default: keep; cut for SWF)"},
+    {"replicas", 0, "N", "repeats of each replay, to measure chance (default: 10; fewer if large)"},
+    {"shake", 0, "DURATION", "how far a repeat shifts each submit time (default: 1m at most)"},
+    {"seed", 0, "N", "the seed of all random choices (default: 1)"},
     CURRENCY_OPTION,
     {"threads", 0, "N", "how many replays run at once (default: one a processor)"},
-    {"no-plugin-check", 0, NULL, "spare the replay that checks a plug-in's 'alike'"},
+    {"no-plugin-check", 0, NULL, "skip the extra replay that tests a plug-in"},
     {0},
 };
 

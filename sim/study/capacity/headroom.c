@@ -7,7 +7,8 @@
 enum { PLACES_A_WHOLE = 50, MOST_GROWTH = 8, FIRST_LEAP = 8 };
 
 const struct option_spec HEADROOM_OPTIONS[] = {
-    {"target", 0, "FIGURE<=BOUND", "find the load at which each stack misses it; may be repeated"},
+    {"target", 0, "FIGURE<=BOUND",
+     "find how far demand can grow before this is missed; may be repeated"},
     {0},
 };
 

@@ -16,10 +16,10 @@ const struct option_spec SIZE_OPTIONS[] = {
     {"target", 0, "FIGURE<=BOUND", "what must hold, as in 'wait.p95<=1h'; may be repeated"},
     {"require", 0, "FIGURE<=BOUND", "the same, as in 'by_team.*.wait.p95<=baseline'"},
     {"floors", 0, "grow|shared",
-     "new nodes raise the teams' floors, or are in none (default: grow)"},
+     "whether new nodes add to the teams' guaranteed GPUs (default: grow)"},
     {"group", 0, "NODES", "what grows or shrinks: a host list, a GPU model or a partition"},
     {"sizes", 0, "FROM..TO[:STEP]", "try all these sizes of the group (default: a search)"},
-    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
+    {"price", 0, "PRICE", "the price of a GPU-hour (default: from the cluster file)"},
     {0},
 };
 

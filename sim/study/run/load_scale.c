@@ -10,8 +10,7 @@
 enum { MOST_FACTOR = 10000 };
 
 const struct option_spec DEMAND_OPTIONS[] = {
-    {"load", 0, "[TEAM=]FACTOR",
-     "more or less demand, by resampling users' weeks; may be repeated"},
+    {"load", 0, "[TEAM=]FACTOR", "scale the demand: 1.2 is a fifth more work; may be repeated"},
     {0},
 };
 

@@ -11,10 +11,11 @@
 #include <strings.h>
 
 const struct option_spec TREND_OPTIONS[] = {
-    {"cluster", 'c', "FILE", "for the installed GPUs and their prices (default: as collected)"},
-    {"by", 0, "month|week|DAYS", "the periods, as in 14d (default: month, if two are whole)"},
+    {"cluster", 'c', "FILE", "the cluster file, for its GPUs and prices (default: as collected)"},
+    {"by", 0, "month|week|DAYS",
+     "the periods, as in 14d (default: month if two are whole, or else week)"},
     {"window", 0, "FROM..TO", "keep to that time; periods of DAYS count from its first day"},
-    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
+    {"price", 0, "PRICE", "the price of a GPU-hour (default: from the cluster file)"},
     CURRENCY_OPTION,
     {0},
 };
