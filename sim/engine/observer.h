@@ -75,6 +75,10 @@ struct observer {
     void (*job)(void *context, const struct job_result *result);
     /* In place of `job`, for one that never started at the site. */
     void (*left_waiting)(void *context, const struct job_result *result);
+    /* A job begins to wait for so many GPUs; or, with fewer than 0, stops waiting for them. */
+    void (*queued)(void *context, fsim_time now, const fsim_job *job, fsim_gpus gpus);
+    /* A job takes these pieces; or, with a `sign` of -1, gives them back. Only with `queued`. */
+    void (*held)(void *context, fsim_time now, const piece_list *pieces, int sign);
 };
 
 #endif

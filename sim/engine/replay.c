@@ -273,6 +273,8 @@ void replay_run(struct replay *replay, const struct observer *observers, size_t 
     prepare(replay);
     replay->jobs.observers = observers;
     replay->jobs.observers_end = observers + count;
+    for (size_t i = 0; i < count; i++)
+        replay->jobs.tells_changes |= observers[i].queued != NULL;
     jobs_observe(&replay->jobs, (fsim_span){-TIME_LIMIT, replay->clock.now});
     for (int futile = 0; !is_over(replay);) {
         fsim_time arrival = next_arrival(replay).time;

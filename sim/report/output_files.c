@@ -5,12 +5,13 @@
 #include "report/files/timeline_csv.h"
 
 struct recording {
-    struct arena *arena;
+    struct arena *arena, *lasting;
     const struct output_folder *folder;
     const char *label;
     struct record *record;
     struct jobs_csv *jobs;
     struct runs_csv runs;
+    struct backlog_log *backlog;
 };
 
 struct records *records_create(struct arena *arena, const struct output_folder *folder,
@@ -34,6 +35,19 @@ static void on_interval(void *context, fsim_span span, const struct fleet *fleet
 {
     const struct recording *recording = context;
     timeline_add_interval(recording->record->timeline, span, fleet);
+    backlog_add_interval(recording->backlog, span, fleet);
+}
+
+static void on_queued(void *context, fsim_time now, const fsim_job *job, fsim_gpus gpus)
+{
+    const struct recording *recording = context;
+    backlog_add_queued(recording->backlog, now, job, gpus);
+}
+
+static void on_held(void *context, fsim_time now, const piece_list *pieces, int sign)
+{
+    const struct recording *recording = context;
+    backlog_add_held(recording->backlog, now, pieces, sign);
 }
 
 static void on_stretch(void *context, const struct stretch *stretch)
@@ -79,7 +93,7 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
     const struct records *records = context;
     const struct workload *workload = comparison->workload;
     struct recording *recording = NEW(passing, struct recording);
-    *recording = (struct recording){passing, records->folder,
+    *recording = (struct recording){passing, lasting, records->folder,
                                     comparison->policy_set->stacks.items[stack].label,
                                     &records->by_stack[stack]};
     *recording->record = record_create(lasting, comparison, site);
@@ -89,13 +103,16 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
         return false;
     recording->jobs = jobs_csv_begin(passing, jobs, workload);
     recording->runs = runs_csv_begin(passing, runs, workload->trace, site);
-    *observer = (struct observer){recording, on_interval, on_stretch, on_job, on_left_waiting};
+    recording->backlog = backlog_begin(passing, site, recording->record->timeline);
+    *observer = (struct observer){recording,       on_interval, on_stretch, on_job,
+                                  on_left_waiting, on_queued,   on_held};
     return true;
 }
 
 static bool finish(const struct observer *observer, fsim_error *error)
 {
     const struct recording *recording = observer->context;
+    recording->record->backlog = backlog_finish(recording->lasting, recording->backlog);
     if (!csv_writer_close(recording->runs.writer, error) ||
         !jobs_csv_finish(recording->jobs, error))
         return false;

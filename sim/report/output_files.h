@@ -4,6 +4,7 @@
 #define REPORT_OUTPUT_FILES_H
 
 #include "base/output_folder.h"
+#include "metrics/backlog.h"
 #include "metrics/bill.h"
 #include "metrics/node_map.h"
 #include "metrics/wait_curve.h"
@@ -14,6 +15,7 @@ struct record {
     struct node_map *map;
     struct wait_curve waits;
     struct bill *bill; /* NULL without prices */
+    struct backlog *backlog;
 };
 
 struct records {

@@ -55,6 +55,7 @@ static bool settle(struct jobs *jobs, struct job_record *job)
     release_claim(jobs, job);
     if (elsewhere)
         job_adopt(jobs, job, elsewhere);
+    job_tell_queued(jobs, job, -1);
     queue_leave(jobs->queue, job);
     job_occupy(jobs, job);
     return true;

@@ -72,6 +72,7 @@ static void take_over(struct jobs *jobs, struct job_record *copy)
     job_enter(job, JOB_WAITING);
     order_enter(jobs->queue, job);
     queue_join(jobs->queue, job, equiv);
+    job_tell_queued(jobs, job, 1);
 }
 
 /* Jobs that stood behind it in the other partitions have had their turn, so a cycle follows. */

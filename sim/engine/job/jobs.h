@@ -19,6 +19,7 @@ struct jobs {
     struct queue *queue;
     struct preemption *preemption;
     const struct observer *observers, *observers_end;
+    bool tells_changes; /* some observer takes `queued` and `held` */
 
     struct fleet fleet;
     struct shapes shapes;
@@ -69,5 +70,18 @@ void jobs_observe(struct jobs *jobs, fsim_span span);
 #define OBSERVE(jobs, call, ...)                                                                   \
     for (const struct observer *at = (jobs)->observers; at < (jobs)->observers_end; at++)          \
     at->call ? at->call(at->context, __VA_ARGS__) : (void)0
+
+/* `sign` is 1 once the job has joined the queue, and -1 as it leaves. Its copies do not count. */
+static inline void job_tell_queued(const struct jobs *jobs, const struct job_record *job, int sign)
+{
+    if (jobs->tells_changes && !job->original)
+        OBSERVE(jobs, queued, jobs->clock->now, &job->info, sign * job->equiv->shape->ask);
+}
+
+static inline void job_tell_held(const struct jobs *jobs, const struct job_record *job, int sign)
+{
+    if (jobs->tells_changes)
+        OBSERVE(jobs, held, jobs->clock->now, &job->pieces, sign);
+}
 
 #endif

@@ -45,6 +45,7 @@ static inline void enter_class(struct jobs *jobs, struct job_record *job, struct
     equiv->shape->has_deadlines |= job->deadline != FSIM_NEVER;
     order_enter(jobs->queue, job);
     queue_join(jobs->queue, job, equiv);
+    job_tell_queued(jobs, job, 1);
 }
 
 /* In the first of the job's partitions that could run it. `next` is then the place of the next. */
@@ -145,6 +146,7 @@ void job_leave_queue(struct jobs *jobs, struct job_record *job)
 {
     if (job->reservation)
         reservations_remove(&jobs->plan->reservations, job->reservation);
+    job_tell_queued(jobs, job, -1);
     queue_leave(jobs->queue, job);
     job_enter(job, JOB_AWAY);
 }

@@ -65,6 +65,7 @@ void job_count_starting(struct jobs *jobs, const struct job_record *job, int ste
     jobs->starting += (size_t)step;
     jobs->starting_gpus += step * job->info.held_gpus;
     jobs->fleet.down += step * FSIM_GPU * job->grant.reconfiguring;
+    OBSERVE(jobs, queued, jobs->clock->now, &job->info, step * job->info.held_gpus);
 }
 
 void job_begin_reconfigured(struct jobs *jobs, struct job_record *job)
@@ -76,6 +77,7 @@ void job_begin_reconfigured(struct jobs *jobs, struct job_record *job)
 void job_occupy(struct jobs *jobs, struct job_record *job)
 {
     fsim_time ready = resources_take(jobs->resources, &job->pieces, &job->grant, jobs->clock->now);
+    job_tell_held(jobs, job, 1);
     jobs->holding++;
     job->phase++;
     job->result.slipped |= jobs->clock->now > job->promised;
@@ -98,6 +100,7 @@ void job_start(struct jobs *jobs, struct job_record *job, const struct placement
 {
     if (job_waits_elsewhere_too(job))
         job = copies_choose(jobs, job);
+    job_tell_queued(jobs, job, -1);
     queue_leave(jobs->queue, job);
     job_grant(jobs, job, placement);
     job_occupy(jobs, job);

@@ -12,6 +12,7 @@ static void return_room(struct jobs *jobs, struct job_record *job)
 
     plan_remove_end(jobs->plan, job);
     resources_give(jobs->resources, &job->pieces, &job->grant);
+    job_tell_held(jobs, job, -1);
     if (jobs->plan->advance.all.count)
         advance_note_stop(jobs->plan, job);
     jobs->holding--;
