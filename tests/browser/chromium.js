@@ -70,14 +70,15 @@ class Browser {
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
   }
 
-  async open(file, { width = 1280, height = 900, scripts = true } = {}) {
+  async open(file, { width = 1280, height = 900, scripts = true, touch = false } = {}) {
     if (!this.session) await this.attach();
     await this.send("Emulation.setDeviceMetricsOverride", {
       width,
       height,
       deviceScaleFactor: 1,
-      mobile: false,
+      mobile: touch,
     });
+    await this.send("Emulation.setTouchEmulationEnabled", { enabled: touch });
     await this.send("Emulation.setScriptExecutionDisabled", { value: !scripts });
     [this.problems, this.requests] = [[], []];
     const loaded = new Promise((resolve) => (this.onLoad = resolve));
@@ -109,10 +110,14 @@ class Browser {
       selector,
       text
     );
+    await this.drawn();
+    return box;
+  }
+
+  drawn() {
     const expression =
       "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
-    await this.send("Runtime.evaluate", { expression, awaitPromise: true });
-    return box;
+    return this.send("Runtime.evaluate", { expression, awaitPromise: true });
   }
 
   // `across` and `down` are shares of the box.
@@ -125,6 +130,33 @@ class Browser {
     const box = await this.locate(selector, text);
     await this.mouse("mousePressed", box);
     await this.mouse("mouseReleased", box);
+  }
+
+  // A finger lands on the first of the [across, down] shares of the box, and lifts at the last.
+  async touch(box, ...places) {
+    for (const [i, [across, down]] of places.entries()) {
+      const touchPoints = [{ x: box.x + across * box.width, y: box.y + down * box.height }];
+      const type = i ? "touchMove" : "touchStart";
+      await this.send("Input.dispatchTouchEvent", { type, touchPoints });
+    }
+    await this.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await this.drawn();
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      const [windowsVirtualKeyCode, text] = { Tab: [9], Enter: [13, "\r"] }[key] || [];
+      for (const type of ["keyDown", "keyUp"])
+        await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode, text });
+    }
+  }
+
+  // The path of a PDF file, on A4 paper and without backgrounds, as a browser prints by default.
+  async print() {
+    const { data } = await this.send("Page.printToPDF", { paperWidth: 8.27, paperHeight: 11.69 });
+    const file = path.join(this.profile, "printed.pdf");
+    fs.writeFileSync(file, data, "base64");
+    return file;
   }
 
   // The file that `action` saves.

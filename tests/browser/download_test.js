@@ -35,13 +35,14 @@ async function namesStayTextInASpreadsheet() {
 async function boundsWordsAndTotalsAreKeptApartFromFigures() {
   await visit("odd");
   await browser.run(() => {
-    document.body.innerHTML = `<div><table data-name="Équipes / 1">
+    const main = document.querySelector("main");
+    main.innerHTML = `<div><table data-name="Équipes / 1">
       <thead><tr><th>Team<th>Idle<th>Any
       <tbody><tr class="part"><th>Teams
       <tr><th>-x<td data-value="-0.5" data-unit="fraction">≥ −50%<td data-value="60"
         data-unit="seconds">60 s<small data-name="change" data-value="-6">−6</small>
       <tr><th>a, b<td>not measured<td data-value="2">2
-      <tr class="sum"><th>All<td>–<td>–</table></div>`.replace(/\n */g, " ");
+      <tr class="sum"><th>3-4<td>–<td>–</table></div>`.replace(/\n */g, " ");
     document.querySelectorAll("th, td").forEach((cell) => (cell.innerHTML = cell.innerHTML.trim()));
     window.offerDownload(document.querySelector("table"));
   });
@@ -52,7 +53,7 @@ async function boundsWordsAndTotalsAreKeptApartFromFigures() {
     `\ufeff"Team","Idle (fraction)","Idle, note","Any","Any, change","Unit","Kind of row"
 "'-x",-0.5,"≥ −50%",60,-6,"seconds","Teams"
 "a, b",,"not measured",2,,,"Teams"
-"All",,,,,,"Total"
+"'3-4",,,,,,"Total"
 `
   );
 }

@@ -17,6 +17,11 @@ const INPUTS = {
 3600,60,1,25,=cmd()\x1b[31m
 `,
   "odd.json": '{"nodes": [{"names": "n[1-2]", "gpus": 4}]}',
+  // A job in each of 24 months for each of 90 teams: tables that are both wide and long.
+  "months.csv": Array.from({ length: 24 * 90 }, (_, i) => {
+    const day = new Date(Date.UTC(2024, Math.floor(i / 90), 1 + (i % 28))).toISOString();
+    return `${i ? "" : "submit,start,duration,gpus,team\n"}${day},${day},86400,512,t${i % 90}\n`;
+  }).join(""),
 };
 
 const SITE = "site/trace.csv -c site/cluster.json";
@@ -25,6 +30,7 @@ const COMMANDS = {
   demo: `compare ${SITE} --replicas 3`,
   recorded: `inspect ${SITE}`,
   odd: "compare odd.csv -c odd.json -p bestfit -p spread",
+  months: "trend months.csv",
 };
 
 // The path of a file in the folder that the command of that name writes.

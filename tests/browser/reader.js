@@ -28,7 +28,19 @@ function readTable(name) {
 }
 
 function readTip() {
-  return browser.run(() => document.querySelector("#tip:not([hidden])").textContent);
+  return browser.run(() => (document.querySelector("#tip:not([hidden])") || {}).textContent);
+}
+
+function readSpoken() {
+  return browser.run(() => document.querySelector("[role=status]").textContent);
+}
+
+// The span that the plots over time show, as [from, to] in steps.
+function readSpan() {
+  return browser.run(() => {
+    const { x, width } = document.querySelector(".zoomed").viewBox.baseVal;
+    return [x, x + width];
+  });
 }
 
 // What is shown must be the figure, rounded to its last digit.
@@ -45,4 +57,13 @@ function assertQuiet() {
   assert.strictEqual(browser.requests.filter((url) => !url.startsWith("data:")).length, 1);
 }
 
-module.exports = { browser, visit, readTable, readTip, assertShows, assertQuiet };
+module.exports = {
+  browser,
+  visit,
+  readTable,
+  readTip,
+  readSpoken,
+  readSpan,
+  assertShows,
+  assertQuiet,
+};

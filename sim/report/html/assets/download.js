@@ -104,22 +104,25 @@ function kindOf(row) {
 
 /**
  * As in sim/base/csv_writer.c, an apostrophe keeps a spreadsheet from running text as a formula.
+ * It also keeps the size of job "3-4" from becoming a date.
  * @param {string} text
  * @returns {string}
  */
 function csvCell(text) {
   if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) || !text) return text;
-  return `"${/^'*\s*[-=+@]/.test(text) ? "'" : ""}${text.replace(/"/g, '""')}"`;
+  const guard = /^'*\s*[-=+@]|^\d\d?-\d\d?$/.test(text) ? "'" : "";
+  return `"${guard}${text.replace(/"/g, '""')}"`;
 }
 
 /**
- * The table's name, and those of the tabs that it is in.
+ * The table's name, those of the tabs that it is in, and the span of time that it is zoomed to.
  * @param {HTMLTableElement} table
  * @returns {string}
  */
 function tableName(table) {
   const tabs = all(document, ".tabs > details").filter((tab) => tab.contains(table));
-  return [table.dataset.name, ...tabs.map((tab) => tab.children[0].textContent)].join(" ");
+  const { name, span } = table.dataset;
+  return [name, ...tabs.map((tab) => tab.children[0].textContent), span].join(" ").trim();
 }
 
 /** @param {HTMLTableElement} table */

@@ -1,4 +1,5 @@
-// Sorting, tabs and tooltips. Every figure is in the page already: this computes none.
+// What the scripts share, and the tabs. The build joins the scripts in the order of their names.
+/* exported announce */
 "use strict";
 
 /**
@@ -33,50 +34,68 @@ function addButtonRow(parent) {
   return row;
 }
 
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ * @returns {number}
+ */
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
+}
+
+/** @param {string} text For a screen reader to say. */
+function announce(text) {
+  all(document, "#spoken")[0].textContent = text;
+}
+
+/**
+ * Where an arrow, Home or End leads among so many things in a row. NaN for another key.
+ * @param {string} key
+ * @param {number} at
+ * @param {number} count
+ * @returns {number}
+ */
+function placeAfter(key, at, count) {
+  const place = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: count - 1 }[key];
+  return clamp(Number(place), 0, count - 1);
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {string} "" for a shortcut of the browser's.
+ */
+function plainKey(event) {
+  return event.altKey || event.ctrlKey || event.metaKey ? "" : event.key;
+}
+
 /** @param {HTMLElement} tabs */
 function makeTabs(tabs) {
   const panels = all(tabs, ":scope > details");
   const row = addButtonRow(tabs);
-  /** @param {number} chosen */
-  const show = (chosen) =>
-    panels.forEach((panel, i) => {
-      panel.toggleAttribute("open", i === chosen);
-      row.children[i].setAttribute("aria-pressed", String(i === chosen));
-    });
-  panels.forEach((panel, i) => addButton(row, panel.children[0].textContent || "", () => show(i)));
-  show(
-    Math.max(
-      0,
-      panels.findIndex((panel) => panel.hasAttribute("open"))
-    )
+  const buttons = panels.map((panel, i) =>
+    addButton(row, panel.children[0].textContent || "", () => show(i))
   );
-}
-
-const tip = document.body.appendChild(document.createElement("div"));
-tip.id = "tip";
-tip.hidden = true;
-
-/** @param {PointerEvent} event */
-function showTip(event) {
-  const owner = event.target instanceof Element && event.target.closest("[data-tip]");
-  tip.hidden = !owner;
-  if (!owner) return;
-  tip.textContent = owner.getAttribute("data-tip");
-  const right = document.documentElement.clientWidth - tip.offsetWidth - 4;
-  tip.style.left = `${Math.max(0, Math.min(event.clientX + 14, right))}px`;
-  tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 10)}px`;
-}
-
-/** @param {HTMLElement} title An SVG title, which a browser would show only after a pause. */
-function makeTip(title) {
-  const owner = /** @type {Element} */ (title.parentElement);
-  owner.setAttribute("aria-label", title.textContent || "");
-  owner.setAttribute("data-tip", (title.textContent || "").replace(/ · /g, "\n"));
-  title.remove();
+  /** @type {(chosen: number) => void} */
+  const show = (chosen) =>
+    buttons.forEach((button, i) => {
+      panels[i].toggleAttribute("open", i === chosen);
+      button.setAttribute("aria-selected", String(i === chosen));
+      button.tabIndex = i === chosen ? 0 : -1;
+    });
+  row.setAttribute("role", "tablist");
+  buttons.forEach((button, i) => {
+    button.setAttribute("role", "tab");
+    button.addEventListener("keydown", (event) => {
+      const next = buttons[placeAfter(plainKey(event), i, buttons.length)];
+      if (!next) return;
+      event.preventDefault();
+      next.focus();
+      next.click();
+    });
+  });
+  const open = panels.findIndex((panel) => panel.hasAttribute("open"));
+  show(Math.max(0, open));
 }
 
 all(document, ".tabs").forEach(makeTabs);
-all(document, "svg title").forEach(makeTip);
-document.addEventListener("pointermove", showTip);
-document.addEventListener("pointerdown", showTip);
-document.addEventListener("scroll", () => (tip.hidden = true));

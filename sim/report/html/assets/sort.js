@@ -31,7 +31,8 @@ function sortBy(table, heading) {
 
 /** @param {HTMLTableElement} table */
 function makeSortable(table) {
-  for (const heading of table.rows.length > 2 ? Array.from(table.rows[0].cells) : []) {
+  if (table.rows.length <= 2 && !table.closest(".backlog")) return;
+  for (const heading of Array.from(table.rows[0].cells)) {
     const content = Array.from(heading.childNodes);
     addButton(heading, "", () => sortBy(table, heading)).append(...content);
   }

@@ -1,142 +1,111 @@
-// Zoom and read-outs for the plots over time. They all show one range, counted in steps.
+// The plots over time, and the tables under them, all show one span of whole steps.
 "use strict";
-/* global all, addButton, addButtonRow */
+/* global all, addButton, addButtonRow, announce, clamp, drawAxis, hideTip, makeBacklog */
+/* global makeReadable, placeIn, readerOfSteps, spanLabel, worstDayOf */
 
-const DAY = 86400;
-const ROUND_SECONDS = [1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 43200].concat(
-  [1, 2, 7, 14, 30, 100, 365, 3650].map((days) => days * DAY)
-);
+// A finger that taps moves by a few pixels too.
+const LEAST_DRAG = 12;
 
-/** @typedef {{from: number, step: number, dates: boolean}} Clock */
-
-/**
- * @param {Clock} clock
- * @param {number} seconds
- * @param {number} precision In seconds.
- * @returns {string}
- */
-function timeLabel(clock, seconds, precision) {
-  const stamp = new Date(seconds * 1000).toISOString().replace("T", " ");
-  const end = precision < 60 ? 19 : 16;
-  if (clock.dates) return precision >= DAY ? stamp.slice(0, 10) : stamp.slice(5, end);
-  const days = `${Math.floor(seconds / DAY)} d`;
-  return precision >= DAY ? days : `${days} ${stamp.slice(11, end)}`;
-}
-
-/**
- * @param {Element} axis
- * @param {Clock} clock
- * @param {number[]} range
- */
-function drawAxis(axis, clock, range) {
-  const [from, to] = range.map((steps) => clock.from + steps * clock.step);
-  const gap = ROUND_SECONDS.find((seconds) => seconds * 6 >= to - from) || to - from;
-  let ticks = "";
-  for (let at = Math.ceil(from / gap) * gap; at <= to; at += gap)
-    ticks += `<svg x="${(100 * (at - from)) / (to - from)}%"><line y2="100%"/>
-      <text y="100%" dy="16">${timeLabel(clock, at, gap)}</text></svg>`;
-  axis.innerHTML = ticks;
-}
-
-/**
- * The map's pixel is looked up in the legend.
- * @param {SVGImageElement} map
- * @param {number} step
- * @param {number} depth From 0 at the top to 1.
- * @returns {string}
- */
-function readNode(map, step, depth) {
-  const row = Math.floor(depth * map.height.baseVal.value);
-  const canvas = /** @type {CanvasRenderingContext2D} */ (
-    document.createElement("canvas").getContext("2d")
-  );
-  canvas.drawImage(map, -step, -row);
-  const colour = `rgb(${canvas.getImageData(0, 0, 1, 1).data.slice(0, 3).join(", ")})`;
-  const mark = Array.from((map.closest("figure") || document).querySelectorAll(".nodes i")).find(
-    (key) => getComputedStyle(key).backgroundColor === colour
-  );
-  const state = mark && mark.parentElement ? mark.parentElement.textContent : "";
-  return `${(map.dataset.nodes || "").split("\n")[row]}: ${state}`;
-}
-
-/**
- * @param {Element} plot
- * @param {number} step
- * @param {number} depth
- * @returns {string[]}
- */
-function readPlot(plot, step, depth) {
-  const map = plot.querySelector("image");
-  if (map) return [readNode(map, step, depth)];
-  return Array.from(
-    (plot.closest("figure") || plot).querySelectorAll("path[data-name]"),
-    (path) => {
-      const value = parseFloat((path.getAttribute("d") || "").split("V")[step + 1]);
-      return `${path.getAttribute("data-name")}: ${value.toLocaleString("en")}`;
-    }
-  );
-}
-
-/** @param {HTMLElement} timeline */
-function makeZoom(timeline) {
-  const { from, step, dates } = timeline.dataset;
-  const clock = { from: Number(from), step: Number(step), dates: dates === "1" };
-  const views = /** @type {SVGSVGElement[]} */ (Array.from(timeline.querySelectorAll(".zoomed")));
-  const whole = views[0].viewBox.baseVal.width;
-  let [left, width] = [0, whole];
-
-  /** @type {(middle: number, wanted: number) => void} */
-  const show = (middle, wanted) => {
-    width = Math.min(whole, Math.max(wanted, 8));
-    left = Math.min(whole - width, Math.max(0, middle - width / 2));
-    views.forEach((view) => Object.assign(view.viewBox.baseVal, { x: left, width }));
-    timeline.querySelectorAll(".x.axis").forEach((x) => drawAxis(x, clock, [left, left + width]));
-  };
-
-  /** @param {SVGSVGElement} view */
-  function watch(view) {
-    const plot = /** @type {SVGSVGElement} */ (view.ownerSVGElement);
-    const band = plot.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "rect"));
-    band.setAttribute("class", "selection");
-    band.setAttribute("height", "100%");
-    let anchor = NaN;
-    /** @type {(event: PointerEvent) => number[]} */
-    const place = (event) => {
-      const box = plot.getBoundingClientRect();
-      const shares = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
-      return shares.map((share) => Math.min(0.9999, Math.max(0, share)));
-    };
-    plot.addEventListener("pointerdown", (event) => {
-      anchor = place(event)[0];
-      plot.setPointerCapture(event.pointerId);
-    });
-    plot.addEventListener("pointermove", (event) => {
-      const [x, y] = place(event);
-      const at = Math.floor(left + x * width);
-      const time = timeLabel(clock, clock.from + at * clock.step, clock.step);
-      plot.dataset.tip = [time, ...readPlot(plot, at, y)].join("\n");
-      band.setAttribute("x", `${100 * Math.min(anchor, x) || 0}%`);
-      band.setAttribute("width", `${100 * Math.abs(anchor - x) || 0}%`);
-    });
-    plot.addEventListener("pointerup", (event) => {
-      const x = place(event)[0];
-      if (Math.abs(anchor - x) > 0.01)
-        show(left + (width * (anchor + x)) / 2, width * Math.abs(anchor - x));
-    });
-    plot.addEventListener("lostpointercapture", () => {
-      anchor = NaN;
-      band.setAttribute("width", "0");
-    });
+class Zoom {
+  /** @param {HTMLElement} timeline */
+  constructor(timeline) {
+    const { from, step, dates } = timeline.dataset;
+    this.timeline = timeline;
+    this.views = /** @type {SVGSVGElement[]} */ (Array.from(timeline.querySelectorAll(".zoomed")));
+    const steps = parseFloat((this.views[0].getAttribute("viewBox") || "").split(" ")[2]);
+    this.clock = { from: Number(from), step: Number(step), steps, dates: dates === "1" };
+    this.span = { from: 0, to: steps };
+    this.fills = all(timeline, ".backlog").map((backlog) => makeBacklog(backlog, this.clock));
+    this.fills.forEach((fill) => fill(this.span));
   }
 
-  views.forEach(watch);
-  const row = timeline.appendChild(addButtonRow(timeline));
-  addButton(row, "Zoom in", () => show(left + width / 2, width / 2));
-  addButton(row, "Zoom out", () => show(left + width / 2, width * 2));
-  addButton(row, "Earlier", () => show(left, width));
-  addButton(row, "Later", () => show(left + width, width));
-  addButton(row, "Show all", () => show(0, whole));
+  /**
+   * @param {number} middle
+   * @param {number} wanted The width. Both are in steps.
+   */
+  show(middle, wanted) {
+    const whole = Math.ceil(this.clock.steps);
+    const width = clamp(Math.round(wanted), 1, whole);
+    const from = clamp(Math.round(middle - width / 2), 0, whole - width);
+    const span = (this.span = { from, to: Math.min(from + width, this.clock.steps) });
+    for (const view of this.views)
+      Object.assign(view.viewBox.baseVal, { x: from, width: span.to - from });
+    all(this.timeline, ".x.axis").forEach((axis) => drawAxis(axis, this.clock, span));
+    this.fills.forEach((fill) => fill(span));
+    hideTip();
+    announce(`Showing ${spanLabel(this.clock, span)}`);
+  }
+
+  /**
+   * @param {number} shift In widths of the span.
+   * @param {number} factor
+   */
+  change(shift, factor) {
+    const width = Math.ceil(this.span.to) - this.span.from;
+    this.show(this.span.from + width * (0.5 + shift), width * factor);
+  }
+}
+
+/**
+ * A drag sideways picks a span. The plot's touch-action leaves a drag up or down to the browser.
+ * @param {SVGSVGElement} view
+ * @param {Zoom} zoom
+ */
+function zoomByDragging(view, zoom) {
+  const plot = /** @type {SVGSVGElement} */ (view.ownerSVGElement);
+  const band = plot.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "rect"));
+  band.setAttribute("class", "selection");
+  band.setAttribute("height", "100%");
+  let anchor = NaN;
+  plot.addEventListener("pointerdown", (event) => {
+    anchor = event.isPrimary && !event.button ? placeIn(view, event)[0] : NaN;
+    plot.setPointerCapture(event.pointerId);
+  });
+  plot.addEventListener("pointermove", (event) => {
+    const [x] = placeIn(view, event);
+    band.setAttribute("x", `${100 * Math.min(anchor, x) || 0}%`);
+    band.setAttribute("width", `${100 * Math.abs(anchor - x) || 0}%`);
+  });
+  plot.addEventListener("pointerup", (event) => {
+    const [x] = placeIn(view, event);
+    const [from, width] = [zoom.span.from, zoom.span.to - zoom.span.from];
+    if (!(Math.abs(anchor - x) * plot.clientWidth > LEAST_DRAG)) return;
+    zoom.show(from + (width * (anchor + x)) / 2, width * Math.abs(anchor - x));
+    event.stopPropagation();
+  });
+  plot.addEventListener("lostpointercapture", () => {
+    anchor = NaN;
+    band.setAttribute("width", "0");
+  });
+}
+
+/** @param {Zoom} zoom */
+function addZoomButtons(zoom) {
+  const row = addButtonRow(zoom.timeline);
+  all(zoom.timeline, "[role=tablist]")[0].after(row);
+  row.classList.add("zoom");
+  if (zoom.timeline.querySelector(".worst_day"))
+    addButton(row, "The worst day", () => {
+      const { from, to } = worstDayOf(all(zoom.timeline, "[open] > .backlog")[0]);
+      zoom.show((from + to) / 2, to - from);
+    }).className = "worst";
+  addButton(row, "Zoom in", () => zoom.change(0, 0.5));
+  addButton(row, "Zoom out", () => zoom.change(0, 2));
+  addButton(row, "Earlier", () => zoom.change(-0.5 - 1e-9, 1));
+  addButton(row, "Later", () => zoom.change(0.5, 1));
+  addButton(row, "Show all", () => zoom.change(0, Infinity));
   row.appendChild(document.createElement("small")).textContent = "or drag across a chart";
 }
 
-all(document, "#timeline").forEach(makeZoom);
+for (const zoom of all(document, "#timeline").map((timeline) => new Zoom(timeline))) {
+  addZoomButtons(zoom);
+  for (const view of zoom.views) {
+    const title = (view.ownerSVGElement || view).getAttribute("aria-label");
+    makeReadable(
+      /** @type {HTMLElement} */ (view.closest(".plot")),
+      `${title}. The arrow keys read its figures, and plus and minus zoom.`,
+      readerOfSteps(view, zoom)
+    );
+    zoomByDragging(view, zoom);
+  }
+}

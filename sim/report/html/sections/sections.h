@@ -45,6 +45,7 @@ void section_waits(const struct report *report);
 void section_recorded_waits(const struct report *report);
 void section_wait_split(const struct report *report, const struct wait_split *split);
 void section_time(const struct report *report);
+void section_backlog(const struct report *report, const struct record *record);
 void section_groups(const struct report *report);
 void section_teams(const struct report *report);
 void section_use(const struct report *report);

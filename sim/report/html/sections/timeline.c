@@ -180,6 +180,24 @@ static void put_map(const struct report *report, const struct node_map *map,
     html_put(report->page, "</p>");
 }
 
+static bool has_worst_day(const struct record *record)
+{
+    return record->backlog->last + 1 - record->backlog->first < record->timeline->count;
+}
+
+static void put_queued(struct html *page, const struct record *record, const struct scales *scales,
+                       const char *style)
+{
+    const struct backlog *backlog = record->backlog;
+    plot_begin(page, scales, style, &scales->queued, scales->has_queue);
+    if (has_worst_day(record))
+        html_put(page, "<rect class=\"area worst_day\" x=\"%zu\" width=\"%zu\" height=\"100%%\"/>",
+                 backlog->first, backlog->last + 1 - backlog->first);
+    put_layer(page, record->timeline, &scales->queued,
+              (struct layer){"Queued", "queued", queued_in});
+    plot_end(page);
+}
+
 static void put_legend(struct html *page, const struct shown_policy *policy)
 {
     html_put(page, "<p class=\"legend\">");
@@ -190,6 +208,8 @@ static void put_legend(struct html *page, const struct shown_policy *policy)
     if (versus_partly_measured(policy->result))
         html_key(page, "unmeasured", CAUSES[LEDGER_UNMEASURED].name);
     html_key(page, "queued", "Queued");
+    if (has_worst_day(policy->record))
+        html_key(page, "worst_day", "The worst day");
     html_put(page, "</p>");
 }
 
@@ -201,14 +221,11 @@ static void put_policy(const struct report *report, const struct shown_policy *p
     html_put(report->page, "<figure>");
     put_legend(report->page, policy);
     put_held(report, policy, scales);
-    plot_begin(report->page, scales, has_map ? "low bare" : "low", &scales->queued,
-               scales->has_queue);
-    put_layer(report->page, policy->record->timeline, &scales->queued,
-              (struct layer){"Queued", "queued", queued_in});
-    plot_end(report->page);
+    put_queued(report->page, policy->record, scales, has_map ? "low bare" : "low");
     if (has_map)
         put_map(report, policy->record->map, scales);
     html_put(report->page, "</figure>");
+    section_backlog(report, policy->record);
     html_tab_end(report->page);
 }
 
@@ -234,9 +251,15 @@ void section_time(const struct report *report)
              "for every policy.",
              duration_format(first->timeline->step).text);
     if (first->map->rows.count > 1)
-        html_put(page,
-                 " The map shows each node in the middle of each step. Green nodes are partly "
-                 "held: their free GPUs are of no use to a job that needs a whole node.</p>");
+        html_put(page, " The map shows each node in the middle of each step.");
     else
-        html_put(page, " For a map of the nodes, supply a cluster file with more than one.</p>");
+        html_put(page, " For a map of the nodes, supply a cluster file with more than one.");
+    html_put(page,
+             " A partly held node is fragmented: what is left over on it is of no use to a job "
+             "that needs a whole node.</p><p class=\"note\">The tables give means over their span, "
+             "from the replay of the trace as it is. The worst day is the 24 hours in which most "
+             "was queued. A reason is what stood in a job's way, and need not be what would "
+             "shorten its wait. Outside the worst day the page names only the teams, users and "
+             "nodes that had the largest days, so “Others” may hide a large one. Each policy's "
+             "jobs.csv and runs.csv name them all.</p>");
 }

@@ -133,7 +133,8 @@ const char *html_document(const struct html *page, const char *title)
                 (const char *)STYLE, page->contents.count ? page->contents.items : "");
     html_put(&file, "<section id=\"top\"><h1>%s</h1>\n", title);
     text_append(page->arena, &file.body,
-                "%s</section></main>\n<script>\n%s</script></body></html>\n",
+                "%s</section></main>\n<div id=\"tip\" hidden></div>"
+                "<div id=\"spoken\" role=\"status\"></div>\n<script>\n%s</script></body></html>\n",
                 page->body.count ? page->body.items : "", (const char *)SCRIPT);
     return file.body.items;
 }
