@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* In each table. A name counts as a few steps, since it takes as much of the page. */
-enum { MOST_ROWS = 100, MOST_STEPS = 5000, STEPS_A_NAME = 8 };
+enum { MOST_ROWS = 100, STEPS_A_NAME = 8 };
 
 /* A number of GPUs that changes from time to time. */
 struct gauge {
@@ -22,15 +22,16 @@ struct backlog_log {
     struct arena *arena;
     const struct site *site;
     const struct timeline *timeline;
+    size_t most_steps;
     gauge_list gauges[BACKLOG_VIEWS];
     fsim_gpus *held; /* by node */
 };
 
 struct backlog_log *backlog_begin(struct arena *arena, const struct site *site,
-                                  const struct timeline *timeline)
+                                  const struct timeline *timeline, size_t most_steps)
 {
     struct backlog_log *log = NEW(arena, struct backlog_log);
-    *log = (struct backlog_log){arena, site, timeline,
+    *log = (struct backlog_log){arena, site, timeline, most_steps,
                                 .held = NEW_ARRAY(arena, fsim_gpus, site->nodes.count)};
     return log;
 }
@@ -205,7 +206,7 @@ static struct backlog_table table_of(struct arena *arena, struct backlog_log *lo
         spent += gauge->row.steps.count + STEPS_A_NAME;
         for (size_t j = 0; j < gauge->row.steps.count; j++) {
             struct backlog_step step = gauge->row.steps.items[j];
-            if (is_leader(gauge) || spent <= MOST_STEPS)
+            if (is_leader(gauge) || spent <= log->most_steps)
                 PUSH(arena, row.steps, step);
             else
                 others[step.number] += step.gpu_hours;

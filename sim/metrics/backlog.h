@@ -45,8 +45,9 @@ struct backlog {
 
 struct backlog_log;
 
+/* Beyond its leaders, a table keeps rows' steps until it has `most_steps`. */
 struct backlog_log *backlog_begin(struct arena *arena, const struct site *site,
-                                  const struct timeline *timeline);
+                                  const struct timeline *timeline, size_t most_steps);
 
 /* These take an observer's calls. */
 void backlog_add_interval(struct backlog_log *log, fsim_span span, const struct fleet *fleet);

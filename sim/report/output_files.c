@@ -4,6 +4,9 @@
 #include "report/files/runs_csv.h"
 #include "report/files/timeline_csv.h"
 
+/* They bound the size of the page. Most planners look into the baseline, which is their site. */
+enum { BACKLOG_STEPS = 5000, BASELINE_BACKLOG_STEPS = 40000 };
+
 struct recording {
     struct arena *arena, *lasting;
     const struct output_folder *folder;
@@ -103,7 +106,8 @@ static bool begin(void *context, const struct comparison *comparison, size_t sta
         return false;
     recording->jobs = jobs_csv_begin(passing, jobs, workload);
     recording->runs = runs_csv_begin(passing, runs, workload->trace, site);
-    recording->backlog = backlog_begin(passing, site, recording->record->timeline);
+    recording->backlog = backlog_begin(passing, site, recording->record->timeline,
+                                       stack ? BACKLOG_STEPS : BASELINE_BACKLOG_STEPS);
     *observer = (struct observer){recording,       on_interval, on_stretch, on_job,
                                   on_left_waiting, on_queued,   on_held};
     return true;

@@ -94,7 +94,7 @@ TEST(of_many_users_the_largest_are_named_and_the_rest_are_still_counted)
         page_of("{\"nodes\":[{\"names\":\"n\",\"gpus\":1}]}", "-p fifo --window 0..2592000");
     double steps[1000] = {0};
     size_t lines = add_steps(lines_of(page, "queued users"), steps);
-    ck_assert(lines > 100 && lines < 200);
+    ck_assert(lines > 100 && lines < 500);
     ck_assert_double_eq_tol(steps[0], (1999 + 1998 + 1997 + 0.6 * 1996) / 3.6, 0.1);
-    ck_assert_uint_lt(strlen(lines_of(page, "queued users")), 10000);
+    ck_assert_uint_lt(strlen(lines_of(page, "queued users")), 30000);
 }
