@@ -48,7 +48,7 @@ rm "$work/fail-2"
 on_slurm || fail "$(cat err)"
 [[ $(sort "$work/started" | xargs) == "1 2 2 3 4" ]] || fail "tasks run: $(xargs <"$work/started")"
 diff -r -x slurm here "$output"
-cmp here.txt slurm.txt
+cmp <(sed '$d' here.txt) <(sed '$d' slurm.txt) # the last line names the folder
 [[ ! $(find "$work" -name made) ]] || fail "a name was run as a command"
 
 # This Slurm has no slurmdbd.

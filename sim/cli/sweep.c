@@ -1,6 +1,7 @@
 #include "report/sweep.h"
 #include "base/error.h"
 #include "base/output_folder.h"
+#include "cli/details.h"
 #include "cli/progress.h"
 #include "cli/sweep_slurm.h"
 #include "study/run/parallel.h"
@@ -12,8 +13,7 @@
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "DIR", "keep each cell, and write sweep.csv, sweep.json and report.html"},
     {"json", 0, NULL, "print sweep.json in place of the tables"},
-    {"require", 0, "[LABEL:]FIGURE<=BOUND",
-     "what a setting must keep to be unbeaten; may be repeated"},
+    {"require", 0, "[LABEL:]FIGURE<=BOUND", "what a setting must keep to qualify; may be repeated"},
     {"threads", 0, "N", "cells at once (default: one a processor), or CPUs of a Slurm task"},
     {"shard", 0, "K/N", "run only the Kth of N shares of the cells, from 1, and write no report"},
     {"merge", 0, NULL, "run nothing: report on the cells that shards have left in DIR"},
@@ -126,7 +126,9 @@ static bool report(const struct sweep *sweep, fsim_error *error)
     if (sweep->output && !write_files(arena, sweep->output, pareto, json, error))
         return false;
     command_warn(sweep->invocation, &pareto->warnings);
-    fputs(settings_switch(&sweep->invocation->given, "json") ? json : sweep_text(arena, pareto),
+    fputs(settings_switch(&sweep->invocation->given, "json")
+              ? json
+              : sweep_text(details_view(sweep->invocation, sweep->output), pareto),
           stdout);
     return true;
 }
@@ -151,6 +153,6 @@ const struct command sweep_command = {
         "    \"parameters\": {\"idle\": [\"15m\", \"1h\", \"4h\"]}}' >study.json\n"
         "  fleetsim sweep study.json -o sweep\n"
         "  fleetsim sweep study.json -o sweep --slurm --sbatch=--partition=cpu\n",
-    .options = {OPTIONS},
+    .options = {OPTIONS, DETAILS_OPTIONS},
     .run = run,
 };

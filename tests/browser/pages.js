@@ -22,6 +22,13 @@ const INPUTS = {
     const day = new Date(Date.UTC(2024, Math.floor(i / 90), 1 + (i % 28))).toISOString();
     return `${i ? "" : "submit,start,duration,gpus,team\n"}${day},${day},86400,512,t${i % 90}\n`;
   }).join(""),
+  "study.json": JSON.stringify({
+    traces: "site/trace.csv",
+    clusters: "site/cluster.json",
+    policies: ["today", "plan=today+{placer}+expiry:idle={idle}"],
+    parameters: { placer: ["bestfit", "topology:wait=30m", "spread"], idle: ["15m", "1h", "4h"] },
+    options: { replicas: 2 },
+  }),
 };
 
 const SITE = "site/trace.csv -c site/cluster.json";
@@ -31,12 +38,13 @@ const COMMANDS = {
   recorded: `inspect ${SITE}`,
   odd: "compare odd.csv -c odd.json -p bestfit -p spread",
   months: "trend months.csv",
+  sweep: "sweep study.json",
 };
 
 // The path of a file in the folder that the command of that name writes.
 function output(name, file) {
   if (!fs.existsSync(path.join(folder, name))) {
-    if (COMMANDS[name].includes(SITE)) output("site", "");
+    if (COMMANDS[name].includes(SITE) || name === "sweep") output("site", "");
     execFileSync(program, [...COMMANDS[name].split(" "), "-o", name, "--quiet"], { cwd: folder });
   }
   return path.join(folder, name, file);

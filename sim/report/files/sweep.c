@@ -1,6 +1,7 @@
 /* sweep.csv and sweep.json. */
 #include "report/sweep.h"
 #include "base/csv_writer.h"
+#include "report/finding/finding.h"
 
 #include <string.h>
 
@@ -112,6 +113,7 @@ static void add_scenario(struct arena *arena, const struct pareto *pareto,
     if (scenario_baseline(scenario)->verdict)
         json_add_text(json_add_object(object, "validation"), "verdict",
                       scenario_baseline(scenario)->verdict);
+    json_add_text(object, "take", scenario->take ? scenario->take->variant->name : NULL);
     cJSON *list = json_add_array(object, "settings");
     for (size_t i = 0; i < grid->variants.count; i++) {
         cJSON *setting = json_add_object(list, NULL);
@@ -128,6 +130,7 @@ const cJSON *sweep_document(struct arena *arena, const struct pareto *pareto)
     cJSON *document = json_document(arena);
     json_add_number(document, "format", SWEEP_FORMAT);
     json_add_text(document, "version", FSIM_VERSION);
+    json_add_text(document, "finding", sweep_finding(arena, pareto).headline);
     json_add_copy(document, "study", design->reader.root);
     cJSON *objectives = json_add_object(document, "objectives");
     for (size_t i = 0; i < design->watched.count; i++)

@@ -5,9 +5,9 @@
 #include "report/html/widgets/chart.h"
 #include "study/sweep/pareto.h"
 
-/* For each parameter of each policy, each figure that moves with it. */
+/* The first objective against that parameter, and each other figure that clearly moves with it. */
 size_t sweep_draw_curves(struct html *page, const struct pareto *pareto,
-                         const struct scenario *scenario);
+                         const struct scenario *scenario, size_t parameter);
 
 /* The first objective against each of the others, with a point for each setting. */
 size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
@@ -16,8 +16,5 @@ size_t sweep_draw_trade_offs(struct html *page, const struct pareto *pareto,
 /* The first objective against the load, for the trace and cluster of `first`, at its first load. */
 size_t sweep_draw_loads(struct html *page, const struct pareto *pareto,
                         const struct scenario *first);
-
-/* A mean of counts has decimals. */
-enum unit sweep_unit(const struct figure_row *figure);
 
 #endif

@@ -36,7 +36,8 @@ const char *reasons_text(struct arena *arena, const struct results *results)
     double all = reasons_total(page.baseline->waited);
     if (!(all > 0))
         return "";
-    TEXT_SAY(&page, "", "Why jobs waited under %s:", page.baseline->label);
+    TEXT_SAY(&page, "", "Why jobs waited under %s%s:", page.baseline->label,
+             page.baseline->has_replicas ? ", in the replay with arrivals as recorded" : "");
     show_shares(&page, all);
     TEXT_SAY(&page, "", "%s Only a replay shows what a change saves:", REASONS_ARE_NOT_CAUSES);
     for (enum reason reason = 0; reason < REASON_COUNT; reason++) {

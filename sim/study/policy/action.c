@@ -188,14 +188,26 @@ static int last_node_gpus(const struct cluster *cluster)
     return 0;
 }
 
+struct action_site action_site_of(const struct study *study)
+{
+    return (struct action_site){last_node_gpus(study->cluster), trace_unit(study->trace->format),
+                                study->currency};
+}
+
 struct action action_between(struct arena *arena, const struct study *study,
                              const struct stack *before, const struct stack *after)
 {
-    struct wording wording = {{sizeof(fsim_words), last_node_gpus(study->cluster), say,
-                               say_duration, say_count, say_gpus, say_money, say_jobs},
+    return action_at(arena, action_site_of(study), before, after);
+}
+
+struct action action_at(struct arena *arena, struct action_site site, const struct stack *before,
+                        const struct stack *after)
+{
+    struct wording wording = {{sizeof(fsim_words), site.node_gpus, say, say_duration, say_count,
+                               say_gpus, say_money, say_jobs},
                               arena,
-                              trace_unit(study->trace->format),
-                              study->currency};
+                              site.unit,
+                              site.currency};
     for (size_t i = 0; i < after->modules.count; i++) {
         const struct module_use *use = &after->modules.items[i];
         word_module(&wording, use, stack_use(before, use->module->name));

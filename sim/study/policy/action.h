@@ -14,4 +14,15 @@ struct action {
 struct action action_between(struct arena *arena, const struct study *study,
                              const struct stack *before, const struct stack *after);
 
+/* All that the words need of a study. */
+struct action_site {
+    int node_gpus; /* of the cluster's last GPU node */
+    const char *unit, *currency;
+};
+
+struct action_site action_site_of(const struct study *study);
+
+struct action action_at(struct arena *arena, struct action_site site, const struct stack *before,
+                        const struct stack *after);
+
 #endif

@@ -50,7 +50,7 @@ const struct figure_row FIGURES[] = {
     {"jobs.started", UNIT_COUNT, HIGHER},
     {"jobs.expiries", UNIT_COUNT, LOWER},
     {"jobs.failures", UNIT_COUNT, LOWER},
-    {"jobs.slowed", UNIT_COUNT, LOWER},
+    {"jobs.slowed", UNIT_COUNT, LOWER, "Slowed jobs"},
     {"jobs.slipped", UNIT_COUNT, LOWER},
     {"jobs.held", UNIT_COUNT, NEITHER},
 
@@ -112,7 +112,7 @@ const struct figure_row FIGURES[] = {
 };
 
 /* A module need not describe its figures, and stored results may have no rows. The name then
- * decides, as docs/plugins.md promises. The first pattern that matches holds. */
+ * decides, as docs/plugin-reports.md promises. The first pattern that matches holds. */
 static const struct figure_row UNDESCRIBED[] = {
     {"*.unserved_share", UNIT_SHARE, LOWER},
     {"*.unserved_gpu_hours", UNIT_GPU_HOURS, LOWER},

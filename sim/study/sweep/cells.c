@@ -63,18 +63,24 @@ static const struct cell_figures *figures_of(struct arena *arena, const struct g
                                              const cJSON *results)
 {
     const cJSON *policy = json_get(results, "policies")->child;
+    const cJSON *node_gpus = json_get(results, "node_gpus");
     struct cell_figures *figures = NEW(arena, struct cell_figures);
     struct arena *scratch = arena_child(arena);
     const struct preamble *about = preamble_read(scratch, results);
-    *figures = (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
-                                     NEW_ARRAY(arena, bool, grid->columns.count),
-                                     module_figures_of(arena, results),
-                                     requirements_read(arena, grid->design, policy),
-                                     about->trace.synthetic,
-                                     copy_texts(arena, about->assumptions),
-                                     copy_texts(arena, about->warnings),
-                                     copy_text(arena, about->validation.verdict),
-                                     copy_text(arena, about->validation.caution)};
+    *figures =
+        (struct cell_figures){NEW_ARRAY(arena, double, grid->columns.count),
+                              NEW_ARRAY(arena, bool, grid->columns.count),
+                              module_figures_of(arena, results),
+                              requirements_read(arena, grid->design, policy),
+                              about->trace.synthetic,
+                              copy_texts(arena, about->assumptions),
+                              copy_texts(arena, about->warnings),
+                              copy_text(arena, about->validation.verdict),
+                              copy_text(arena, about->validation.caution),
+                              {cJSON_IsNumber(node_gpus) ? node_gpus->valueint : 0,
+                               arena_text(arena, about->unit), copy_text(arena, about->currency)},
+                              about->replicas,
+                              json_flag(policy, "oracle")};
     arena_destroy(scratch);
     for (size_t i = 0; i < grid->columns.count; i++) {
         const cJSON *item = figure_at(policy, grid->columns.items[i]);
@@ -148,6 +154,7 @@ static const char *cell_text(struct arena *arena, const struct grid *grid, const
         return NULL;
     cJSON *policy = json_get(results, "policies")->child;
     json_add_text(results, "cell", cell->key);
+    json_add_number(results, "node_gpus", action_site_of(comparison->study).node_gpus);
     json_add_number(policy, "yearly_cost", measure_yearly_cost(policy));
     add_owner_wait(arena, comparison, policy);
     cJSON *input;

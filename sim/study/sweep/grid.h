@@ -2,6 +2,7 @@
 #ifndef STUDY_SWEEP_GRID_H
 #define STUDY_SWEEP_GRID_H
 
+#include "study/policy/action.h"
 #include "study/sweep/variants.h"
 
 /* What is kept in memory of a cell's results. */
@@ -14,6 +15,9 @@ struct cell_figures {
     bool synthetic;
     text_list assumptions, warnings;
     const char *verdict, *caution; /* of a baseline's validation; or NULL */
+    struct action_site site;
+    double replicas;
+    bool is_oracle;
 };
 
 struct cell {

@@ -1,6 +1,7 @@
 #include "study/sweep/pareto.h"
 
 #include "base/error.h"
+#include "study/sweep/choice.h"
 #include "study/sweep/requirements.h"
 
 #include <string.h>
@@ -12,23 +13,30 @@ static double estimate_of(const struct grid *grid, const struct cell *cell, cons
 }
 
 /* `cell` is that of the first seed. */
-static struct spread spread_of(struct arena *scratch, const struct grid *grid,
+static struct spread spread_of(struct arena *arena, const struct grid *grid,
                                const struct cell *cell, const char *path)
 {
+    struct arena *scratch = arena_child(arena);
     const char *replicas = measure_replicas_path(scratch, path);
     size_t seeds = grid->design->seeds.count;
-    struct spread spread = {0, NAN, NAN};
-    if (seeds == 1)
-        spread = (struct spread){0, estimate_of(grid, cell, replicas, "low", scratch),
-                                 estimate_of(grid, cell, replicas, "high", scratch)};
+    struct spread spread = {0, NAN, NAN, 0, NEW_ARRAY(arena, double, seeds)};
+    if (seeds == 1) {
+        spread.low = estimate_of(grid, cell, replicas, "low", scratch);
+        spread.high = estimate_of(grid, cell, replicas, "high", scratch);
+    }
     for (size_t seed = 0; seed < seeds; seed++) {
         const struct cell *drawn = cell + seed * grid->variants.count;
         double value = estimate_of(grid, drawn, replicas, "mean", scratch);
-        value = isnan(value) ? grid_value(grid, drawn, path) : value;
-        spread =
-            (struct spread){spread.mean + value, fmin(spread.low, value), fmax(spread.high, value)};
+        spread.margin =
+            hypot(spread.margin, estimate_of(grid, drawn, replicas, "high", scratch) - value);
+        value = spread.by_seed[seed] = isnan(value) ? grid_value(grid, drawn, path) : value;
+        spread.mean += value;
+        spread.low = fmin(spread.low, value);
+        spread.high = fmax(spread.high, value);
     }
     spread.mean /= (double)seeds;
+    spread.margin /= (double)seeds;
+    arena_destroy(scratch);
     return spread;
 }
 
@@ -42,9 +50,10 @@ static struct standing standing_of(struct arena *arena, const struct grid *grid,
                                 spread_of(scratch, grid, cell, "unserved_gpu_hours").mean,
                                 spread_of(scratch, grid, cell, "jobs.never_started").mean +
                                     spread_of(scratch, grid, cell, "jobs.killed").mean,
-                                spread_of(scratch, grid, cell, "unserved_share").mean};
+                                spread_of(scratch, grid, cell, "unserved_share").mean,
+                                .is_oracle = cell->first->figures->is_oracle};
     for (size_t i = 0; i < design->watched.count; i++)
-        standing.figures[i] = spread_of(scratch, grid, cell, design->watched.items[i].path);
+        standing.figures[i] = spread_of(arena, grid, cell, design->watched.items[i].path);
     arena_destroy(scratch);
     return standing;
 }
@@ -210,6 +219,7 @@ const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, f
         return NULL;
     for (size_t i = 0; i < grid->cells.count; i += design->seeds.count * grid->variants.count)
         PUSH(arena, pareto->scenarios, scenario_of(arena, pareto, &grid->cells.items[i]));
+    choice_make(arena, pareto);
     gather_notes(arena, pareto);
     return pareto;
 }

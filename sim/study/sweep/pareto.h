@@ -7,6 +7,8 @@
 /* The mean over the seeds, with their range; or with one seed, the replicas' 95% interval. */
 struct spread {
     double mean, low, high;
+    double margin; /* half of the mean's 95% interval, by the replicas; NAN if they give none */
+    double *by_seed;
 };
 
 /* A variant in a scenario. */
@@ -15,15 +17,20 @@ struct standing {
     struct spread *figures; /* by the design's `watched` */
     double unserved_gpu_hours, unserved_jobs, unserved_share;
     bool incomplete;                  /* it leaves too much unserved, by the rule of target.h */
+    bool is_oracle;                   /* it reads true durations */
     const char *breaks;               /* a requirement; or NULL */
     const struct standing *beaten_by; /* an unbeaten one; or NULL */
 };
+
+typedef VECTOR(const struct standing *) standing_list;
 
 /* A trace on a cluster at a load. */
 struct scenario {
     const char *name;
     const struct cell *cells;   /* by seed, then by variant */
     struct standing *standings; /* by variant */
+    /* Of the eligible ones, that to take and the best in the first objective; NULL if none is. */
+    const struct standing *take, *best;
 };
 
 struct pareto {
@@ -44,6 +51,12 @@ const struct pareto *pareto_find(struct arena *arena, const struct grid *grid, f
 static inline const struct cell_figures *scenario_baseline(const struct scenario *scenario)
 {
     return scenario->cells->first->figures;
+}
+
+/* Whether it may be put forward. */
+static inline bool standing_is_eligible(const struct standing *standing)
+{
+    return !standing->incomplete && !standing->breaks && !standing->is_oracle;
 }
 
 static inline bool standing_is_unbeaten(const struct standing *standing)

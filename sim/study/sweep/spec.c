@@ -264,6 +264,7 @@ static bool read_watched(struct design *design)
     for (size_t i = 0; i < figures.count; i++)
         watch(design, (struct objective){figures.items[i], .stated = true});
     watch(design, (struct objective){"wait.p95"});
+    watch(design, (struct objective){"jobs.slowed"});
     return true;
 }
 

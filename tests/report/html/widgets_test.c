@@ -70,3 +70,19 @@ TEST(a_chart_fits_round_axes_and_leaves_out_unknown_points)
     ASSERT_HOLDS(page.body.items, ">1.5 h</text>");
     ASSERT_HOLDS(page.body.items, "plan · load: 52.0% · wait: 30.0 min");
 }
+
+TEST(an_axis_says_when_it_is_logarithmic_and_ends_at_ticks)
+{
+    struct html page = {test_arena()};
+    struct chart_series series = {"plan", html_series_colour(1)};
+    PUSH(page.arena, series.points, (struct chart_point){3, 90});
+    PUSH(page.arena, series.points, (struct chart_point){400, 7000});
+    struct chart chart = {"t", {"jobs", UNIT_COUNT, true}, {"wait", UNIT_DURATION, true}};
+    PUSH(page.arena, chart.series, series);
+    html_chart(&page, &chart);
+    ASSERT_HOLDS(page.body.items, ">jobs (logarithmic scale)<");
+    ASSERT_HOLDS(page.body.items, ">wait (logarithmic scale)<");
+    ASSERT_HOLDS(page.body.items, ">1,000<");
+    ASSERT_HOLDS(page.body.items, ">1 min<");
+    ASSERT_HOLDS(page.body.items, ">6 h<");
+}

@@ -123,10 +123,10 @@ TEST(a_sweep_ranks_by_the_direction_that_the_module_gives)
     prepare();
     for (int resumed = 0; resumed < 2; resumed++) {
         const char *text = sweep_for("modules.toll.delay");
-        ASSERT_HOLDS(text, "1.5 h");
-        ck_assert_ptr_null(strstr(text, "3.0 h"));
+        ASSERT_HOLDS(text, "Keep “cheap”");
     }
-    ASSERT_HOLDS(sweep_for("max:modules.toll.delay"), "3.0 h");
+    ASSERT_HOLDS(sweep_for("max:modules.toll.delay"),
+                 "Take “dear”: it raises modules.toll.delay from 1.5 h to 3.0 h");
     const char *refusal = sweep_for("modules.toll.no_wait");
     ASSERT_HOLDS(refusal, "is not known to be better lower or higher");
     ASSERT_HOLDS(refusal, "status 2");

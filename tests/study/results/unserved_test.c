@@ -50,11 +50,11 @@ TEST(a_sweep_has_no_unbeaten_setting_that_leaves_as_much_unserved)
         "study.json",
         "{\"traces\": \"trace.csv\", \"clusters\": \"cluster.json\", \"policies\": \"fifo\"}");
     write_site(10);
-    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"), "\nfifo ");
+    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"), "keep this");
     write_site(11);
     const char *text = run_ok("fleetsim sweep study.json");
-    ck_assert_ptr_null(strstr(text, "\nfifo "));
-    ASSERT_HOLDS(text, "over 1% of the GPU-hours");
+    ASSERT_HOLDS(text, "leaves work unserved");
+    ASSERT_HOLDS(text, "over 1% of it");
     run_ok("sed -i 's/{/{\"objectives\": [\"wait.mean\", \"unserved_share\"], /' study.json");
-    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"), "\nfifo ");
+    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"), "keep this");
 }

@@ -120,7 +120,7 @@ TEST(owners_wait_for_the_reclaim_and_not_for_their_own_jobs)
     ASSERT_NEAR(figure_number(setting, "figures.owner_wait.mean"), 60 / 2.0);
     ASSERT_NEAR(figure_number(setting->next, "figures.owner_wait.mean"), 200 / 2.0);
     ASSERT_NEAR(figure_number(setting->next->next, "figures.owner_wait.mean"), 900 / 2.0);
-    ASSERT_HOLDS(read_file("out/report.html"), "owners' wait against t<");
+    ASSERT_HOLDS(read_file("out/report.html"), "Owners' wait against t<");
     setting =
         settings_of_lending("'options': {'replicas': 5, 'shake': '9s', 'window': '-99..999'},")
             ->child->next->next;
@@ -196,7 +196,7 @@ TEST(bad_options_are_refused_and_without_an_output_folder_nothing_is_written)
     write_json("s.json", "{'traces': 'j.csv', 'policies': 'fifo'}");
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++)
         ck_assert_int_eq(run_shell("fleetsim sweep s.json %s", FAULTS[i]).status, 2);
-    ASSERT_HOLDS(run_ok("fleetsim sweep s.json"), "Cells: 1.");
+    ASSERT_HOLDS(run_ok("fleetsim sweep s.json"), "A sweep of 1 setting.");
     ck_assert_str_eq(run_ok("find . -mindepth 1 -type d"), "");
 }
 

@@ -1,9 +1,12 @@
 #include "report/html/widgets/axis.h"
 
+#include "report/html/widgets/point_labels.h"
+
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
-enum { MOST_STEPS = 6, MINUTE = 60, HOUR = 3600, DAY = 86400 };
+enum { MOST_STEPS = 6, MOST_MARKS = 12, MINUTE = 60, HOUR = 3600, DAY = 86400 };
 
 typedef VECTOR(double) tick_list;
 
@@ -32,11 +35,24 @@ static double step_of(const struct axis *axis)
     return DAY * round_number_above(least / DAY);
 }
 
+/* Out to the nearest ticks, so that every point lies between two. */
+static void round_logarithmic(struct axis *axis)
+{
+    double low = axis->low > 0 ? axis->low : 1;
+    double high = fmax(axis->high, 2 * low);
+    axis->low = pow(10, floor(log10(low)));
+    axis->high = pow(10, ceil(log10(high)));
+    for (size_t i = 0; axis->unit == UNIT_DURATION && i < COUNT_OF(LOGARITHMIC_TIMES); i++) {
+        double from_the_top = LOGARITHMIC_TIMES[COUNT_OF(LOGARITHMIC_TIMES) - 1 - i];
+        axis->low = LOGARITHMIC_TIMES[i] <= low ? LOGARITHMIC_TIMES[i] : axis->low;
+        axis->high = from_the_top >= high ? from_the_top : axis->high;
+    }
+}
+
 void axis_round(struct axis *axis)
 {
     if (axis->logarithmic) {
-        axis->low = pow(10, floor(log10(axis->low > 0 ? axis->low : 1)));
-        axis->high = fmax(axis->high, 10 * axis->low);
+        round_logarithmic(axis);
         return;
     }
     if (!(axis->high > axis->low))
@@ -65,7 +81,7 @@ static double tick_at(const struct axis *axis, size_t number)
 static tick_list ticks_of(struct arena *arena, const struct axis *axis)
 {
     tick_list ticks = {0};
-    double slack = axis->logarithmic ? 0 : 1e-9 * (axis->high - axis->low);
+    double slack = 1e-9 * (axis->logarithmic ? axis->low : axis->high - axis->low);
     for (size_t i = 0; i < 40 && tick_at(axis, i) <= axis->high + slack; i++)
         if (tick_at(axis, i) >= axis->low - slack)
             PUSH(arena, ticks, tick_at(axis, i));
@@ -110,11 +126,72 @@ static const char *label_of(struct arena *arena, const struct axis *axis, double
         return arena_format(arena, "%g%%", 100 * value + 0.0);
     if (fabs(value) >= 1e6)
         return arena_format(arena, "%g M", value / 1e6);
+    if (fabs(value) >= 1000 && axis->high >= 1e5)
+        return arena_format(arena, "%g k", value / 1e3);
     return fabs(value) >= 1000 ? arena_text(arena, number_grouped(value, 0).text)
                                : arena_format(arena, "%g", value + 0.0);
 }
 
-void axis_put_x(struct html *page, const struct axis *axis)
+static void put_title(struct html *page, const struct axis *axis)
+{
+    html_put(page, "%s%s</text>\n", axis->title,
+             axis->logarithmic  ? " (logarithmic scale)"
+             : axis->is_stepped ? " (not to scale)"
+                                : "");
+}
+
+/* Of many marks, only every so many is drawn. */
+static size_t mark_stride(const struct axis *axis)
+{
+    return (axis->marks.count + MOST_MARKS - 1) / MOST_MARKS;
+}
+
+/* The fewest pixels between two marks in the same one of that many rows. */
+static double mark_room(const struct axis *axis, size_t rows)
+{
+    size_t step = rows * mark_stride(axis);
+    double room = NARROWEST_PLOT;
+    for (size_t i = step; i < axis->marks.count; i++)
+        room = fmin(room, (axis_percent(axis, axis->marks.items[i].value) -
+                           axis_percent(axis, axis->marks.items[i - step].value)) /
+                              100 * NARROWEST_PLOT);
+    return room;
+}
+
+bool axis_is_staggered(const struct axis *axis)
+{
+    double room = mark_room(axis, 1);
+    for (size_t i = 0; i < axis->marks.count; i++)
+        if (label_width(axis->marks.items[i].name) > room)
+            return true;
+    return false;
+}
+
+/* Values often differ only at their ends, so the middle goes. */
+static const char *shortened(struct arena *arena, const char *name, double room)
+{
+    const char *text = name;
+    size_t length = strlen(name);
+    for (size_t kept = length / 2; kept > 1 && label_width(text) > room; kept--)
+        if ((name[kept - 1] & 0xc0) != 0x80 && (name[length - kept] & 0xc0) != 0x80)
+            text = arena_format(arena, "%.*s…%s", (int)kept - 1, name, name + length - kept);
+    return text;
+}
+
+static void put_marks(struct html *page, const struct axis *axis)
+{
+    bool staggered = axis_is_staggered(axis);
+    html_put(page, "<g class=\"x axis marks\">");
+    for (size_t i = 0; i < axis->marks.count; i += mark_stride(axis))
+        html_put(
+            page,
+            "<svg x=\"%.2f%%\"><line y2=\"100%%\"/><text y=\"100%%\" dy=\"%d\">%s</text></svg>",
+            axis_percent(axis, axis->marks.items[i].value),
+            staggered && i / mark_stride(axis) % 2 ? 30 : 16,
+            shortened(page->arena, axis->marks.items[i].name, mark_room(axis, staggered ? 2 : 1)));
+}
+
+static void put_ticks(struct html *page, const struct axis *axis)
 {
     tick_list ticks = ticks_of(page->arena, axis);
     html_put(page, "<g class=\"x axis\">");
@@ -125,8 +202,14 @@ void axis_put_x(struct html *page, const struct axis *axis)
             "<svg x=\"%.2f%%\"><line y2=\"100%%\"/><text y=\"100%%\" dy=\"16\">%s</text></svg>", at,
             label_of(page->arena, axis, ticks.items[i]));
     }
-    html_put(page, "</g><text class=\"x title\" x=\"50%%\" y=\"100%%\" dy=\"34\">%s</text>\n",
-             axis->title);
+}
+
+void axis_put_x(struct html *page, const struct axis *axis)
+{
+    (axis->marks.count ? put_marks : put_ticks)(page, axis);
+    html_put(page, "</g><text class=\"x title\" x=\"50%%\" y=\"100%%\" dy=\"%d\">",
+             axis_is_staggered(axis) ? 48 : 34);
+    put_title(page, axis);
 }
 
 void axis_put_y(struct html *page, const struct axis *axis)
@@ -139,5 +222,6 @@ void axis_put_y(struct html *page, const struct axis *axis)
                  "<svg y=\"%.2f%%\"><line x2=\"100%%\"/><text x=\"-6\" dy=\"4\">%s</text></svg>",
                  at, label_of(page->arena, axis, ticks.items[i]));
     }
-    html_put(page, "</g><text class=\"y title\" y=\"-10\">%s</text>\n", axis->title);
+    html_put(page, "</g><text class=\"y title\" y=\"-10\">");
+    put_title(page, axis);
 }

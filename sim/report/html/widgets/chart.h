@@ -5,15 +5,18 @@
 #include "report/html/widgets/axis.h"
 
 struct chart_point {
-    double x, y;      /* a point with a NAN is left out */
-    double low, high; /* an interval about y, drawn if high > low */
-    const char *note; /* for its tooltip; or NULL */
+    double x, y;       /* a point with a NAN is left out */
+    double low, high;  /* an interval about y, drawn if high > low */
+    const char *note;  /* for its tooltip; or NULL */
+    const char *label; /* beside it, where there is room; or NULL */
+    enum point_standing { POINT_PLAIN, POINT_CHOSEN, POINT_RULED_OUT } standing;
 };
 
 struct chart_series {
     const char *name, *colour; /* see html_series_colour */
     bool joined;               /* by a line, in the order given */
     VECTOR(struct chart_point) points;
+    bool is_level; /* its one point is drawn as a dashed line across the chart */
 };
 
 struct chart {
