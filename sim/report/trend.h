@@ -7,7 +7,8 @@
 
 struct trend_cell {
     const char *text;
-    double value; /* to sort by */
+    enum unit unit;
+    double value;
 };
 
 struct trend_table {

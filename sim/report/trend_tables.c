@@ -11,10 +11,10 @@ struct tabulation {
     bool has_bounds;
 };
 
-static void put_cell(struct tabulation *tabulation, const char *text, double value)
+static void put_cell(struct tabulation *tabulation, const char *text, enum unit unit, double value)
 {
     PUSH(tabulation->arena, tabulation->table.cells,
-         (struct trend_cell){arena_text(tabulation->arena, text), value});
+         (struct trend_cell){arena_text(tabulation->arena, text), unit, value});
 }
 
 static void put_figure(struct tabulation *tabulation, struct trend_group group,
@@ -27,7 +27,7 @@ static void put_figure(struct tabulation *tabulation, struct trend_group group,
     put_cell(tabulation,
              arena_format(tabulation->arena, "%s%s", is_bound ? "≥" : "",
                           quantity_text(trend_unit(figure), value).text),
-             value);
+             trend_unit(figure), value);
 }
 
 static const char *name_of(struct arena *arena, const struct trend_period *period)
@@ -64,13 +64,13 @@ static struct trend_table site_table(struct tabulation *tabulation, const char *
     {
         double recorded = (double)period->recorded / (double)FSIM_DAY;
         double days = round((double)(period->span.to - period->span.from) / (double)FSIM_DAY);
-        put_cell(tabulation, name_of(arena, period), NAN);
+        put_cell(tabulation, name_of(arena, period), UNIT_AMOUNT, NAN);
         /* Rounded down, so that a part never reads as the whole. */
         const char *part = recorded > 0 && recorded < 0.1
                                ? "<0.1 of "
                                : arena_format(arena, "%g of ", floor(recorded * 10) / 10);
         put_cell(tabulation, arena_format(arena, "%s%.0f", period->whole ? "" : part, days),
-                 recorded);
+                 UNIT_AMOUNT, recorded);
         for (const struct column *column = columns; column->heading; column++)
             if (is_known(trend, column->figure))
                 put_figure(tabulation, period->overall, column->figure);
@@ -94,14 +94,16 @@ static struct trend_table team_table(struct tabulation *tabulation, struct colum
     if (trend->before)
         PUSH(arena, tabulation->table.headings, "change");
     for (size_t i = 0; i < trend->teams.count && i < top; i++) {
-        put_cell(tabulation, *trend->teams.items[i] ? trend->teams.items[i] : "(not stated)", NAN);
+        put_cell(tabulation, *trend->teams.items[i] ? trend->teams.items[i] : "(not stated)",
+                 UNIT_AMOUNT, NAN);
         for (const struct trend_period *period = first; period < end; period++)
             put_figure(tabulation, trend_team(period, i), column.figure);
         if (!trend->before)
             continue;
         double change = trend_comparable(trend_team(trend->after, i), column.figure) -
                         trend_comparable(trend_team(trend->before, i), column.figure);
-        put_cell(tabulation, quantity_change(trend_unit(column.figure), change).text, change);
+        put_cell(tabulation, quantity_change(trend_unit(column.figure), change).text,
+                 trend_unit(column.figure), change);
     }
     return tabulation->table;
 }

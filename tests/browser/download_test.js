@@ -22,6 +22,12 @@ async function aDownloadHasTrueValuesAndUnits() {
   });
 }
 
+async function aTrendDownloadsWithItsUnits() {
+  await visit("months");
+  const [first] = parseCsv((await download("Demand and recorded waits")).bytes.toString());
+  assert.deepStrictEqual([first.jobs, first["mean wait (seconds)"]], ["90", "0"]);
+}
+
 async function namesStayTextInASpreadsheet() {
   await visit("odd");
   const lines = (await download("by_team")).bytes.toString().split("\n");
@@ -60,6 +66,7 @@ async function boundsWordsAndTotalsAreKeptApartFromFigures() {
 
 module.exports = [
   aDownloadHasTrueValuesAndUnits,
+  aTrendDownloadsWithItsUnits,
   namesStayTextInASpreadsheet,
   boundsWordsAndTotalsAreKeptApartFromFigures,
 ];

@@ -81,7 +81,7 @@ function recordsOf(table) {
   }
   const records = [headings, ...rows].map((_, i) => columns.map((column) => column[i].text));
 
-  // Where each row is another figure, as in a trend, the unit belongs to the row.
+  // Where each row is another figure, the unit belongs to the row.
   const mixed = columns.filter((column) => unitsOf(column).length > 1);
   if (mixed.length)
     records.forEach((record, i) =>

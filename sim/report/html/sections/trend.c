@@ -14,7 +14,8 @@ static void put_table(const struct report *report, const struct trend_table *tab
     for (size_t i = 0; i < table->cells.count; i++) {
         struct trend_cell cell = table->cells.items[i];
         if (i % table->headings.count)
-            html_table_cell(page, isnan(cell.value) ? "faint" : "", cell.value, cell.text);
+            html_table_value(page, isnan(cell.value) ? "faint" : "", cell.unit, cell.value,
+                             cell.text);
         else
             html_table_row(page, NULL, cell.text);
     }
