@@ -20,8 +20,8 @@ struct floors {
     struct owners *owners;
     struct reach *reach;
     const int *queues;
-    bool withholds; /* some unused floor, in some pool, is not lent */
-    size_t breaches;
+    bool withholds;   /* some unused floor, in some pool, is not lent */
+    double *breaches; /* by team */
 };
 
 #define STRICT_PARAMETER                                                                           \
@@ -121,6 +121,7 @@ static bool setup_lend(void *self, const fsim_host *host)
     if (floors->reclaim != FSIM_NEVER)
         host->assume(host, "An evicted batch job loses its work since its last checkpoint (all of "
                            "it, if the trace states none), and pays the restart cost.");
+    floors->breaches = host->allocate(host, (size_t)host->census->teams, sizeof(double));
     return set_up(floors, host, (struct lending){true, floors->serving});
 }
 
@@ -286,16 +287,16 @@ static void notify_lend(void *self, fsim_event event, const fsim_job *job)
     const fsim_host *host = floors->host;
     keep_accounts(floors, event, job);
     if (event == FSIM_STARTED && job->job_class == FSIM_SERVING)
-        floors->breaches += breaches_slo(floors, job);
+        floors->breaches[job->team] += breaches_slo(floors, job);
     else if (event == FSIM_STARTED && floors->min_run)
         host->set_timer(host, fsim_after(job->started_at, floors->min_run), job);
     else if (event == FSIM_TIMER)
         host->request_pass(host);
 }
 
-static const fsim_figure SLO_BREACHES = {sizeof(fsim_figure), "slo_breaches",
-                                         FSIM_UNIT_COUNT,     FSIM_LOWER_IS_BETTER,
-                                         "SLO breaches",      "breaches of the serving SLO"};
+static const fsim_figure SLO_BREACHES = {
+    sizeof(fsim_figure),  "slo_breaches", FSIM_UNIT_COUNT,
+    FSIM_LOWER_IS_BETTER, "SLO breaches", "of the services' starts too late for their SLO"};
 
 static void report(void *self)
 {
@@ -303,8 +304,15 @@ static void report(void *self)
     owners_report(floors->owners);
     if (!floors->serving)
         return;
-    floors->host->describe(floors->host, &SLO_BREACHES);
-    floors->host->figure(floors->host, SLO_BREACHES.name, (double)floors->breaches);
+    const fsim_host *host = floors->host;
+    double all = 0;
+    for (int team = 0; team < host->census->teams; team++) {
+        all += floors->breaches[team];
+        if (floors->breaches[team] > 0)
+            host->team_figure(host, team, SLO_BREACHES.name, floors->breaches[team]);
+    }
+    host->describe(host, &SLO_BREACHES);
+    host->figure(host, SLO_BREACHES.name, all);
 }
 
 static const char *in_turn(const struct floors *floors)

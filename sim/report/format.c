@@ -2,6 +2,7 @@
 
 #include "study/results/figures.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -89,6 +90,18 @@ struct number_text quantity_money(double amount, const char *currency)
 const char *money_heading(struct arena *arena, const char *heading, const char *currency)
 {
     return currency ? arena_format(arena, "%s, %s", heading, currency) : heading;
+}
+
+const char *capitalized(struct arena *arena, const char *text)
+{
+    char *copy = arena_text(arena, text);
+    *copy = (char)toupper((unsigned char)*copy);
+    return copy;
+}
+
+const char *sentence_from(struct arena *arena, const char *text)
+{
+    return arena_format(arena, "%s.", capitalized(arena, text));
 }
 
 struct number_text quantity_change(enum unit unit, double difference)

@@ -21,6 +21,10 @@ struct number_text quantity_money(double amount, const char *currency);
 /* A heading over sums of money, as "Cost, EUR". */
 const char *money_heading(struct arena *arena, const char *heading, const char *currency);
 
+/* With a capital first; and as a sentence, with a full stop too. */
+const char *capitalized(struct arena *arena, const char *text);
+const char *sentence_from(struct arena *arena, const char *text);
+
 enum date_form { TO_THE_DAY, TO_THE_MINUTE, TO_THE_SECOND };
 
 /* Unix seconds in UTC, as "2026-03-01 08:00"; the number itself if that is no date. */

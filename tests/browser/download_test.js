@@ -17,8 +17,8 @@ async function aDownloadHasTrueValuesAndUnits() {
   assert.deepStrictEqual([...bytes.subarray(0, 3)], [0xef, 0xbb, 0xbf]);
   const rows = parseCsv(bytes.subarray(3).toString());
   results("demo").policies.forEach((policy, i) => {
-    assert(Math.abs(rows[i]["Mean wait (seconds)"] - policy.wait.mean) < 1e-6);
-    assert(Math.abs(rows[i]["Allocated (fraction)"] - policy.allocation) < 1e-11);
+    assert(Math.abs(rows[i]["Mean wait (seconds)"] - policy.replicas["wait.mean"].mean) < 1e-6);
+    assert(Math.abs(rows[i]["Allocated (fraction)"] - policy.replicas.allocation.mean) < 1e-11);
   });
 }
 

@@ -15,11 +15,11 @@ async function figuresAreThoseOfTheResults() {
     policies.map((policy) => policy.label)
   );
   policies.forEach((policy, i) => {
-    assertShows(rows[i].Allocated[0], policy.allocation);
+    assertShows(rows[i].Allocated[0], policy.replicas.allocation.mean);
     assertShows(rows[i].Busy[0], policy.replicas.utilization.mean);
-    assertShows(rows[i].Fragmented[0], policy.fragmentation);
-    assertShows(rows[i]["Mean wait"][0], policy.wait.mean);
-    assertShows(rows[i]["p95 wait"][0], policy.wait.p95);
+    assertShows(rows[i].Fragmented[0], policy.replicas.fragmentation.mean);
+    assertShows(rows[i]["Mean wait"][0], policy.replicas["wait.mean"].mean);
+    assertShows(rows[i]["p95 wait"][0], policy.replicas["wait.p95"].mean);
     assertShows(costs[i]["Longest wait"][0], policy.wait.max);
     assertShows(costs[i]["Interrupted sessions"][0], policy.costs.interruptions);
     if (!i || rows[i].Verdict[0] === "same") return;
@@ -62,7 +62,7 @@ async function namesStayText() {
 async function figuresAndChartsShowWithScriptsOff() {
   const { policies } = results("demo");
   await visit("demo", { scripts: false });
-  assertShows((await readTable("policies"))[0].Allocated[0], policies[0].allocation);
+  assertShows((await readTable("policies"))[0].Allocated[0], policies[0].replicas.allocation.mean);
   const drawn = await browser.run(() =>
     ["button", "#ledger rect", "#waits polyline", "#time path", "#time image"].map((selector) =>
       [...document.querySelectorAll(selector)].some(

@@ -12,7 +12,7 @@ async function tablesSortByValue() {
   for (const sign of [-1, 1]) {
     await browser.click("#policies th button", "Mean wait");
     const shown = (await readTable("policies")).map(
-      (row) => policies.find(({ label }) => label === row.Policy[0]).wait.mean
+      (row) => policies.find(({ label }) => label === row.Policy[0]).replicas["wait.mean"].mean
     );
     assert.deepStrictEqual(
       shown,

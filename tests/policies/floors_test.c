@@ -207,9 +207,7 @@ TEST(a_serving_floor_is_lent_on_request_and_its_breaches_are_counted)
     ASSERT_FIGURE("edge", "modules.lend.slo_breaches", 0);
     ASSERT_FIGURE("cold", "modules.lend.slo_breaches", 1);
     ASSERT_FIGURE("tight", "modules.lend.slo_breaches", 1);
-    ASSERT_HOLDS(
-        run_ok("fleetsim compare trace.csv -c cluster.json -p it=lend:serving=true --details"),
-        "it costs 1 breaches of the serving SLO");
+    ASSERT_FIGURE("tight", "modules.lend.by_team.chat.slo_breaches", 1);
 }
 
 TEST(a_parents_floor_holds_against_outsiders_and_not_against_siblings)

@@ -1,10 +1,10 @@
 #include "report/summary/advice.h"
 
+#include "report/summary/rule_words.h"
+#include "report/summary/who_pays.h"
 #include "report/summary/writer.h"
 
-#include <ctype.h>
-
-enum { MOST_PAYERS = 3 };
+static const char NEXT[] = "To go further";
 
 struct adviser {
     struct answer_writer writer;
@@ -17,11 +17,6 @@ struct adviser {
 #define LEAD(adviser, ...)                                                                         \
     text_append((adviser)->arena, &(adviser)->lead, "%s%s", (adviser)->lead.count ? " " : "",      \
                 arena_format((adviser)->arena, __VA_ARGS__))
-
-static const char *capitalized(struct arena *arena, const char *text)
-{
-    return arena_format(arena, "%c%s", toupper((unsigned char)*text), text + 1);
-}
 
 static const char *money_text(struct arena *arena, const struct advice *advice, double amount)
 {
@@ -55,7 +50,21 @@ static const char *targets_text(const struct adviser *adviser)
     text_list texts = {0};
     for (size_t i = 0; i < adviser->advice->targets.count; i++)
         PUSH(adviser->arena, texts, adviser->advice->targets.items[i].text);
-    return ranking_listed(adviser->arena, &texts);
+    return answer_targets(&adviser->writer, &texts);
+}
+
+const char *advice_breach_text(struct arena *arena, const struct advice *advice,
+                               const struct breach *breach)
+{
+    const figure_list *modules = &advice->results->modules;
+    struct attainment found = breach->found;
+    if (!found.path)
+        return breach->detail;
+    enum unit unit = figure_find(modules, found.path)->unit;
+    return arena_format(arena, "%s would be %s, against a bound of %s",
+                        words_of_figure(arena, modules, found.path),
+                        isnan(found.value) ? "unknown" : quantity_text(unit, found.value).text,
+                        quantity_text(unit, found.bound).text);
 }
 
 static size_t count_offers(const struct advice *advice)
@@ -78,13 +87,13 @@ static const struct proposal *doubtful_gain(const struct advice *advice)
     return best;
 }
 
-static const char *headline_of(const struct adviser *adviser)
+static const char *headline_of(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
     if (advice->recommended)
         return arena_format(
             adviser->arena, "%s.",
-            capitalized(adviser->arena, proposal_action(adviser->arena, advice->recommended)));
+            answer_order(&adviser->writer, proposal_action(adviser->arena, advice->recommended)));
     if (advice_falls_short(advice))
         return "Nothing that was tried does what you ask.";
     if (!advice->targets.count && doubtful_gain(advice))
@@ -99,42 +108,44 @@ static void lead_target(struct adviser *adviser)
     const char *subject = advice->recommended ? "It" : "Today's policy";
     size_t offers = count_offers(advice);
     if (outcome->breaches.count)
-        LEAD(adviser, "%s breaks %s: %s.", subject, outcome->breaches.items->rule,
-             outcome->breaches.items->detail);
-    if (outcome->misses.count)
+        LEAD(adviser, "%s breaks a requirement: %s.", subject,
+             advice_breach_text(adviser->arena, advice, outcome->breaches.items));
+    if (outcome->misses.count) {
         LEAD(adviser,
-             "No option meets %s within the guardrails: under %s, %s. 'fleetsim size' finds how "
-             "many nodes would.",
+             "The target is to %s, and no option meets it within the guardrails: under %s, %s.",
              targets_text(adviser), advice->recommended ? "this one" : "today's policy",
-             outcome->misses.items->detail);
-    else if (advice->targets.count && !proposal_is_free(advice, outcome))
-        LEAD(adviser, "It is the cheapest option that meets %s: no change of policy alone does.",
+             advice_breach_text(adviser->arena, advice, outcome->misses.items));
+        answer_say(&adviser->writer, NEXT,
+                   "'fleetsim size' finds how many nodes would meet the target.");
+    } else if (advice->targets.count && !proposal_is_free(advice, outcome)) {
+        LEAD(adviser, "It is the cheapest way to %s: no change of policy alone does that.",
              targets_text(adviser));
-    else if (advice->targets.count)
-        LEAD(adviser, "%s meets %s%s.", subject, targets_text(adviser),
+    } else if (advice->targets.count) {
+        LEAD(adviser, "%s meets the target, to %s%s.", subject, targets_text(adviser),
              !offers ? ""
                      : arena_format(adviser->arena, ", so %s needed%s",
                                     offers > 1 ? "no offer is" : "the offer is not",
                                     advice->growth.count ? " yet" : " at today's demand"));
-    else if (offers)
-        LEAD(adviser,
-             "Whether to buy as well depends on the waits that you want: give a --target.");
+    } else if (offers) {
+        LEAD(adviser, "Whether to buy as well depends on the waits that you want.");
+        answer_say(&adviser->writer, NEXT,
+                   "State those waits with --target, to learn whether to buy.");
+    }
 }
 
 static void write_lead(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
     const struct proposal *doubtful = doubtful_gain(advice);
-    if (advice->recommended)
-        LEAD(adviser, "That is worth %s.", worth_of(adviser, advice->recommended));
-    else if (!advice->best_free && doubtful)
+    bool has_gain = advice->recommended || advice->best_free;
+    if (!has_gain && doubtful)
         LEAD(adviser,
              "To %s may be worth %s, but periods of demand disagree. A longer trace could settle "
              "it.",
              proposal_action(adviser->arena, doubtful),
              advice_worth_text(adviser->arena, doubtful->worth, doubtful->limit,
                                adviser->writer.unit));
-    else if (!advice->best_free)
+    else if (!has_gain)
         LEAD(adviser, "No change of policy that keeps the guardrails clearly spares %ss.",
              adviser->writer.unit);
     lead_target(adviser);
@@ -146,9 +157,10 @@ static void say_further(struct adviser *adviser)
     const struct proposal *advised = adviser->advice->recommended;
     if (!best || best == advised || (advised && advised->follows == best))
         return;
-    answer_say(&adviser->writer, advised && advised->offer ? "Without buying" : "To go further",
-               "%s: %s. That is worth %s%s.", best->label, proposal_action(adviser->arena, best),
-               worth_of(adviser, best), best->misses.count ? ", but misses the target" : "");
+    answer_say(&adviser->writer, advised && advised->offer ? "Without buying" : NEXT,
+               "The option “%s” is to %s. That is worth %s%s.", best->label,
+               proposal_action(adviser->arena, best), worth_of(adviser, best),
+               best->misses.count ? ", but misses the target" : "");
 }
 
 static const char *months_text(const struct adviser *adviser, struct range months)
@@ -201,15 +213,15 @@ static void say_barred(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
     EACH_PROPOSAL (advice, proposal) {
-        if (!proposal->follows || !proposal->breaches.count || proposal->twin ||
+        if (!proposal->follows || !proposal->breaches.count || !advice_shows(advice, proposal) ||
             proposal->added.likely < advice->least_gain)
             continue;
-        answer_say(&adviser->writer, "Barred", "%s (%s) would %s %s, but breaks %s: %s.",
-                   proposal->label, proposal->action,
+        answer_say(&adviser->writer, "Barred", "To %s (“%s”) would %s %s, but %s.",
+                   proposal->action, proposal->label,
                    proposal->follows->follows ? "gain a further" : "be worth",
                    advice_worth_text(adviser->arena, proposal->added, proposal->limit,
                                      adviser->writer.unit),
-                   proposal->breaches.items->rule, proposal->breaches.items->detail);
+                   advice_breach_text(adviser->arena, advice, proposal->breaches.items));
     }
 }
 
@@ -227,11 +239,16 @@ static void say_how_sure(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
     struct answer_writer *writer = &adviser->writer;
+    const struct proposal *advised = advice->recommended;
+    if (advised && advised->weeks > 1)
+        answer_say(writer, ANSWER_SURE, "It shortens the mean wait in %d of %d weeks.",
+                   advised->weeks_won, advised->weeks);
     if (advice->has_other_weeks)
-        answer_say(writer, ANSWER_SURE,
-                   "Each range is meant to hold the worth in another such period %.0f times in 10, "
-                   "if the same users go on as they have.",
-                   10 * RANGE_CONFIDENCE);
+        answer_say(
+            writer, ANSWER_SURE,
+            "In another such period, the worth should fall within its range %.0f times in 10, "
+            "if the same users go on as they have.",
+            10 * RANGE_CONFIDENCE);
     else
         text_note(adviser->arena, &writer->answer.cautions,
                   "The trace is under two days long, so the ranges cover only chance in the "
@@ -253,64 +270,24 @@ struct answer answer_of_advice(struct arena *arena, const struct advice *advice,
     adviser.writer.ranking = ranking_make(arena, advice->results);
     adviser.writer.answer.headline = headline_of(&adviser);
     adviser.writer.answer.setting = answer_setting(&adviser.writer);
+    if (advice->recommended)
+        answer_payers(&adviser.writer, advice->recommended->result);
     write_lead(&adviser);
     say_further(&adviser);
     say_growth(&adviser);
     say_twins(&adviser);
     say_barred(&adviser);
     say_how_sure(&adviser);
-    *lead = adviser.lead.count ? adviser.lead.items : "";
+    adviser.writer.answer.lead = adviser.lead.items;
+    text_list sentences = {0};
+    for (size_t i = 0; i < adviser.writer.answer.actions.count; i++)
+        PUSH(arena, sentences, adviser.writer.answer.actions.items[i]);
+    if (advice->recommended)
+        text_note(arena, &sentences, "That is worth %s.", worth_of(&adviser, advice->recommended));
+    if (adviser.lead.count)
+        PUSH(arena, sentences, adviser.lead.items);
+    *lead = text_join(arena, &sentences, " ");
     return adviser.writer.answer;
-}
-
-static const char *payer_text(struct arena *arena, const struct payer *payer, const char *unit)
-{
-    text_list costs = {0};
-    if (payer->evictions > 0)
-        text_note(arena, &costs, "%s that lose%s %s",
-                  quantity_of(arena, UNIT_COUNT, payer->evictions, "eviction"),
-                  payer->evictions == 1 ? "s" : "",
-                  quantity_hours(arena, round(payer->lost_gpu_hours), unit));
-    if (payer->expiries > 0)
-        text_note(arena, &costs, "%s ended (%s came back to)",
-                  quantity_of(arena, UNIT_COUNT, payer->expiries, "session"),
-                  payer->interruptions > 0
-                      ? arena_format(arena, "%s of which a user",
-                                     quantity_text(UNIT_COUNT, payer->interruptions).text)
-                      : "which nobody");
-    if (payer->slowed_jobs > 0)
-        PUSH(arena, costs, quantity_of(arena, UNIT_COUNT, payer->slowed_jobs, "slowed job"));
-    if (!isnan(payer->p95_after))
-        text_note(arena, &costs, "a p95 wait of %s instead of %s",
-                  duration_rounded(payer->p95_after).text,
-                  duration_rounded(payer->p95_before).text);
-    return arena_format(arena, "%s, with %s", *payer->team ? payer->team : "jobs that name no team",
-                        ranking_listed(arena, &costs));
-}
-
-static const char *who_pays(struct arena *arena, const struct advice *advice,
-                            const struct proposal *step)
-{
-    figure_list figures = figure_costs(arena, &advice->results->modules);
-    text_list payers = {0};
-    for (size_t i = 0; i < step->payers.count && i < MOST_PAYERS; i++)
-        PUSH(arena, payers,
-             payer_text(arena, &step->payers.items[i], advice->results->about->unit));
-    if (step->payers.count > MOST_PAYERS)
-        text_note(arena, &payers, "and %s",
-                  quantity_of(arena, UNIT_COUNT, (double)(step->payers.count - MOST_PAYERS),
-                              "more team"));
-    text_list costs = {0};
-    if (!step->offer)
-        costs = answer_costs(arena, &figures, step->result, step->follows->result,
-                             advice->results->about->currency);
-    return arena_format(
-        arena, "%s%s.",
-        payers.count ? text_join(arena, &payers, "; ")
-                     : "no team is evicted, interrupted or slowed more, or waits much longer",
-        costs.count && payers.count != 1
-            ? arena_format(arena, ". In all it costs %s", ranking_listed(arena, &costs))
-            : "");
 }
 
 advice_steps advice_steps_of(struct arena *arena, const struct advice *advice)
@@ -321,11 +298,12 @@ advice_steps advice_steps_of(struct arena *arena, const struct advice *advice)
     for (size_t i = 0; i < path.count; i++) {
         const struct proposal *step = path.items[i];
         PUSH(arena, steps,
-             (struct advice_step){step,
-                                  arena_format(arena, "%s.", capitalized(arena, step->action)),
-                                  arena_format(arena, "It %s %s.", i ? "adds" : "is worth",
-                                               value_text(arena, advice, step, step->added)),
-                                  who_pays(arena, advice, step)});
+             (struct advice_step){
+                 step, sentence_from(arena, step->action),
+                 arena_format(arena, "It %s %s.", i ? "adds" : "is worth",
+                              value_text(arena, advice, step, step->added)),
+                 arena_format(arena, "%s.",
+                              who_pays_in_short(arena, advice->results, &step->payers))});
     }
     return steps;
 }

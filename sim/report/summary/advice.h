@@ -5,7 +5,8 @@
 #include "report/summary/summary.h"
 #include "study/advise/advice.h"
 
-/* `lead` follows the headline: what the advice is worth, and what it means for the offers. */
+/* `lead` follows the headline where there is only text: the actions that it counts, what they are
+ * worth, and the answer's own lead. */
 struct answer answer_of_advice(struct arena *arena, const struct advice *advice, const char **lead);
 
 struct advice_step {
@@ -25,6 +26,7 @@ const char *advice_steps_title(const struct advice *advice);
 struct advice_row {
     const struct proposal *proposal; /* NULL for the headings */
     text_list cells;                 /* the first and the last are words, the others figures */
+    const char *who_pays;            /* against today; a further column, where there is room */
 };
 
 typedef VECTOR(struct advice_row) advice_rows;
@@ -41,6 +43,16 @@ const char *advice_worth_text(struct arena *arena, struct range worth, enum wort
 
 /* As "March 2027", or where the trace has no dates as "month 6". */
 const char *advice_month_text(struct arena *arena, const struct advice *advice, double months);
+
+/* As "the mean wait would be 2.4 h, against a bound of 1.0 h". */
+const char *advice_breach_text(struct arena *arena, const struct advice *advice,
+                               const struct breach *breach);
+
+/* What the option spares a year, or below 0 what it costs. NAN if there is no price. */
+double advice_money(const struct advice *advice, const struct proposal *proposal);
+
+/* Whether the table has the option. */
+bool advice_shows(const struct advice *advice, const struct proposal *proposal);
 
 /* Whether raising the floors with a purchase gives much other waits than sharing its nodes. */
 bool advice_twin_matters(const struct proposal *twin);

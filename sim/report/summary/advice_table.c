@@ -1,6 +1,7 @@
 /* The table of an advice's options, and the notes under it. */
-#include "report/format.h"
+#include "report/delta.h"
 #include "report/summary/advice.h"
+#include "report/summary/who_pays.h"
 
 #include <string.h>
 #include <time.h>
@@ -42,8 +43,7 @@ const char *advice_month_text(struct arena *arena, const struct advice *advice, 
 
 static double wait_of(const struct proposal *proposal, enum headline figure)
 {
-    const struct policy_result *result = proposal->result;
-    return result->has_replicas ? result->replicas[figure].mean : result->figures[figure];
+    return versus_figure(proposal->result, figure);
 }
 
 bool advice_twin_matters(const struct proposal *twin)
@@ -68,23 +68,31 @@ static const char *standing_of(const struct advice *advice, const struct proposa
     return proposal->worth.high < 0 ? "worse" : "unclear";
 }
 
-/* What it spares, or what it costs: a purchase spares nothing that it does not pay for. */
-static const char *money_of(struct arena *arena, const struct advice *advice,
-                            const struct proposal *proposal)
+/* A purchase spares nothing that it does not pay for. */
+double advice_money(const struct advice *advice, const struct proposal *proposal)
 {
-    double money = proposal_is_free(advice, proposal)
-                       ? round(proposal->worth.likely) * advice->gpu_year
-                       : -proposal->yearly_cost;
-    return isnan(money) ? "-" : arena_text(arena, quantity_money(money + 0.0, NULL).text);
+    return 0.0 + (proposal_is_free(advice, proposal)
+                      ? round(proposal->worth.likely) * advice->gpu_year
+                      : -proposal->yearly_cost);
+}
+
+bool advice_shows(const struct advice *advice, const struct proposal *proposal)
+{
+    return !proposal->twin || proposal == advice->recommended || advice_twin_matters(proposal);
 }
 
 static struct advice_row row_of(struct arena *arena, const struct advice *advice,
                                 const struct proposal *proposal)
 {
-    struct advice_row row = {proposal};
+    double money = advice_money(advice, proposal);
+    struct advice_row row = {
+        proposal, .who_pays = proposal->follows ? who_pays_in_short(arena, advice->results,
+                                                                    &proposal->result->payers)
+                                                : "-"};
     PUSH(arena, row.cells, proposal->label);
     PUSH(arena, row.cells, advice_worth_text(arena, proposal->worth, proposal->limit, NULL));
-    PUSH(arena, row.cells, money_of(arena, advice, proposal));
+    PUSH(arena, row.cells,
+         isnan(money) ? "-" : arena_text(arena, quantity_money(money, NULL).text));
     PUSH(arena, row.cells,
          arena_text(arena, duration_rounded(wait_of(proposal, HEADLINE_WAIT_MEAN)).text));
     PUSH(arena, row.cells,
@@ -114,9 +122,9 @@ advice_rows advice_table(struct arena *arena, const struct advice *advice)
         arena_format(arena, "option|worth, %ss|%s%sa year|mean wait|p95 wait|weeks won|%sverdict",
                      about->unit, about->currency ? about->currency : "",
                      about->currency ? " " : "", advice->growth.count ? "runs out|" : "");
-    PUSH(arena, rows, (struct advice_row){NULL, text_split(arena, headings, '|')});
+    PUSH(arena, rows, (struct advice_row){NULL, text_split(arena, headings, '|'), "who pays"});
     EACH_PROPOSAL (advice, proposal) {
-        if (proposal->twin && proposal != advice->recommended && !advice_twin_matters(proposal))
+        if (!advice_shows(advice, proposal))
             continue;
         struct advice_row row = row_of(arena, advice, proposal);
         PUSH(arena, rows, row);

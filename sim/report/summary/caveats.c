@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-const char ANSWER_SURE[] = "How sure";
+#define WELL_MEASURED 0.95
 
 const char *answer_validation_verdict(const char *verdict)
 {
     if (!strcmp(verdict, "trusted"))
         return "The replay matches the record, overall and by group.";
     if (!strcmp(verdict, "rough"))
-        return "The match is rough: trust only large differences.";
+        return "The replay matches the record only roughly: trust only large differences.";
     if (!strcmp(verdict, "untested"))
         return "Too little waiting was recorded to test the replay.";
     return "The replay does not match the record.";
@@ -20,29 +20,26 @@ const char *answer_validation_verdict(const char *verdict)
 
 static void say_chance(struct answer_writer *writer)
 {
-    const struct ranking *ranking = &writer->ranking;
+    const policy_list *leaders = &writer->ranking.leaders;
     double replicas = writer->about->replicas;
-    if (ranking->leaders.count == 1 && ranking_gains(ranking->leaders.items[0])) {
-        const struct policy_result *leader = ranking->leaders.items[0];
-        double cut = -leader->changes[HEADLINE_WAIT_MEAN].difference;
-        answer_say(
-            writer, ANSWER_SURE,
-            "Over %.0f replicas, the cut is %s, give or take %s (95%% interval).", replicas,
-            quantity_text(UNIT_DURATION, cut).text,
-            quantity_text(UNIT_DURATION, cut + leader->changes[HEADLINE_WAIT_MEAN].high).text);
-        if (leader->weeks > 1)
-            answer_say(writer, ANSWER_SURE, "It holds in %s weeks.",
-                       versus_weeks(writer->arena, leader));
-        else
-            answer_say(writer, ANSWER_SURE,
-                       "The trace is too short to show that it holds in other weeks.");
+    if (leaders->count == 1 && ranking_gains(leaders->items[0])) {
+        const struct policy_result *leader = leaders->items[0];
+        struct change change = leader->changes[HEADLINE_WAIT_MEAN];
+        answer_say(writer, ANSWER_SURE, "The cut is %s, give or take %s by chance, %s.",
+                   quantity_text(UNIT_DURATION, -change.difference).text,
+                   quantity_text(UNIT_DURATION, change.high - change.difference).text,
+                   leader->weeks > 1
+                       ? arena_format(writer->arena, "and it holds in %s weeks",
+                                      versus_weeks(writer->arena, leader))
+                       : "but the trace is too short to show that it holds in other weeks");
     } else if (replicas > 0) {
-        answer_say(writer, ANSWER_SURE, "This rests on %.0f replicas and their 95%% intervals.",
+        answer_say(writer, ANSWER_SURE,
+                   "Each policy was replayed %.0f more times, with the jobs' arrivals shifted a "
+                   "little, to see what chance alone does.",
                    replicas);
     } else {
         answer_say(writer, ANSWER_SURE,
-                   "This is one replay, and chance moves its waits: without --replicas 0, an "
-                   "interval shows how far.");
+                   "This is one replay, so it does not show how far chance moves the waits.");
     }
 }
 
@@ -51,15 +48,31 @@ static void say_freed_range(struct answer_writer *writer)
     EACH_POLICY (writer->results, policy) {
         if (!(policy->most_freed_gpu_hours > policy->least_freed_gpu_hours))
             continue;
-        answer_say(
-            writer, ANSWER_SURE,
-            "The trace seldom says when sessions were idle, so %s may free anything from %s "
-            "to %s idle GPU-hours; the replay shows the low end, and samples would settle it.",
-            answer_label(writer->arena, policy),
-            quantity_text(UNIT_AMOUNT, policy->least_freed_gpu_hours).text,
-            quantity_text(UNIT_AMOUNT, policy->most_freed_gpu_hours).text);
+        answer_say(writer, ANSWER_SURE,
+                   "The trace seldom says when sessions were idle, so ending them may free "
+                   "anything from %s "
+                   "to %s idle GPU-hours. The replay shows the low end.",
+                   quantity_text(UNIT_AMOUNT, policy->least_freed_gpu_hours).text,
+                   quantity_text(UNIT_AMOUNT, policy->most_freed_gpu_hours).text);
         return;
     }
+}
+
+/* The replay's own figure is left out: it covers only the jobs whose waits were recorded, and would
+ * read as a second value of the mean wait. */
+static const char *against_record(struct arena *arena, double replayed, double recorded)
+{
+    struct number_text wait = quantity_text(UNIT_DURATION, recorded);
+    double excess = replayed / recorded - 1;
+    if (!isfinite(excess))
+        return "";
+    if (excess >= 1)
+        return arena_format(arena, " Its mean wait is %s times the recorded %s.",
+                            quantity_text(UNIT_AMOUNT, excess + 1).text, wait.text);
+    return fabs(excess) < 0.01
+               ? arena_format(arena, " Its mean wait is within 1%% of the recorded %s.", wait.text)
+               : arena_format(arena, " Its mean wait is %.0f%% %s the recorded %s.",
+                              100 * fabs(excess), excess > 0 ? "above" : "below", wait.text);
 }
 
 static void say_validation(struct answer_writer *writer)
@@ -69,10 +82,9 @@ static void say_validation(struct answer_writer *writer)
         answer_say(writer, ANSWER_SURE, "The replay was not checked against recorded waits.");
         return;
     }
-    answer_say(writer, ANSWER_SURE, "The baseline's mean wait is %s, against %s recorded. %s",
-               quantity_text(UNIT_DURATION, check->simulated.figures[HEADLINE_WAIT_MEAN]).text,
-               quantity_text(UNIT_DURATION, check->recorded.figures[HEADLINE_WAIT_MEAN]).text,
-               answer_validation_verdict(check->verdict));
+    answer_say(writer, ANSWER_SURE, "%s%s", answer_validation_verdict(check->verdict),
+               against_record(writer->arena, check->simulated.figures[HEADLINE_WAIT_MEAN],
+                              check->recorded.figures[HEADLINE_WAIT_MEAN]));
     if (check->caution)
         PUSH(writer->arena, writer->answer.cautions, check->caution);
 }
@@ -101,7 +113,9 @@ void answer_model_caveats(struct answer_writer *writer)
         answer_say(writer, ANSWER_SURE,
                    "The baseline is %s, since the site's own policy was not given.",
                    writer->about->baseline_fitted ? "a guess, fitted to those waits" : "a guess");
-    answer_coverage(writer, ANSWER_SURE);
+    if (writer->about->trace.coverage > 0 && writer->about->trace.coverage < WELL_MEASURED)
+        answer_say(writer, ANSWER_SURE, "Use was measured for only %s of the GPU-hours.",
+                   quantity_text(UNIT_SHARE, writer->about->trace.coverage).text);
 }
 
 void answer_caveats(struct answer_writer *writer)

@@ -1,12 +1,13 @@
 /* The headline, and what to change. */
 #include "report/delta.h"
-#include "report/labels.h"
+#include "report/summary/who_pays.h"
 #include "report/summary/writer.h"
+
 #include <string.h>
 
 static const char CHANGE[] = "What to change";
 
-enum { MOST_PRICED = 3 };
+enum { MOST_TOLD = 4 }; /* of tied policies, one by one */
 
 static const char *labels_of(const struct answer_writer *writer, const policy_list *policies)
 {
@@ -16,19 +17,12 @@ static const char *labels_of(const struct answer_writer *writer, const policy_li
     return ranking_listed(writer->arena, &labels);
 }
 
-/* Of the files' own replay, unless chance made it contradict the replicas. */
 static const char *from_to(const struct answer_writer *writer, const struct policy_result *policy,
                            enum headline figure)
 {
-    const struct policy_result *baseline = writer->ranking.baseline;
-    double change = policy->figures[figure] - baseline->figures[figure];
-    double usual = policy->changes[figure].difference;
-    bool contradicts = usual != 0 && !(change * usual > 0) && policy->has_replicas;
-    double from = contradicts ? baseline->replicas[figure].mean : baseline->figures[figure];
-    double to = contradicts ? policy->replicas[figure].mean : policy->figures[figure];
-    return arena_format(
-        writer->arena, "from %s to %s%s", quantity_text(FIGURES[figure].unit, from).text,
-        quantity_text(FIGURES[figure].unit, to).text, contradicts ? " over the replicas" : "");
+    return arena_format(writer->arena, "from %s to %s",
+                        headline_text(writer->ranking.baseline, figure).text,
+                        headline_text(policy, figure).text);
 }
 
 /* Beyond what the baseline pays; "" if nothing. */
@@ -42,59 +36,76 @@ static const char *price_of(const struct answer_writer *writer, const struct pol
                                       quantity_money(round(more), writer->about->currency).text);
 }
 
-static const char *headline_of_leaders(const struct answer_writer *writer)
+/* As "from 2.1 h to between 9.2 min and 12.0 min". */
+static const char *from_to_any(const struct answer_writer *writer, const policy_list *policies)
 {
-    struct arena *arena = writer->arena;
-    const struct ranking *ranking = &writer->ranking;
-    const struct policy_result *leader = ranking->leaders.items[0];
-    bool by_target = ranking->needs_change || !ranking_gains(leader);
-    if (ranking->leaders.count > 1)
-        return arena_format(
-            arena, "%s %s%s, with no clear winner",
-            ranking->leaders.count > MOST_PRICED
-                ? arena_format(arena, "%zu policies", ranking->leaders.count)
-                : arena_format(arena, "Policies %s", labels_of(writer, &ranking->leaders)),
-            by_target ? "meet the target" : "cut the mean wait", price_of(writer, leader));
-    const char *cut =
-        arena_format(arena, "cuts the mean wait %s", from_to(writer, leader, HEADLINE_WAIT_MEAN));
-    return arena_format(arena, "Policy %s %s%s%s%s", answer_label(arena, leader),
-                        by_target ? "meets the target" : "",
-                        by_target && ranking_gains(leader) ? " and " : "",
-                        ranking_gains(leader) ? cut : "", price_of(writer, leader));
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < policies->count; i++) {
+        least = fmin(least, versus_figure(policies->items[i], HEADLINE_WAIT_MEAN));
+        most = fmax(most, versus_figure(policies->items[i], HEADLINE_WAIT_MEAN));
+    }
+    struct number_text low = quantity_text(UNIT_DURATION, least);
+    struct number_text high = quantity_text(UNIT_DURATION, most);
+    return arena_format(writer->arena, "from %s to %s",
+                        headline_text(writer->ranking.baseline, HEADLINE_WAIT_MEAN).text,
+                        strcmp(low.text, high.text) != 0
+                            ? arena_format(writer->arena, "between %s and %s", low.text, high.text)
+                            : low.text);
 }
 
-static const char *finding_of(const struct answer_writer *writer)
+static const char *headline_of_leaders(struct answer_writer *writer)
+{
+    struct arena *arena = writer->arena;
+    const policy_list *leaders = &writer->ranking.leaders;
+    const char *s = leaders->count > 1 ? "" : "s";
+    bool gains = true;
+    for (size_t i = 0; i < leaders->count; i++)
+        gains &= ranking_gains(leaders->items[i]);
+    text_list effects = {0};
+    if (writer->ranking.needs_change || !gains)
+        text_note(arena, &effects, "meet%s the target", s);
+    if (gains)
+        text_note(arena, &effects, "cut%s the mean wait %s", s, from_to_any(writer, leaders));
+    const char *effect = arena_format(arena, "%s%s", ranking_listed(arena, &effects),
+                                      price_of(writer, leaders->items[0]));
+    if (leaders->count > 1)
+        return arena_format(arena, "%zu options %s, with no clear winner", leaders->count, effect);
+    return arena_format(arena, "%s: that %s", answer_order(writer, leaders->items[0]->action),
+                        effect);
+}
+
+static const char *finding_of(struct answer_writer *writer)
 {
     struct arena *arena = writer->arena;
     const struct ranking *ranking = &writer->ranking;
-    const char *baseline = answer_label(arena, ranking->baseline);
     const char *complete = ranking->incomplete.count ? "that serves all the work " : "";
     if (ranking_has_no_jobs(ranking))
         return "No job was submitted in the window";
     if (!(ranking->baseline->jobs[COUNT_STARTED] > 0))
-        return arena_format(arena, "Under %s, no job of the window starts", baseline);
+        return "Under the baseline, no job of the window starts";
     if (ranking->leaders.count)
         return headline_of_leaders(writer);
     if (ranking->needs_change)
         return arena_format(arena, "No %spolicy here %smeets the target",
                             ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete);
     if (ranking->has_target)
-        return arena_format(arena, "Policy %s meets the target already", baseline);
+        return "Change nothing: the target is met already";
     if (ranking->baseline->figures[HEADLINE_WAIT_MEAN] == 0)
-        return arena_format(arena, "Under %s, no job waits", baseline);
+        return "No job waits as things stand";
     if (writer->results->policies.count == 1)
-        return arena_format(arena, "Under %s, jobs wait %s on average", baseline,
+        return arena_format(arena, "Jobs wait %s on average",
                             headline_text(ranking->baseline, HEADLINE_WAIT_MEAN).text);
     if (writer->about->replicas == 0)
         return "One replay cannot rank these policies";
-    return arena_format(arena, "No %spolicy here %sclearly shortens the wait of %s%s",
-                        ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete, baseline,
-                        ranking->others[DRAWBACK_TAIL].count ? " without lengthening its tail"
-                                                             : "");
+    return arena_format(
+        arena, "No %spolicy here %sclearly shortens the mean wait%s",
+        ranking->others[DRAWBACK_ORACLE].count ? "real " : "", complete,
+        ranking->others[DRAWBACK_TAIL].count ? " without lengthening the longest ones" : "");
 }
 
 /* A headline gets quoted alone, so it carries its own doubt. */
-const char *answer_headline(const struct answer_writer *writer)
+const char *answer_headline(struct answer_writer *writer)
 {
     const char *verdict = writer->about->validation.verdict;
     bool is_alone = writer->ranking.has_target && writer->about->replicas == 0;
@@ -103,27 +114,64 @@ const char *answer_headline(const struct answer_writer *writer)
         verdict && !strcmp(verdict, "untrusted") ? ", on an untrusted baseline" : "");
 }
 
-/* Its label, and what it changes unless the label says so. */
-static const char *introduced(const struct answer_writer *writer,
-                              const struct policy_result *policy)
+double answer_no_longer_held(const struct policy_result *policy)
 {
-    struct arena *arena = writer->arena;
-    const char *change = ranking_difference(arena, writer->ranking.baseline, policy);
-    if (!strcmp(change, arena_format(arena, "adds %s", policy->label)))
-        return answer_label(arena, policy);
-    return arena_format(arena, "%s (%s)", answer_label(arena, policy), change);
+    struct estimate gpus = policy->no_longer_held;
+    if (!(gpus.mean > NOTABLE * policy->gpus) || gpus.low <= 0)
+        return 0;
+    return gpus.mean < 10 ? round(10 * gpus.mean) / 10 : round(gpus.mean);
 }
 
 static void say_leader(struct answer_writer *writer, const struct policy_result *policy)
 {
-    const struct policy_result *baseline = writer->ranking.baseline;
-    answer_say(writer, CHANGE, "%s takes the mean wait %s, and the 95th percentile %s.",
-               introduced(writer, policy), from_to(writer, policy, HEADLINE_WAIT_MEAN),
+    struct arena *arena = writer->arena;
+    bool is_alone = writer->ranking.leaders.count == 1;
+    double freed = answer_no_longer_held(policy);
+    if (is_alone && !writer->answer.actions.count)
+        answer_say(writer, CHANGE, "That is the policy %s.", answer_label(arena, policy));
+    else
+        answer_say(writer, CHANGE, "The policy %s is to %s.", answer_label(arena, policy),
+                   policy->action);
+    answer_say(writer, CHANGE, "It takes %sthe 95th percentile of the wait %s.",
+               is_alone ? ""
+                        : arena_format(arena, "the mean wait %s, and ",
+                                       from_to(writer, policy, HEADLINE_WAIT_MEAN)),
                from_to(writer, policy, HEADLINE_WAIT_P95));
-    double freed = causes_waste(baseline->ledger) - causes_waste(policy->ledger);
-    if (freed > NOTABLE * baseline->installed_gpu_hours)
-        answer_say(writer, CHANGE, "It holds %s idle.",
-                   quantity_of(writer->arena, UNIT_AMOUNT, freed, "fewer GPU-hour"));
+    if (freed > 0)
+        answer_say(
+            writer, CHANGE, "For the same work, jobs hold %s on average%s.",
+            quantity_of(arena, UNIT_AMOUNT, freed, arena_format(arena, "fewer %s", writer->unit)),
+            isnan(policy->gpu_year) ? ""
+                                    : arena_format(arena, ", which cost %s a year",
+                                                   quantity_money(round(freed * policy->gpu_year),
+                                                                  writer->about->currency)
+                                                       .text));
+}
+
+/* Who pays is what is left to choose by. Those beyond the first few are told together. */
+static void say_tied_payers(struct answer_writer *writer)
+{
+    struct arena *arena = writer->arena;
+    const policy_list *leaders = &writer->ranking.leaders;
+    size_t named = leaders->count > MOST_TOLD ? MOST_TOLD - 1 : leaders->count;
+    VECTOR(struct payers) rest = {0};
+    for (size_t i = 0; i < leaders->count; i++) {
+        const struct policy_result *leader = leaders->items[i];
+        if (i < named)
+            answer_say(
+                writer, ANSWER_PAYERS, "%s. %s",
+                capitalized(arena, answer_option(arena, writer->results, leader)),
+                sentence_from(arena, who_pays_in_short(arena, writer->results, &leader->payers)));
+        else
+            PUSH(arena, rest, leader->payers);
+    }
+    if (!rest.count)
+        return;
+    text_list worst = who_pays_hardest(arena, writer->results, rest.items, rest.count);
+    answer_say(writer, ANSWER_PAYERS, "The other %zu, at worst. %s", rest.count,
+               sentence_from(arena, worst.count
+                                        ? text_join(arena, &worst, "; ")
+                                        : who_pays_in_short(arena, writer->results, rest.items)));
 }
 
 static const char *with_figures(const struct answer_writer *writer,
@@ -170,19 +218,23 @@ void answer_changes(struct answer_writer *writer)
     const struct ranking *ranking = &writer->ranking;
     const policy_list *leaders = &ranking->leaders;
     if (ranking->has_target)
-        answer_say(writer, CHANGE, "The target is %s, and %s %s it.",
-                   text_join(writer->arena, &writer->about->targets, " and "),
-                   answer_label(writer->arena, ranking->baseline),
-                   ranking->needs_change ? "misses" : "meets");
+        writer->answer.lead =
+            arena_format(writer->arena, "The target is to %s, and the baseline %s it.",
+                         answer_targets(writer, &writer->about->targets),
+                         ranking->needs_change ? "misses" : "meets");
+    if (ranking->has_target)
+        answer_say(writer, CHANGE, "%s", writer->answer.lead);
     if (!leaders->count)
         say_why_none(writer);
     if (leaders->count > 1)
-        answer_say(writer, CHANGE, "%s are too close to rank: choose by their price.",
+        answer_say(writer, CHANGE, "%s are too close to rank: choose by who pays.",
                    labels_of(writer, leaders));
-    for (size_t i = 0; i < leaders->count && leaders->count <= MOST_PRICED; i++) {
+    for (size_t i = 0; i < leaders->count && leaders->count <= MOST_TOLD; i++)
         say_leader(writer, leaders->items[i]);
-        answer_price(writer, leaders->items[i]);
-    }
+    if (leaders->count == 1)
+        answer_payers(writer, leaders->items[0]);
+    else
+        say_tied_payers(writer);
     for (enum drawback drawback = 0; drawback < DRAWBACKS; drawback++)
         say_others(writer, drawback);
     if (ranking->incomplete.count)

@@ -64,6 +64,6 @@ struct answer answer_of_inspection(struct arena *arena, const struct inspected *
     say_load(&writer, found);
     say_idle(&writer, found->use);
     answer_say(&writer, "What to change",
-               "That takes a replay: run 'fleetsim compare' on the same inputs.");
+               "That takes a replay: run 'fleetsim advise' on the same inputs.");
     return writer.answer;
 }

@@ -1,7 +1,6 @@
 #include "report/summary/ranking.h"
 
 #include "report/text/table.h"
-#include "study/policy/defaults.h"
 
 #include <string.h>
 
@@ -148,46 +147,4 @@ const char *ranking_foldable(struct arena *arena, const char *stack)
     text_list modules = text_split(arena, stack, '+');
     text_list parts = text_split(arena, text_join(arena, &modules, " + "), ',');
     return text_join(arena, &parts, ", ");
-}
-
-/* The spelling, with its parameters, of the module that `wanted` spells; or NULL. */
-static const char *spelling_in(const text_list *stack, const char *wanted)
-{
-    size_t length = strcspn(wanted, ":");
-    for (size_t i = 0; i < stack->count; i++)
-        if (strcspn(stack->items[i], ":") == length && !strncmp(stack->items[i], wanted, length))
-            return stack->items[i];
-    return NULL;
-}
-
-/* The modules of `own` that `other` lacks; or, if `tuned`, has with other parameters. */
-static void say_modules(struct arena *arena, const char *verb, const text_list *own,
-                        const text_list *other, bool tuned, text_list *clauses)
-{
-    text_list names = {0};
-    for (size_t i = 0; i < own->count; i++) {
-        const char *name = arena_text_n(arena, own->items[i], strcspn(own->items[i], ":"));
-        const char *theirs = spelling_in(other, name);
-        bool is_default = !strcmp(name, DEFAULT_ORDER) || !strcmp(name, DEFAULT_PLACER);
-        if (tuned ? theirs && strcmp(theirs, own->items[i]) != 0 : !theirs && !is_default)
-            PUSH(arena, names, name);
-    }
-    if (names.count)
-        PUSH(arena, *clauses, arena_format(arena, "%s %s", verb, ranking_listed(arena, &names)));
-}
-
-const char *ranking_difference(struct arena *arena, const struct policy_result *baseline,
-                               const struct policy_result *policy)
-{
-    text_list before = text_split(arena, baseline->stack, '+');
-    text_list after = text_split(arena, policy->stack, '+');
-    text_list clauses = {0};
-    say_modules(arena, "adds", &after, &before, false, &clauses);
-    say_modules(arena, clauses.count ? "in place of" : "drops", &before, &after, false, &clauses);
-    say_modules(arena, clauses.count ? "and tunes" : "tunes", &after, &before, true, &clauses);
-    if (clauses.count)
-        return text_join(arena, &clauses, ", ");
-    return strcmp(baseline->stack, policy->stack) != 0
-               ? "has the baseline's modules in another order"
-               : "is the same as the baseline";
 }

@@ -37,10 +37,6 @@ bool ranking_gains(const struct policy_result *policy);
 /* Whether it buys or rents more than the other. */
 bool ranking_costs_more(const struct policy_result *policy, const struct policy_result *other);
 
-/* As "adds backfill and mig, in place of skip". */
-const char *ranking_difference(struct arena *arena, const struct policy_result *baseline,
-                               const struct policy_result *policy);
-
 /* A stack that is too long for a line gets spaces to fold at. */
 const char *ranking_foldable(struct arena *arena, const char *stack);
 

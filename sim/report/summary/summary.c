@@ -53,17 +53,18 @@ static void say_idle(struct answer_writer *writer, const double *ledger)
 static void say_free(struct answer_writer *writer, const double *ledger)
 {
     static const char *const BARRIERS[REASON_COUNT] = {
-        "it is behind a quota", "they need more than is free",
-        "it is in another partition or model", "it is fragmented", "of the order of the queue"};
+        "behind a quota", "too little for the jobs that wait", "in another partition or model",
+        "fragmented", "behind the order of the queue"};
     double free = 0;
     int largest = 0;
     for (int reason = 0; reason < REASON_COUNT; reason++) {
-        free += ledger[WAIT_CAUSES[reason].row];
-        if (ledger[WAIT_CAUSES[reason].row] > ledger[WAIT_CAUSES[largest].row])
+        free += ledger[REASON_ROWS[reason]];
+        if (ledger[REASON_ROWS[reason]] > ledger[REASON_ROWS[largest]])
             largest = reason;
     }
     if (free > NOTABLE * installed_hours(writer))
-        answer_say(writer, NOW, "Another %s stands free while jobs wait, most often because %s.",
+        answer_say(writer, NOW,
+                   "Another %s stands free while jobs wait; the largest part of that is %s.",
                    share_of(writer, free).text, BARRIERS[largest]);
 }
 
@@ -73,12 +74,11 @@ static void say_beyond(struct answer_writer *writer, const double *ledger)
     double serving = ledger[LEDGER_IDLE_SERVING];
     if (within > NOTABLE * installed_hours(writer))
         answer_say(writer, BEYOND,
-                   "No scheduler can win back the %s that batch jobs spend %s: that takes work on "
-                   "%s.",
+                   "Batch jobs hold %s of the installed time idle%s. Only a replay can tell how "
+                   "much of that could be won back.",
                    share_of(writer, within).text,
-                   ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? "in data stalls and other pauses"
-                                                     : "idle while they run",
-                   ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? "storage and code" : "the jobs themselves");
+                   ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? ", in data stalls and other pauses"
+                                                     : " while they run");
     if (serving > NOTABLE * installed_hours(writer))
         answer_say(writer, BEYOND, "Serving headroom (%s) is there by design, and is not waste.",
                    share_of(writer, serving).text);
@@ -112,6 +112,7 @@ struct answer answer_of_comparison(struct arena *arena, const struct results *re
         say_use(&writer);
         say_idle(&writer, ledger);
         say_free(&writer, ledger);
+        answer_coverage(&writer, NOW);
     }
     answer_changes(&writer);
     answer_caveats(&writer);

@@ -1,6 +1,14 @@
 #include "report/summary/writer.h"
 
+#include "report/summary/rule_words.h"
+#include "report/summary/who_pays.h"
+
 #include <string.h>
+
+const char ANSWER_PAYERS[] = "Who pays";
+const char ANSWER_SURE[] = "How sure";
+
+enum { LONGEST_ORDER = 90 }; /* that a headline can hold */
 
 /* A table has no place to say that a column was made up, but its name often does. */
 static void caution_by_name(struct answer_writer *writer, const char *path)
@@ -37,9 +45,54 @@ void answer_say(struct answer_writer *writer, const char *topic, const char *for
     text_buffer *text = &answer->parts.items[at].text;
     va_list arguments;
     va_start(arguments, format);
-    text_append(writer->arena, text, "%s%s", text->count ? " " : "",
-                arena_vformat(writer->arena, format, arguments));
+    const char *point = arena_vformat(writer->arena, format, arguments);
     va_end(arguments);
+    text_append(writer->arena, text, "%s%s", text->count ? " " : "", point);
+    PUSH(writer->arena, answer->parts.items[at].points, point);
+}
+
+const char *answer_order(struct answer_writer *writer, const char *action)
+{
+    text_list rules = text_split(writer->arena, action, ';');
+    if (rules.count == 1 || (rules.count == 2 && strlen(action) <= LONGEST_ORDER))
+        return capitalized(writer->arena, action);
+    for (size_t i = 0; i < rules.count; i++)
+        PUSH(writer->arena, writer->answer.actions, sentence_from(writer->arena, rules.items[i]));
+    return arena_format(writer->arena, "Make %zu changes", rules.count);
+}
+
+static const char *abridged(struct arena *arena, const char *action)
+{
+    text_list rules = text_split(arena, action, ';');
+    return rules.count <= 2
+               ? action
+               : arena_format(arena, "%s; and %zu more changes", rules.items[0], rules.count - 1);
+}
+
+const char *answer_option(struct arena *arena, const struct results *results,
+                          const struct policy_result *policy)
+{
+    const char *text = abridged(arena, policy->action);
+    EACH_POLICY (results, other)
+        if (other != policy && !strcmp(text, abridged(arena, other->action)))
+            return arena_format(arena, "%s (“%s”)", text, policy->label);
+    return text;
+}
+
+void answer_payers(struct answer_writer *writer, const struct policy_result *policy)
+{
+    text_list sentences = who_pays_sentences(writer->arena, writer->results, policy);
+    for (size_t i = 0; i < sentences.count; i++)
+        answer_say(writer, ANSWER_PAYERS, "%s", sentences.items[i]);
+}
+
+const char *answer_targets(const struct answer_writer *writer, const text_list *typed)
+{
+    text_list words = {0};
+    for (size_t i = 0; i < typed->count; i++)
+        PUSH(writer->arena, words,
+             words_of_target(writer->arena, &writer->results->modules, typed->items[i]));
+    return ranking_listed(writer->arena, &words);
 }
 
 const char *answer_period(struct arena *arena, struct window_result window)

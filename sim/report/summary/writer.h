@@ -33,16 +33,22 @@ const char *answer_label(struct arena *arena, const struct policy_result *policy
 /* Says how much of the trace the figures of use rest on. */
 void answer_coverage(struct answer_writer *writer, const char *topic);
 
-const char *answer_headline(const struct answer_writer *writer);
+/* The action as a headline gives it. If it is long, this counts its rules, and the answer's
+ * `actions` list them. */
+const char *answer_order(struct answer_writer *writer, const char *action);
+
+/* As "keep the mean wait within 1.0 h". */
+const char *answer_targets(const struct answer_writer *writer, const text_list *typed);
+
+const char *answer_headline(struct answer_writer *writer);
 
 /* Says what to change, what not to, and who pays. */
 void answer_changes(struct answer_writer *writer);
 
-/* Says what the policy's gain costs, and who bears it. */
-void answer_price(struct answer_writer *writer, const struct policy_result *policy);
+/* Says what the policy costs beyond the baseline, and who bears it. */
+void answer_payers(struct answer_writer *writer, const struct policy_result *policy);
 
-/* The topic "How sure", and what stands under it: all of it, or all but chance. */
-extern const char ANSWER_SURE[];
+/* What stands under "How sure": all of it, or all but chance. */
 void answer_caveats(struct answer_writer *writer);
 void answer_model_caveats(struct answer_writer *writer);
 

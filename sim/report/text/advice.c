@@ -93,7 +93,8 @@ static void put_table(struct markdown *page, const struct advice *advice)
         const text_list *cells = &rows.items[i].cells;
         for (size_t j = 0; j < cells->count; j++)
             markdown_put(page, j ? " " : "\n| ", cells->items[j], " |");
-        for (size_t j = 0; !i && j < cells->count; j++)
+        markdown_put(page, " ", rows.items[i].who_pays, " |");
+        for (size_t j = 0; !i && j <= cells->count; j++)
             markdown_put(page, j ? "" : "\n|", "", j && j + 1 < cells->count ? "--:|" : "---|");
     }
     markdown_put(page, "\n", "", "");

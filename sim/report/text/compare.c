@@ -3,6 +3,7 @@
 #include "report/delta.h"
 #include "report/format.h"
 #include "report/labels.h"
+#include "report/summary/who_pays.h"
 #include "report/text/capacity.h"
 #include "report/text/deploy.h"
 #include "report/text/notes.h"
@@ -194,23 +195,12 @@ static const char *team_name(const char *name)
     return *name ? name : "(no team)";
 }
 
-static void put_worst_team(const struct page *page, struct text_table *table,
-                           const struct policy_result *policy)
-{
-    double difference = policy->worst_team_rise;
-    if (difference > 0)
-        text_table_cell(table, "%s for %s", signed_duration(page->arena, difference),
-                        team_name(policy->worst_team));
-    else
-        text_table_cell(table, "%s", difference <= 0 ? "none" : "-");
-}
-
 static void show_prices(struct page *page)
 {
     new_section(page);
-    struct text_table *table = text_table_create(page->arena, "Lrrrrrl");
+    struct text_table *table = text_table_create(page->arena, "Lrrrrr");
     text_table_headings(table, "its price|evictions|lost GPU-h|interrupted|slowed jobs|longest "
-                               "wait|who loses most");
+                               "wait");
     EACH_POLICY (page->results, policy) {
         text_table_cell(table, "%s", policy->label);
         text_table_number(table, policy->jobs[COUNT_EVICTIONS], 0);
@@ -218,24 +208,18 @@ static void show_prices(struct page *page)
         text_table_number(table, policy->jobs[COUNT_INTERRUPTIONS], 0);
         text_table_number(table, policy->jobs[COUNT_SLOWED], 0);
         text_table_duration(table, versus_figure(policy, HEADLINE_WAIT_MAX));
-        put_worst_team(page, table, policy);
     }
     text_table_print(table, 0, &page->out);
 }
 
-/* The table has no room for what the modules call costs. */
-static void show_module_costs(struct page *page)
+static void show_payers(struct page *page)
 {
-    int shown = 0;
-    EACH_POLICY (page->results, policy) {
-        text_list costs = answer_costs(page->arena, &page->results->modules, policy, NULL,
-                                       page->results->about->currency);
-        if (!costs.count)
-            continue;
-        if (!shown++)
-            text_append(page->arena, &page->out, "\nWho pays, beyond that table:\n");
-        TEXT_SAY(page, "  - ", "%s costs %s.", policy->label, ranking_listed(page->arena, &costs));
-    }
+    if (page->results->policies.count > 1)
+        text_append(page->arena, &page->out, "\nWho pays most, beyond the baseline:\n");
+    EACH_POLICY (page->results, policy)
+        if (!policy->is_baseline)
+            TEXT_SAY(page, "  - ", "Under %s, %s.", policy->label,
+                     who_pays_in_short(page->arena, page->results, &policy->payers));
 }
 
 static int by_use(const void *first, const void *second)
@@ -291,7 +275,7 @@ static void show_details(struct page *page)
     show_left_waiting(page);
     if (text_view_shows(page->view, "each policy's price")) {
         show_prices(page);
-        show_module_costs(page);
+        show_payers(page);
     }
     EACH_POLICY (page->results, policy)
         if (show_shares(page, policy))

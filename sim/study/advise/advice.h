@@ -28,17 +28,11 @@ struct offer {
 /* A guardrail, a requirement or a target that is not kept. */
 struct breach {
     const char *rule;
-    const char *detail; /* as "wait.p95 is 2.4 h, against 1.0 h" */
+    const char *detail;      /* as "wait.p95 is 2.4 h, against a bound of 1.0 h" */
+    struct attainment found; /* its `path` is NULL where work is left unserved */
 };
 
 typedef VECTOR(struct breach) breach_list;
-
-/* What a step costs one team, beyond the step before it. */
-struct payer {
-    const char *team;
-    double evictions, lost_gpu_hours, expiries, interruptions, slowed_jobs;
-    double p95_before, p95_after; /* NAN unless it is much longer */
-};
 
 /* Where the search for a size ran out of sizes. */
 enum worth_limit { WORTH_FOUND, WORTH_AT_LEAST, WORTH_AT_MOST };
@@ -59,10 +53,10 @@ struct proposal {
     bool is_clear;      /* each of its changes adds more than chance would */
     double yearly_cost; /* beyond today's; NAN if it has no price */
     int weeks, weeks_won;
-    VECTOR(struct payer) payers; /* who pays most is first */
-    breach_list breaches;        /* of guardrails and requirements */
-    breach_list misses;          /* of targets */
-    struct range months;         /* after the trace's end, when it runs out; NAN if not tried */
+    struct payers payers; /* beyond `follows` */
+    breach_list breaches; /* of guardrails and requirements */
+    breach_list misses;   /* of targets */
+    struct range months;  /* after the trace's end, when it runs out; NAN if not tried */
 };
 
 typedef VECTOR(struct proposal *) proposal_list;

@@ -27,22 +27,6 @@ static void add_breaches(cJSON *parent, const char *key, const breach_list *brea
     }
 }
 
-static void add_payers(const struct proposal *proposal, cJSON *list)
-{
-    for (size_t i = 0; i < proposal->payers.count; i++) {
-        const struct payer *payer = &proposal->payers.items[i];
-        cJSON *object = json_add_object(list, NULL);
-        json_add_text(object, "team", payer->team);
-        json_add_number(object, "evictions", payer->evictions);
-        json_add_number(object, "lost_gpu_hours", payer->lost_gpu_hours);
-        json_add_number(object, "expiries", payer->expiries);
-        json_add_number(object, "interruptions", payer->interruptions);
-        json_add_number(object, "slowed_jobs", payer->slowed_jobs);
-        json_add_number(object, "p95_before", payer->p95_before);
-        json_add_number(object, "p95_after", payer->p95_after);
-    }
-}
-
 static void add_option(struct arena *arena, const struct advice *advice,
                        const struct proposal *proposal, cJSON *option)
 {
@@ -71,7 +55,7 @@ static void add_option(struct arena *arena, const struct advice *advice,
         json_add_bool(option, "meets_targets", !proposal->misses.count);
     add_breaches(option, "misses", &proposal->misses);
     add_breaches(option, "breaches", &proposal->breaches);
-    add_payers(proposal, json_add_array(option, "who_pays"));
+    payers_write(&proposal->payers, option);
     if (!isnan(proposal->months.likely))
         add_range(option, "runs_out", "months", proposal->months);
     if (proposal->cluster)

@@ -1,13 +1,6 @@
 /* The options on the trace as it is: which rules they keep, who pays, and which one to take. */
 #include "study/advise/advising.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-/* A team pays with its waits where its 95th percentile rises by a tenth, and by five minutes. */
-#define NOTABLE_RISE 1.1
-#define NOTABLE_SECONDS 300
-
 static void test_rule(const struct advising *advising, const struct target *rule, bool is_usual,
                       const struct policy_result *policy, breach_list *breaches)
 {
@@ -20,7 +13,8 @@ static void test_rule(const struct advising *advising, const struct target *rule
              (struct breach){rule->text,
                              arena_format(arena, "%s is %s, against a bound of %s", found.path,
                                           measure_format(unit, found.value).text,
-                                          measure_format(unit, found.bound).text)});
+                                          measure_format(unit, found.bound).text),
+                             found});
 }
 
 /* By the rule of target.h, as `check` applies it to the same bounds. */
@@ -50,74 +44,9 @@ static void test_rules(const struct advising *advising, struct proposal *proposa
         test_unserved(advising, proposal->result, &proposal->breaches);
 }
 
-static double burden_of(const struct payer *payer)
-{
-    return payer->evictions + payer->expiries + payer->slowed_jobs;
-}
-
-static int by_burden(const void *left, const void *right)
-{
-    const struct payer *a = left;
-    const struct payer *b = right;
-    const double rises[] = {fmax(0, a->p95_after - a->p95_before),
-                            fmax(0, b->p95_after - b->p95_before)};
-    if (burden_of(a) != burden_of(b))
-        return burden_of(a) < burden_of(b) ? 1 : -1;
-    return rises[0] != rises[1] ? (rises[0] < rises[1] ? 1 : -1) : strcmp(a->team, b->team);
-}
-
-static double rise_in(const struct group *after, const struct group *before, enum count count)
-{
-    return fmax(0, (double)after->counts[count] - (double)before->counts[count]);
-}
-
 static size_t index_of(const struct advice *advice, const struct proposal *proposal)
 {
     return (size_t)(proposal->result - advice->results->policies.items);
-}
-
-static const struct named_group *
-team_in(const struct advice *advice, const struct proposal *proposal, size_t team, int64_t replica)
-{
-    return &comparison_replay(advice->comparison, index_of(advice, proposal), replica)
-                ->totals->groups[BY_TEAM]
-                .items[team];
-}
-
-/* Over all the replays, so that one unlucky start blames nobody. */
-static double p95_of(const struct advice *advice, const struct proposal *proposal, size_t team)
-{
-    int64_t replays = 1 + advice->comparison->study->replicas;
-    double sum = 0;
-    for (int64_t replica = 0; replica < replays; replica++)
-        sum += figure_of_group(&team_in(advice, proposal, team, replica)->group, HEADLINE_WAIT_P95);
-    return sum / (double)replays;
-}
-
-static void find_payers(const struct advising *advising, struct proposal *proposal)
-{
-    const struct advice *advice = advising->advice;
-    for (size_t team = 0; team < advice->comparison->replays->totals->groups[BY_TEAM].count;
-         team++) {
-        const struct named_group *after = team_in(advice, proposal, team, 0);
-        const struct group *before = &team_in(advice, proposal->follows, team, 0)->group;
-        struct payer payer = {
-            after->name,
-            rise_in(&after->group, before, COUNT_EVICTIONS),
-            fmax(0, after->group.ledger[LEDGER_LOST] - before->ledger[LEDGER_LOST]),
-            rise_in(&after->group, before, COUNT_EXPIRIES),
-            rise_in(&after->group, before, COUNT_INTERRUPTIONS),
-            rise_in(&after->group, before, COUNT_SLOWED),
-            p95_of(advice, proposal->follows, team),
-            p95_of(advice, proposal, team)};
-        if (!(payer.p95_after >
-              fmax(NOTABLE_RISE * payer.p95_before, payer.p95_before + NOTABLE_SECONDS)))
-            payer.p95_before = payer.p95_after = NAN;
-        if (payer.team && (burden_of(&payer) > 0 || !isnan(payer.p95_after)))
-            PUSH(advising->arena, proposal->payers, payer);
-    }
-    if (proposal->payers.count)
-        qsort(proposal->payers.items, proposal->payers.count, sizeof(struct payer), by_burden);
 }
 
 static void count_weeks(const struct advice *advice, struct proposal *proposal)
@@ -142,7 +71,9 @@ void verdict_judge(struct advising *advising)
         test_rules(advising, proposal);
         if (!proposal->follows)
             continue;
-        find_payers(advising, proposal);
+        proposal->payers =
+            payers_find(advising->arena, advice->comparison, index_of(advice, proposal),
+                        index_of(advice, proposal->follows));
         count_weeks(advice, proposal);
     }
 }

@@ -26,16 +26,14 @@ const struct figure_row FIGURES[] = {
     [HEADLINE_LOST] = {"ledger.lost", UNIT_GPU_HOURS, LOWER, "Lost GPU-hours"},
 
     /* The costs, in the order in which reports give them. */
-    {"gpus", UNIT_COUNT, NEITHER, NULL, "GPUs", "GPU"},
+    {"gpus", UNIT_COUNT, NEITHER},
     {"jobs.never_started", UNIT_COUNT, LOWER, "Jobs never started", "", .unserved = true},
     {"jobs.killed", UNIT_COUNT, LOWER, "Jobs killed", "", .unserved = true},
-    {"costs.evictions", UNIT_COUNT, LOWER, "Evictions", "evictions", "eviction"},
-    {"costs.lost_gpu_hours", UNIT_GPU_HOURS, LOWER, "GPU-hours lost", "GPU-hours of lost work",
-     "GPU-hour of lost work"},
-    {"costs.interruptions", UNIT_COUNT, LOWER, "Interrupted sessions", "interrupted sessions",
-     "interrupted session"},
-    {"costs.slowed_jobs", UNIT_COUNT, LOWER, "Slowed jobs", "jobs that run slower",
-     "job that runs slower"},
+    {"costs.evictions", UNIT_COUNT, LOWER, "Evictions", ""},
+    {"costs.lost_gpu_hours", UNIT_GPU_HOURS, LOWER, "GPU-hours lost", ""},
+    {"jobs.expiries", UNIT_COUNT, LOWER, "Runs cut short", ""},
+    {"costs.interruptions", UNIT_COUNT, LOWER, "Interrupted sessions", ""},
+    {"costs.slowed_jobs", UNIT_COUNT, LOWER, "Slowed jobs", ""},
     {"costs.slipped_starts", UNIT_COUNT, LOWER, "Promised starts missed", ""},
 
     {"costs.longest_wait", UNIT_DURATION, LOWER},
@@ -48,7 +46,6 @@ const struct figure_row FIGURES[] = {
 
     {"jobs.total", UNIT_COUNT, NEITHER},
     {"jobs.started", UNIT_COUNT, HIGHER},
-    {"jobs.expiries", UNIT_COUNT, LOWER},
     {"jobs.failures", UNIT_COUNT, LOWER},
     {"jobs.slowed", UNIT_COUNT, LOWER, "Slowed jobs"},
     {"jobs.slipped", UNIT_COUNT, LOWER},

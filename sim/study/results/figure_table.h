@@ -41,8 +41,7 @@ struct figure_row {
     enum direction direction;
     const char *label; /* its heading; NULL if no table shows it */
     const char *cost;  /* as in fsim_figure: NULL unless it is a cost */
-    const char *cost_of_one;
-    bool unserved; /* it counts work that was never started, or killed */
+    bool unserved;     /* it counts work that was never started, or killed */
 };
 
 typedef VECTOR(struct figure_row) figure_list;

@@ -29,8 +29,7 @@ static double value_of(const struct subject *subject, size_t stack, int64_t repl
                            subject->figure);
 }
 
-/* Sums taken in another order differ in their last digits, and that is no difference. */
-static double difference_of(double value, double baseline)
+double versus_difference(double value, double baseline)
 {
     return fabs(value - baseline) <= 1e-9 * fabs(baseline) ? 0 : value - baseline;
 }
@@ -38,7 +37,7 @@ static double difference_of(double value, double baseline)
 static double sample_of(const struct subject *subject, size_t stack, int64_t replica, bool paired)
 {
     double value = value_of(subject, stack, replica);
-    return paired ? difference_of(value, value_of(subject, 0, replica)) : value;
+    return paired ? versus_difference(value, value_of(subject, 0, replica)) : value;
 }
 
 struct estimate versus_estimate(const double *samples, size_t count)
@@ -90,7 +89,7 @@ static bool serves_less(const struct comparison *comparison, size_t stack)
     for (int64_t replica = 0; replica <= comparison->study->replicas; replica++) {
         const struct group *own = &comparison_replay(comparison, stack, replica)->totals->all;
         const struct group *baseline = &comparison_replay(comparison, 0, replica)->totals->all;
-        double more = difference_of(own->unserved_gpu_hours, baseline->unserved_gpu_hours);
+        double more = versus_difference(own->unserved_gpu_hours, baseline->unserved_gpu_hours);
         if (more > 0 || (more == 0 && jobs_unserved(own) > jobs_unserved(baseline)))
             return true;
     }
@@ -149,7 +148,8 @@ static double weekly_wait(const struct comparison *comparison, size_t stack, siz
 
 double versus_week(const struct comparison *comparison, size_t stack, size_t week)
 {
-    return difference_of(weekly_wait(comparison, stack, week), weekly_wait(comparison, 0, week));
+    return versus_difference(weekly_wait(comparison, stack, week),
+                             weekly_wait(comparison, 0, week));
 }
 
 /* Replicas all have the same jobs. Weeks show whether the change holds for other jobs too. */

@@ -9,6 +9,9 @@ struct estimate {
     double mean, low, high;
 };
 
+/* Sums taken in another order differ in their last digits, and that is no difference. */
+double versus_difference(double value, double baseline);
+
 /* The mean of two samples or more, and Student's 95% interval. */
 struct estimate versus_estimate(const double *samples, size_t count);
 

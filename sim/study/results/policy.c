@@ -3,7 +3,9 @@
 #include "study/policy/action.h"
 #include "study/policy/deployment.h"
 #include "study/results/module_figures.h"
+#include "study/results/no_longer_held.h"
 #include "study/results/paired_stats.h"
+#include "study/results/payers.h"
 
 #include <string.h>
 
@@ -218,6 +220,11 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         add_groups(&subject, by, policy);
     add_costs(&subject, policy);
+    if (stack) {
+        struct payers payers = payers_find(arena, comparison, stack, 0);
+        payers_write(&payers, policy);
+        no_longer_held_describe(arena, comparison, stack, policy);
+    }
     add_traits(&subject, policy);
     add_findings(&subject, policy);
     cJSON *module;

@@ -103,7 +103,7 @@ static double from_any_module(const cJSON *policy, const char *path)
 
 struct policy_result policy_read(struct arena *arena, const cJSON *json)
 {
-    const cJSON *worst_team = figure_at(json, "costs.worst_team");
+    const cJSON *freed = json_get(json, "no_longer_held");
     struct policy_result policy = {
         .json = json,
         .label = json_text(json, "label"),
@@ -119,8 +119,10 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
         .installed_gpu_hours = json_number(json, "installed_gpu_hours"),
         .yearly_cost = measure_yearly_cost(json),
         .unserved_share = json_number(json, "unserved_share"),
-        .worst_team = json_text(worst_team, "name"),
-        .worst_team_rise = json_number(worst_team, "difference"),
+        .payers = payers_read(arena, json),
+        .no_longer_held = {json_number(freed, "gpus"), json_number(freed, "low"),
+                           json_number(freed, "high")},
+        .gpu_year = json_number(freed, "gpu_year"),
         .left_waiting = left_waiting_of(json_get(json, "left_waiting")),
         .headroom = headroom_of(json_get(json, "headroom")),
         .least_freed_gpu_hours = from_any_module(json, "freed_gpu_hours.low"),

@@ -4,6 +4,7 @@
 #define STUDY_RESULTS_TYPED_H
 
 #include "study/results/paired_stats.h"
+#include "study/results/payers.h"
 #include "study/results/preamble.h"
 
 /* The paired difference from the baseline, and its 95% interval. The baseline has none. */
@@ -66,8 +67,9 @@ struct policy_result {
     struct left_waiting_result left_waiting;
 
     group_results groups[DIMENSIONS];
-    const char *worst_team;
-    double worst_team_rise;
+    struct payers payers;           /* against the baseline, as are: */
+    struct estimate no_longer_held; /* GPUs */
+    double gpu_year;                /* what one of those costs */
     struct headroom_result headroom;
     VECTOR(struct deployment_result) deployment;
 

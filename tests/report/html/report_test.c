@@ -154,8 +154,8 @@ TEST(names_stay_text_in_markdown)
     write_file("cluster.json", "{\"nodes\":[{\"names\":\"n\",\"gpus\":1}]}");
     const char *text =
         run_ok("fleetsim compare jobs.csv -c cluster.json -p fifo -p sjf --markdown --shake 0");
-    ASSERT_HOLDS(text,
-                 "“&lt;/script&gt;\\\\x1b@&#8288;all \\[x\\](http:&#8288;//y)\\|\\`z\\`”, by 10 s");
+    ASSERT_HOLDS(
+        text, "“&lt;/script&gt;\\\\x1b@&#8288;all \\[x\\](http:&#8288;//y)\\|\\`z\\`” (10 s more");
     ASSERT_HOLDS(text, "\n| sjf | 100.0% | – | 0.0% | 69 s | −4.9 min (better) |");
 }
 

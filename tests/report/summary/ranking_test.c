@@ -1,6 +1,7 @@
 /* What is put forward weighs cost, the tail and the target. */
 #include "support/worked.h"
 
+#define LEND "## Lend teams' unused GPUs, and take them back after 10 minutes: that "
 #define SITE "trace.csv -c cluster.json --shake 1s"
 #define BUY "-p buy=today+add:nodes=2,price_per_hour=2"
 
@@ -21,19 +22,18 @@ static void write_idle_floor(void)
 static const struct {
     const char *options, *headline, *aside;
 } CHOICES[] = {
-    {BUY " -p lending=today+lend", "## Policy “lending” cuts the mean wait",
-     "for costing more: “buy”"},
-    {BUY " -p lending=today+lend --target 'wait.max<=90m'",
-     "## Policy “lending” meets the target and cuts", "for 280,320 a year"},
-    {BUY " -p lending=today+lend --target 'wait.max<=10m'", "## Policy “buy” meets the target",
+    {BUY " -p lending=today+lend", LEND "cuts the mean wait", "for costing more: “buy”"},
+    {BUY " -p lending=today+lend --target 'wait.max<=90m'", LEND "meets the target and cuts",
+     "for 280,320 a year"},
+    {BUY " -p lending=today+lend --target 'wait.max<=10m'",
+     "## Buy 2 nodes with 16 GPUs, at 2 an hour each: that meets the target",
      "for missing the target: “lending”"},
-    {BUY " --target 'wait.max<=3h'", "## Policy “today” meets the target already",
+    {BUY " --target 'wait.max<=3h'", "## Change nothing: the target is met already",
      "for costing more: “buy”"},
     {"-p lending=today+lend --target 'wait.max<=10m'", "## No policy here meets the target",
      "“lending”"},
     {BUY " -p more=today+add:nodes=4,price_per_hour=2", "to 0 s, for 280,320 a year\n", "“more”"},
-    {"-p unpriced=today+add:nodes=2 -p lending=today+lend", "## Policy “lending”",
-     "GPUs that have no price"},
+    {"-p unpriced=today+add:nodes=2 -p lending=today+lend", LEND, "GPUs that have no price"},
 };
 
 TEST_ROUNDS(the_cheapest_that_does_the_job_leads, COUNT_OF(CHOICES))
@@ -53,9 +53,10 @@ TEST(a_gain_in_the_mean_is_not_put_forward_if_it_lengthens_the_tail)
         text_append(test_arena(), &rows, "%d,4000,1\n", 20 + 10 * i);
     worked_inputs(rows.items, ONE_NODE(16));
     const char *text = answer_to("-p fifo -p skip");
-    ASSERT_HOLDS(text, "## No policy here clearly shortens the wait of “fifo” without lengthening");
+    ASSERT_HOLDS(text, "## No policy here clearly shortens the mean wait without lengthening");
     ASSERT_HOLDS(text, "with the 95th percentile from 33.0 min to 1.1 h");
-    ASSERT_HOLDS(answer_to("-p fifo -p skip --target 'wait.mean<=10m'"), "## Policy “skip” meets");
+    ASSERT_HOLDS(answer_to("-p fifo -p skip --target 'wait.mean<=10m'"),
+                 "## Let later jobs pass one that does not fit: that meets");
 }
 
 TEST(what_no_scheduler_can_do_is_not_put_forward)

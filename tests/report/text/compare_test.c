@@ -106,8 +106,8 @@ TEST(what_is_bought_or_rented_is_shown_with_its_cost)
     const char *text = table_of("-p fifo -p buy=add:price_per_hour=2 -p unpriced=burst:after=10m "
                                 "-p cloud=burst:after=10m,price_per_hour=3");
     ASSERT_HOLDS(text, "+8      140,160\n");
-    ASSERT_HOLDS(text, "cloud costs 4 rented GPU-hours and 12 in rent.\n");
-    ASSERT_HOLDS(text, "unpriced costs 4 rented GPU-hours and an unstated sum in rent.");
+    ASSERT_HOLDS(text, "Under cloud, 4 rented GPU-hours; 12 in rent.\n");
+    ASSERT_HOLDS(text, "Under unpriced, 4 rented GPU-hours; an unstated sum in rent.");
 }
 
 TEST(a_little_unserved_work_is_not_shown_as_none)

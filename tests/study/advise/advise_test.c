@@ -152,13 +152,26 @@ TEST(teams_that_take_turns_are_told_to_lend_and_a_purchase_is_shown_both_ways)
 {
     write_turns();
     const cJSON *advice =
-        advised(0, ONLY_LENDING "--offer nodes=2,price=1000 --target 'wait.p95<=1h' -o out");
+        advised(0, ONLY_LENDING "--offer nodes=2,price=1000 --target 'wait.p95<=1h' --require "
+                                "'wait.mean<=0.2*baseline' -o out");
     ck_assert_str_eq(recommended(advice), "lend");
     ck_assert_double_gt(figure_of(advice, "lend", "worth.gpus"), 32);
     ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 16, 1);
     ck_assert_double_gt(figure_of(advice, "offer-1-in-floors", "wait.mean"),
                         figure_of(advice, "offer-1", "wait.mean"));
-    ASSERT_HOLDS(read_file("out/report.html"), "<h1>Lend teams");
+    const char *page = read_file("out/report.html");
+    const char *screen = arena_text_n(test_arena(), strstr(page, "<h1>"),
+                                      (size_t)(strstr(page, "</section>") - strstr(page, "<h1>")));
+    ASSERT_HOLDS(screen, "<h1>Lend teams");
+    ASSERT_HOLDS(screen, arena_format(test_arena(), "It is worth<b>%.0f GPUs<",
+                                      floor(0.5 + figure_of(advice, "lend", "worth.gpus"))));
+    ASSERT_HOLDS(
+        screen,
+        "<span>Buy 2 nodes with 16 GPUs, at 1,000 a node over 5 years <em>costs 400 a year");
+    ASSERT_HOLDS(screen, "to keep the wait of 19 jobs in 20 within 1.0");
+    ck_assert(!strstr(screen, "offer-1") && !strstr(screen, "wait.p95") && !strstr(screen, "--"));
+    ASSERT_HOLDS(page, "(“offer-1-in-floors”) would be worth 16 GPUs, but the mean wait would be");
+    ASSERT_HOLDS(strstr(page, "data-name=\"options\""), ">Who pays");
 }
 
 TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)
@@ -205,7 +218,7 @@ TEST(a_guardrail_bars_a_change_that_refuses_work_and_is_named)
         ADVISE
         "--without all -p today -p ends=today+expiry --require 'jobs.expiries<=5' --markdown");
     ASSERT_HOLDS(text, "## Change nothing.");
-    ASSERT_HOLDS(text, "jobs.expiries is 32, against a bound of 5");
+    ASSERT_HOLDS(text, "the runs cut short would be 32, against a bound of 5");
 }
 
 /* The batch jobs ask for 80 of 128 GPUs, and waits climb steeply from about 100 on. */

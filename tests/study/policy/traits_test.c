@@ -49,7 +49,7 @@ TEST_ROUNDS(an_oracle_is_not_put_forward, 2)
     build_module(round ? "h->declare(h, FSIM_IS_ORACLE)" : "", "");
     const char *said = run_ok("fleetsim compare trace.csv -c cluster.json --plugin mine.so --shake "
                               "1s --markdown -p fifo -p mine");
-    ASSERT_HOLDS(said, round ? "for reading true durations" : "“mine” cuts the mean wait");
+    ASSERT_HOLDS(said, round ? "for reading true durations" : "“mine”: that cuts");
 }
 
 TEST(a_new_qos_competes_with_the_built_in_ones)

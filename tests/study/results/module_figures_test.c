@@ -43,15 +43,14 @@ TEST(a_plugins_cost_shows_under_who_pays)
 {
     prepare();
     const char *text = run_ok(COMPARE "-p fifo -p paid=toll -o out --details");
-    ASSERT_HOLDS(text, "Who pays, beyond that table:\n"
-                       "  - paid costs 1.5 h of <b> and 700 a year in fees.\n");
+    ASSERT_HOLDS(text, "1.5 h of <b>. 700 a year in fees.");
     ASSERT_HOLDS(text, ", for 700 a year");
     const char *markdown = run_ok(COMPARE "-p fifo -p paid=toll --markdown");
-    ASSERT_HOLDS(markdown, "**Who pays:** “paid” costs 1.5 h of &lt;b&gt;");
+    ASSERT_HOLDS(markdown, "1.5 h of &lt;b&gt;. 700 a year in fees.");
     ASSERT_HOLDS(markdown, "| &lt;b&gt;Delay\\| | fee |\n");
     ASSERT_HOLDS(markdown, "| 1.5 h | 700 |\n");
     const char *page = read_file("out/report.html");
-    ASSERT_HOLDS(strstr(page, "Who pays"), "h of &lt;b&gt; and 700 a year in fees.");
+    ASSERT_HOLDS(strstr(page, "Who pays"), "h of &lt;b&gt;.</li>\n<li>700 a year in fees.");
     ASSERT_HOLDS(page, "<th>&lt;b&gt;Delay|<th>fee");
     const cJSON *paid =
         json_get(parse_json(read_file("out/results.json")), "policies")->child->next;

@@ -18,8 +18,9 @@ static void assert_rows(const figure_list *modules, const cJSON *object, const c
     const cJSON *item;
     cJSON_ArrayForEach (item, object) {
         const char *path = arena_format(test_arena(), "%s%s", lead, item->string);
-        /* These two are keyed by a cause, and made from two policies. */
-        if (!strcmp(path, "unserved") || !strcmp(item->string, "freed_gpu_hours"))
+        /* The first is keyed by a cause, and the others are made from two policies. */
+        if (!strcmp(path, "unserved") || !strcmp(path, "added_costs") ||
+            !strcmp(path, "no_longer_held") || !strcmp(item->string, "freed_gpu_hours"))
             continue;
         if (cJSON_IsObject(item))
             assert_rows(modules, item, arena_format(test_arena(), "%s.", path));
@@ -56,7 +57,7 @@ TEST(a_typed_figure_is_the_one_at_its_path)
         {all->ledger[LEDGER_BUSY], "", "ledger.busy"},
         {all->waited[REASON_ORDER], "", "wait_reasons.order"},
         {all->unserved_share, "", "unserved_share"},
-        {all->worst_team_rise, "", "costs.worst_team.difference"},
+        {all->no_longer_held.high, "", "no_longer_held.high"},
         {all->most_freed_gpu_hours, "", "modules.expiry.freed_gpu_hours.high"},
         {all->suited_batch_gpu_hours, "", "modules.mig.suited_batch_gpu_hours"},
         {all->gpus - results->about->cluster.gpus, "", "modules.add.gpus"},

@@ -1,29 +1,146 @@
-/* The first screen of an advice: the options by their worth, and the steps. */
+/* An advice: its first screen, its steps, and the table of the options by their worth. */
 #include "report/summary/advice.h"
-#include "report/html/sections/sections.h"
+#include "report/delta.h"
+#include "report/html/sections/answer.h"
+#include "report/summary/rule_words.h"
 #include "report/text/deploy.h"
 
-#include <ctype.h>
+#include <string.h>
 
-static const char *heading_of(struct arena *arena, const char *text)
+static const char *gpus_text(struct arena *arena, const struct proposal *proposal, const char *unit)
 {
-    return text_starts_with(text, "p95")
-               ? text
-               : arena_format(arena, "%c%s", toupper((unsigned char)*text), text + 1);
+    double gpus = proposal->worth.likely;
+    return advice_worth_text(arena, (struct range){gpus, gpus, gpus}, proposal->limit, unit);
 }
 
-/* What the cell of that column sorts by. */
-static double order_of(const struct proposal *proposal, size_t column)
+/* "" if it has none. */
+static const char *range_text(struct arena *arena, const struct proposal *proposal)
 {
-    const double values[] = {0,
-                             proposal->worth.likely,
-                             proposal->yearly_cost > 0 ? -proposal->yearly_cost
-                                                       : proposal->worth.likely,
-                             proposal->result->figures[HEADLINE_WAIT_MEAN],
-                             proposal->result->figures[HEADLINE_WAIT_P95],
-                             proposal->weeks_won,
-                             proposal->months.likely};
-    return values[column];
+    struct range worth = proposal->worth;
+    if (proposal->limit != WORTH_FOUND || round(worth.low) == round(worth.high))
+        return "";
+    return arena_format(arena, "(%s to %s)", number_grouped(round(worth.low) + 0.0, 0).text,
+                        number_grouped(round(worth.high) + 0.0, 0).text);
+}
+
+static struct tile money_tile(const struct report *report, const struct advice *advice)
+{
+    const struct proposal *advised = advice->recommended;
+    double money = advice_money(advice, advised);
+    bool is_free = proposal_is_free(advice, advised);
+    const char *what = is_free ? "In money" : "It costs";
+    if (isnan(money))
+        return (struct tile){what, "unknown", "no price was given"};
+    return (struct tile){
+        what,
+        arena_text(report->arena,
+                   quantity_money(is_free ? money : -money, report->about->currency).text),
+        is_free ? arena_format(report->arena, "a year: what so many %ss cost", report->unit)
+                : "a year"};
+}
+
+static void add_gains(const struct report *report, const struct advice *advice,
+                      struct first_screen *screen)
+{
+    struct arena *arena = report->arena;
+    const struct proposal *advised = advice->recommended;
+    const char *range = range_text(arena, advised);
+    PUSH(arena, screen->gains,
+         (struct tile){
+             "It is worth", gpus_text(arena, advised, report->unit),
+             *range ? arena_format(arena, "in a range of %.*s", (int)strlen(range) - 2, range + 1)
+                    : ""});
+    PUSH(arena, screen->gains, money_tile(report, advice));
+    PUSH(
+        arena, screen->gains,
+        (struct tile){proposal_is_free(advice, advised) ? "Or a mean wait of" : "The mean wait is",
+                      arena_text(arena, headline_text(advised->result, HEADLINE_WAIT_MEAN).text),
+                      arena_format(arena, "instead of %s%s",
+                                   headline_text(report->ranking.baseline, HEADLINE_WAIT_MEAN).text,
+                                   proposal_is_free(advice, advised)
+                                       ? arena_format(arena, ", if you keep every %s", report->unit)
+                                       : "")});
+}
+
+/* The steps of the advice stand above the chart, and need not be spelled out again. */
+static const char *name_of(const struct report *report, const struct advice *advice,
+                           const struct answer *answer, const struct proposal *proposal)
+{
+    struct arena *arena = report->arena;
+    const struct proposal *step = advice->recommended;
+    while (step && step != proposal)
+        step = step->follows;
+    size_t rules = text_split(arena, proposal_action(arena, proposal), ';').count;
+    if (step == advice->recommended && step && rules == 2)
+        return "Both changes above";
+    if (step && answer->actions.count && rules > 1)
+        return arena_format(arena, "The %s%zu changes above",
+                            rules < answer->actions.count ? "first " : "", rules);
+    if (advice->recommended && proposal->follows == advice->recommended)
+        return arena_format(arena, "What is advised, and also %s", proposal->action);
+    return capitalized(arena, answer_option(arena, report->results, proposal->result));
+}
+
+static const char *remark_on(const struct report *report, const struct advice *advice,
+                             const struct proposal *proposal)
+{
+    if (proposal->breaches.count)
+        return "breaks a guardrail";
+    if (proposal->yearly_cost > 0)
+        return arena_format(report->arena, "costs %s a year",
+                            quantity_money(proposal->yearly_cost, report->about->currency).text);
+    return proposal->misses.count && advice->targets.count ? "misses the target" : NULL;
+}
+
+struct first_screen first_screen_of_advice(const struct report *report, const struct advice *advice,
+                                           const struct answer *answer)
+{
+    struct arena *arena = report->arena;
+    struct first_screen screen = {
+        .chart = {
+            arena_format(arena, "What each option is worth, in %ss", report->unit),
+            arena_format(arena, "Worth is how many fewer %ss would give %s. A line is its range.",
+                         report->unit,
+                         advice->has_queue ? "today's waits" : "waits at that service level")}};
+    if (advice->recommended)
+        add_gains(report, advice, &screen);
+    EACH_PROPOSAL (advice, proposal) {
+        if (!proposal->follows || !advice_shows(advice, proposal))
+            continue;
+        const char *range = range_text(arena, proposal);
+        struct ranged_bar bar = {name_of(report, advice, answer, proposal),
+                                 remark_on(report, advice, proposal),
+                                 proposal == advice->recommended ? "chosen"
+                                 : proposal->breaches.count      ? "barred"
+                                                                 : "",
+                                 proposal->worth.likely,
+                                 *range ? proposal->worth.low : (double)NAN,
+                                 *range ? proposal->worth.high : (double)NAN,
+                                 gpus_text(arena, proposal, NULL),
+                                 range};
+        first_screen_chart(arena, &screen, bar, true);
+    }
+    first_screen_fit(arena, &screen);
+    return screen;
+}
+
+/* The figures of advice_table's row, from its second cell on. */
+static void put_figures(const struct report *report, const struct advice *advice,
+                        const struct advice_row *row)
+{
+    const struct proposal *proposal = row->proposal;
+    const struct {
+        enum unit unit;
+        double value;
+    } figures[] = {{UNIT_AMOUNT, proposal->worth.likely},
+                   {UNIT_MONEY_A_YEAR, advice_money(advice, proposal)},
+                   {UNIT_DURATION, versus_figure(proposal->result, HEADLINE_WAIT_MEAN)},
+                   {UNIT_DURATION, versus_figure(proposal->result, HEADLINE_WAIT_P95)},
+                   {UNIT_COUNT, proposal->weeks ? proposal->weeks_won : (double)NAN},
+                   {UNIT_AMOUNT, proposal->months.likely}};
+    for (size_t i = 0; i + 2 < row->cells.count; i++)
+        html_table_value(report->page, proposal == advice->recommended ? "better" : "",
+                         figures[i].unit, figures[i].value, row->cells.items[i + 1]);
 }
 
 static void put_options(const struct report *report, const struct advice *advice)
@@ -34,8 +151,11 @@ static void put_options(const struct report *report, const struct advice *advice
     text_buffer headings = {0};
     for (size_t column = 0; column <= last; column++)
         text_append(report->arena, &headings, "%s%s%s", column ? "|" : "", column % last ? "" : "<",
-                    heading_of(report->arena, rows.items->cells.items[column]));
-    html_table_begin(page, "The options", headings.items);
+                    text_starts_with(rows.items->cells.items[column], "p95")
+                        ? rows.items->cells.items[column]
+                        : capitalized(report->arena, rows.items->cells.items[column]));
+    text_append(report->arena, &headings, "|<%s", capitalized(report->arena, rows.items->who_pays));
+    html_table_begin(page, "options", headings.items);
     for (const struct advice_row *row = rows.items + 1; row < rows.items + rows.count; row++) {
         const struct proposal *proposal = row->proposal;
         html_table_row(
@@ -44,10 +164,13 @@ static void put_options(const struct report *report, const struct advice *advice
         if (proposal->follows)
             html_put(page, "<small>%s%s</small>", proposal->follows->follows ? "and " : "",
                      proposal->action);
-        for (size_t column = 1; column < last; column++)
-            html_table_cell(page, proposal == advice->recommended ? "better" : "",
-                            order_of(proposal, column), row->cells.items[column]);
+        put_figures(report, advice, row);
         html_table_text(page, row->cells.items[last]);
+        const breach_list *faults = &proposal->breaches;
+        if (faults->count)
+            html_put(page, "<small>%s</small>",
+                     advice_breach_text(report->arena, advice, faults->items));
+        html_table_text(page, row->who_pays);
     }
     html_table_end(page);
 }
@@ -79,4 +202,14 @@ void section_advice_options(const struct report *report, const struct advice *ad
     put_options(report, advice);
     for (size_t i = 0; i < notes.count; i++)
         html_put(report->page, "<p class=\"note\">%s</p>\n", notes.items[i]);
+    text_list rules = {0};
+    for (size_t i = 0; i < advice->guardrails.count; i++)
+        PUSH(report->arena, rules,
+             sentence_from(report->arena, words_of_target(report->arena, &advice->results->modules,
+                                                          advice->guardrails.items[i].text)));
+    if (!rules.count)
+        return;
+    html_put(report->page, "<details><summary>The guardrails in words</summary>");
+    html_list(report->page, &rules);
+    html_put(report->page, "</details>\n");
 }

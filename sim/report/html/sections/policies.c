@@ -1,5 +1,7 @@
 #include "report/delta.h"
 #include "report/html/sections/sections.h"
+#include "report/summary/summary.h"
+#include "report/summary/who_pays.h"
 
 #include <string.h>
 
@@ -13,15 +15,13 @@ static void put_headline(const struct report *report, const struct policy_result
 {
     struct versus_text versus =
         versus_text(report->arena, policy->changes[figure], FIGURES[figure].unit);
-    if (figure == HEADLINE_UTILIZATION)
-        html_table_cell(report->page, "", policy->figures[figure],
-                        versus_busy_text(report->arena, policy));
-    else
-        html_table_figure(report->page, FIGURES[figure].unit, policy->figures[figure]);
+    html_table_value(report->page, "", FIGURES[figure].unit, versus_figure(policy, figure),
+                     figure == HEADLINE_UTILIZATION ? versus_busy_text(report->arena, policy)
+                                                    : headline_text(policy, figure).text);
     bool is_judged = strcmp(versus.verdict, "incomplete") != 0;
     if (*versus.text)
-        html_put(report->page, "<small class=\"%s\">%s</small>", is_judged ? versus.verdict : "",
-                 versus.text);
+        html_table_detail(report->page, is_judged ? versus.verdict : "", "change",
+                          FIGURES[figure].unit, versus.difference, versus.text);
 }
 
 static void put_verdict(const struct report *report, const struct policy_result *policy)
@@ -55,7 +55,7 @@ static void put_policy(const struct report *report, const struct shown_policy *p
     html_put(report->page, "<small>%s</small>",
              policy == report->policies.items
                  ? "the baseline"
-                 : ranking_difference(report->arena, report->ranking.baseline, policy->result));
+                 : answer_option(report->arena, report->results, policy->result));
     put_headline(report, policy->result, HEADLINE_WAIT_MEAN);
     if (report->policies.count > 1)
         put_verdict(report, policy->result);
@@ -96,8 +96,8 @@ static void explain_headlines(const struct report *report)
     if (report->policies.count > 1 && report_has_replicas(report))
         html_put(
             report->page,
-            " Large figures are the replay of the trace as it is. Under each is the mean change "
-            "from the baseline over %.0f replicas with shaken arrivals, and its 95%% interval.",
+            " Each figure is the mean of %.0f replicas: replays in which the jobs arrive a little "
+            "earlier or later. Under it is its change from the baseline, with a 95%% interval.",
             report->about->replicas);
     else if (report->policies.count > 1)
         html_put(report->page, " Under each figure is its change from the baseline in one replay.");
@@ -106,17 +106,6 @@ static void explain_headlines(const struct report *report)
                  " No policy creates work: busy moves only as work shifts into or out "
                  "of the window, or to other hardware.");
     html_put(report->page, "</p>\n");
-}
-
-static void put_loser(const struct report *report, const struct policy_result *policy)
-{
-    double rise = policy->worst_team_rise;
-    html_table_cell(report->page, "text", rise,
-                    rise > 0    ? quantity_change(UNIT_DURATION, rise).text
-                    : rise <= 0 ? "none"
-                                : "–");
-    if (rise > 0)
-        html_put(report->page, " for “%s”", group_name(policy->worst_team));
 }
 
 static void put_costs(const struct report *report)
@@ -129,16 +118,19 @@ static void put_costs(const struct report *report)
     html_table_begin(report->page, "costs", "<Policy");
     for (size_t i = 0; i < columns.count; i++)
         html_table_heading(report->page, NULL, columns.items[i].label);
-    bool has_losers = report->policies.count > 1 && groups_has_teams(report);
-    if (has_losers)
-        html_put(report->page, "<th class=\"text\">Team that loses most");
+    bool has_payers = report->policies.count > 1;
+    if (has_payers)
+        html_put(report->page, "<th class=\"text\">Who pays most");
     EACH_SHOWN (report, policy) {
         html_table_row(report->page, policy->colour, policy->label);
         for (size_t i = 0; i < columns.count; i++)
             html_table_figure(report->page, columns.items[i].unit,
                               figure_number(policy->result->json, columns.items[i].path));
-        if (has_losers)
-            put_loser(report, policy->result);
+        if (has_payers)
+            html_table_text(report->page, policy->result->is_baseline
+                                              ? "–"
+                                              : who_pays_in_short(report->arena, report->results,
+                                                                  &policy->result->payers));
     }
     html_table_end(report->page);
 }
@@ -170,7 +162,8 @@ static void note_policy(const struct report *report, const struct policy_result 
     double suited = policy->suited_batch_gpu_hours;
     if (suited > 0)
         text_note(report->arena, notes,
-                  "%s of one-GPU batch jobs would have suited a MIG slice too.",
+                  "%s of one-GPU batch jobs would fit a MIG slice too. They get one only where "
+                  "mig:classes includes batch.",
                   quantity_hours(report->arena, suited, "GPU"));
 }
 
@@ -205,14 +198,15 @@ static void put_notes(const struct report *report)
 
 static void put_glossary(const struct report *report)
 {
-    const stack_list *stacks = &report->comparison->policy_set->stacks;
     text_list lines = {0};
-    for (size_t i = 0; i < stacks->count; i++)
-        for (size_t j = 0; j < stacks->items[i].modules.count; j++) {
-            const fsim_module *module = stacks->items[i].modules.items[j].module;
-            text_note(report->arena, &lines, "%s: %s.", module->name,
-                      module->summary ? module->summary : "A plug-in");
-        }
+    EACH_POLICY (report->results, policy)
+        text_note(report->arena, &lines, "%s: %s.%s Its stack is %s.", policy->label,
+                  policy->is_baseline ? "the baseline" : policy->action,
+                  policy->in_place_of
+                      ? arena_format(report->arena, " That takes the place of this: %s.",
+                                     policy->in_place_of)
+                      : "",
+                  policy->brief_stack);
     html_put(report->page, "<details><summary>What the policies' names mean</summary>");
     html_list(report->page, &lines);
     html_put(report->page, "</details>\n");
@@ -226,4 +220,5 @@ void section_policies(const struct report *report)
     put_glossary(report);
     put_costs(report);
     put_notes(report);
+    section_payers(report);
 }

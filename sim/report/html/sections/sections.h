@@ -39,6 +39,7 @@ struct report {
 void section_advice_steps(const struct report *report, const struct advice *advice);
 void section_advice_options(const struct report *report, const struct advice *advice);
 void section_policies(const struct report *report);
+void section_payers(const struct report *report);
 void section_ledger(const struct report *report);
 void section_outcomes(const struct report *report);
 void section_waits(const struct report *report);
