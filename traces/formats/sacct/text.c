@@ -28,6 +28,23 @@ static bool is_blank(const char *line)
     return !line[strspn(line, " \t|,;\"")] || text_starts_with(line, "```"); /* if it was pasted */
 }
 
+/* sacct prints no colours, but `grep --color=always` wraps what it matched in them. In place. */
+static char *without_colours(char *line)
+{
+    char *kept = line ? strchr(line, '\x1b') : NULL;
+    if (!kept)
+        return line;
+    for (const char *at = kept; *at;) {
+        size_t code = text_starts_with(at, "\x1b[") ? 2 + strspn(at + 2, "0123456789;") : 0;
+        if (code && (at[code] == 'm' || at[code] == 'K'))
+            at += code + 1;
+        else
+            *kept++ = *at++;
+    }
+    *kept = '\0';
+    return line;
+}
+
 /* By any of the first lines, since one row may be damaged. Its TRES may be empty. */
 static bool is_xdmod(struct arena *arena, const text_list *lines, struct sacct_layout *layout)
 {
@@ -69,7 +86,7 @@ static text_list first_lines(struct arena *arena, const char *head)
     text_list lines = {0};
     while (*head && lines.count < MOST_TITLE_LINES) {
         size_t length = strcspn(head, "\n");
-        const char *line = arena_text_n(arena, head, length);
+        const char *line = without_colours(arena_text_n(arena, head, length));
         if (!is_blank(line) && !text_starts_with(line, "sacct: "))
             PUSH(arena, lines, line);
         head += length + (head[length] != '\0');
@@ -104,7 +121,7 @@ static void advance(struct text_reader *reader)
 {
     struct trace *trace = reader->dump->reading->trace;
     do
-        reader->next = input_line(reader->input, NULL);
+        reader->next = without_colours(input_line(reader->input, NULL));
     while (reader->next && (is_blank(reader->next) || sacct_take_message(trace, reader->next)));
 }
 

@@ -241,3 +241,16 @@ TEST_ROUNDS(json_of_every_release_gives_the_same_jobs, COUNT_OF(RELEASES))
     text[strlen(text) / 2] = '\0';
     ASSERT_HOLDS(refusal(text, "--skip-bad-rows"), "trace.txt:1:");
 }
+
+TEST(the_colours_of_grep_change_nothing)
+{
+    write_file("plain.txt",
+               "JobID|State|Partition|Submit|Start|Elapsed|ReqTRES|NodeList\n"
+               "1|COMPLETED|big|1700000000|1700000000|01:00:00|gres/gpu=1|n1\n"
+               "2|CANCELLED|big|1700000000|1700000600|20:00|gres/gpu=1|None assigned\n");
+    run_ok("grep --color=always -E 'State|big|None assigned' plain.txt >red.txt");
+    ASSERT_HOLDS(read_file("red.txt"), "\x1b[");
+    ck_assert_str_eq(run_ok("fleetsim convert red.txt"), run_ok("fleetsim convert plain.txt"));
+    const cJSON *results = parse_json(run_ok("fleetsim compare red.txt -p fifo --json"));
+    ASSERT_NEAR(json_number(json_get(results, "trace"), "gpu_hours"), 1);
+}
