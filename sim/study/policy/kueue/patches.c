@@ -64,11 +64,13 @@ static bool may_borrow(const struct site *site, const fsim_team *team)
     return borrows;
 }
 
+/* As the replay decides it, in policies/kueue/site.c. */
 static bool states_quota(const struct site *site, const fsim_team *team)
 {
     bool states = team->queue || team->flavor_count;
     for (int pool = 0; pool < pool_count(site->cluster); pool++)
-        states |= team->quotas[pool]->floor || team->quotas[pool]->borrow_limit != FSIM_UNLIMITED;
+        states |= team->quotas[pool]->floor || team->quotas[pool]->borrow_limit != FSIM_UNLIMITED ||
+                  team->quotas[pool]->lend_limit != FSIM_UNLIMITED;
     return states;
 }
 

@@ -305,6 +305,7 @@ static const struct {
 } GAPS[] = {
     {"{}", "backfill", "ignores the queues' quotas"},
     {"{'new':{'floor':{'H100-80':4}}}", "today", "new has a quota and no ClusterQueue"},
+    {"{'new':{'lend_limit':0}}", "today", "new has a quota and no ClusterQueue"},
     {"{'qa':{'parent':'qb'}}", "today", "qa is under a ClusterQueue"},
     {"{'qb':{'flavors':[{'name':'h100','gpus':'floor'}]}}", "today", "do not give qb the flavors"},
 };
