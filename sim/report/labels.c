@@ -36,15 +36,11 @@ const char REASONS_ARE_NOT_CAUSES[] =
     "may have waited for another.";
 
 const struct wait_cause WAIT_CAUSES[REASON_COUNT] = {
-    [REASON_QUOTA] = {"Quota", "a floor or a limit refused the job", LEDGER_FREE_QUOTA},
-    [REASON_CAPACITY] = {"Cluster full", "the whole cluster had too little free",
-                         LEDGER_FREE_CAPACITY},
-    [REASON_RESTRICTED] = {"Its nodes full", "its partition or model had too little free",
-                           LEDGER_FREE_RESTRICTED},
-    [REASON_FRAGMENTATION] = {"Fragmentation", "enough was free, but not in a shape that fitted",
-                              LEDGER_FREE_FRAGMENTATION},
-    [REASON_ORDER] = {"Queue order", "it fitted, but stood behind another job or a reservation",
-                      LEDGER_FREE_ORDER},
+    [REASON_QUOTA] = {"Quota", "a floor or a limit refused the job"},
+    [REASON_CAPACITY] = {"Cluster full", "the whole cluster had too little free"},
+    [REASON_RESTRICTED] = {"Its nodes full", "its partition or model had too little free"},
+    [REASON_FRAGMENTATION] = {"Fragmentation", "enough was free, but not in a shape that fitted"},
+    [REASON_ORDER] = {"Queue order", "it fitted, but stood behind another job or a reservation"},
 };
 
 double reasons_total(const double waited[REASON_COUNT])

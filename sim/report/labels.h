@@ -13,7 +13,6 @@ extern const struct cause CAUSES[LEDGER_ROWS];
 
 struct wait_cause {
     const char *name, *meaning;
-    enum ledger_row row; /* of what stands free meanwhile; it has the same colour */
 };
 
 extern const struct wait_cause WAIT_CAUSES[REASON_COUNT];

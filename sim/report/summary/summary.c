@@ -74,8 +74,8 @@ static void say_beyond(struct answer_writer *writer, const double *ledger)
     double serving = ledger[LEDGER_IDLE_SERVING];
     if (within > NOTABLE * installed_hours(writer))
         answer_say(writer, BEYOND,
-                   "Batch jobs hold %s of the installed time idle%s. Only a replay can tell how "
-                   "much of that could be won back.",
+                   "Batch jobs hold %s of the installed time idle%s. That is no measure of "
+                   "what a change would win back.",
                    share_of(writer, within).text,
                    ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? ", in data stalls and other pauses"
                                                      : " while they run");
