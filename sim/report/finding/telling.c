@@ -107,6 +107,8 @@ static const char *why_keep(const struct telling *telling)
 {
     if (standing_leads(telling->pareto, telling->scenario->best, telling->baseline, 0))
         return "it meets the requirements at the least cost";
+    if (isnan(telling->baseline->figures->mean))
+        return arena_format(telling->arena, "%s is unknown", telling_objective(telling));
     if (all_are_alike(telling))
         return arena_format(telling->arena, "the settings cannot be told apart by %s",
                             telling_objective(telling));
@@ -153,6 +155,10 @@ const char *telling_advice(const struct telling *telling)
     if (baseline->incomplete || baseline->is_oracle)
         return arena_format(arena, "take “%s”, since the baseline %s", name,
                             sweep_verdict(arena, telling->scenario, baseline));
+    if (isnan(baseline->figures->mean))
+        return arena_format(arena, "take “%s”: %s is %s, and is unknown for the baseline", name,
+                            telling_objective(telling),
+                            sweep_value(arena, telling->pareto, telling->take, 0));
     text_list gains = moves_of(telling, baseline, telling->take, 1);
     if (baseline->breaks)
         return arena_format(arena, "take “%s”: it meets %s%s%s", name, baseline->breaks,
@@ -211,7 +217,7 @@ static bool is_tied(const struct telling *telling, const struct standing *other)
     for (size_t i = 0; i < telling->pareto->grid->design->watched.count; i++)
         if (edge_of(telling->pareto, telling->take, other, i))
             return false;
-    return other != telling->take && standing_is_eligible(other);
+    return other != telling->take && standing_is_eligible(other) && !isnan(other->figures->mean);
 }
 
 const char *telling_ties(const struct telling *telling)

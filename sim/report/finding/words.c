@@ -16,7 +16,9 @@ const char *sweep_figure_phrase(struct arena *arena, const struct figure_row *fi
 {
     if (!figure->label)
         return figure->path;
-    return arena_format(arena, "the %s%s", sweep_figure_name(arena, figure),
+    bool is_plural = figure->unit == UNIT_COUNT || figure->unit == UNIT_GPU_HOURS;
+    return arena_format(arena, "the %s%s%s", is_plural ? "number of " : "",
+                        sweep_figure_name(arena, figure),
                         figure->unit == UNIT_SHARE ? " share" : "");
 }
 

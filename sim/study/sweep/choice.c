@@ -55,12 +55,29 @@ static void narrow(const struct pareto *pareto, standing_list *field, size_t wat
     field->count = kept;
 }
 
+static void keep_fewest_gpus(standing_list *field)
+{
+    double fewest = INFINITY;
+    size_t kept = 0;
+    for (size_t i = 0; i < field->count; i++)
+        fewest = fmin(fewest, field->items[i]->gpus);
+    for (size_t i = 0; i < field->count; i++)
+        if (!(field->items[i]->gpus > fewest))
+            field->items[kept++] = field->items[i];
+    field->count = kept;
+}
+
+/* What has no price is not free. Between two such, the GPUs decide. */
 static void narrow_by_money(const struct pareto *pareto, standing_list *field)
 {
-    for (size_t i = 0; i < pareto->grid->design->watched.count; i++)
-        if (!strcmp(pareto->watched[i].path, "yearly_cost") &&
-            pareto->watched[i].direction == LOWER_IS_BETTER)
-            narrow(pareto, field, i, 0);
+    for (size_t i = 0; i < pareto->grid->design->watched.count; i++) {
+        if (strcmp(pareto->watched[i].path, "yearly_cost") != 0 ||
+            pareto->watched[i].direction != LOWER_IS_BETTER)
+            continue;
+        narrow(pareto, field, i, 0);
+        if (isnan(field->items[0]->figures[i].mean))
+            keep_fewest_gpus(field);
+    }
 }
 
 /* Where the best is a real gain on the baseline, so must each be that is kept. */

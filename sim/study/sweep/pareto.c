@@ -51,6 +51,7 @@ static struct standing standing_of(struct arena *arena, const struct grid *grid,
                                 spread_of(scratch, grid, cell, "jobs.never_started").mean +
                                     spread_of(scratch, grid, cell, "jobs.killed").mean,
                                 spread_of(scratch, grid, cell, "unserved_share").mean,
+                                grid_value(grid, cell, "gpus"),
                                 .is_oracle = cell->first->figures->is_oracle};
     for (size_t i = 0; i < design->watched.count; i++)
         standing.figures[i] = spread_of(arena, grid, cell, design->watched.items[i].path);

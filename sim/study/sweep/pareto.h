@@ -15,7 +15,7 @@ struct spread {
 struct standing {
     const struct variant *variant;
     struct spread *figures; /* by the design's `watched` */
-    double unserved_gpu_hours, unserved_jobs, unserved_share;
+    double unserved_gpu_hours, unserved_jobs, unserved_share, gpus;
     bool incomplete;                  /* it leaves too much unserved, by the rule of target.h */
     bool is_oracle;                   /* it reads true durations */
     const char *breaks;               /* a requirement; or NULL */

@@ -61,6 +61,27 @@ TEST(with_a_requirement_the_cheapest_setting_that_meets_it_is_taken)
     ASSERT_HOLDS(text, "Ruled out: 3 settings, for breaking a requirement.");
 }
 
+TEST(gpus_with_no_price_are_not_free)
+{
+    write_file("bare.json", ONE_NODE(8));
+    ASSERT_HOLDS(
+        sweep(BUYING("[9, 7, 6, 1]") ", 'clusters': 'bare.json'", ""),
+        "Take “buy n=6”: it cuts the mean wait from 3.5 h to 7.5 min, for GPUs that have no");
+}
+
+TEST(a_figure_that_the_baseline_lacks_is_not_compared_with_it)
+{
+    write_file("floors.json", "{\"nodes\": [{\"names\": \"n1\", \"gpus\": 8}], "
+                              "\"teams\": [{\"name\": \"a\", \"floor\": 8}]}");
+    write_file("teams.csv", "submit,duration,gpus,team\n0,1000,8,b\n100,50,8,a\n");
+    write_file("study.json",
+               "{\"traces\": \"teams.csv\", \"clusters\": \"floors.json\", \"policies\": "
+               "[\"fifo\", \"soon=lend:reclaim=1m\"], \"objectives\": \"owner_wait\", \"options\": "
+               "{\"replicas\": 0}}");
+    ASSERT_HOLDS(run_ok("fleetsim sweep study.json"),
+                 "Take “soon”: the owners' wait is 60 s, and is unknown for the baseline");
+}
+
 TEST(settings_that_cannot_be_told_apart_leave_the_baseline_in_place)
 {
     const char *text = sweep("'policies': 'p={placer}', 'parameters': {'placer': ['spread', "
