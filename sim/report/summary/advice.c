@@ -90,15 +90,29 @@ static const struct proposal *doubtful_gain(const struct advice *advice)
 static const char *headline_of(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
-    if (advice->recommended)
-        return arena_format(
-            adviser->arena, "%s.",
-            answer_order(&adviser->writer, proposal_action(adviser->arena, advice->recommended)));
+    const struct proposal *advised = advice->recommended;
+    if (advised) {
+        const char *order =
+            answer_order(&adviser->writer, proposal_action(adviser->arena, advised));
+        double gpus = advised->worth.likely;
+        return adviser->writer.answer.actions.count && gpus >= 1
+                   ? arena_format(adviser->arena, "%s, which together are worth %s.", order,
+                                  advice_worth_text(adviser->arena,
+                                                    (struct range){gpus, gpus, gpus},
+                                                    advised->limit, adviser->writer.unit))
+                   : arena_format(adviser->arena, "%s.", order);
+    }
     if (advice_falls_short(advice))
         return "Nothing that was tried does what you ask.";
     if (!advice->targets.count && doubtful_gain(advice))
         return "These inputs cannot tell whether a change would help.";
     return "Change nothing.";
+}
+
+/* Whether growth calls for a purchase within the months that were tried. */
+static bool is_order_due(const struct advice *advice)
+{
+    return advice->next_purchase && advice_longest_free(advice)->months.low <= advice->horizon;
 }
 
 static void lead_target(struct adviser *adviser)
@@ -126,10 +140,10 @@ static void lead_target(struct adviser *adviser)
                      : arena_format(adviser->arena, ", so %s needed%s",
                                     offers > 1 ? "no offer is" : "the offer is not",
                                     advice->growth.count ? " yet" : " at today's demand"));
-    } else if (offers) {
+    } else if (offers && !is_order_due(advice)) {
         LEAD(adviser, "Whether to buy as well depends on the waits that you want.");
         answer_say(&adviser->writer, NEXT,
-                   "State those waits with --target, to learn whether to buy.");
+                   "To learn whether to buy, give the waits that you want with --target.");
     }
 }
 
@@ -149,6 +163,10 @@ static void write_lead(struct adviser *adviser)
         LEAD(adviser, "No change of policy that keeps the guardrails clearly spares %ss.",
              adviser->writer.unit);
     lead_target(adviser);
+    if (is_order_due(advice) && !advice_outcome(advice)->offer)
+        LEAD(adviser, "As demand grows, you will need to %s: order %s%s.",
+             advice->next_purchase->action, advice->order_in < 1 ? "" : "by ",
+             advice_month_text(adviser->arena, advice, advice->order_in));
 }
 
 static void say_further(struct adviser *adviser)
@@ -194,7 +212,7 @@ static void say_growth(struct adviser *adviser)
     if (lasting != outcome && !lasting->misses.count)
         answer_say(&adviser->writer, TOPIC, "With no purchase, %s lasts longest, and runs out %s.",
                    lasting->label, months_text(adviser, lasting->months));
-    if (purchase && lasting->months.low <= advice->horizon)
+    if (is_order_due(advice))
         answer_say(&adviser->writer, TOPIC, "Order %s %s%s, %s.", purchase->offer->label,
                    advice->order_in < 1 ? "" : "by ",
                    advice_month_text(adviser->arena, advice, advice->order_in),

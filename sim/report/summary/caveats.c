@@ -32,6 +32,15 @@ static void say_chance(struct answer_writer *writer)
                        ? arena_format(writer->arena, "and it holds in %s weeks",
                                       versus_weeks(writer->arena, leader))
                        : "but the trace is too short to show that it holds in other weeks");
+    } else if (leaders->count > 1 && replicas > 0) {
+        double margin = 0;
+        for (size_t i = 0; i < leaders->count; i++) {
+            struct change change = leaders->items[i]->changes[HEADLINE_WAIT_MEAN];
+            margin = fmax(margin, change.high - change.difference);
+        }
+        answer_say(writer, ANSWER_SURE,
+                   "Chance could move each one's mean wait by up to %s, so they cannot be ranked.",
+                   quantity_text(UNIT_DURATION, margin).text);
     } else if (replicas > 0) {
         answer_say(writer, ANSWER_SURE,
                    "Each policy was replayed %.0f more times, with the jobs' arrivals shifted a "

@@ -3,6 +3,7 @@
 #include "report/summary/who_pays.h"
 #include "report/summary/writer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char CHANGE[] = "What to change";
@@ -148,30 +149,40 @@ static void say_leader(struct answer_writer *writer, const struct policy_result 
                                                        .text));
 }
 
+static int by_cut(const void *left, const void *right)
+{
+    const struct policy_result *a = *(const struct policy_result *const *)left;
+    const struct policy_result *b = *(const struct policy_result *const *)right;
+    double more =
+        a->changes[HEADLINE_WAIT_MEAN].difference - b->changes[HEADLINE_WAIT_MEAN].difference;
+    return more > 0 ? 1 : more < 0 ? -1 : (a > b) - (a < b);
+}
+
 /* Who pays is what is left to choose by. Those beyond the first few are told together. */
 static void say_tied_payers(struct answer_writer *writer)
 {
     struct arena *arena = writer->arena;
-    const policy_list *leaders = &writer->ranking.leaders;
-    size_t named = leaders->count > MOST_TOLD ? MOST_TOLD - 1 : leaders->count;
+    policy_list leaders = {0};
+    for (size_t i = 0; i < writer->ranking.leaders.count; i++)
+        PUSH(arena, leaders, writer->ranking.leaders.items[i]);
+    qsort((void *)leaders.items, leaders.count, sizeof *leaders.items, by_cut);
+    size_t named = leaders.count > MOST_TOLD ? MOST_TOLD - 1 : leaders.count;
     VECTOR(struct payers) rest = {0};
-    for (size_t i = 0; i < leaders->count; i++) {
-        const struct policy_result *leader = leaders->items[i];
+    for (size_t i = 0; i < leaders.count; i++) {
+        const struct policy_result *leader = leaders.items[i];
         if (i < named)
-            answer_say(
-                writer, ANSWER_PAYERS, "%s. %s",
-                capitalized(arena, answer_option(arena, writer->results, leader)),
-                sentence_from(arena, who_pays_in_short(arena, writer->results, &leader->payers)));
+            answer_say(writer, ANSWER_PAYERS, "If you %s: %s.",
+                       answer_option(arena, writer->results, leader),
+                       who_pays_in_short(arena, writer->results, &leader->payers));
         else
             PUSH(arena, rest, leader->payers);
     }
     if (!rest.count)
         return;
     text_list worst = who_pays_hardest(arena, writer->results, rest.items, rest.count);
-    answer_say(writer, ANSWER_PAYERS, "The other %zu, at worst. %s", rest.count,
-               sentence_from(arena, worst.count
-                                        ? text_join(arena, &worst, "; ")
-                                        : who_pays_in_short(arena, writer->results, rest.items)));
+    answer_say(writer, ANSWER_PAYERS, "Under the other %zu, at worst: %s.", rest.count,
+               worst.count ? text_join(arena, &worst, "; ")
+                           : who_pays_in_short(arena, writer->results, rest.items));
 }
 
 static const char *with_figures(const struct answer_writer *writer,
@@ -233,7 +244,7 @@ void answer_changes(struct answer_writer *writer)
         say_leader(writer, leaders->items[i]);
     if (leaders->count == 1)
         answer_payers(writer, leaders->items[0]);
-    else
+    else if (leaders->count)
         say_tied_payers(writer);
     for (enum drawback drawback = 0; drawback < DRAWBACKS; drawback++)
         say_others(writer, drawback);

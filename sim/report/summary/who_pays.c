@@ -215,7 +215,7 @@ static void list_module_costs(const struct telling *telling, bool in_short, text
         bool in_all = most_of_module(telling, figure->path, DIMENSIONS, &total);
         const struct payer *team = most_of_module(telling, figure->path, BY_TEAM, &own);
         if (team && (in_short || !in_all))
-            text_note(arena, texts, "%s: %s", name_of(arena, team, BY_TEAM),
+            text_note(arena, texts, "%s (%s)", name_of(arena, team, BY_TEAM),
                       module_text(telling, own));
         else if (team)
             text_note(arena, texts, "%s, most of all for %s (%s)", module_text(telling, total),
@@ -239,7 +239,7 @@ text_list who_pays_hardest(struct arena *arena, const struct results *results,
         if (repeats_mean(payer, hit.burden))
             continue;
         if (payer)
-            text_note(arena, &texts, "%s: %s",
+            text_note(arena, &texts, "%s (%s)",
                       name_of(arena, payer, is_personal ? BY_USER : BY_TEAM),
                       cost_text(&telling, payer, hit.burden));
         else
@@ -309,7 +309,7 @@ static const char *sentence_of(const struct telling *telling, const struct kind 
     if (hit.team)
         text_note(arena, &names, "%s (%s)", name_of(arena, hit.team, BY_TEAM),
                   share_text(arena, hit.team, hit.burden));
-    if (hit.user)
+    if (hit.user && (hit.all || !repeats_mean(hit.user, hit.burden)))
         text_note(arena, &names, "%s (%s)", name_of(arena, hit.user, BY_USER),
                   share_text(arena, hit.user, hit.burden));
     const char *hardest = ranking_listed(arena, &names);

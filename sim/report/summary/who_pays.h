@@ -10,7 +10,7 @@ text_list who_pays_sentences(struct arena *arena, const struct results *results,
                              const struct policy_result *policy);
 
 /* For each kind of cost, whom it hits hardest under any of `count` changes, as
- * "team “chat”: 427 of 1,012 jobs slowed". The gravest kind is first. */
+ * "team “chat” (427 of 1,012 jobs slowed)". The gravest kind is first. */
 text_list who_pays_hardest(struct arena *arena, const struct results *results,
                            const struct payers *changes, size_t count);
 

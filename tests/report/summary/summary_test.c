@@ -73,12 +73,15 @@ TEST(many_tied_policies_keep_the_size_of_the_gain_and_who_pays)
             test_arena(), &tied, "%s",
             policy(arena_format(test_arena(), "p%d", i), -700 - 12 * i, -500,
                    arena_format(test_arena(), "\"who_pays\":[{\"team\":\"t%d\",\"evictions\":%d}],",
-                                i, i == 5 ? 50 : i)));
+                                i, i == 2 ? 50 : i)));
     const char *text = answer_to(tied.items, "");
     ASSERT_HOLDS(text, "6 options cut the mean wait from 16.7 min to between 6.1 min and 6.6 min, "
                        "with no clear winner\n");
-    ASSERT_HOLDS(text, "Do p1. Team “t1”: 1 eviction. Do p2. Team “t2”: 2 evictions. Do p3. Team "
-                       "“t3”: 3 evictions. The other 3, at worst. Team “t5”: 50 evictions.\n");
+    ASSERT_HOLDS(
+        text,
+        "If you do p6: team “t6” (6 evictions). If you do p5: team “t5” (5 evictions). If you do "
+        "p4: team “t4” (4 evictions). Under the other 3, at worst: team “t2” (50 evictions).\n");
+    ASSERT_HOLDS(text, "by up to 2.3 min, so they cannot be ranked");
 }
 
 TEST(the_gain_of_expiry_is_a_range_where_idle_spans_are_few)

@@ -226,7 +226,9 @@ TEST(more_gpus_last_longer_and_are_ordered_by_their_lead_time)
 {
     write_notebooks(80, 1);
     const cJSON *advice = advised(0, "--without all --offer nodes=8,price=1000,lead=73d --growth "
-                                     "3%/month --target 'wait.mean<=30m'");
+                                     "3%/month --target 'wait.mean<=30m' -o out");
+    ASSERT_HOLDS(read_file("out/report.html"), "As demand grows, you will need to buy 8 nodes with "
+                                               "64 GPUs, at 1,000 a node over 5 years: order ");
     double today = figure_of(advice, "today", "runs_out.months");
     ck_assert_str_eq(recommended(advice), "nothing");
     /* The notebooks are copied too, so all 112 GPUs of demand grow. */

@@ -33,7 +33,7 @@ TEST(an_expiry_that_lengthens_no_wait_is_paid_by_those_whom_it_interrupts)
     text_list costs =
         who_pays_costs_of(test_arena(), results, &results->policies.items[1].payers.teams, "web");
     ck_assert_str_eq(text_join(test_arena(), &costs, ", "), "1 run cut short");
-    ASSERT_HOLDS(read_file("out/report.html"), "user “ann”: 2 interruptions");
+    ASSERT_HOLDS(read_file("out/report.html"), "user “ann” (2 interruptions)");
 }
 
 /* Every job that gets a slice is slowed: 6 of the lab's 30, and 3 of chat's 4. */

@@ -35,7 +35,7 @@ static struct tile money_tile(const struct report *report, const struct advice *
         what,
         arena_text(report->arena,
                    quantity_money(is_free ? money : -money, report->about->currency).text),
-        is_free ? arena_format(report->arena, "a year: what so many %ss cost", report->unit)
+        is_free ? arena_format(report->arena, "a year, which those %ss cost", report->unit)
                 : "a year"};
 }
 
@@ -89,7 +89,12 @@ static const char *remark_on(const struct report *report, const struct advice *a
     if (proposal->yearly_cost > 0)
         return arena_format(report->arena, "costs %s a year",
                             quantity_money(proposal->yearly_cost, report->about->currency).text);
-    return proposal->misses.count && advice->targets.count ? "misses the target" : NULL;
+    if (proposal->misses.count)
+        return "misses the target";
+    if (proposal->is_clear || proposal->offer || proposal == advice->recommended ||
+        proposal->worth.high < 0)
+        return NULL;
+    return proposal->follows->follows ? "adds nothing clear" : "no clear gain";
 }
 
 struct first_screen first_screen_of_advice(const struct report *report, const struct advice *advice,

@@ -44,7 +44,11 @@ static void add_held(const struct report *report, struct spread gpus, struct spr
         PUSH(arena, screen->gains,
              money.most > 0
                  ? (struct tile){"What those cost a year",
-                                 spread_text(arena, quantity_money(money.least, currency),
+                                 spread_text(arena,
+                                             quantity_money(money.least, money.least < money.most &&
+                                                                                 money.most < 1e6
+                                                                             ? NULL
+                                                                             : currency),
                                              quantity_money(money.most, currency)),
                                  "free for other work, and not a saving"}
                  : (struct tile){"What those cost a year", "unknown", "no price was given"});
