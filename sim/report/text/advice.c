@@ -25,10 +25,22 @@ static void show_step(struct text_view *view, const struct advice_step *step, si
     text_paragraph(arena, out, arena_format(arena, "  %zu. ", number),
                    arena_format(arena, "%s %s", step->action, step->gain));
     text_paragraph(arena, out, "     ", arena_format(arena, "Who pays: %s", step->who_pays));
-    if (lines.count && !view->deploy)
-        view->other_option = "--deploy prints the configuration for each step.";
     for (size_t i = 0; view->deploy && i < lines.count; i++)
         text_append(arena, out, "   %s\n", lines.items[i]);
+}
+
+static void show_steps(struct text_view *view, const struct advice *advice, text_buffer *out)
+{
+    advice_steps steps = advice_steps_of(view->arena, advice);
+    for (size_t i = 0; i < steps.count && !view->deploy; i++)
+        if (lines_of(view->arena, steps.items[i].proposal).count)
+            view->other_option = "--deploy prints the configuration to apply.";
+    /* The answer has said all that there is to say of a single step. */
+    if (!steps.count || (steps.count == 1 && advice->recommended && !view->deploy))
+        return;
+    text_append(view->arena, out, "\n%s:\n", advice_steps_title(advice));
+    for (size_t i = 0; i < steps.count; i++)
+        show_step(view, &steps.items[i], i + 1, out);
 }
 
 static void show_table(struct arena *arena, const struct advice *advice, text_buffer *out)
@@ -67,7 +79,6 @@ const char *advice_text(struct text_view *view, const struct advice *advice)
     struct arena *arena = view->arena;
     const char *lead;
     struct answer answer = answer_of_advice(arena, advice, &lead);
-    advice_steps steps = advice_steps_of(arena, advice);
     text_buffer out = {0};
     text_paragraph(arena, &out, "", answer.headline);
     text_paragraph(arena, &out, "", lead);
@@ -76,10 +87,7 @@ const char *advice_text(struct text_view *view, const struct advice *advice)
     for (size_t i = 0; i < answer.cautions.count; i++)
         text_paragraph(arena, &out, "", answer.cautions.items[i]);
     show_table(arena, advice, &out);
-    if (steps.count)
-        text_append(arena, &out, "\n%s:\n", advice_steps_title(advice));
-    for (size_t i = 0; i < steps.count; i++)
-        show_step(view, &steps.items[i], i + 1, &out);
+    show_steps(view, advice, &out);
     for (size_t i = 0; i < answer.parts.count; i++)
         text_view_put_part(view, &answer.parts.items[i], &out);
     add_notes(view, advice);
