@@ -14,6 +14,13 @@ TEST(every_command_has_help_with_examples_that_fits_a_terminal)
     }
 }
 
+TEST(help_explains_the_placeholders_that_its_command_has)
+{
+    ASSERT_HOLDS(run_ok("fleetsim size --help"), "A STACK is");
+    ASSERT_HOLDS(run_ok("fleetsim inspect --help"), "A TRACE is");
+    ck_assert_ptr_null(strstr(run_ok("fleetsim inspect --help"), "A STACK is"));
+}
+
 TEST(the_version_is_the_headers)
 {
     ck_assert_str_eq(run_ok("fleetsim --version"), "fleetsim " FSIM_VERSION "\n");
@@ -26,12 +33,23 @@ TEST(bad_usage_has_status_2_and_a_remedy)
         {"generat", "did you mean 'generate'?"},
         {"generate --sede 1", "did you mean '--seed'?"},
         {"generate --see 1", "did you mean '--seed'?"},
+        {"simulate", "give one of: collect, compare, "},
+        {"generate --verbose", "give one of: --output, "},
+        {"compare --verbose", "see 'fleetsim compare --help'"},
+        {"compare jobs.csv --target 'p95<=1h'", "did you mean 'wait.p95'?"},
+        {"compare jobs.csv --target 'by_team.*.wait.p96<=1h'", "mean 'by_team.*.wait.p95'?"},
+        {"compare jobs.csv --target 'latency<=1h'", "'latency'\n  give a key of a policy"},
+        {"compare jobs.csv -p gang", "'fleetsim policies' lists the modules"},
+        {"compare jobs.csv -p expiry:timeout=1h", "give one of: classes, idle, max_age"},
+        {"compare jobs.csv --map gpus=Cards", "give one of: submit, duration, gpus"},
+        {"compare jobs.csv --map cards=gpus", "as in gpus=COLUMN"},
         {"generate --seed", "--seed needs a value"},
         {"generate --quiet=1", "--quiet takes no value"},
         {"generate stray", "does not take 'stray'"},
         {"convert", "convert needs TRACE"},
         {"'\033[2J'", "'\\x1b[2J'"},
     };
+    write_file("jobs.csv", "submit,duration,gpus\n0,60,1\n");
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
         struct outcome outcome = run_shell("fleetsim %s", FAULTS[i][0]);
         ck_assert_int_eq(outcome.status, 2);

@@ -37,13 +37,31 @@ static bool names_a_group(const char *text)
     return false;
 }
 
+/* With no results at hand yet, the headline figures are what it may have meant. */
+static bool refuse_figure(const char *pattern, fsim_error *error)
+{
+    const char *paths[HEADLINES];
+    const char *in_group = names_a_group(pattern) ? strchr(strchr(pattern, '.') + 1, '.') : NULL;
+    for (enum headline figure = 0; figure < HEADLINES; figure++)
+        paths[figure] = FIGURES[figure].path;
+    const char *meant =
+        text_nearest(in_group ? in_group + 1 : pattern, &(text_list){paths, HEADLINES});
+    error_input(error, "unknown figure '%.200s'", pattern);
+    return meant ? error_remedy(error, "did you mean '%.*s%s'?",
+                                in_group ? (int)(in_group + 1 - pattern) : 0, pattern, meant)
+                 : error_remedy(error, "give a key of a policy in results.json, such as wait.p95");
+}
+
 static bool read_bound(const struct target *target, const figure_list *modules, double *bound,
                        fsim_error *error)
 {
+    const struct figure_row *row = figure_find(modules, target->pattern);
     *bound = 0;
-    return !target->amount ||
-           measure_parse(target->pattern, figure_find(modules, target->pattern)->unit,
-                         target->amount, bound, error);
+    if (!target->amount || measure_parse(target->pattern, row->unit, target->amount, bound, error))
+        return true;
+    /* A misspelt figure has no unit, so its bound would get the blame. */
+    return !*row->path && row->unit == UNIT_AMOUNT && !figure_is_a_modules(target->pattern) &&
+           refuse_figure(target->pattern, error);
 }
 
 bool target_check_bound(const struct target *target, const figure_list *modules, fsim_error *error)

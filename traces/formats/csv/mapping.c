@@ -24,6 +24,9 @@ static bool parse_entry(struct arena *arena, const char *text, struct map_entry 
         PUSH(arena, known, FIELDS[field].name);
     }
     text_unknown(error, "field", name, &known);
+    if (!*error->remedy)
+        error_remedy(error,
+                     "fleetsim's own name goes first, as in gpus=COLUMN; docs/csv.md lists them");
     return error_prefix(error, "--map: ");
 }
 
