@@ -94,7 +94,9 @@ static bool write_files(const struct invocation *invocation, const struct output
                arena, outputs->folder, "advice.json",
                arena_format(arena, "%s\n", json_print(arena, advice_document(arena, advice))),
                error) &&
-           results_folder_save(arena, outputs->folder, advice->results, page, error);
+           results_folder_save(arena, outputs->folder, advice->results,
+                               showback_of_replays(arena, advice->comparison, outputs->records),
+                               page, error);
 }
 
 static const struct advice *advise(struct invocation *invocation, const struct study *study,

@@ -64,7 +64,10 @@ static const struct results *compare(struct invocation *invocation, const struct
         return results;
     const char *page = report_of_comparison(arena, comparison, results, records,
                                             repeat_origin(&compare_command, invocation));
-    return results_folder_save(arena, folder, results, page, error) ? results : NULL;
+    return results_folder_save(arena, folder, results,
+                               showback_of_replays(arena, comparison, records), page, error)
+               ? results
+               : NULL;
 }
 
 static void print_results(const struct invocation *invocation, const struct results *results)

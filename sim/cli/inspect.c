@@ -2,7 +2,10 @@
 #include "cli/details.h"
 #include "cli/repeat.h"
 #include "cli/report_folder.h"
+#include "cluster/currency.h"
+#include "report/files/teams_csv.h"
 #include "report/text/inspect.h"
+#include "study/capacity/resize.h"
 #include "study/study.h"
 #include "traces/cluster/infer/infer.h"
 #include "traces/load.h"
@@ -18,7 +21,9 @@ static const struct option_spec OPTIONS[] = {
     {"cluster", 'c', "FILE",
      "for the load and the class rules (default: as collected, or inferred)"},
     {"window", 0, "FROM..TO|all", "describe only the jobs that were submitted then"},
-    {"output", 'o', "DIR", "write report.html and inspect.json"},
+    {"output", 'o', "DIR", "write report.html, inspect.json and teams.csv"},
+    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
+    CURRENCY_OPTION,
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},
     {"json", 0, NULL, "print every figure as JSON, in place of the tables"},
     {"top", 0, "N", "how many teams, users, partitions and jobs a table shows (default: 10)"},
@@ -59,8 +64,12 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
     const struct cluster *cluster;
-    if (!trace_load_cluster(arena, &invocation->operands, given, &cluster, error))
+    double *price = NEW(arena, double);
+    if (!resize_read_price(given, price, error) ||
+        !trace_load_cluster(arena, &invocation->operands, given, &cluster, error) ||
+        !currency_choose(given, cluster, &subject->currency, error))
         return false;
+    subject->price = isnan(*price) ? NULL : price;
     struct trace *trace = trace_load(arena, &invocation->operands, given, cluster, error);
     if (!trace)
         return false;
@@ -69,6 +78,18 @@ static bool load_subject(struct invocation *invocation, struct inspection *subje
     subject->registry = registry_load(arena, given, error);
     return subject->registry && trace_choose_signal(trace, given, &subject->signal, error) &&
            read_window(invocation, subject, error);
+}
+
+static bool write_files(const struct invocation *invocation, struct output_folder *folder,
+                        const struct inspected *found, fsim_error *error)
+{
+    struct arena *arena = invocation->arena;
+    const struct showback *showback = showback_of_record(arena, found->subject);
+    const char *page =
+        report_of_inspection(arena, found, repeat_origin(&inspect_command, invocation));
+    return teams_csv_write(arena, folder, &(showback_list){&showback, 1}, found->about->currency,
+                           error) &&
+           report_folder_save(arena, folder, "inspect.json", found->json, page, error);
 }
 
 static bool run(struct invocation *invocation, fsim_error *error)
@@ -83,10 +104,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
         return false;
     subject.split = wait_split_make(arena, subject.trace, subject.cluster, subject.window);
     const struct inspected *found = inspect(arena, &subject);
-    if (folder &&
-        !report_folder_save(
-            arena, folder, "inspect.json", found->json,
-            report_of_inspection(arena, found, repeat_origin(&inspect_command, invocation)), error))
+    if (folder && !write_files(invocation, folder, found, error))
         return false;
     command_warn(invocation, &found->about->warnings);
     if (settings_switch(&invocation->given, "json"))

@@ -46,31 +46,51 @@ struct number_text headline_text(const struct policy_result *policy, enum headli
     return quantity_text(FIGURES[figure].unit, versus_figure(policy, figure));
 }
 
-/* False if one of those replays started none of the group's jobs. */
-static bool mean_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
-                         size_t number, int64_t replicas, double *means)
+/* NULL unless some job of the group started in that replay. */
+static const struct group *group_in(const struct comparison *comparison, size_t stack,
+                                    int64_t replica, enum dimension by, size_t number)
 {
-    memset(means, 0, REASON_COUNT * sizeof *means);
-    for (int64_t replica = replicas > 0; replica <= replicas; replica++) {
-        const struct totals *totals = comparison_replay(comparison, stack, replica)->totals;
-        if (by < DIMENSIONS && number >= totals->groups[by].count)
-            return false;
-        const struct group *group =
-            by < DIMENSIONS ? &totals->groups[by].items[number].group : &totals->all;
-        double jobs = (double)group->counts[COUNT_STARTED] * fmax(1, (double)replicas);
-        if (jobs == 0)
-            return false;
-        for (int reason = 0; reason < REASON_COUNT; reason++)
-            means[reason] += group->waited[reason] / (double)FSIM_SECOND / jobs;
-    }
-    return true;
+    const struct totals *totals = comparison_replay(comparison, stack, replica)->totals;
+    if (by < DIMENSIONS && number >= totals->groups[by].count)
+        return NULL;
+    const struct group *group =
+        by < DIMENSIONS ? &totals->groups[by].items[number].group : &totals->all;
+    return group->counts[COUNT_STARTED] ? group : NULL;
+}
+
+/* The replicas, or 0 for the unshaken replay alone if one of them has no wait for the group. */
+static int64_t replicas_with(const struct comparison *comparison, size_t stack, enum dimension by,
+                             size_t number)
+{
+    for (int64_t replica = 1; replica <= comparison->study->replicas; replica++)
+        if (!group_in(comparison, stack, replica, by, number))
+            return 0;
+    return comparison->study->replicas;
 }
 
 void versus_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
                     size_t number, double means[REASON_COUNT])
 {
-    if (!mean_reasons(comparison, stack, by, number, comparison->study->replicas, means))
-        mean_reasons(comparison, stack, by, number, 0, means);
+    int64_t replicas = replicas_with(comparison, stack, by, number);
+    memset(means, 0, REASON_COUNT * sizeof *means);
+    for (int64_t replica = replicas > 0; replica <= replicas; replica++) {
+        const struct group *group = group_in(comparison, stack, replica, by, number);
+        for (int reason = 0; group && reason < REASON_COUNT; reason++)
+            means[reason] += group->waited[reason] / (double)FSIM_SECOND /
+                             (double)group->counts[COUNT_STARTED] / fmax(1, (double)replicas);
+    }
+}
+
+double versus_group_figure(const struct comparison *comparison, size_t stack, enum dimension by,
+                           size_t number, enum headline figure)
+{
+    int64_t replicas = replicas_with(comparison, stack, by, number);
+    double sum = 0;
+    for (int64_t replica = replicas > 0; replica <= replicas; replica++) {
+        const struct group *group = group_in(comparison, stack, replica, by, number);
+        sum += group ? figure_of_group(group, figure) : (double)NAN;
+    }
+    return sum / fmax(1, (double)replicas);
 }
 
 const char *versus_weeks(struct arena *arena, const struct policy_result *policy)

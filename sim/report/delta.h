@@ -26,6 +26,10 @@ struct number_text headline_text(const struct policy_result *policy, enum headli
 void versus_reasons(const struct comparison *comparison, size_t stack, enum dimension by,
                     size_t number, double means[REASON_COUNT]);
 
+/* Another of the group's waits, such as a percentile, on the same basis. */
+double versus_group_figure(const struct comparison *comparison, size_t stack, enum dimension by,
+                           size_t number, enum headline figure);
+
 /* As "3 of 4": the weeks in which the change in its mean wait holds. "" with one week, or no
  * change. */
 const char *versus_weeks(struct arena *arena, const struct policy_result *policy);

@@ -59,6 +59,7 @@ static void on_stretch(void *context, const struct stretch *stretch)
     jobs_csv_expect(recording->jobs, stretch);
     timeline_add_stretch(recording->record->timeline, stretch);
     node_map_add_stretch(recording->record->map, stretch);
+    overhang_add_stretch(&recording->record->overhang, stretch);
     if (recording->record->bill)
         bill_add_stretch(recording->record->bill, stretch);
     jobs_csv_add_stretch(recording->jobs, stretch);
@@ -86,6 +87,7 @@ static struct record record_create(struct arena *arena, const struct comparison 
     return (struct record){timeline,
                            node_map_create(arena, site, timeline),
                            {window},
+                           {comparison->workload->trace, window},
                            bill_create(arena, comparison->workload, site, window)};
 }
 

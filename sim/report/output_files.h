@@ -7,6 +7,7 @@
 #include "metrics/backlog.h"
 #include "metrics/bill.h"
 #include "metrics/node_map.h"
+#include "metrics/overhang.h"
 #include "metrics/wait_curve.h"
 #include "study/run/compare.h"
 
@@ -14,6 +15,7 @@ struct record {
     struct timeline *timeline;
     struct node_map *map;
     struct wait_curve waits;
+    struct overhang overhang;
     struct bill *bill; /* NULL without prices */
     struct backlog *backlog;
 };

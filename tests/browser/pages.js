@@ -16,6 +16,8 @@ const INPUTS = {
 0,3600,2,25,"""'><img src=x onerror=alert(1)>"
 3600,60,1,25,=cmd()\x1b[31m
 `,
+  "crowd.csv": `submit,duration,gpus,gpu_util,gpus_used,team
+${Array.from({ length: 60 }, (_, i) => `${i},3600,2,25,1,lab${i}\n`).join("")}`,
   "odd.json": '{"nodes": [{"names": "n[1-2]", "gpus": 4}]}',
   // A job in each of 24 months for each of 90 teams: tables that are both wide and long.
   "months.csv": Array.from({ length: 24 * 90 }, (_, i) => {
@@ -36,6 +38,7 @@ const COMMANDS = {
   site: "generate --days 4 --gpus 128",
   demo: `compare ${SITE} --replicas 3`,
   recorded: `inspect ${SITE}`,
+  crowd: "compare crowd.csv -c odd.json -p fifo -p sjf --replicas 2",
   odd: "compare odd.csv -c odd.json -p bestfit -p spread",
   months: "trend months.csv",
   sweep: "sweep study.json",

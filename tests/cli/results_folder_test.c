@@ -79,8 +79,9 @@ TEST(an_edited_file_is_kept_and_a_copied_folder_is_replaced)
 
 TEST(no_label_leads_outside_the_folder_or_onto_another_result)
 {
-    static const char *const LABELS[] = {"..",   "../up", "a/../../up",   ".",          ".hidden",
-                                         "link", "a/b",   "results.json", "summary.csv"};
+    static const char *const LABELS[] = {"..",          "../up",    "a/../../up", ".",
+                                         ".hidden",     "link",     "a/b",        "results.json",
+                                         "summary.csv", "teams.csv"};
     const char *before = earlier_results();
     run_ok("mkdir elsewhere && ln -s ../elsewhere out/link");
     for (size_t i = 0; i < 2 * COUNT_OF(LABELS); i++) {

@@ -40,6 +40,7 @@ static struct report report_of_policies(struct arena *arena, const struct compar
     report.results = results;
     report.ranking = ranking_make(arena, results);
     report.use = recorded_use(arena, comparison->study);
+    report.showbacks = showback_of_replays(arena, comparison, records);
     gather_policies(&report, records);
     return report;
 }
@@ -51,11 +52,14 @@ static void put_comparison(const struct report *report)
     bool has_jobs = !ranking_has_no_jobs(&report->ranking); /* else these would blame the trace */
     if (has_jobs) {
         section_outcomes(report);
+        section_reconciliation(report);
         section_waits(report);
     }
     section_time(report);
     if (has_jobs) {
         section_groups(report);
+        section_teams(report);
+        section_showback(report);
         section_use(report);
     }
     section_trust(report);
@@ -118,11 +122,14 @@ const char *report_of_inspection(struct arena *arena, const struct inspected *fo
     struct report report = report_begin(arena, found->about, origin);
     report.can_judge = found->can_judge;
     report.use = found->use;
+    PUSH(arena, report.showbacks, showback_of_record(arena, found->subject));
     section_plain_answer(&report, &answer);
     html_section(report.page, "outcomes", "How the jobs ended", "Outcomes");
     section_outcomes(&report);
     section_recorded_waits(&report);
     section_wait_split(&report, &found->subject->split);
+    section_teams(&report);
+    section_showback(&report);
     section_use(&report);
     section_trust(&report);
     section_repeat(&report);

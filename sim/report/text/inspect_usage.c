@@ -47,7 +47,7 @@ static const struct column BRIEF_COLUMNS[] = {
     {USE_GPU_HOURS, "GPU-hours", AS_HOURS},
     {USE_COVERAGE, "measured", AS_SHARE},
     {USE_BUSY, "busy", AS_SHARE},
-    {USE_IDLE_HOURS, "idle hours", AS_HOURS},
+    {USE_IDLE_HOURS, "hours not busy", AS_HOURS},
     {USE_WAIT_MEAN, "mean wait", AS_SECONDS},
     {USE_WAIT_P95, "p95 wait", AS_SECONDS},
     {0},

@@ -160,6 +160,7 @@ const struct inspected *inspect(struct arena *arena, const struct inspection *su
                                 .can_judge = inspect_policies(arena, subject)};
     document_add_inputs(document, subject->trace, subject->cluster);
     document_add_plugins(document, subject->registry);
+    json_add_text(document, "currency", subject->currency);
     trace_summarize(arena, subject->trace, subject->signal, json_add_object(document, "trace"));
     put_columns(subject->trace, json_add_array(document, "columns"));
     put_class_rules(subject->trace, json_add_array(document, "class_rules"));

@@ -17,6 +17,8 @@ struct inspection {
     fsim_span period; /* for the load: the window, or by default the trace without stragglers */
     const struct registry *registry; /* for inspect_policies */
     struct wait_split split;
+    const double *price; /* of any GPU-hour; NULL for the models' own */
+    const char *currency;
 };
 
 /* A job that never started has no use and no wait to show. */

@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_HOLDERS = 50 };
-
 struct use_reader {
     struct arena *arena;
     struct inspection subject;
@@ -40,6 +38,15 @@ static double price_of(const fsim_model *model)
     return model->price_per_hour;
 }
 
+/* NULL if the node has no GPUs that serve `wanted`. */
+static const fsim_model *model_serving(const struct cluster *cluster, size_t node,
+                                       const char *wanted)
+{
+    const fsim_model *model = &cluster->models.items[cluster->nodes.items[node].model];
+    bool serves = !*wanted || model_serves(model, wanted) || model_profile(model, wanted);
+    return cluster->nodes.items[node].gpus && serves ? model : NULL;
+}
+
 /* That figure of the GPUs that serve `wanted`, if they all have the same. `otherwise` is for
  * when none of them has one. */
 static double shared_figure(const struct cluster *cluster, const char *wanted, model_figure *figure,
@@ -48,10 +55,8 @@ static double shared_figure(const struct cluster *cluster, const char *wanted, m
     double shared = NAN;
     bool found = false;
     for (size_t i = 0; cluster && i < cluster->nodes.count; i++) {
-        const fsim_node *node = &cluster->nodes.items[i];
-        const fsim_model *model = &cluster->models.items[node->model];
-        if (!node->gpus ||
-            (*wanted && !model_serves(model, wanted) && !model_profile(model, wanted)))
+        const fsim_model *model = model_serving(cluster, i, wanted);
+        if (!model)
             continue;
         if (found && figure(model) != shared)
             return NAN;
@@ -69,21 +74,44 @@ static double model_memory(const struct cluster *cluster, const char *wanted)
     return shared_figure(cluster, wanted, memory_of, catalogue_named(&catalogue, wanted).memory_gb);
 }
 
-/* That figure of the first node that the job ran on. */
-static double node_figure(const struct use_reader *reader, size_t job, model_figure *figure)
+/* Of the first node that the job ran on; or NULL. */
+static const fsim_model *node_model(const struct use_reader *reader, size_t job)
 {
     const struct cluster *cluster = reader->subject.cluster;
     const char *node_list = trace_text(reader->subject.trace, job, TEXT_NODE_LIST);
     if (!cluster || !*node_list)
-        return NAN;
+        return NULL;
     struct arena *scratch = arena_child(reader->arena);
     text_list hosts = {0};
     fsim_error ignored;
     bool listed = hostlist_expand(scratch, node_list, &hosts, &ignored) && hosts.count;
     int node = listed ? names_find(cluster->node_names, hosts.items[0]) : -1;
     arena_destroy(scratch);
-    return node < 0 ? (double)NAN
-                    : figure(&cluster->models.items[cluster->nodes.items[node].model]);
+    return node < 0 ? NULL : &cluster->models.items[cluster->nodes.items[node].model];
+}
+
+static double node_figure(const struct use_reader *reader, size_t job, model_figure *figure)
+{
+    const fsim_model *model = node_model(reader, job);
+    return model ? figure(model) : (double)NAN;
+}
+
+fsim_model use_model_of_job(const struct use_reader *reader, size_t job)
+{
+    const struct trace *trace = reader->subject.trace;
+    const struct cluster *cluster = reader->subject.cluster;
+    const char *wanted = names_text(trace->gpu_models, trace->jobs.items[job].gpu_model);
+    const fsim_model *found = node_model(reader, job);
+    if (found)
+        return *found;
+    for (size_t i = 0; cluster && i < cluster->nodes.count; i++) {
+        const fsim_model *model = model_serving(cluster, i, wanted);
+        if (model && found && model != found)
+            return model_named("");
+        found = model ? model : found;
+    }
+    struct catalogue catalogue = cluster_catalogue(cluster);
+    return found ? *found : catalogue_named(&catalogue, wanted);
 }
 
 double use_price_of_job(struct use_reader *reader, size_t job)
@@ -166,73 +194,4 @@ struct recorded_waits inspect_waits(struct arena *arena, const struct inspection
             waiters[count++] = (struct waiter){by_job[i], &trace->jobs.items[i]};
     qsort(waiters, count, sizeof *waiters, shortest_first);
     return (struct recorded_waits){by_job, {waiters, count}};
-}
-
-/* A cause that was measured is named where it accounts for half of the idle time or more. The
- * line for the CPU is the ledger's. */
-static const char *likely_cause(const struct trace *trace, size_t job, const struct job_use *use)
-{
-    double half_idle = (1 - use->busy) / 2;
-    double between_kernels = 1 - trace_figure(trace, job, FIGURE_GPU_UTIL) / 100;
-    double io_wait = trace_figure(trace, job, FIGURE_IO_WAIT) / 100;
-    if (trace->jobs.items[job].job_class == FSIM_SERVING)
-        return "serving headroom";
-    if (trace->jobs.items[job].job_class == FSIM_INTERACTIVE)
-        return "idle notebook or shell";
-    if (use->busy == 0 || 1 - use->gpus_used >= half_idle)
-        return "unused GPUs";
-    if (io_wait >= half_idle)
-        return "waiting for data";
-    if (trace_figure(trace, job, FIGURE_CPU_UTIL) >= 80)
-        return isnan(io_wait) ? "CPU or data bound" : "CPU bound";
-    if (between_kernels < half_idle)
-        return "kernels fill little of a GPU";
-    if (trace->jobs.items[job].gpus <= 1 && use->gpu_memory < 0.5)
-        return "too small for its GPU";
-    return "not known";
-}
-
-struct holder {
-    size_t job;
-    struct job_use use;
-};
-
-static struct idle_holder describe_holder(struct arena *arena, const struct trace *trace,
-                                          const struct holder *holder)
-{
-    const struct job *job = &trace->jobs.items[holder->job];
-    return (struct idle_holder){
-        .job_id = text_valid(arena, job->id),
-        .name = text_valid(arena, trace_text(trace, holder->job, TEXT_NAME)),
-        .user = text_valid(arena, names_text(trace->users, job->user)),
-        .team = text_valid(arena, names_text(trace->teams, job->team)),
-        .partition = text_valid(arena, names_text(trace->partitions, job->partition)),
-        .job_class = job->job_class,
-        .gpus = trace_job_gpus(trace, job),
-        .duration = time_in_seconds(job->duration),
-        .busy = holder->use.busy,
-        .idle_gpu_hours = holder->use.idle_gpu_hours,
-        .cause = likely_cause(trace, holder->job, &holder->use),
-    };
-}
-
-idle_holders inspect_idle_holders(struct arena *arena, struct use_reader *reader)
-{
-    const struct trace *trace = reader->subject.trace;
-    struct holder largest[MOST_HOLDERS + 1];
-    size_t count = 0;
-    for (size_t job = 0; job < trace->figures[reader->subject.signal].count; job++) {
-        struct holder holder = {job, use_of_job(reader, job)};
-        if (!(holder.use.idle_gpu_hours > 0) || !inspection_covers(&reader->subject, job))
-            continue;
-        size_t at = count;
-        for (; at && largest[at - 1].use.idle_gpu_hours < holder.use.idle_gpu_hours; at--)
-            largest[at] = largest[at - 1];
-        largest[at] = holder;
-        count += count < MOST_HOLDERS;
-    }
-    idle_holders holders = {0};
-    for (size_t i = 0; i < count; i++)
-        PUSH(arena, holders, describe_holder(arena, trace, &largest[i]));
-    return holders;
 }

@@ -22,6 +22,9 @@ struct job_use use_of_job(struct use_reader *reader, size_t job);
 /* Of an hour on one of its GPUs, by its model or else its node; NAN if that is unknown. */
 double use_price_of_job(struct use_reader *reader, size_t job);
 
+/* The GPUs that it ran on. If that is in doubt, a plain GPU of which nothing is known. */
+fsim_model use_model_of_job(const struct use_reader *reader, size_t job);
+
 struct waiter {
     double wait;
     const struct job *job;
@@ -35,7 +38,8 @@ struct recorded_waits {
 
 struct recorded_waits inspect_waits(struct arena *arena, const struct inspection *subject);
 
-/* The jobs that held the most idle GPU-hours, most first. */
-idle_holders inspect_idle_holders(struct arena *arena, struct use_reader *reader);
+/* Fills in the jobs that held the most idle GPU-hours: of all, and of each team. */
+void inspect_idle_holders(struct arena *arena, const struct inspection *subject,
+                          struct use_reader *reader, struct recorded_use *use);
 
 #endif

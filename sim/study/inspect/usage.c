@@ -179,7 +179,7 @@ const struct recorded_use *inspect_use(struct arena *arena, const struct inspect
         census.groups[BY_OUTCOME].items[OUTCOME_UNSTATED].jobs < census.overall.jobs;
     for (enum dimension by = 0; by < DIMENSIONS; by++)
         use->groups[by] = results_of(arena, &census, by);
-    use->holders = inspect_idle_holders(arena, reader);
+    inspect_idle_holders(arena, subject, reader, use);
     arena_destroy(scratch);
     return use;
 }

@@ -49,7 +49,8 @@ struct idle_holder {
     const char *job_id, *name, *user, *team, *partition;
     fsim_class job_class;
     double gpus, duration, busy, idle_gpu_hours;
-    const char *cause; /* the likely one */
+    const char *cause;     /* the likely one */
+    const char *next_time; /* what to ask for; NULL where no measurement supports less */
 };
 
 typedef VECTOR(struct idle_holder) idle_holders;
@@ -61,7 +62,9 @@ struct recorded_use {
     struct use_result overall;
     use_results groups[DIMENSIONS]; /* that have jobs: the largest first, but sizes in order */
     bool states_outcomes;
-    idle_holders holders; /* of the most idle GPU-hours */
+    idle_holders holders; /* of the most idle GPU-hours, most first */
+    idle_holders
+        *team_holders; /* the same by the trace's number for a team, without serving jobs */
 };
 
 void recorded_use_put(const struct recorded_use *use, cJSON *object);

@@ -56,6 +56,7 @@ static void put_holder(const struct idle_holder *holder, cJSON *entry)
     json_add_number(entry, "busy", holder->busy);
     json_add_number(entry, "idle_gpu_hours", holder->idle_gpu_hours);
     json_add_text(entry, "cause", holder->cause);
+    json_add_text(entry, "next_time", holder->next_time);
 }
 
 void recorded_use_put(const struct recorded_use *use, cJSON *object)

@@ -25,7 +25,7 @@ struct chooser {
 static bool is_taken(const struct policy_set *policy_set, const char *label)
 {
     /* These stand beside the labels' folders. Some file systems ignore letter case. */
-    static const char *const FILES[] = {"results.json", "summary.csv", "report.html"};
+    static const char *const FILES[] = {"results.json", "summary.csv", "teams.csv", "report.html"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         if (!strcasecmp(FILES[i], label))
             return true;

@@ -1,5 +1,6 @@
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/bars.h"
+#include "report/html/widgets/sums.h"
 #include "report/remedies.h"
 
 static const double *money_of(const struct report *report, const struct shown_policy *policy)
@@ -43,15 +44,21 @@ static void put_matrix(const struct report *report)
 {
     html_table_begin(report->page, "ledger",
                      arena_format(report->arena, "<Cause, in %s", report->hours));
-    EACH_SHOWN (report, policy)
+    struct sum *sums = NEW_ARRAY(report->arena, struct sum, report->policies.count);
+    EACH_SHOWN (report, policy) {
         html_table_heading(report->page, policy->colour, policy->label);
+        sums[policy - report->policies.items] =
+            sum_begin(UNIT_GPU_HOURS, report->ranking.baseline->installed_gpu_hours);
+    }
     for (int row = 0; row < LEDGER_ROWS; row++) {
         if (!any_has_row(report, row))
             continue;
         html_table_row(report->page, LEDGER_NAMES[row], CAUSES[row].name);
         EACH_SHOWN (report, policy)
-            html_table_figure(report->page, UNIT_AMOUNT, policy->totals->ledger[row]);
+            html_sum_figure(report->page, &sums[policy - report->policies.items],
+                            policy->totals->ledger[row], false);
     }
+    html_sums_total(report->page, "All installed", sums, report->policies.count);
     html_table_end(report->page);
 }
 
@@ -74,19 +81,14 @@ static void put_views(const struct report *report)
     html_tabs_end(page);
 }
 
-static void put_cost(const struct report *report, const double *money, int row)
-{
-    if (row == LEDGER_IDLE_SERVING || row == LEDGER_UNMEASURED)
-        html_table_cell(report->page, "faint", NAN,
-                        row == LEDGER_UNMEASURED ? "not priced" : "not waste");
-    else
-        html_table_figure(report->page, UNIT_AMOUNT, money[row]);
-}
-
 static void put_remedies(const struct report *report)
 {
     const struct shown_policy *baseline = report->policies.items;
     const double *money = money_of(report, baseline);
+    double installed = baseline->result->installed_gpu_hours;
+    struct sum sums[4] = {sum_begin(UNIT_GPU_HOURS, installed), sum_begin(UNIT_SHARE, 1)};
+    if (money)
+        sums[2] = sum_begin(UNIT_MONEY, baseline->record->bill->installed);
     html_put(report->page, "<h3>Each cause under “%s”, and what was tried</h3>", baseline->label);
     html_table_begin(
         report->page, "remedies",
@@ -98,21 +100,22 @@ static void put_remedies(const struct report *report)
         if (!any_has_row(report, row))
             continue;
         html_table_row(report->page, LEDGER_NAMES[row], CAUSES[row].name);
-        html_table_figure(report->page, UNIT_AMOUNT, hours);
-        html_table_figure(report->page, UNIT_SHARE, hours / baseline->result->installed_gpu_hours);
+        html_sum_figure(report->page, &sums[0], hours, false);
+        html_sum_figure(report->page, &sums[1], hours / installed, false);
         if (money)
-            put_cost(report, money, row);
+            html_sum_figure(report->page, &sums[2], money[row], false);
         html_put(report->page, "<td class=\"text prose\">%s %s", CAUSES[row].meaning,
                  hours > 0 ? remedies_of_row(report->arena, report->results, row) : "");
     }
+    html_sums_total(report->page, "All installed", sums, money ? 4 : 3);
     html_table_end(report->page);
     reasons_put_how_to_try(report);
     if (money)
-        html_put(
-            report->page,
-            "<p class=\"note\">Costs are in the currency of the cluster file's prices. They say "
-            "what the time cost, and not what a change would save: for that, see "
-            "<code>fleetsim size</code>.</p>\n");
+        html_put(report->page,
+                 "<p class=\"note\">Every hour has the price of its model in the cluster file. "
+                 "Serving headroom and time that was not measured cost as much as any other, but "
+                 "never count as idle. A cost is not a saving: <code>fleetsim size</code> says "
+                 "what a change would spare.</p>\n");
 }
 
 void section_outcomes(const struct report *report)
@@ -137,8 +140,10 @@ void section_outcomes(const struct report *report)
                               quantity_text(UNIT_SHARE, outcome->figures[USE_SHARE]).text)});
     }
     html_bars(report->page, &bars);
-    html_put(report->page, "<p class=\"note\">As recorded, with no replay. A job that timed out or "
-                           "was cancelled may still have done useful work.</p>\n");
+    html_put(report->page, "<p class=\"note\">");
+    reconcile_put_basis(report);
+    html_put(report->page,
+             " A job that timed out or was cancelled may still have done useful work.</p>\n");
 }
 
 void section_ledger(const struct report *report)
@@ -146,6 +151,12 @@ void section_ledger(const struct report *report)
     html_section(report->page, "ledger",
                  arena_format(report->arena, "Where every %s-hour went", report->unit), "Hours");
     if (report->ranking.baseline->installed_gpu_hours > 0) {
+        html_put(report->page,
+                 "<p class=\"note\">The hours within the window, in the replay of the trace as it "
+                 "is.%s</p>\n",
+                 report_has_replicas(report) ? " The shares beside the policies are means over the "
+                                               "replicas, and may differ a little."
+                                             : "");
         put_views(report);
         put_remedies(report);
     } else {

@@ -5,6 +5,7 @@
 #include "report/html/report.h"
 #include "report/html/widgets/table.h"
 #include "report/labels.h"
+#include "report/showback.h"
 #include "report/summary/ranking.h"
 #include "study/results/figures.h"
 
@@ -20,6 +21,7 @@ struct report {
     struct html *page;
     const struct preamble *about;
     const struct recorded_use *use;
+    showback_list showbacks;   /* one for each policy, or that of the record */
     answerable_list can_judge; /* of an inspection */
     const char *unit;          /* "GPU" */
     const char *hours;         /* "GPU-hours" */
@@ -49,6 +51,8 @@ void section_time(const struct report *report);
 void section_backlog(const struct report *report, const struct record *record);
 void section_groups(const struct report *report);
 void section_teams(const struct report *report);
+void section_showback(const struct report *report);
+void section_reconciliation(const struct report *report);
 void section_use(const struct report *report);
 void section_trend(const struct report *report, const struct trend *trend);
 void section_trust(const struct report *report);
@@ -86,8 +90,34 @@ void reasons_put_table(const struct report *report, const struct policy_result *
 /* A note on how to replay a change that a table calls untried. */
 void reasons_put_how_to_try(const struct report *report);
 
-/* Whether the trace of a comparison names any team. */
+/* Around a table of that many rows. A long one scrolls within a frame. */
+void groups_begin_rows(const struct report *report, size_t rows);
+void groups_end_rows(const struct report *report, size_t rows);
+
+/* Begins a group's row. A team's name leads to its view. */
+void groups_put_row(const struct report *report, enum dimension by, const char *name);
+
+/* A cell with the mean wait and its change; `in_full`, with its interval. `group` may be NULL. */
+void groups_put_wait(const struct report *report, const struct group_result *group, bool in_full);
+
+/* Sentences on how to read such cells. */
+void groups_explain_waits(const struct report *report);
+
+/* Whether any job names a team. */
 bool groups_has_teams(const struct report *report);
+
+/* The team's name, as a link to its view. */
+void teams_put_link(const struct report *report, const char *name);
+
+/* A table of idle jobs: those of one team, or with a NULL `team` those of all. */
+void usage_put_holders(const struct report *report, const idle_holders *holders, const char *team);
+
+/* A note on how to read it. */
+void usage_explain_holders(const struct report *report);
+
+/* A sentence on which jobs and hours the recorded figures cover, with a link to the reconciliation
+ * if the ledger has another total. */
+void reconcile_put_basis(const struct report *report);
 
 static inline bool report_has_replicas(const struct report *report)
 {

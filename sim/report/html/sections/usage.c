@@ -78,15 +78,16 @@ static void put_grouping(const struct report *report, struct grouping grouping)
         return;
     bool measured = report->use->overall.figures[USE_COVERAGE] > 0;
     html_tab_begin(report->page, grouping.name, grouping.first);
+    groups_begin_rows(report, rows);
     html_table_begin(report->page,
                      arena_format(report->arena, "use %s", DIMENSION_NAMES[grouping.by]),
-                     arena_format(report->arena, "<%s|Jobs|%s%s", grouping.name, report->hours,
-                                  measured ? "|Measured" : ""));
+                     arena_format(report->arena, "<%s|Jobs|%s, whole runs%s", grouping.name,
+                                  report->hours, measured ? "|Measured" : ""));
     put_measures(report, SIGNALS, NULL);
     put_measures(report, REQUESTS, NULL);
     for (size_t i = 0; i < rows; i++) {
         const struct use_result *group = &report->use->groups[grouping.by].items[i];
-        html_table_row(report->page, NULL, group_name(group->name));
+        groups_put_row(report, grouping.by, group->name);
         html_table_figure(report->page, UNIT_COUNT, group->figures[USE_JOBS]);
         html_table_figure(report->page, UNIT_AMOUNT, group->figures[USE_GPU_HOURS]);
         if (measured)
@@ -95,6 +96,7 @@ static void put_grouping(const struct report *report, struct grouping grouping)
         put_measures(report, REQUESTS, group);
     }
     html_table_end(report->page);
+    groups_end_rows(report, rows);
     grouping_note_rest(report, grouping);
     html_tab_end(report->page);
 }
@@ -112,40 +114,62 @@ static void put_groupings(const struct report *report)
     html_tabs_end(report->page);
 }
 
-static void put_holder(const struct report *report, const struct idle_holder *holder)
+static void put_holder(const struct report *report, const struct idle_holder *holder,
+                       bool with_team)
 {
-    html_table_row(report->page, NULL, holder->job_id);
-    html_put(report->page, "<small>%s</small>", holder->name);
-    html_table_text(report->page, holder->user);
-    html_table_text(report->page, holder->team);
-    html_table_figure(report->page, UNIT_AMOUNT, holder->gpus);
-    html_table_figure(report->page, UNIT_DURATION, holder->duration);
-    html_table_figure(report->page, UNIT_SHARE, holder->busy);
-    html_table_figure(report->page, UNIT_AMOUNT, holder->idle_gpu_hours);
-    html_table_text(report->page, holder->cause);
+    struct html *page = report->page;
+    html_table_row(page, NULL, holder->job_id);
+    if (*holder->name)
+        html_put(page, "<small>%s</small>", holder->name);
+    html_table_text(page, holder->user);
+    if (with_team)
+        html_table_text(page, holder->team);
+    html_table_figure(page, UNIT_AMOUNT, holder->gpus);
+    html_table_figure(page, UNIT_DURATION, holder->duration);
+    html_table_figure(page, UNIT_SHARE, holder->busy);
+    html_table_figure(page, UNIT_AMOUNT, holder->idle_gpu_hours);
+    html_put(page, "<td class=\"text cause\">%s<td class=\"text prose\">%s", holder->cause,
+             holder->next_time);
+}
+
+void usage_put_holders(const struct report *report, const idle_holders *holders, const char *team)
+{
+    html_table_begin(
+        report->page, team ? arena_format(report->arena, "holders of %s", team) : "holders",
+        arena_format(report->arena,
+                     "<Job|<User%s|GPUs|Ran for|Busy|Idle GPU-hours, whole run|<Likely "
+                     "cause|<Next time",
+                     team ? "" : "|<Team"));
+    for (size_t i = 0; i < holders->count && i < MOST_HOLDERS; i++)
+        put_holder(report, &holders->items[i], !team);
+    html_table_end(report->page);
+}
+
+void usage_explain_holders(const struct report *report)
+{
+    html_put(report->page,
+             "<p class=\"note\">A likely cause is a hint from the job's averages. “Next time” is "
+             "empty unless the "
+             "job's own measurements support a smaller request. A MIG slice is a part of one GPU, "
+             "which the site may or may not offer.</p>\n");
 }
 
 static void put_holders(const struct report *report)
 {
-    const idle_holders *holders = &report->use->holders;
-    if (!holders->count)
+    if (!report->use->holders.count)
         return;
     html_put(report->page, "<h3>The jobs that held the most idle time</h3>");
-    html_table_begin(report->page, "holders",
-                     "<Job|<User|<Team|GPUs|Ran for|Busy|Idle GPU-hours|<Likely cause");
-    for (size_t i = 0; i < holders->count && i < MOST_HOLDERS; i++)
-        put_holder(report, &holders->items[i]);
-    html_table_end(report->page);
-    html_put(report->page,
-             "<p class=\"note\">A cause is a hint from the job's averages, not a diagnosis.</p>\n");
+    usage_put_holders(report, &report->use->holders, NULL);
+    usage_explain_holders(report);
 }
 
 void section_use(const struct report *report)
 {
     struct html *page = report->page;
     html_section(page, "use", "Requested against measured", "Use");
-    html_put(page, "<p class=\"note\">The jobs as they were recorded, with no replay. Each figure "
-                   "is a mean over the jobs that have it.</p><div class=\"pair\">");
+    html_put(page, "<p class=\"note\">");
+    reconcile_put_basis(report);
+    html_put(page, " Each share is a mean over the jobs that have it.</p><div class=\"pair\">");
     put_gauges(report, "How much of the request was used", REQUESTS,
                "Supply time limits, or gpus_used and gpu_mem_gb, to see how much of each request "
                "was used.");

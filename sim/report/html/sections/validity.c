@@ -23,7 +23,9 @@ static void put_rows(const struct report *report, const struct trace_result *tra
                  fate.gpu_hours);
     }
     html_table_end(report->page);
-    html_put(report->page, "<p class=\"note\">%s%s</p></div>",
+    html_put(report->page,
+             "<p class=\"note\">These are the hours of the whole trace, with each job from its "
+             "start to its end. %s%s</p></div>",
              trace->dropped_rows > 0 ? "" : "No row was dropped. ",
              trace->repaired_rows > 0 ? "A repaired row is also a job." : "");
 }

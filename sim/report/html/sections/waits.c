@@ -151,6 +151,7 @@ static void put_recorded(const struct report *report, struct grouping grouping)
     if (!rows)
         return;
     html_tab_begin(report->page, grouping.name, grouping.first);
+    groups_begin_rows(report, rows);
     html_table_begin(
         report->page, arena_format(report->arena, "recorded %s", DIMENSION_NAMES[grouping.by]),
         arena_format(report->arena, "<%s|Jobs|Mean wait|Median|p95|Longest", grouping.name));
@@ -158,12 +159,13 @@ static void put_recorded(const struct report *report, struct grouping grouping)
         static const enum use_figure WAITS[] = {USE_WAIT_MEAN, USE_WAIT_P50, USE_WAIT_P95,
                                                 USE_WAIT_MAX};
         const struct use_result *group = &report->use->groups[grouping.by].items[i];
-        html_table_row(report->page, NULL, group_name(group->name));
+        groups_put_row(report, grouping.by, group->name);
         html_table_figure(report->page, UNIT_COUNT, group->figures[USE_WAIT_JOBS]);
         for (size_t j = 0; j < COUNT_OF(WAITS); j++)
             html_table_figure(report->page, UNIT_DURATION, group->figures[WAITS[j]]);
     }
     html_table_end(report->page);
+    groups_end_rows(report, rows);
     grouping_note_rest(report, grouping);
     html_tab_end(report->page);
 }
