@@ -20,7 +20,6 @@ struct floors {
     struct owners *owners;
     struct reach *reach;
     const int *queues;
-    bool withholds;   /* some unused floor, in some pool, is not lent */
     double *breaches; /* by team */
 };
 
@@ -97,7 +96,6 @@ static bool set_up(struct floors *floors, const fsim_host *host, struct lending 
         struct pool *pool = &floors->pools[i];
         *pool = (struct pool){accounts_open(host, i, lending), accounts_open(host, i, lending),
                               accounts_open(host, i, lending)};
-        floors->withholds |= pool->empty.withholders > 0;
         if (pool->empty.oversold)
             host->warn(host, "the teams' floors add up to more GPUs than there are, so they cannot "
                              "all be kept");
@@ -240,25 +238,27 @@ static bool protects(void *self, const fsim_job *victim, const fsim_job *claiman
                                                   victim->team, claimant->team);
 }
 
-/* A job always bears on the verdicts in its own cohort. It bears on those of other teams only by
- * what they may borrow. */
+/* A job always bears on its own team's verdicts, and on its cohort's if a parent's balance moves.
+ * It bears on those of other teams only by what they may borrow. */
 static void charge_held(const struct floors *floors, struct pool *pool, const fsim_job *job,
                         int sign)
 {
     const fsim_host *host = floors->host;
+    const struct account *own = &pool->held.of[job->team];
+    fsim_gpus of_parent = pool->held.of[own->parent].balance;
     struct borrowable before = accounts_borrowable(&pool->held, pool->largest_ask);
     accounts_charge(&pool->held, job->team, sign * job->held_gpus);
     struct borrowable after = accounts_borrowable(&pool->held, pool->largest_ask);
-    reach_charge(floors->reach, job, sign);
-    if (before.gpus != after.gpus || before.withholders != after.withholders ||
-        (reach_has_fences(floors->reach) && floors->withholds)) {
+    if (reach_charge(floors->reach, &pool->held, job, sign, pool->largest_ask) ||
+        before.gpus != after.gpus || before.withholders != after.withholders) {
         host->regate(host, FSIM_EVERY_TEAM);
         return;
     }
+    bool is_alone = !own->has_children && of_parent == pool->held.of[own->parent].balance;
     int team = job->team;
     do
         host->regate(host, team);
-    while ((team = pool->held.of[team].next_in_cohort) != job->team);
+    while (!is_alone && (team = pool->held.of[team].next_in_cohort) != job->team);
 }
 
 static void keep_accounts(void *self, fsim_event event, const fsim_job *job)

@@ -57,27 +57,23 @@ struct accounts accounts_open(const fsim_host *host, int pool, struct lending le
     return accounts;
 }
 
-static struct judgement judge_charged(const struct accounts *accounts, int team)
+/* As if the GPUs were charged. The gate asks this more often than anything else. */
+struct judgement accounts_judge(const struct accounts *accounts, int team, fsim_gpus gpus)
 {
-    struct judgement judgement = {WITHIN_LIMITS, CLUSTER};
-    for (; team != CLUSTER && judgement.owed_at == CLUSTER; team = accounts->of[team].parent) {
+    int withholders = accounts->withholders;
+    for (; team != CLUSTER; team = accounts->of[team].parent) {
         const struct account *account = &accounts->of[team];
-        if (-account->balance > account->borrow_limit)
+        struct account charged = {.lend_limit = account->lend_limit,
+                                  .balance = account->balance - gpus};
+        if (-charged.balance > account->borrow_limit)
             return (struct judgement){OVER_BORROW_LIMIT, CLUSTER};
-        if (account->balance >= 0)
-            judgement.owed_at = team;
+        if (charged.balance >= 0)
+            return (struct judgement){WITHIN_LIMITS, team};
+        withholders -= account->balance > passed_up(account);
+        gpus = passed_up(account) - passed_up(&charged);
     }
-    if (judgement.owed_at == CLUSTER && accounts->of[CLUSTER].balance < 0 && accounts->withholders)
-        judgement.limit = NOTHING_TO_BORROW;
-    return judgement;
-}
-
-struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus gpus)
-{
-    accounts_charge(accounts, team, gpus);
-    struct judgement judgement = judge_charged(accounts, team);
-    accounts_charge(accounts, team, -gpus);
-    return judgement;
+    bool lacks = accounts->of[CLUSTER].balance < gpus && withholders;
+    return (struct judgement){lacks ? NOTHING_TO_BORROW : WITHIN_LIMITS, CLUSTER};
 }
 
 /* An ask can use up the floors of its own team and that team's ancestors, and no others. */

@@ -42,7 +42,7 @@ struct judgement {
 };
 
 /* As things would stand with the GPUs charged. It leaves them as they were. */
-struct judgement accounts_judge(struct accounts *accounts, int team, fsim_gpus gpus);
+struct judgement accounts_judge(const struct accounts *accounts, int team, fsim_gpus gpus);
 
 /* All that a judgement, on an ask of up to `largest`, can tell of other cohorts than its own. */
 struct borrowable {

@@ -22,6 +22,9 @@ struct fence {
     bool *encloses; /* by partition, and then by model: such a job can only run inside */
     int *teams;     /* those with no nodes outside */
     int team_count;
+    /* As of the last charge: what is neither held nor withheld, and how many teams withhold. */
+    fsim_gpus spare;
+    int withholders;
 };
 
 struct reach {
@@ -196,7 +199,7 @@ static void add_fence(struct reach *reach, const bool *kinds, int pool)
         if (known->pool == pool && known->size == size && lies_within(reach, kinds, known))
             return;
     struct fence *fence = host->allocate(host, 1, sizeof *fence);
-    *fence = (struct fence){reach->fences, pool, kinds, size};
+    *fence = (struct fence){reach->fences, pool, kinds, size, .withholders = -1};
     reach->fences = fence;
     fence->encloses = host->allocate(host, (size_t)census->partitions, (size_t)census->models);
     for (int i = 0; i < census->partitions * census->models; i++)
@@ -268,16 +271,30 @@ bool reach_is_private(const struct reach *reach, int partition)
     return reach->is_private[partition];
 }
 
-bool reach_has_fences(const struct reach *reach)
+bool reach_charge(struct reach *reach, const struct accounts *accounts, const fsim_job *job,
+                  int sign, fsim_gpus largest)
 {
-    return reach->fences;
-}
-
-void reach_charge(struct reach *reach, const fsim_job *job, int sign)
-{
-    for (struct fence *fence = reach->fences; fence; fence = fence->next)
+    int pool = reach->host->census->quota_pools > 1 ? job->held_model : 0;
+    bool matters = false;
+    for (struct fence *fence = reach->fences; fence; fence = fence->next) {
+        if (fence->pool != pool)
+            continue;
         if (fence->encloses[job->partition * reach->host->census->models + job->held_model])
             fence->held += sign * job->held_gpus;
+        fsim_gpus spare = fence->size - fence->held;
+        int withholders = 0;
+        for (int i = 0; i < fence->team_count; i++) {
+            fsim_gpus withheld = accounts_withheld_from(accounts, fence->teams[i], CLUSTER);
+            spare -= withheld;
+            withholders += withheld > 0;
+        }
+        matters |=
+            withholders != fence->withholders ||
+            (withholders && spare != fence->spare && (spare < largest || fence->spare < largest));
+        fence->spare = spare;
+        fence->withholders = withholders;
+    }
+    return matters;
 }
 
 bool reach_crowds_out(const struct reach *reach, const struct accounts *accounts, bool empty,

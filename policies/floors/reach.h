@@ -22,11 +22,10 @@ bool reach_is_all_walled(const struct reach *reach);
  */
 bool reach_is_private(const struct reach *reach, int partition);
 
-/* Whether some team with a floor may use only a part of its pool. */
-bool reach_has_fences(const struct reach *reach);
-
-/* Counts the GPUs that a job is granted, or with a `sign` of -1 gives back. */
-void reach_charge(struct reach *reach, const fsim_job *job, int sign);
+/* Counts the GPUs that a job is granted, or with a `sign` of -1 gives back, after `accounts` has.
+ * Returns whether that could change reach_crowds_out for another team's asks, up to `largest`. */
+bool reach_charge(struct reach *reach, const struct accounts *accounts, const fsim_job *job,
+                  int sign, fsim_gpus largest);
 
 /* Whether a borrower would leave too few GPUs for the withheld floors of teams that have no other
  * nodes to go to. `empty` says that the accounts are those of the empty cluster. */

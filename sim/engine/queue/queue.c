@@ -186,8 +186,11 @@ static struct request_group *group_for(struct queue *queue, struct equiv_class *
         blocks |= verdict == FSIM_REFUSE_AND_BLOCK;
     }
     set_blocking(queue, equiv, blocks && !allowed);
-    return group_with(queue, shape, allowed, owed, false,
-                      allowed && modules_may_evict(queue->modules, class_head(equiv)));
+    bool may_evict = allowed && modules_may_evict(queue->modules, class_head(equiv));
+    struct request_group *last = equiv->group;
+    if (last && last->allowed == allowed && last->owed == owed && last->may_evict == may_evict)
+        return last;
+    return group_with(queue, shape, allowed, owed, false, may_evict);
 }
 
 /* Adds the group's clocks to `clocks`, or with a `sign` of -1 takes them away. */
