@@ -100,9 +100,10 @@ static void draw_next(struct generator *generator, struct stream *stream)
     double hours = gsl_ran_lognormal(random, log(kind->median_hours), kind->sigma);
     next->duration = (fsim_time)ceil(fmin(hours, kind->longest_hours) * 3600) * FSIM_SECOND;
     next->gpus = draw_size(generator, kind);
-    /* A few users submit most of a team's jobs. */
+    /* A few users submit most of a team's jobs, but nobody can sit at many notebooks. */
+    double skew = kind->job_class == FSIM_INTERACTIVE ? 1 : 2;
     double users = ceil((double)generator->recipe->gpus / (GPUS_A_USER * TEAM_COUNT));
-    next->user = 1 + (int)(users * pow(gsl_rng_uniform(random), 2));
+    next->user = 1 + (int)(users * pow(gsl_rng_uniform(random), skew));
     stream->copies = gsl_ran_geometric(random, 1 / kind->mean_copies);
 }
 
