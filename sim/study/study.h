@@ -28,6 +28,7 @@ struct study {
     enum figure signal;
     bool cut_overruns, checks_plugins;
     bool tallies_all; /* see totals_of_all in compare.h */
+    size_t blocks;    /* for the jackknife; 0 for none */
     enum window_kind window_kind;
     fsim_span window; /* as stated, or else the trace's period */
     int64_t seed, replicas, threads;

@@ -269,8 +269,8 @@ static void say_how_sure(struct adviser *adviser)
             10 * RANGE_CONFIDENCE);
     else
         text_note(adviser->arena, &writer->answer.cautions,
-                  "The trace is under two days long, so the ranges cover only chance in the "
-                  "arrivals, and not other days' demand.");
+                  "The trace is under two weeks long, so the ranges show how its own parts "
+                  "differ, and not how other weeks might.");
     if (!advice->has_queue)
         text_note(adviser->arena, &writer->answer.cautions,
                   "Hardly anything waits today, so worth is counted at a service level: a mean "

@@ -48,7 +48,7 @@ struct proposal {
     const struct policy_result *result;
 
     struct range worth, added; /* in GPUs: against today, and against `follows` */
-    const double *draws;       /* its worth in each of the other periods */
+    const double *by_block;    /* its worth, if the whole period were like that block */
     enum worth_limit limit;
     bool is_clear;      /* each of its changes adds more than chance would */
     double yearly_cost; /* beyond today's; NAN if it has no price */
@@ -76,10 +76,10 @@ struct advice {
     double least_gain;                    /* in GPUs: less is no clear gain */
     bool has_queue;                       /* else worth is at the service level */
     double level_mean, level_p95;         /* the waits at which worth is read */
-    size_t draws;
-    bool has_other_weeks;            /* else the ranges cover only shaken arrivals */
-    VECTOR(struct remark) skipped;   /* by change */
-    text_list assumptions, warnings; /* with those of the results */
+    size_t blocks;                        /* the parts of the period that the ranges rest on */
+    bool has_other_weeks;                 /* else all of them are of one or two weeks */
+    VECTOR(struct remark) skipped;        /* by change */
+    text_list assumptions, warnings;      /* with those of the results */
 };
 
 #define EACH_PROPOSAL(advice, proposal)                                                            \

@@ -43,9 +43,9 @@ static void add_option(struct arena *arena, const struct advice *advice,
     cJSON *worth = add_range(option, "worth", "gpus", proposal->worth);
     json_add_text(worth, "limit", LIMITS[proposal->limit]);
     json_add_number(worth, "yearly", round(proposal->worth.likely * advice->gpu_year) + 0.0);
-    cJSON *draws = json_add_array(worth, "draws");
-    for (size_t i = 0; i < advice->draws; i++)
-        json_add_number(draws, NULL, round(10 * proposal->draws[i]) / 10 + 0.0);
+    cJSON *blocks = json_add_array(worth, "by_block");
+    for (size_t i = 0; i < advice->blocks; i++)
+        json_add_number(blocks, NULL, round(10 * proposal->by_block[i]) / 10 + 0.0);
     add_range(option, "added", "gpus", proposal->added);
     json_add_bool(option, "clear", proposal->is_clear);
     json_add_number(option, "yearly_cost", proposal->yearly_cost);

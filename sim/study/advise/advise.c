@@ -104,7 +104,8 @@ static void add_notes(const struct advising *advising)
         arena, &advice->assumptions,
         "Worth is counted in the nodes %.200s, taken away from the last one on.%s",
         advising->group.names,
-        advising->study->cluster->teams.count
+        advising->without_bans ? " All floors shrink and grow in proportion."
+        : advising->study->cluster->teams.count
             ? " With fewer nodes than today all floors shrink in proportion, and nodes beyond "
               "today's are in no team's floor."
             : "");

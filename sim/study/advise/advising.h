@@ -6,11 +6,10 @@
 #include "study/capacity/resize.h"
 #include "study/capacity/search.h"
 
-enum {
-    MOST_BASELINES = 3,
-    CHOOSING_DRAWS = 4,
-    RECORDED_DRAWS = 3, /* the first of the scoring draws are the trace itself, shaken */
-};
+enum { MOST_BASELINES = 3, CHOOSING_DRAWS = 4 };
+
+/* In seconds. Shorter waits say nothing of how near the cluster is to its limit. */
+#define HARDLY_A_WAIT 60
 
 /* What is replayed for an option. */
 struct setup {
@@ -25,12 +24,13 @@ struct setup {
 struct draw {
     const struct study *study;
     int number;
-    bool is_redrawn;
+    const cJSON *usual; /* the baseline's results, which guardrails go by */
     size_t baseline;
-    int margin;         /* of the search for a size */
-    struct trial today; /* the baseline on today's cluster */
-    double levels[2];   /* the mean wait and the 95th percentile that are to be given */
-    double need;        /* the place at which the baseline gives them */
+    int margin;       /* of the search for a size */
+    double levels[2]; /* the mean wait and the 95th percentile that are to be given */
+    const struct trial *sets_levels; /* NULL unless they are that trial's */
+    const struct trial *allowance;   /* no more than its work is to go unserved; or NULL */
+    double need;                     /* the place at which the baseline gives the levels */
 };
 
 typedef VECTOR(struct draw) draw_list;
@@ -47,6 +47,7 @@ struct contender {
     struct setup setup;
     double guess;   /* at its worth, in GPUs */
     double *worths; /* by scoring draw; NULL until it is scored */
+    curve *curves;  /* by draw: those that the worths were read from */
 };
 
 struct advising {
@@ -60,18 +61,21 @@ struct advising {
     VECTOR(struct growth) growths;
     text_list without;
     size_t default_guardrails; /* the first of the guardrails; the rest are the user's */
-    int64_t draws;
+    int64_t shakes;
 
     struct policy_set given; /* the baseline, and the user's own stacks */
     size_t baselines;
     struct elastic_group group;
+    const struct cluster *without_bans; /* NULL unless some team may not borrow today */
     int step; /* a place is this many nodes beyond today's, or units of a pool */
     double gpus_a_place;
-    struct study whole, part;           /* with no replicas. Changes are chosen on the part */
-    const cJSON *usual, *usual_in_part; /* the baseline's results in each */
-    draw_list choosing, scoring;
-    double periods;    /* how many weeks, or days, the scoring draws are made from */
-    target_list waits; /* the figures that worth goes by */
+    struct study whole, part; /* with no replicas. Changes are chosen on the part */
+    const cJSON *usual;       /* the baseline's results on the whole */
+    draw_list choosing;       /* of the part, with users' weeks redrawn */
+    draw_list
+        scoring; /* of the whole as it was: its shakes, and then one for each rival baseline */
+    const double *needs_by_block;          /* see crossing_by_block; of today's policy */
+    target_list waits;                     /* the figures that worth goes by */
     VECTOR(struct contender *) contenders; /* today's policy first */
     struct contender *plan; /* the last step that the search took; or today's policy */
 
@@ -88,6 +92,13 @@ bool advising_read_terms(struct advising *advising);
 
 bool draws_prepare(struct advising *advising);
 
+/* The context of such a scan. */
+struct probe {
+    const struct advising *advising;
+    const struct draw *draw;
+    const struct setup *setup;
+};
+
 /* Along the sizes of the group, or along the months if `grows`. It is met where it gives the draw's
  * levels, unless the caller gives it other targets and no `accepts`. */
 struct scan draw_scan(const struct advising *advising, const struct draw *draw,
@@ -102,19 +113,34 @@ typedef VECTOR(struct scan) scan_list;
 
 const curve *advising_scan(const struct advising *advising, const scan_list *scans);
 
-/* The logarithm of how far the mean wait (0) or the 95th percentile (1) is above its level.
- * Infinite if the trial serves less than the baseline, or failed. */
-double draw_excess(const struct draw *draw, const struct trial *trial, size_t figure);
-
 /* Says how many replays are still to come, for the progress. */
 void advising_expect(struct advising *advising, double replays);
+
+/* crossing.c */
+
+/* The logarithm of how far the mean wait (0) or the 95th percentile (1) is above its level.
+ * Infinite if the trial serves too little, or failed. */
+double draw_excess(const struct draw *draw, const struct trial *trial, size_t figure);
+
+/* The place, with its fraction, from which the curve gives both levels. */
+double crossing_of(struct arena *arena, const struct draw *draw, const curve *tried,
+                   enum worth_limit *limit);
+
+/* For each block of the period: how many places higher the crossing would lie if the whole period
+ * were like that block. It takes a draw and a curve for each shake. */
+double *crossing_by_block(const struct advising *advising, const struct draw *draws,
+                          const curve *curves);
+
+/* Half the width of the range for another period. */
+double range_margin(const struct advising *advising, const double *by_shake,
+                    const double *by_block);
 
 /* worth.c */
 
 /* Finds each draw's levels, and what the baseline needs for them. */
 bool worth_calibrate(struct advising *advising, draw_list *draws);
 
-/* Fills in each one's `worths` and `limit`, on those draws. */
+/* Fills in each one's `worths`, `curves` and `limit`, on those draws. */
 bool worth_measure(struct advising *advising, const draw_list *draws,
                    struct contender *const *contenders, size_t count);
 
@@ -133,7 +159,7 @@ bool setup_change(const struct advising *advising, struct setup *setup, const ch
 bool setup_is_like(struct arena *arena, const struct setup *a, const struct setup *b);
 
 /* Lists it as an option, under `label` or one like it. `follows` may be NULL. `action` is
- * the words for a change to the cluster file, and NULL for a change of the stack. */
+ * the words for its change to the cluster file, or NULL. */
 struct contender *contender_add(struct advising *advising, const struct contender *follows,
                                 const char *label, const char *action, struct setup setup);
 
@@ -145,11 +171,14 @@ bool contenders_add_purchases(struct advising *advising);
 
 /* teams.c */
 
-/* Moves the teams' `key`, "floor" or "shares", that part of the way to their recent demand. NULL,
- * with the reason, if that changes nothing. */
-const struct cluster *teams_follow_demand(const struct advising *advising,
-                                          const struct cluster *cluster, const char *key,
-                                          double part, const char **reason);
+struct team_change {
+    enum { TEAMS_FLOORS, TEAMS_SHARES, TEAMS_MAY_BORROW } kind;
+    double part; /* of the way to the teams' recent demand, that floors or shares move */
+};
+
+/* NULL, with the reason, if that changes nothing. */
+const struct cluster *teams_change(const struct advising *advising, const struct cluster *cluster,
+                                   struct team_change change, const char **reason);
 
 /* plan.c: adds the single changes that are worth showing, and the best combination. */
 bool plan_search(struct advising *advising);

@@ -52,10 +52,12 @@ struct contender *contender_add(struct advising *advising, const struct contende
     const char *unique = label;
     for (int number = 2; is_taken(advising, unique); number++)
         unique = arena_format(arena, "%s-%d", label, number);
+    const struct stack *before = follows ? follows->setup.stacks : setup.stacks;
+    const char *of_stack = action_between(arena, advising->study, before, setup.stacks).text;
     if (!action)
-        action = action_between(arena, advising->study,
-                                follows ? follows->setup.stacks : setup.stacks, setup.stacks)
-                     .text;
+        action = of_stack;
+    else if (strcmp(stack_spell(arena, before), stack_spell(arena, setup.stacks)) != 0)
+        action = arena_format(arena, "%s; %s", action, of_stack);
     *contender = (struct contender){
         {unique, action, follows ? &follows->proposal : NULL,
          .cluster = setup.cluster == advising->study->cluster ? NULL : setup.cluster,
@@ -219,7 +221,7 @@ static bool has_floors(const struct cluster *cluster)
 /* The same purchase, handed out as floors. */
 static bool add_twin(struct advising *advising, const struct contender *purchase)
 {
-    const struct contender *today = advising->contenders.items[0];
+    const struct contender *today = (const struct contender *)purchase->proposal.follows;
     struct arena *arena = advising->arena;
     struct setup setup = purchase->setup;
     if (!setup_change(advising, &setup, PURCHASE_IN_FLOORS))
@@ -232,6 +234,7 @@ static bool add_twin(struct advising *advising, const struct contender *purchase
     twin->proposal.offer = purchase->proposal.offer;
     twin->proposal.twin = &purchase->proposal;
     twin->worths = purchase->worths;
+    twin->curves = purchase->curves;
     return true;
 }
 

@@ -8,28 +8,11 @@
 
 #define WEEK (7 * FSIM_DAY)
 
-/* In seconds. It is added to a wait before its logarithm is taken: seconds more or less do not
- * matter to anyone, and 0 has none. */
-#define SLIGHT_WAIT 60
-
 /* Beyond this many jobs, changes are chosen on the last weeks alone. */
 enum { MOST_JOBS_TO_CHOOSE_ON = 200000, LEAST_WEEKS = 2 };
 
 /* The choosing draws are numbered from here, apart from the scoring ones. */
 enum { FIRST_CHOOSING = 1000000 };
-
-struct probe {
-    const struct advising *advising;
-    const struct draw *draw;
-    const struct setup *setup;
-};
-
-double draw_excess(const struct draw *draw, const struct trial *trial, size_t figure)
-{
-    if (trial->fault || isnan(trial->values[figure]) || trial_serves_less(trial, &draw->today))
-        return INFINITY;
-    return log((trial->values[figure] + SLIGHT_WAIT) / (draw->levels[figure] + SLIGHT_WAIT));
-}
 
 static bool gives_the_levels(const void *context, const struct trial *trial)
 {
@@ -42,20 +25,9 @@ static fsim_span span_of(const struct study *study)
     return span_overlap(trace_submits(study->recorded), study->window);
 }
 
-static void take_draw(const struct draw *draw, struct arena *arena, struct study *study)
-{
-    if (draw->number)
-        study->seed = (int64_t)(random_branch((uint64_t)study->seed, (uint64_t)draw->number) >> 11);
-    study->first_shake = draw->number > 0;
-    if (!draw->is_redrawn)
-        return;
-    const struct trace *drawn = trace_redraw(
-        arena, study->recorded, &(struct resampling){NULL, span_of(study), (uint64_t)study->seed});
-    study->recorded = drawn->jobs.count ? drawn : study->recorded;
-}
-
 /* One rule for all options: nodes beyond today's are in no team's floor, and with fewer than
- * today's the floors shrink in proportion. Bought nodes count, so N like GPUs are worth N. */
+ * today's the floors shrink in proportion. Bought nodes count, so N like GPUs are worth N. Where
+ * teams may not borrow, nobody could use such nodes, so the floors grow too. */
 static bool vary_size(const void *context, struct arena *arena, int place, struct study *study,
                       fsim_error *error)
 {
@@ -66,17 +38,15 @@ static bool vary_size(const void *context, struct arena *arena, int place, struc
     double bought =
         floor(probe->setup->floor_gpus * advising->step / advising->gpus_a_place + 1e-9);
     group.cluster = probe->setup->cluster;
-    take_draw(probe->draw, arena, study);
-    study->cluster =
-        resize_with_floors_of(arena, &group, size, (int)fmin(size + bought, group.size), error);
-    return study->cluster && (!probe->draw->is_redrawn || demand_scale(arena, study, 1, error));
+    double floored = advising->without_bans ? size + bought : fmin(size + bought, group.size);
+    study->cluster = resize_with_floors_of(arena, &group, size, (int)floored, error);
+    return study->cluster;
 }
 
 static bool vary_months(const void *context, struct arena *arena, int place, struct study *study,
                         fsim_error *error)
 {
     const struct probe *probe = context;
-    take_draw(probe->draw, arena, study);
     study->cluster = probe->setup->cluster;
     return growth_apply(probe->advising, arena, -place, study, error);
 }
@@ -97,7 +67,7 @@ struct scan draw_scan(const struct advising *advising, const struct draw *draw,
         probe,
         grows ? vary_months : vary_size,
         .progress = advising->request->progress ? &advising->progress : NULL,
-        .baseline = draw->study == &advising->whole ? advising->usual : advising->usual_in_part,
+        .baseline = draw->usual,
         .accepts = gives_the_levels,
         .journal = advising->journal,
         .name = arena_format(arena, "draw %d of %zu jobs, on %s in %.0f of %s, growing by %s",
@@ -168,23 +138,48 @@ static const cJSON *replay_baseline(const struct advising *advising, const struc
     return policy;
 }
 
-static void list_draws(struct advising *advising)
+static struct study *study_of_draw(struct arena *arena, const struct study *recorded, int number)
+{
+    struct study *study = arena_copy(arena, recorded, 1, sizeof *study);
+    if (number)
+        study->seed = (int64_t)(random_branch((uint64_t)study->seed, (uint64_t)number) >> 11);
+    study->first_shake = number > 0;
+    return study;
+}
+
+static bool list_choosing(struct advising *advising)
 {
     struct arena *arena = advising->arena;
+    const cJSON *usual = advising->part.trace == advising->whole.trace
+                             ? advising->usual
+                             : replay_baseline(advising, &advising->part);
+    for (int number = FIRST_CHOOSING; usual && number < FIRST_CHOOSING + CHOOSING_DRAWS; number++) {
+        struct study *study = study_of_draw(arena, &advising->part, number);
+        const struct trace *drawn =
+            trace_redraw(arena, study->recorded,
+                         &(struct resampling){NULL, span_of(study), (uint64_t)study->seed});
+        study->recorded = drawn->jobs.count ? drawn : study->recorded;
+        if (!demand_scale(arena, study, 1, advising->error))
+            return false;
+        PUSH(arena, advising->choosing, (struct draw){study, number, usual, .margin = 1});
+    }
+    return usual;
+}
+
+static void list_scoring(struct advising *advising)
+{
     fsim_span span = span_of(&advising->whole);
-    bool redraws = resample_period(span);
-    advising->periods = redraws ? (double)(span.to - span.from) / (double)resample_period(span) : 0;
-    advising->advice->draws = (size_t)advising->draws;
-    advising->advice->has_other_weeks = redraws;
-    for (int i = 0; i < CHOOSING_DRAWS; i++)
-        PUSH(arena, advising->choosing,
-             (struct draw){&advising->part, FIRST_CHOOSING + i, redraws, .margin = 1});
-    for (int i = 0; i < RECORDED_DRAWS; i++)
-        PUSH(arena, advising->scoring, (struct draw){&advising->whole, i, .margin = 2});
-    for (int i = 0; i < advising->draws; i++)
-        PUSH(arena, advising->scoring,
-             (struct draw){&advising->whole, RECORDED_DRAWS + i, redraws,
-                           (size_t)i % advising->baselines, .margin = 1});
+    size_t shakes = (size_t)advising->shakes;
+    advising->advice->blocks = jackknife_blocks(span);
+    advising->advice->has_other_weeks = span.to - span.from > 13 * FSIM_DAY;
+    for (size_t i = 0; i < shakes + advising->baselines - 1; i++) {
+        int number = i < shakes ? (int)i : 0;
+        struct study *study = study_of_draw(advising->arena, &advising->whole, number);
+        study->blocks = advising->advice->blocks;
+        PUSH(advising->arena, advising->scoring,
+             (struct draw){study, number, advising->usual, i < shakes ? 0 : 1 + i - shakes,
+                           .margin = 2});
+    }
 }
 
 bool draws_prepare(struct advising *advising)
@@ -197,11 +192,6 @@ bool draws_prepare(struct advising *advising)
             return false;
         PUSH(advising->arena, advising->waits, target);
     }
-    if (!choose_part(advising))
-        return false;
-    list_draws(advising);
-    advising->usual_in_part = advising->part.trace == advising->whole.trace
-                                  ? advising->usual
-                                  : replay_baseline(advising, &advising->part);
-    return advising->usual_in_part;
+    list_scoring(advising);
+    return choose_part(advising) && list_choosing(advising);
 }

@@ -43,19 +43,29 @@ static int horizon_of(const struct advising *advising)
     return months;
 }
 
+/* The first two targets are the waits, which are only read. */
+static bool meets_the_targets(const void *context, const struct trial *trial)
+{
+    const struct probe *probe = context;
+    bool met = !trial->fault;
+    for (size_t i = 0; i < probe->advising->advice->targets.count; i++)
+        met &= trial->held[2 + i];
+    return met;
+}
+
 /* With no target, an option lasts while it gives today's waits. */
 static struct scan months_scan(const struct advising *advising, const struct draw *draw,
-                               const struct contender *contender, double guess)
+                               const struct contender *contender, struct scan_axis axis)
 {
-    const struct advice *advice = advising->advice;
-    struct scan_axis axis = {
-        -advice->horizon,  0, 1, -(int)fmin(guess, advice->horizon), FIRST_LEAP, .margin = 1,
-        .only_eases = true};
+    const target_list *targets = &advising->advice->targets;
     struct scan scan = draw_scan(advising, draw, &contender->setup, axis, true);
-    if (advice->targets.count) {
-        scan.targets = &advice->targets;
-        scan.accepts = NULL;
-    }
+    if (!targets->count)
+        return scan;
+    target_list *read = NEW(advising->arena, target_list);
+    for (size_t i = 0; i < 2 + targets->count; i++)
+        PUSH(advising->arena, *read, i < 2 ? advising->waits.items[i] : targets->items[i - 2]);
+    scan.targets = read;
+    scan.accepts = meets_the_targets;
     return scan;
 }
 
@@ -66,24 +76,41 @@ static double month_of_miss(const curve *tried)
     return steady ? 1 - steady->at : 0;
 }
 
+/* Whatever the targets are, the waits in the last month that meets them show how full the cluster
+ * may get. Other weeks' demand would reach those waits sooner or later. */
+static void level_at_last_pass(struct draw *draw, const curve *tried)
+{
+    const struct trial *steady = curve_steady_pass(tried);
+    for (size_t figure = 0; steady && figure < COUNT_OF(draw->levels); figure++)
+        draw->levels[figure] = fmax(steady->values[figure], HARDLY_A_WAIT);
+}
+
 static bool try_months(struct advising *advising, struct contender *contender)
 {
-    const draw_list *draws = &advising->scoring;
-    double *months = NEW_ARRAY(advising->arena, double, draws->count);
-    for (size_t from = 0, to = RECORDED_DRAWS; from < draws->count; from = to, to = draws->count) {
-        scan_list scans = {0};
-        for (size_t i = from; i < to; i++)
-            PUSH(advising->arena, scans,
-                 months_scan(advising, &draws->items[i], contender, months[0]));
-        const curve *tried = advising_scan(advising, &scans);
-        if (!tried)
-            return false;
-        for (size_t i = from; i < to; i++)
-            months[i] = month_of_miss(tried++);
+    struct arena *arena = advising->arena;
+    size_t shakes = (size_t)advising->shakes;
+    int horizon = advising->advice->horizon;
+    struct scan_axis axis = {-horizon, 0, 1, 0, FIRST_LEAP, .margin = 2, .only_eases = true};
+    struct draw *draws = arena_copy(arena, advising->scoring.items, shakes, sizeof *draws);
+    double *months = NEW_ARRAY(arena, double, shakes);
+    scan_list scans = {0};
+    for (size_t i = 0; i < shakes; i++) {
+        /* Copies of the jobs that are never served are no fault of the option's. */
+        draws[i].allowance = draws[i].sets_levels = NULL;
+        PUSH(arena, scans, months_scan(advising, &draws[i], contender, axis));
     }
-    contender->proposal.months = (struct range){gsl_stats_median(months, 1, RECORDED_DRAWS),
-                                                gsl_stats_min(months, 1, draws->count),
-                                                gsl_stats_max(months, 1, draws->count)};
+    const curve *curves = advising_scan(advising, &scans);
+    if (!curves)
+        return false;
+    for (size_t i = 0; i < shakes; i++) {
+        months[i] = month_of_miss(&curves[i]);
+        if (advising->advice->targets.count)
+            level_at_last_pass(&draws[i], &curves[i]);
+    }
+    double margin = range_margin(advising, months, crossing_by_block(advising, draws, curves));
+    double likely = round(gsl_stats_mean(months, 1, shakes));
+    contender->proposal.months = (struct range){likely, fmax(0, round(likely - margin)),
+                                                fmin(horizon + 1, round(likely + margin))};
     return true;
 }
 

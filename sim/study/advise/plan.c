@@ -4,8 +4,7 @@
  * replayed at the size that the plan so far needs, where what it takes off the waits is room for
  * fewer GPUs. Only those that are close get more draws, and only the leaders get a worth. */
 #include "base/error.h"
-#include "study/advise/advising.h"
-#include "study/policy/levers.h"
+#include "study/advise/moves.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
@@ -15,19 +14,6 @@ enum { MOST_STEPS = 6, FIRST_HEAT = 2, FINALISTS = 2 };
 /* Gains are logarithms of the waits' ratio, so these are about 3% and 10%. */
 #define SLIGHT_GAIN 0.03
 #define CLEAR_LEAD 0.1
-
-/* One setting of one change. */
-struct move {
-    const char *name;
-    const char *action;   /* NULL where the modules say it */
-    const char *change;   /* of the stack; or */
-    const char *team_key; /* of the cluster file, moved by `part`; or */
-    double part;
-    struct contender *own; /* the user's whole stack */
-    bool is_always_shown;
-    bool is_spent;     /* the plan has its change, or it has done harm */
-    bool is_preferred; /* among its change's settings */
-};
 
 /* A move on top of the plan so far. */
 struct entrant {
@@ -44,7 +30,7 @@ typedef VECTOR(struct entrant) field;
 struct planning {
     struct advising *advising;
     struct arena *arena;
-    VECTOR(struct move) moves;
+    move_list moves;
     double worths[CHOOSING_DRAWS]; /* of the plan so far */
     target_list rules;             /* the guardrails, and then the targets */
     struct draw recorded;          /* on which the rules are tested */
@@ -55,117 +41,10 @@ struct planning {
 #define EACH_ENTRANT(race, one)                                                                    \
     for (struct entrant * (one) = (race)->items; (one) < (race)->items + (race)->count; (one)++)
 
-static bool is_left_out(const struct advising *advising, const char *name)
-{
-    for (size_t i = 0; i < advising->without.count; i++)
-        if (!strcmp(advising->without.items[i], name))
-            return true;
-    return false;
-}
-
-static void skip(struct advising *advising, const char *name, const char *reason)
-{
-    PUSH(advising->arena, advising->advice->skipped, (struct remark){name, reason});
-}
-
-static bool list_settings(struct planning *planning, const struct workload *workload,
-                          const struct lever *lever)
-{
-    struct advising *advising = planning->advising;
-    const struct setup *today = &advising->plan->setup;
-    size_t before = planning->moves.count;
-    const char *reason = "today's policy has it already";
-    for (const struct lever_setting *setting = lever->settings;
-         setting < lever->settings + MOST_LEVER_SETTINGS && setting->change; setting++) {
-        struct setup setup = *today;
-        const char *powerless;
-        if ((setting->with && !stack_has(today->stacks, setting->with)) ||
-            (setting->without && stack_has(today->stacks, setting->without)))
-            continue;
-        if (!setup_change(advising, &setup, setting->change))
-            return false;
-        if (setup_is_like(planning->arena, &setup, today))
-            continue;
-        if (!stack_why_powerless(planning->arena, advising->study->registry, workload,
-                                 setting->change, &powerless, advising->error))
-            powerless = arena_text(planning->arena, advising->error->cause);
-        reason = powerless ? powerless : reason;
-        if (!powerless)
-            PUSH(planning->arena, planning->moves,
-                 (struct move){lever->name, NULL, setting->change,
-                               .is_always_shown = lever->is_always_shown});
-    }
-    if (planning->moves.count == before)
-        skip(advising, lever->name, reason);
-    return true;
-}
-
-static void list_team_moves(struct planning *planning)
-{
-    static const struct move MOVES[] = {
-        {"floors", "move teams' guaranteed GPUs halfway to their recent demand", NULL, "floor",
-         0.5},
-        {"floors", "set teams' guaranteed GPUs by their recent demand", NULL, "floor", 1},
-        {"shares", "move teams' shares halfway to their recent demand", NULL, "shares", 0.5},
-    };
-    struct advising *advising = planning->advising;
-    for (const struct move *move = MOVES; move < MOVES + COUNT_OF(MOVES); move++) {
-        const char *reason;
-        if (is_left_out(advising, move->name))
-            continue;
-        if (teams_follow_demand(advising, advising->study->cluster, move->team_key, move->part,
-                                &reason))
-            PUSH(planning->arena, planning->moves, *move);
-        else if (move + 1 == MOVES + COUNT_OF(MOVES) || strcmp(move[1].name, move->name) != 0)
-            skip(advising, move->name, reason);
-    }
-}
-
-static bool list_moves(struct planning *planning)
-{
-    struct advising *advising = planning->advising;
-    const struct study *study = &advising->part;
-    const struct workload *workload = workload_create(planning->arena, study->trace, study->cluster,
-                                                      study->signal, study->cut_overruns);
-    for (size_t i = 1; i < advising->given.stacks.count; i++) {
-        struct contender *own = advising->contenders.items[i];
-        if (own->proposal.yearly_cost <= 0 && own->setup.added_gpus == 0)
-            PUSH(planning->arena, planning->moves,
-                 (struct move){arena_format(planning->arena, "-p %s", own->proposal.label),
-                               .own = own});
-    }
-    for (const struct lever *lever = LEVERS; lever->name; lever++)
-        if (!is_left_out(advising, lever->name) && !list_settings(planning, workload, lever))
-            return false;
-    list_team_moves(planning);
-    return true;
-}
-
-/* As a second placer would displace the first. */
-static bool undoes_a_step(const struct advising *advising, const struct stack *after)
-{
-    const struct stack *today = advising->contenders.items[0]->setup.stacks;
-    const struct stack *plan = advising->plan->setup.stacks;
-    for (size_t i = 0; i < plan->modules.count; i++) {
-        const char *name = plan->modules.items[i].module->name;
-        if (!stack_has(today, name) && !stack_has(after, name))
-            return true;
-    }
-    return false;
-}
-
 static void enter(struct planning *planning, struct move *move, field *race)
 {
-    struct advising *advising = planning->advising;
-    struct setup setup = move->own ? move->own->setup : advising->plan->setup;
-    if (move->team_key) {
-        setup.cluster = teams_follow_demand(advising, setup.cluster, move->team_key, move->part,
-                                            &(const char *){0});
-        setup.cluster_name = arena_format(planning->arena, "%s, %s %g", setup.cluster_name,
-                                          move->team_key, move->part);
-    }
-    if (setup.cluster && (!move->change || setup_change(advising, &setup, move->change)) &&
-        !undoes_a_step(advising, setup.stacks))
+    struct setup setup;
+    if (move_make(planning->advising, move, &setup))
         PUSH(planning->arena, *race, (struct entrant){move, setup, .listed = move->own});
 }
 
@@ -337,7 +216,7 @@ static void list_singles(struct planning *planning, field *race)
             newly_meets_targets(planning, shown))
             list_as_option(planning, shown, "");
         else if (!shown->listed)
-            skip(planning->advising, shown->move->name, "it did not shorten the waits");
+            moves_leave_out(planning->advising, shown->move->name, "it did not shorten the waits");
         if (boldest->is_barred && is_clearly_ahead(boldest, shown))
             list_as_option(planning, boldest, "-unguarded");
     }
@@ -446,8 +325,10 @@ static bool test_today(struct planning *planning)
 
 bool plan_search(struct advising *advising)
 {
-    struct planning planning = {advising, advising->arena, .recorded = {&advising->part}};
-    if (!list_moves(&planning))
+    struct planning planning = {
+        advising, advising->arena,
+        .recorded = {&advising->part, .usual = advising->choosing.items->usual}};
+    if (!moves_list(advising, &planning.moves))
         return false;
     bool taken = planning.moves.count;
     if (taken && (!test_today(&planning) || !worth_calibrate(advising, &advising->choosing)))

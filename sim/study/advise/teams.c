@@ -1,4 +1,5 @@
-/* Floors and shares that follow what the teams have lately asked for. */
+/* Changes to the cluster file's teams: floors and shares that follow what the teams have lately
+ * asked for, and leave to borrow. */
 #include "study/advise/advising.h"
 #include "traces/period.h"
 
@@ -13,18 +14,40 @@ struct member {
 
 typedef VECTOR(struct member) member_list;
 
+/* -1 if the cluster file does not have it. */
+static int team_named(const struct cluster *cluster, const char *name)
+{
+    int team = (int)cluster->teams.count - 1;
+    while (team >= 0 && strcmp(cluster->teams.items[team].name, name) != 0)
+        team--;
+    return team;
+}
+
+/* Jobs count for every team above their own. But they draw on the nearest floor, as a namespace's
+ * do on its ClusterQueue's. */
+static bool counts_for(const struct cluster *cluster, int own, int team, bool for_floors)
+{
+    while (own >= 0 && own != team && !(for_floors && cluster->teams.items[own].quotas[0]->floor))
+        own = cluster->teams.items[own].parent;
+    return own == team;
+}
+
 /* Only the later half counts. Floors that were cut to the very jobs on which they are then scored
  * would seem better than they will be next month. */
-static struct member member_of(const struct study *study, const char *name, cJSON *amount)
+static struct member member_of(const struct advising *advising, const struct cluster *cluster,
+                               int team, bool for_floors)
 {
-    const struct trace *trace = study->trace;
-    fsim_span span = span_overlap(trace_submits(trace), study->window);
-    int team = names_find(trace->teams, name);
-    struct member member = {amount};
+    const struct trace *trace = advising->study->trace;
+    fsim_span span = span_overlap(trace_submits(trace), advising->study->window);
+    bool *counts = NEW_ARRAY(advising->arena, bool, names_count(trace->teams));
+    for (int i = 0; i < names_count(trace->teams); i++)
+        counts[i] =
+            counts_for(cluster, team_named(cluster, names_text(trace->teams, i)), team, for_floors);
+    struct member member = {0};
     span.from += (span.to - span.from) / 2;
     for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
          job++) {
-        if (job->team != team)
+        if (!counts[job->team])
             continue;
         fsim_span run = span_overlap((fsim_span){job->submit, job->submit + job->duration}, span);
         member.largest = fmax(member.largest, job->gpus);
@@ -35,25 +58,23 @@ static struct member member_of(const struct study *study, const char *name, cJSO
     return member;
 }
 
-/* A serving team's floor is for its peak, and a team with no jobs of its own is a department. */
+/* A serving team's floor is for its peak, so it stays. */
 static member_list members_under(const struct advising *advising, const struct cluster *cluster,
-                                 const cJSON *document, const char *key, int parent)
+                                 const cJSON *document, bool for_floors, int parent)
 {
     member_list members = {0};
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(document, "teams")) {
-        const char *name = json_text(entry, "name");
-        cJSON *amount = json_get(entry, key);
-        const fsim_team *team = cluster->teams.items;
-        while (name && team < cluster->teams.items + cluster->teams.count - 1 &&
-               strcmp(team->name, name) != 0)
-            team++;
+        cJSON *amount = json_get(entry, for_floors ? "floor" : "shares");
+        int team = json_text(entry, "name") ? team_named(cluster, json_text(entry, "name")) : -1;
         if (cJSON_IsObject(amount) && cJSON_GetArraySize(amount) == 1 && cluster->models.count == 1)
             amount = amount->child;
-        if (!name || team->parent != parent || team->serving || !cJSON_IsNumber(amount) ||
+        if (team < 0 || cluster->teams.items[team].parent != parent ||
+            cluster->teams.items[team].serving || !cJSON_IsNumber(amount) ||
             !(amount->valuedouble > 0))
             continue;
-        struct member member = member_of(advising->study, name, amount);
+        struct member member = member_of(advising, cluster, team, for_floors);
+        member.amount = amount;
         if (member.largest > 0)
             PUSH(advising->arena, members, member);
     }
@@ -115,31 +136,57 @@ static bool move_shares(member_list *members)
     return moved;
 }
 
-const struct cluster *teams_follow_demand(const struct advising *advising,
-                                          const struct cluster *cluster, const char *key,
-                                          double part, const char **reason)
+static bool follow_demand(const struct advising *advising, const struct cluster *cluster,
+                          cJSON *document, struct team_change change, const char **reason)
 {
-    struct arena *arena = advising->arena;
-    cJSON *document = json_own(arena, cJSON_Duplicate(cluster->document, true));
+    bool for_floors = change.kind == TEAMS_FLOORS;
     double node = fmax(1, round(advising->gpus_a_place / advising->step));
     bool moved = false;
-    *reason = strcmp(key, "floor")
-                  ? "no teams have shares to trade; supply \"teams\", each with its \"shares\""
-                  : "no teams have floors to trade; that takes two under one parent, with floors "
-                    "of one GPU model";
+    *reason = for_floors ? "no teams have floors to trade; that takes two under one parent, with "
+                           "floors of one GPU model"
+                         : "no teams have shares to trade; supply \"teams\", each with its "
+                           "\"shares\"";
     for (int parent = -1; parent < (int)cluster->teams.count; parent++) {
-        member_list members = members_under(advising, cluster, document, key, parent);
+        member_list members = members_under(advising, cluster, document, for_floors, parent);
         if (members.count < 2)
             continue;
         *reason = "they follow the teams' demand already";
-        aim(&members, part);
-        moved |= strcmp(key, "floor") ? move_shares(&members) : move_floors(&members, node);
+        aim(&members, change.part);
+        moved |= for_floors ? move_floors(&members, node) : move_shares(&members);
     }
+    return moved;
+}
+
+/* Takes each borrow_limit of 0 out of a team, a flavor's quota, or a list of them. */
+static bool lift_bans(cJSON *item)
+{
+    const cJSON *limit = json_get(item, "borrow_limit");
+    bool bans = limit;
+    for (const cJSON *amount = cJSON_IsObject(limit) ? limit->child : limit; amount;
+         amount = amount == limit ? NULL : amount->next)
+        bans &= cJSON_GetNumberValue(amount) == 0;
+    if (bans)
+        cJSON_DeleteItemFromObjectCaseSensitive(item, "borrow_limit");
+    for (cJSON *part = item ? item->child : NULL; part; part = part->next)
+        bans |= lift_bans(part);
+    return bans;
+}
+
+const struct cluster *teams_change(const struct advising *advising, const struct cluster *cluster,
+                                   struct team_change change, const char **reason)
+{
+    struct arena *arena = advising->arena;
+    cJSON *document = json_own(arena, cJSON_Duplicate(cluster->document, true));
+    *reason = "all teams may borrow already";
+    if (change.kind == TEAMS_MAY_BORROW
+            ? !lift_bans(json_get(document, "teams"))
+            : !follow_demand(advising, cluster, document, change, reason))
+        return NULL;
     fsim_error *refusal = NEW(arena, fsim_error);
-    struct cluster *changed = moved ? cluster_build(arena, document, refusal) : NULL;
+    struct cluster *changed = cluster_build(arena, document, refusal);
     if (changed)
         changed->is_pool = cluster->is_pool;
-    else if (moved)
+    else
         *reason = refusal->cause;
     return changed;
 }

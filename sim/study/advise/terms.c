@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { USUAL_DRAWS = 6, MOST_DRAWS = 1000, INTERRUPTIONS_A_WEEK = 20 };
+enum { USUAL_DRAWS = 3, MOST_DRAWS = 1000, INTERRUPTIONS_A_WEEK = 20 };
 
 /* Of the GPU-hours that were asked for. */
 #define MOST_LOST 0.01
@@ -21,7 +21,7 @@ const struct option_spec ADVICE_OPTIONS[] = {
     {"without", 0, "CHANGE,...", "changes that are not to be tried; all leaves -p and --offer"},
     {"group", 0, "NODES", "whose GPUs worth is counted in: a host list, a model or a partition"},
     {"price", 0, "PRICE", "of a GPU-hour (default: the model's, or else the first offer's)"},
-    {"draws", 0, "N", "other periods of demand, for the ranges (default: 6)"},
+    {"draws", 0, "N", "shaken copies of the trace that a worth is the mean of (default: 3)"},
     {0},
 };
 
@@ -221,6 +221,9 @@ static bool read_group(struct advising *advising)
     double gpus = resize_yearly_cost(group, group->size, 1) / HOURS_A_YEAR;
     if (!(gpus > 0))
         return error_input(advising->error, "the nodes %.200s have no GPUs to spare", group->names);
+    advising->without_bans =
+        teams_change(advising, advising->study->cluster, (struct team_change){TEAMS_MAY_BORROW},
+                     &(const char *){0});
     advising->step = resize_usual_step(group);
     advising->gpus_a_place = advising->step * gpus / group->size;
     advising->advice->gpu_year = resize_yearly_cost(group, group->size, price) / gpus;
@@ -230,11 +233,11 @@ static bool read_group(struct advising *advising)
 bool advising_read_terms(struct advising *advising)
 {
     const settings *given = advising->request->given;
-    advising->draws = USUAL_DRAWS;
+    advising->shakes = USUAL_DRAWS;
     advising->advice->growth = settings_all(advising->arena, given, "growth");
     return targets_read(advising->arena, given, "target", &advising->advice->targets,
                         advising->error) &&
-           settings_integer(given, "draws", 3, MOST_DRAWS, &advising->draws, advising->error) &&
+           settings_integer(given, "draws", 2, MOST_DRAWS, &advising->shakes, advising->error) &&
            read_guardrails(advising) && read_group(advising) &&
            read_each(advising, "offer", read_offer) && read_each(advising, "growth", read_growth) &&
            read_each(advising, "without", read_without);

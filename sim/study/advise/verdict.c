@@ -51,7 +51,8 @@ static size_t index_of(const struct advice *advice, const struct proposal *propo
 
 static void count_weeks(const struct advice *advice, struct proposal *proposal)
 {
-    for (size_t week = 0; week < advice->comparison->replays->weeks.count; week++) {
+    size_t weeks = advice->comparison->replays->weeks.count;
+    for (size_t week = 0; weeks > 1 && week < weeks; week++) {
         double change = versus_week(advice->comparison, index_of(advice, proposal), week);
         proposal->weeks += !isnan(change);
         proposal->weeks_won += change < 0;

@@ -3,12 +3,10 @@
 #include "study/policy/levers.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>
 
-/* In seconds. Where the mean wait and its 95th percentile are both below HARDLY_A_WAIT, they say
- * nothing of how near the cluster is to its limit, and the service level stands in for them. */
-#define HARDLY_A_WAIT 60
+/* In seconds. It stands in for the mean wait and its 95th percentile where both are hardly waits.
+ */
 static const double SERVICE_LEVEL[2] = {5 * 60, 15 * 60};
 
 /* A change that gives today's waits on no cluster up to half as large again is left at that. */
@@ -30,50 +28,11 @@ static struct scan_axis axis_from(const struct advising *advising, const struct 
                               .only_eases = true};
 }
 
-/* Where a line through the logarithms of that figure meets its level; or minus infinity. */
-static double fitted_crossing(struct arena *arena, const struct draw *draw, const curve *tried,
-                              size_t figure, int from, int to)
-{
-    double *places = NEW_ARRAY(arena, double, tried->count);
-    double *excesses = NEW_ARRAY(arena, double, tried->count);
-    size_t count = 0;
-    for (const struct trial *trial = tried->items; trial < tried->items + tried->count; trial++) {
-        places[count] = trial->at;
-        excesses[count] = draw_excess(draw, trial, figure);
-        count += trial->at >= from && trial->at <= to && isfinite(excesses[count]);
-    }
-    double intercept = 0;
-    double slope = 0;
-    double unused[4];
-    if (count > 1)
-        gsl_fit_linear(places, 1, excesses, 1, count, &intercept, &slope, &unused[0], &unused[1],
-                       &unused[2], &unused[3]);
-    return slope < 0 ? -intercept / slope : -(double)INFINITY;
-}
-
-/* The place, with its fraction, from which the curve gives both levels. */
-static double need_of(struct arena *arena, const struct draw *draw, const curve *tried,
-                      enum worth_limit *limit)
-{
-    const struct trial *first = curve_first_pass(tried);
-    const struct trial *steady = curve_steady_pass(tried);
-    const struct trial *last = &tried->items[tried->count - 1];
-    *limit = !first ? WORTH_AT_MOST : first == tried->items ? WORTH_AT_LEAST : WORTH_FOUND;
-    if (*limit != WORTH_FOUND)
-        return first ? first->at : last->at;
-    int from = first->at - draw->margin;
-    int to = (steady ? steady : last)->at + draw->margin - 1;
-    double crossing = fmax(fitted_crossing(arena, draw, tried, 0, from, to),
-                           fitted_crossing(arena, draw, tried, 1, from, to));
-    /* No fraction of a node serves a job that needs the whole of it. */
-    bool serves_below = isfinite(draw_excess(draw, first - 1, 0));
-    return fmin(fmax(crossing, first->at - (serves_below && isfinite(crossing))), to);
-}
-
 static bool set_levels(struct draw *draw, const struct trial *today)
 {
     bool has_queue = today->values[0] >= HARDLY_A_WAIT || today->values[1] >= HARDLY_A_WAIT;
-    draw->today = *today;
+    draw->allowance = today;
+    draw->sets_levels = has_queue ? today : NULL;
     for (size_t figure = 0; figure < COUNT_OF(draw->levels); figure++)
         draw->levels[figure] =
             has_queue ? fmax(today->values[figure], HARDLY_A_WAIT) : SERVICE_LEVEL[figure];
@@ -93,7 +52,7 @@ bool worth_calibrate(struct advising *advising, draw_list *draws)
     const curve *curves = advising_scan(advising, &as_it_is);
     for (size_t i = 0; curves && i < draws->count; i++) {
         bool has_queue = set_levels(&draws->items[i], curves[i].items);
-        if (!draws->items[i].number) {
+        if (&draws->items[i] == advising->scoring.items) {
             advising->advice->has_queue = has_queue;
             advising->advice->level_mean = draws->items[i].levels[0];
             advising->advice->level_p95 = draws->items[i].levels[1];
@@ -102,7 +61,9 @@ bool worth_calibrate(struct advising *advising, draw_list *draws)
     curves = curves ? advising_scan(advising, &resized) : NULL;
     for (size_t i = 0; curves && i < draws->count; i++)
         draws->items[i].need =
-            need_of(advising->arena, &draws->items[i], &curves[i], &(enum worth_limit){0});
+            crossing_of(advising->arena, &draws->items[i], &curves[i], &(enum worth_limit){0});
+    if (curves && draws == &advising->scoring)
+        advising->needs_by_block = crossing_by_block(advising, draws->items, curves);
     return curves;
 }
 
@@ -135,7 +96,8 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
         for (size_t at = from; at < to; at++) {
             const struct draw *draw = &draws->items[at];
             enum worth_limit limit;
-            double need = need_of(advising->arena, draw, tried++, &limit);
+            contenders[i]->curves[at] = *tried;
+            double need = crossing_of(advising->arena, draw, tried++, &limit);
             contenders[i]->worths[at] = (draw->need - need) * advising->gpus_a_place;
             if (!at && contenders[i]->worths[at] != 0)
                 contenders[i]->proposal.limit = limit;
@@ -149,8 +111,10 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
 bool worth_measure(struct advising *advising, const draw_list *draws,
                    struct contender *const *contenders, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         contenders[i]->worths = NEW_ARRAY(advising->arena, double, draws->count);
+        contenders[i]->curves = NEW_ARRAY(advising->arena, curve, draws->count);
+    }
     return measure_on(advising, draws, 0, 1, contenders, count) &&
            measure_on(advising, draws, 1, draws->count, contenders, count);
 }
@@ -160,59 +124,65 @@ static double *differences(struct arena *arena, const double *worths, const doub
 {
     double *gains = NEW_ARRAY(arena, double, count);
     for (size_t i = 0; i < count; i++)
-        gains[i] = worths[i] - (before ? before[i] : 0);
+        gains[i] = worths[i] - before[i];
     return gains;
 }
 
-/* By Student's test, one-sided at 5%; or by a gain in every draw, which one huge gain would hide
+/* By Student's test, one-sided at 10%; or by a gain every time, which one huge gain would hide
  * from that test. */
 bool worth_adds_clearly(const struct advising *advising, const double *worths, const double *before,
                         size_t count)
 {
     const double *gains = differences(advising->arena, worths, before, count);
     double mean = gsl_stats_mean(gains, 1, count);
-    double margin = gsl_cdf_tdist_Pinv(0.95, (double)count - 1) * gsl_stats_sd(gains, 1, count) /
+    double margin = gsl_cdf_tdist_Pinv(0.9, (double)count - 1) * gsl_stats_sd(gains, 1, count) /
                     sqrt((double)count);
     return mean >= advising->advice->least_gain &&
            (mean > margin || gsl_stats_min(gains, 1, count) > 0);
 }
 
-/* The recorded period and the next each stray from the site's usual worth as a draw does, so their
- * difference has twice a draw's variance. Draws from n weeks show (n - 1) / n of it.
- *
- * Real users hold back when their team's GPUs are full, and drawn ones do not. So draws can be far
- * more crowded than the record, and a change worth more in them: their spread then counts in
- * proportion. What was `bought` is the same in all. */
-static struct range range_of(const struct advising *advising, const double *worths, double bought)
+/* It also reaches to the worth under each rival baseline. */
+static struct range range_of(const struct advising *advising, const double *worths,
+                             const double *by_block)
 {
-    size_t count = advising->scoring.count - RECORDED_DRAWS;
-    double periods = fmax(advising->periods, 2);
-    double slight = advising->advice->least_gain;
-    double likely = gsl_stats_mean(worths, 1, RECORDED_DRAWS);
-    double drawn = gsl_stats_mean(worths + RECORDED_DRAWS, 1, count);
-    double variance = gsl_stats_variance(worths + RECORDED_DRAWS, 1, count);
-    double proportion = fmin(1, (fabs(likely - bought) + slight) / (fabs(drawn - bought) + slight));
-    double margin = gsl_cdf_tdist_Pinv((1 + RANGE_CONFIDENCE) / 2, (double)count - 1) * proportion *
-                    sqrt(2 * variance * periods / (periods - 1));
-    return (struct range){likely, likely - margin, likely + margin};
+    double likely = gsl_stats_mean(worths, 1, (size_t)advising->shakes);
+    double margin = range_margin(advising, worths, by_block);
+    struct range range = {likely, likely - margin, likely + margin};
+    for (size_t i = (size_t)advising->shakes; i < advising->scoring.count; i++)
+        range = (struct range){likely, fmin(range.low, worths[i]), fmax(range.high, worths[i])};
+    return range;
+}
+
+static const double *worths_by_block(const struct advising *advising,
+                                     const struct contender *contender)
+{
+    double likely = gsl_stats_mean(contender->worths, 1, (size_t)advising->shakes);
+    double *worths = crossing_by_block(advising, advising->scoring.items, contender->curves);
+    for (size_t i = 0; i < advising->advice->blocks; i++)
+        worths[i] = likely + (advising->needs_by_block[i] - worths[i]) * advising->gpus_a_place;
+    return worths;
 }
 
 static void sum_up(const struct advising *advising, struct contender *contender)
 {
+    struct arena *arena = advising->arena;
     struct proposal *proposal = &contender->proposal;
     const struct contender *before = (const struct contender *)proposal->follows;
-    const double *earlier = before ? before->worths : NULL;
-    size_t count = advising->scoring.count;
-    double bought = contender->setup.added_gpus;
-    proposal->draws = contender->worths + RECORDED_DRAWS;
-    proposal->worth = range_of(advising, contender->worths, bought);
-    proposal->added =
-        range_of(advising, differences(advising->arena, contender->worths, earlier, count),
-                 bought - (before ? before->setup.added_gpus : 0));
+    size_t blocks = advising->advice->blocks;
+    if (!before) {
+        proposal->by_block = NEW_ARRAY(arena, double, blocks);
+        proposal->is_clear = true;
+        return;
+    }
+    const double *gains =
+        differences(arena, contender->worths, before->worths, advising->scoring.count);
+    proposal->by_block = worths_by_block(advising, contender);
+    proposal->worth = range_of(advising, contender->worths, proposal->by_block);
+    proposal->added = range_of(
+        advising, gains, differences(arena, proposal->by_block, before->proposal.by_block, blocks));
     proposal->is_clear =
-        !before ||
-        (before->proposal.is_clear && proposal->added.likely >= advising->advice->least_gain &&
-         worth_adds_clearly(advising, contender->worths, earlier, count));
+        before->proposal.is_clear && gsl_stats_min(gains, 1, advising->scoring.count) > 0 &&
+        worth_adds_clearly(advising, proposal->by_block, before->proposal.by_block, blocks);
 }
 
 bool worth_score(struct advising *advising)

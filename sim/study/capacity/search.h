@@ -29,6 +29,7 @@ struct trial {
     const char *held_by;                      /* the main reason for waiting, in words; or NULL */
     double gpus, nodes, added_cost;           /* NAN if it could not be replayed */
     double unserved_jobs, unserved_gpu_hours; /* the most in any replica */
+    struct wait_shift *shifts;                /* by block of the study */
 };
 
 typedef VECTOR(struct trial) curve; /* by rising place */

@@ -70,6 +70,8 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
     trial->added_cost = result.yearly_cost;
     trial->held_by = main_reason(lasting, &result);
     count_unserved(comparison, trial);
+    for (size_t block = 0; block < scan->study->blocks; block++)
+        trial->shifts[block] = comparison->replays->shifts[block];
     trial->fault = targets_unserved_fault(lasting, scan->targets, &result,
                                           trial_serves_less(trial, scan->allowance));
     trial->met = !trial->fault;
@@ -83,11 +85,15 @@ static void judge(const struct scan *scan, const struct comparison *comparison,
     }
 }
 
-static void begin_trial(struct arena *arena, const target_list *targets, struct trial *trial)
+static void begin_trial(struct arena *arena, const struct scan *scan, struct trial *trial)
 {
-    *trial =
-        (struct trial){trial->at, .values = NEW_ARRAY(arena, double, targets->count),
-                       .held = NEW_ARRAY(arena, bool, targets->count), .gpus = NAN, .nodes = NAN};
+    const target_list *targets = scan->targets;
+    *trial = (struct trial){trial->at,
+                            .values = NEW_ARRAY(arena, double, targets->count),
+                            .held = NEW_ARRAY(arena, bool, targets->count),
+                            .gpus = NAN,
+                            .nodes = NAN,
+                            .shifts = NEW_ARRAY(arena, struct wait_shift, scan->study->blocks)};
     for (size_t i = 0; i < targets->count; i++)
         trial->values[i] = NAN;
 }
@@ -116,6 +122,9 @@ static bool store(struct arena *arena, const struct scan *scan, size_t stack, st
     json_add_number(entry, "added_cost", trial->added_cost);
     json_add_number(entry, "unserved_jobs", trial->unserved_jobs);
     json_add_number(entry, "unserved_gpu_hours", trial->unserved_gpu_hours);
+    cJSON *shifts = json_add_array(entry, "shifts");
+    for (size_t i = 0; i < 2 * scan->study->blocks; i++)
+        json_add_number(shifts, NULL, trial->shifts[i / 2].of[i % 2]);
     return journal_add(arena, scan->journal, key_of(arena, scan, stack, trial->at), entry, error);
 }
 
@@ -126,7 +135,7 @@ bool trial_recall(struct arena *arena, const struct scan *scan, size_t stack, st
                       : NULL;
     if (!entry)
         return false;
-    begin_trial(arena, scan->targets, trial);
+    begin_trial(arena, scan, trial);
     trial->met = json_flag(entry, "met");
     trial->fault = json_text(entry, "fault");
     trial->held_by = json_text(entry, "held_by");
@@ -135,6 +144,9 @@ bool trial_recall(struct arena *arena, const struct scan *scan, size_t stack, st
             cJSON_GetNumberValue(cJSON_GetArrayItem(json_get(entry, "values"), (int)i));
         trial->held[i] = cJSON_IsTrue(cJSON_GetArrayItem(json_get(entry, "held"), (int)i));
     }
+    for (size_t i = 0; i < 2 * scan->study->blocks; i++)
+        trial->shifts[i / 2].of[i % 2] =
+            cJSON_GetNumberValue(cJSON_GetArrayItem(json_get(entry, "shifts"), (int)i));
     trial->gpus = json_number(entry, "gpus");
     trial->nodes = json_number(entry, "nodes");
     trial->added_cost = json_number(entry, "added_cost");
@@ -151,7 +163,7 @@ bool trial_run(struct arena *arena, const struct scan *scan, size_t stack, int64
     struct study study = *scan->study;
     study.tallies_all = true;
     study.threads = threads;
-    begin_trial(arena, scan->targets, trial);
+    begin_trial(arena, scan, trial);
     const struct comparison *comparison =
         scan->vary(scan->context, passing, trial->at, &study, error)
             ? compare_run(passing, &study, &alone, NULL, NULL, error)

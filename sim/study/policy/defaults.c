@@ -6,9 +6,10 @@
 #include <string.h>
 
 #define SLURM_PASSES "mainpass+adjacent"
-#define SLURM_BACKFILL(interval)                                                                   \
+#define SLURM_BACKFILL_ALONE(interval)                                                             \
     "backfill:depth=all,interval=" interval ",window=1d,resolution=1m,max_test=500,"               \
-    "whole_nodes=true,release=30s+" SLURM_PASSES
+    "whole_nodes=true,release=30s"
+#define SLURM_BACKFILL(interval) SLURM_BACKFILL_ALONE(interval) "+" SLURM_PASSES
 
 /* Most schedulers reserve for many jobs. Deeper than this costs time, and changes little. */
 #define DEEP_BACKFILL "backfill:depth=32+bestfit"
@@ -154,12 +155,29 @@ const char PURCHASE_IN_FLOORS[] = "add:floors=grow";
 
 const char *const MODULE_GUARDRAILS[] = {"modules.lend.slo_breaches<=baseline", NULL};
 
+enum scheduler scheduler_of(const struct stack *stack)
+{
+    return stack_has(stack, "kueue")      ? ON_KUEUE
+           : stack_has(stack, "mainpass") ? ON_SLURM
+                                          : ON_OTHER;
+}
+
+#define ONLY_ON(scheduler) (~(unsigned)(scheduler))
+
 /* The six policies, and the what-ifs that an operator can enact with no help from the users. */
 const struct lever LEVERS[] = {
-    {"backfill", true, {{"backfill"}, {"backfill:depth=8", .without = "backfill"}}},
+    {"backfill",
+     true,
+     {{SLURM_BACKFILL_ALONE("30s"), ONLY_ON(ON_SLURM), "backfill"},
+      {"backfill", ONLY_ON(ON_OTHER)},
+      {"backfill:depth=8", ONLY_ON(ON_OTHER), "backfill"}}},
+    {"besteffort", false, {{"kueue:strict=false", ONLY_ON(ON_KUEUE)}}},
     {"fairshare",
      true,
-     {{"fairshare"}, {"fairshare:age=10000,max_age=1d"}, {"fairshare:half_life=1d"}}},
+     {{"fairshare", ON_KUEUE},
+      {"fairshare:age=10000,max_age=1d", ON_KUEUE},
+      {"fairshare:half_life=1d", ON_KUEUE},
+      {"kueue:fair=true", ONLY_ON(ON_KUEUE)}}},
     {"topology", true, {{"topology"}, {"topology:wait=30m"}}},
     {"mig",
      true,
@@ -176,14 +194,16 @@ const struct lever LEVERS[] = {
       {"expiry:idle=30m"}}},
     {"lend",
      true,
-     {{"lend:reclaim=10m", .without = "kueue"},
-      {"lend:reclaim=1h", .without = "kueue"},
-      {"lend:reclaim=4h", .without = "kueue"},
-      {"lend:reclaim=1m,serving=true", .without = "kueue"},
+     {{"lend:reclaim=10m", ON_KUEUE},
+      {"lend:reclaim=1h", ON_KUEUE},
+      {"lend:reclaim=4h", ON_KUEUE},
+      {"lend:reclaim=1m,serving=true", ON_KUEUE},
       /* In place of kueue, lend would be credited with losing Kueue's habits. */
-      {"kueue:reclaim=any", .with = "kueue"}}},
+      {"kueue:reclaim=own", ONLY_ON(ON_KUEUE)},
+      {"kueue:reclaim=any", ONLY_ON(ON_KUEUE)}},
+     true},
     {"bestfit", false, {{"bestfit"}}},
-    {"limits", false, {{"limits:user_gpus=128"}, {"limits:user_gpus=32"}}},
+    {"limits", false, {{"limits:user_gpus=128", ON_KUEUE}, {"limits:user_gpus=32", ON_KUEUE}}},
     {"timeslice", false, {{"timeslice"}, {"timeslice:max_jobs=2"}}},
     {"autoscale", false, {{"autoscale:idle=10m"}}},
     {"match", false, {{"match"}}},

@@ -230,7 +230,7 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     cJSON *module;
     cJSON_ArrayForEach (module, json_get(policy, "modules"))
         add_freed_range(&subject, module);
-    deployment_describe(arena, comparison->study->cluster,
+    deployment_describe(arena, comparison_cluster(comparison, stack),
                         &comparison->policy_set->stacks.items[stack], subject.findings,
                         json_add_object(policy, "deployment"));
 }

@@ -52,10 +52,10 @@ static const struct workload *workload_of(struct arena *arena, const struct comp
                                           size_t stack)
 {
     const struct study *study = comparison->study;
-    const struct cluster **clusters = comparison->policy_set->clusters;
-    return clusters && clusters[stack] ? workload_create(arena, study->trace, clusters[stack],
-                                                         study->signal, study->cut_overruns)
-                                       : comparison->workload;
+    const struct cluster *cluster = comparison_cluster(comparison, stack);
+    return cluster == study->cluster
+               ? comparison->workload
+               : workload_create(arena, study->trace, cluster, study->signal, study->cut_overruns);
 }
 
 static struct replay *set_up(struct campaign *campaign, size_t index, struct arena *arena,
@@ -115,7 +115,8 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
         return false;
     const struct site *site = replay_site(replay);
     struct tallying *tally = tally_create(passing, comparison->workload, site, comparison->window);
-    struct observer observers[4] = {tally_observer(tally)};
+    fsim_span submits = span_overlap(comparison->workload->submits, comparison->window);
+    struct observer observers[5] = {tally_observer(tally)};
     size_t count = 1;
     struct tallying *of_all = NULL;
     if (comparison->study->tallies_all && comparison->workload->left_waiting) {
@@ -123,15 +124,19 @@ static bool run_replay(void *context, size_t turn, struct arena *arena, fsim_err
         observers[count++] = tally_observer_of_all(of_all);
     }
     if (comparison->policy_set->stacks.count > 1)
-        observers[count++] =
-            weeks_observer(arena, span_overlap(comparison->workload->submits, comparison->window),
-                           &replayed->weeks);
+        observers[count++] = weeks_observer(arena, submits, &replayed->weeks);
+    struct jackknife *jackknife = NULL;
+    if (comparison->study->blocks) {
+        jackknife = jackknife_create(passing, submits, comparison->study->blocks);
+        observers[count++] = jackknife_observer(jackknife);
+    }
     if (recorder && !recorder->begin(recorder->context, comparison, index, site, arena, passing,
                                      &observers[count], error))
         return false;
     replay_run(replay, observers, recorder ? count + 1 : count);
     replayed->totals = tally_finish(tally, arena);
     replayed->totals_of_all = of_all ? tally_finish(of_all, arena) : NULL;
+    replayed->shifts = jackknife ? jackknife_finish(jackknife, arena) : NULL;
     bool finished = !recorder || recorder->finish(&observers[count], error);
     arena_destroy(passing);
     return finished;

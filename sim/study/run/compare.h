@@ -2,6 +2,7 @@
 #ifndef STUDY_RUN_COMPARE_H
 #define STUDY_RUN_COMPARE_H
 
+#include "metrics/jackknife.h"
 #include "metrics/tally.h"
 #include "metrics/weeks.h"
 #include "study/policy/selection.h"
@@ -12,7 +13,8 @@ struct replayed {
     /* With the waits of the jobs that never started at the site. NULL if there are none, or the
      * study does not ask. */
     const struct totals *totals_of_all;
-    struct weeks weeks; /* none unless there are stacks to compare */
+    struct weeks weeks;              /* none unless there are stacks to compare */
+    const struct wait_shift *shifts; /* by block of the study; or NULL */
     struct findings findings;
 };
 
@@ -52,6 +54,13 @@ static inline const struct replayed *comparison_replay(const struct comparison *
                                                        size_t stack, int64_t replica)
 {
     return &comparison->replays[(size_t)replica * comparison->policy_set->stacks.count + stack];
+}
+
+static inline const struct cluster *comparison_cluster(const struct comparison *comparison,
+                                                       size_t stack)
+{
+    const struct cluster **own = comparison->policy_set->clusters;
+    return own && own[stack] ? own[stack] : comparison->study->cluster;
 }
 
 #endif

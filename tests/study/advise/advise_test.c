@@ -65,7 +65,7 @@ static void write_steady(double a, double b)
     write_file("jobs.csv", csv.items);
 }
 
-#define ADVISE "fleetsim advise jobs.csv -c c.json -q --replicas 2 --draws 3 "
+#define ADVISE "fleetsim advise jobs.csv -c c.json -q --replicas 2 "
 #define ONLY_EXPIRY "--without backfill,fairshare,limits "
 #define ONLY_LENDING "--without backfill,fairshare,limits,floors "
 
@@ -295,4 +295,74 @@ TEST(gpus_that_are_twice_as_fast_are_worth_about_twice_as_many)
     const cJSON *advice =
         advised(0, "--without all -p skip+bestfit --offer nodes=2,model=H100-80,speed=2");
     ck_assert_double_eq_tol(figure_of(advice, "offer-1", "worth.gpus"), 32, 6);
+}
+
+TEST(teams_that_may_not_borrow_are_told_to_allow_it_and_lend)
+{
+    write_turns();
+    run_ok("sed -i 's/\"floor\": 48/&, \"borrow_limit\": 0/g' c.json");
+    const cJSON *advice = advised(0, ONLY_LENDING "--draws 2");
+    ck_assert_str_eq(recommended(advice), "lend");
+    ck_assert_double_gt(figure_of(advice, "lend", "worth.gpus"), 32);
+    ck_assert_ptr_null(
+        json_get(json_get(option_of(advice, "lend"), "teams")->child, "borrow_limit"));
+    ASSERT_HOLDS(json_text(option_of(advice, "lend"), "action"), "let teams borrow");
+}
+
+/* A real Kueue halved the mean wait when these queues were put in one cohort. */
+TEST(a_kueue_site_is_told_to_join_a_cohort_and_nothing_that_kueue_cannot_do)
+{
+    const char *site = source_path("tests/kueue/recordings/quota");
+    run_ok("fleetsim import-kube '%s'/site.json '%s'/*.gz -o c.json", site, site);
+    const cJSON *advice =
+        parse_json(run_ok("fleetsim advise '%s'/*.json.gz -c c.json --replicas 2 --json", site));
+    const cJSON *option;
+    cJSON_ArrayForEach (option, json_get(advice, "options"))
+        ck_assert(!strstr(json_text(option, "stack"), "backfill") &&
+                  !strstr(json_text(option, "stack"), "fairshare"));
+    ck_assert_double_lt(figure_of(advice, "lend", "wait.mean"),
+                        0.8 * figure_of(advice, "today", "wait.mean"));
+    ASSERT_HOLDS(json_print(test_arena(), option_of(advice, "lend")), "all-teams");
+    ASSERT_HOLDS(json_text(json_get(advice, "skipped"), "backfill"), "no such setting");
+}
+
+TEST(a_queues_floor_follows_the_jobs_of_its_namespaces)
+{
+    write_steady(46, 8);
+    write_file("c.json",
+               "{\"nodes\": [{\"names\": \"n[01-12]\", \"gpus\": 8}], \"teams\": [{\"name\": "
+               "\"qa\", \"floor\": 48}, {\"name\": \"qb\", \"floor\": 48}, {\"name\": \"a\", "
+               "\"parent\": \"qa\"}, {\"name\": \"b\", \"parent\": \"qb\"}]}");
+    const cJSON *advice =
+        advised(0, "-p skip+bestfit+quota --without backfill,fairshare,limits,lend --draws 2");
+    ck_assert_double_ge(json_number(json_get(option_of(advice, "floors"), "teams")->child, "floor"),
+                        64);
+}
+
+/* In the first half nothing is forgotten, and then 32 GPUs are. */
+TEST(a_change_that_helps_in_some_weeks_only_has_a_wider_range)
+{
+    static const char OPTIONS[] = "--without all -p today -p ends=today+expiry";
+    write_notebooks(120, 1);
+    const cJSON *steady = advised(0, OPTIONS);
+    run_ok("sed -i 's/^0,\\(.*,interactive,\\)/%d,\\1/' jobs.csv", DAYS * DAY / 2);
+    const cJSON *uneven = advised(0, OPTIONS);
+    const cJSON *blocks = json_get(json_get(option_of(uneven, "ends"), "worth"), "by_block");
+    ck_assert_int_eq(cJSON_GetArraySize(blocks), 4);
+    ck_assert_double_lt(blocks->child->valuedouble, cJSON_GetArrayItem(blocks, 3)->valuedouble);
+    ck_assert_double_gt(
+        figure_of(uneven, "ends", "worth.high") - figure_of(uneven, "ends", "worth.low"),
+        figure_of(steady, "ends", "worth.high") - figure_of(steady, "ends", "worth.low"));
+}
+
+TEST(jobs_that_can_never_run_do_not_make_growth_run_out_at_once)
+{
+    static const char OPTIONS[] =
+        "--without all --offer nodes=8,price=1 --growth 6%/month --draws 2";
+    write_notebooks(110, 1);
+    double months = figure_of(advised(0, OPTIONS), "offer-1", "runs_out.months");
+    run_ok("for i in $(seq 40); do echo $((i * 20000)),60,999,u$i,a,batch,; done >>jobs.csv");
+    ck_assert_double_gt(months, 3);
+    ck_assert_double_eq_tol(figure_of(advised(0, OPTIONS), "offer-1", "runs_out.months"), months,
+                            2);
 }
