@@ -213,20 +213,46 @@ static void report(void *self)
                              100 * (double)backfill->unlimited / (double)backfill->arrived);
 }
 
-static const char *action(const void *self, const fsim_words *words)
+/* A further rule, for a time that is not the usual one. */
+static const char *time_rule(const fsim_words *words, const char *rule, fsim_time time,
+                             fsim_time usual)
 {
-    const struct backfill *backfill = self;
-    const char *blocked =
+    return time == usual ? "" : words->format(words, "; %s %s", rule, words->duration(words, time));
+}
+
+/* Of Slurm's own backfill, only what differs from its defaults needs saying. */
+static const char *slurm_rules(const struct backfill *backfill, const fsim_words *words)
+{
+    const char *tested = backfill->max_test == INT64_MAX
+                             ? "every job"
+                             : words->count(words, (double)backfill->max_test, "job");
+    return words->format(
+        words, "let short jobs fill the gaps, as Slurm's backfill does%s%s%s%s%s",
+        time_rule(words, "look for gaps at intervals of", backfill->interval, 30 * FSIM_SECOND),
+        time_rule(words, "plan ahead for", backfill->window, FSIM_DAY),
+        time_rule(words, "round plans to", backfill->resolution, FSIM_MINUTE),
+        time_rule(words, "group planned ends within", backfill->release, 30 * FSIM_SECOND),
+        backfill->max_test == 500 ? "" : words->format(words, "; try %s each time", tested));
+}
+
+static const char *textbook_rules(const struct backfill *backfill, const fsim_words *words)
+{
+    const char *whom =
         backfill->depth == 1 ? "the first blocked job"
         : backfill->depth == INT64_MAX
             ? "every blocked job"
             : words->format(words, "the first %s",
                             words->count(words, (double)backfill->depth, "blocked job"));
-    return words->format(words, "let short jobs fill the gaps, and keep room for %s%s%s%s", blocked,
-                         backfill->interval
-                             ? words->format(words, "; look for gaps at intervals of %s",
-                                             words->duration(words, backfill->interval))
-                             : "",
+    return words->format(words, "let short jobs fill the gaps, and keep room for %s%s", whom,
+                         time_rule(words, "look for gaps at intervals of", backfill->interval, 0));
+}
+
+static const char *action(const void *self, const fsim_words *words)
+{
+    const struct backfill *backfill = self;
+    bool is_slurms = backfill->depth == INT64_MAX && backfill->interval && backfill->whole_nodes;
+    return words->format(words, "%s%s%s",
+                         (is_slurms ? slurm_rules : textbook_rules)(backfill, words),
                          backfill->keep ? "; hold to each start time once it is promised" : "",
                          backfill->estimate == ESTIMATE_HISTORY
                              ? "; expect a job to run as long as its user's last two did"
