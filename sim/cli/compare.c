@@ -110,7 +110,7 @@ const struct command compare_command = {
     .operands = "TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Replay a trace under several policies, side by side",
+    .summary = "Replay a job history under several policies, side by side",
     .examples = "  fleetsim compare sacct.txt\n"
                 "  fleetsim compare jobs.csv -c cluster.json -o results\n"
                 "  fleetsim compare jobs.csv -c cluster.json -p today=fairshare+backfill+quota \\\n"

@@ -19,10 +19,10 @@ enum { USUAL_TOP = 10 };
 
 static const struct option_spec OPTIONS[] = {
     {"cluster", 'c', "FILE",
-     "for the load and the class rules (default: as collected, or inferred)"},
+     "the nodes and teams (default: as collected, or inferred from the jobs)"},
     {"window", 0, "FROM..TO|all", "describe only the jobs that were submitted then"},
     {"output", 'o', "DIR", "write report.html, inspect.json and teams.csv"},
-    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, in the cluster file)"},
+    {"price", 0, "PRICE", "the price of a GPU-hour (default: from the cluster file)"},
     CURRENCY_OPTION,
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},
     {"json", 0, NULL, "print every figure as JSON, in place of the tables"},
@@ -121,7 +121,7 @@ const struct command inspect_command = {
     .operands = "TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .summary = "Show what a trace holds: rows, load, waits, and requested against measured use",
+    .summary = "Show what a job history holds: its load, its waits and its idle GPUs",
     .examples = "  fleetsim inspect sacct.txt\n"
                 "  fleetsim inspect sacct.txt --usage dcgm/ -c cluster.json --top 25\n"
                 "  fleetsim inspect jobs.csv -o recorded\n"

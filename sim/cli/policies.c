@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "base/json.h"
 #include "cli/command.h"
 #include "report/text/table.h"
@@ -60,8 +61,10 @@ static bool run(struct invocation *invocation, fsim_error *error)
     text_buffer out = {0};
     for (size_t i = 0; i < names->count; i++) {
         const fsim_module *module = registry_find(registry, names->items[i]);
-        if (!module)
-            return text_unknown(error, "module", names->items[i], &registry->names);
+        if (!module) {
+            text_unknown(error, "module", names->items[i], &registry->names);
+            return !*error->remedy && error_remedy(error, "leave the name out to list them all");
+        }
         text_append(arena, &out, "%s", i ? "\n" : "");
         describe(arena, module, named, &out);
         describe_as_json(arena, module, modules);

@@ -15,13 +15,14 @@ enum { USUAL_DRAWS = 3, MOST_DRAWS = 1000, INTERRUPTIONS_A_WEEK = 20 };
 const struct option_spec ADVICE_OPTIONS[] = {
     {"offer", 0, "PARAMETERS", "nodes to buy, as in nodes=16,price=250000,life=5y,lead=90d"},
     {"target", 0, "FIGURE<=BOUND", "what the advice is to reach, as in 'wait.p95<=1h'"},
-    {"require", 0, "FIGURE<=BOUND", "a guardrail, as in 'by_team.*.wait.p95<=baseline'"},
-    {"no-guardrails", 0, NULL, "keep only the guardrails of --require"},
-    {"growth", 0, "[TEAM=]RATE[@DATE]", "of demand, as in 40%/y; NEW=like:TEAM adds a team"},
-    {"without", 0, "CHANGE,...", "changes that are not to be tried; all leaves -p and --offer"},
-    {"group", 0, "NODES", "whose GPUs worth is counted in: a host list, a model or a partition"},
-    {"price", 0, "PRICE", "of a GPU-hour (default: the model's, or else the first offer's)"},
-    {"draws", 0, "N", "shaken copies of the trace that a worth is the mean of (default: 3)"},
+    {"require", 0, "FIGURE<=BOUND", "a limit on harm, as in 'by_team.*.wait.p95<=baseline'"},
+    {"no-guardrails", 0, NULL, "drop the usual limits on harm, and keep only those of --require"},
+    {"growth", 0, "[TEAM=]RATE[@DATE]",
+     "how demand will grow, as in 40%/y; NEW=like:TEAM adds a team"},
+    {"without", 0, "CHANGE,...", "changes not to try; 'all' leaves only those of -p and --offer"},
+    {"group", 0, "NODES", "count worth in these nodes: a host list, a GPU model or a partition"},
+    {"price", 0, "PRICE", "the price of a GPU-hour (default: the cluster file's, or an offer's)"},
+    {"draws", 0, "N", "how many repeats each worth is the mean of (default: 3)"},
     {0},
 };
 

@@ -10,7 +10,8 @@
 enum { LONGEST_LABEL = 100 };
 
 const struct option_spec POLICY_SET_OPTIONS[] = {
-    {"policy", 'p', "[LABEL=]STACK", "a stack to replay; the first is the baseline"},
+    {"policy", 'p', "[LABEL=]STACK",
+     "a policy to replay; others are compared with the first; may be repeated"},
     {0},
 };
 
