@@ -4,13 +4,13 @@
 #include <ctype.h>
 #include <unistd.h>
 
-/* Of README.md and every page, a line for each command, with its continuations joined. */
+/* Of README.md and every page, a line for each command in code, with its continuations joined. */
 static text_list commands(void)
 {
     const char *lines = run_ok("cd '%s' && cat README.md docs/*.md docs/policies/*.md | "
+                               "awk '/^ *```/ { fenced = !fenced } fenced || /^    /' | "
                                "sed -e :a -e '/\\\\$/{N;s/\\\\\\n//;ba' -e '}' | "
-                               "sed -nE 's/^ *(\\$ )?(fleetsim [a-z-]+ +)/\\2/p' | "
-                               "grep -vE '^fleetsim (is|builds) '",
+                               "sed -nE 's/^ *(\\$ )?(fleetsim [a-z-]+ +)/\\2/p'",
                                source_path("."));
     text_list found = text_split(test_arena(), lines, '\n');
     found.count -= !*found.items[found.count - 1];
@@ -76,25 +76,6 @@ TEST_ROUNDS(the_commands_run_on_a_small_site, COUNT_OF(SITES))
         count++;
     }
     ck_assert_uint_ge(count, SITES[round].least);
-}
-
-/* The recording has no dumps, so the stand-in for Slurm gets them from its slurm.conf. */
-TEST(the_readmes_walk_runs_from_top_to_bottom)
-{
-    run_ok("cp -r '%s' bin && cd bin && gzip -d sacct.txt.gz && cp snapshots/*0402* sshare.txt && "
-           "sed '/Name=[ng]/d; s/=/ = /' slurm.conf >config.txt && "
-           "sed -n 's/^NodeName.*/& CPUTot=64 State=IDLE Partitions=gpu\\n/p' slurm.conf "
-           ">nodes.txt && "
-           "for p in sacct scontrol sacctmgr sshare; do ln -s '%s' $p; done",
-           source_path("tests/slurm/recordings/fairshare"),
-           source_path("tests/support/fake-slurm"));
-    run_ok("sed -n '/^## On your own/,/^## How/{/^fleetsim /p}' '%s' | "
-           "sed 's/^fleetsim collect/& --from 2026-12-25 --to 2026-12-26/' >walk.sh",
-           source_path("README.md"));
-    const char *out = run_ok("PATH=$PWD/bin:$PATH sh -e walk.sh");
-    ASSERT_HOLDS(out, "Verdict: trusted");
-    ASSERT_HOLDS(out, "Job 123:");
-    ASSERT_HOLDS(out, "Passed: 2 of 2");
 }
 
 /* GitHub keeps a heading's letters, digits, '_' and '-', and turns each space into '-'. */

@@ -1,5 +1,5 @@
 /* `collect` on a recording of Kueue, through the stand-in of tests/support/fake-kubectl. */
-#include "support/test.h"
+#include "support/fake_kubectl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +21,7 @@ static const char *quoted(const char *text)
 
 static void set_list(const char *resource, const char *items)
 {
-    write_file(arena_format(test_arena(), "bin/%s.json", resource),
-               arena_format(test_arena(),
-                            "{\"apiVersion\": \"v1\", \"items\": [%s], \"kind\": \"List\"}",
-                            quoted(items)));
+    fake_kubectl_list(resource, quoted(items));
 }
 
 static void set_cluster(const char *uid)
@@ -55,24 +52,8 @@ static const char *pod(const char *name, const char *status)
 /* The recording's nodes and queues, with one pod. */
 static void make_site(void)
 {
-    static const char *const KINDS[][2] = {{"Node", "nodes"},
-                                           {"ClusterQueue", "clusterqueues"},
-                                           {"LocalQueue", "localqueues"},
-                                           {"Cohort", "cohorts"},
-                                           {"ResourceFlavor", "resourceflavors"}};
-    static const char *const EMPTY[] = {"workloads", "jobs", "priorityclasses", "configmaps"};
-    run_ok("mkdir bin && ln -s '%s' bin/kubectl", source_path("tests/support/fake-kubectl"));
+    fake_kubectl_serve(source_path(RECORDING));
     setenv("PATH", run_ok("printf %%s \"$PWD/bin:$PATH\""), 1);
-    const cJSON *site = parse_json(read_file(source_path(RECORDING "/site.json")));
-    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        text_list items = {0};
-        for (const cJSON *item = json_get(site, "items")->child; item; item = item->next)
-            if (!strcmp(json_text(item, "kind"), KINDS[i][0]))
-                PUSH(test_arena(), items, json_print(test_arena(), item));
-        set_list(KINDS[i][1], text_join(test_arena(), &items, ","));
-    }
-    for (size_t i = 0; i < COUNT_OF(EMPTY); i++)
-        set_list(EMPTY[i], "");
     set_list("pods", pod("done", DONE));
     set_cluster("first");
 }
