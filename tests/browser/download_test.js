@@ -3,8 +3,8 @@
 "use strict";
 
 const assert = require("assert");
-const { results, parseCsv } = require("./pages.js");
-const { browser, visit } = require("./reader.js");
+const { KINDS, results, parseCsv } = require("./pages.js");
+const { assertShows, browser, visit } = require("./reader.js");
 
 function download(table) {
   return browser.download(() => browser.click(`:has(> [data-name="${table}"]) + .download`));
@@ -20,6 +20,31 @@ async function aDownloadHasTrueValuesAndUnits() {
     assert(Math.abs(rows[i]["Mean wait (seconds)"] - policy.replicas["wait.mean"].mean) < 1e-6);
     assert(Math.abs(rows[i]["Allocated (fraction)"] - policy.replicas.allocation.mean) < 1e-11);
   });
+}
+
+// A value that only orders its column, or one without its unit, would be a wrong figure in a file.
+async function everyValueIsTheFigureThatItsCellShows() {
+  const FIGURE = /^(?:≥ ?)?[−+]?<?[\d,.]+ ?(%|pts|s|min|h|d|M)?(?!\w)/;
+  const UNITS = { "%": "fraction", pts: "fraction", s: "seconds", min: "seconds", h: "seconds" };
+  for (const name of KINDS) {
+    await visit(name);
+    const cells = await browser.run(() =>
+      [...document.querySelectorAll("[data-value]")].map((cell) => [
+        window.mainText(cell).replace(/(\d) ± [<\d.]+ pts/, "$1 pts"),
+        Number(cell.dataset.value),
+        cell.dataset.unit,
+      ])
+    );
+    assert(cells.length > 0);
+    for (const [text, value, unit] of cells) {
+      const [figure, sign] = FIGURE.exec(text) || [];
+      if (!figure) continue;
+      if (UNITS[sign]) assert.strictEqual(unit, UNITS[sign], `${name}: ${text}`);
+      const shown = figure.replace(/≥ ?/, "").replace(" pts", "%");
+      // The rest of a sum is shown as the difference of two rounded figures.
+      assertShows(shown, sign === "M" ? value / 1e6 : value, 1);
+    }
+  }
 }
 
 async function aTrendDownloadsWithItsUnits() {
@@ -66,6 +91,7 @@ async function boundsWordsAndTotalsAreKeptApartFromFigures() {
 
 module.exports = [
   aDownloadHasTrueValuesAndUnits,
+  everyValueIsTheFigureThatItsCellShows,
   aTrendDownloadsWithItsUnits,
   namesStayTextInASpreadsheet,
   boundsWordsAndTotalsAreKeptApartFromFigures,

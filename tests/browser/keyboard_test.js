@@ -3,7 +3,7 @@
 "use strict";
 
 const assert = require("assert");
-const { results, readCsv } = require("./pages.js");
+const { KINDS, results, readCsv } = require("./pages.js");
 const reader = require("./reader.js");
 
 const { browser, visit, readTable, readTip, readSpoken, readSpan, assertShows } = reader;
@@ -61,6 +61,22 @@ async function arrowsReadTheStepsAndNodesAndPlusZooms() {
   assert.match(await readSpoken(), /, gpu003: /);
 }
 
+async function theRightArrowPassesEveryMarkOfEveryPage() {
+  for (const name of KINDS) {
+    await visit(name);
+    const [marks, passed] = await browser.run(() => {
+      const seen = new Set();
+      for (const chart of document.querySelectorAll("[aria-roledescription][tabindex='0']"))
+        chart.querySelectorAll("[data-tip]").forEach((_, i) => {
+          chart.dispatchEvent(new KeyboardEvent("keydown", { key: i ? "ArrowRight" : "Home" }));
+          seen.add(document.querySelector("svg .current"));
+        });
+      return [document.querySelectorAll("[data-tip], svg title").length, seen.size];
+    });
+    assert(marks > 0 && passed === marks, `${name}: ${passed} of ${marks}`);
+  }
+}
+
 async function keysChooseATabSortAndDownload() {
   await goToSection("ledger");
   await tabTo("#ledger [role=tab]");
@@ -77,5 +93,6 @@ async function keysChooseATabSortAndDownload() {
 module.exports = [
   arrowsReadTheBars,
   arrowsReadTheStepsAndNodesAndPlusZooms,
+  theRightArrowPassesEveryMarkOfEveryPage,
   keysChooseATabSortAndDownload,
 ];

@@ -42,6 +42,7 @@ const COMMANDS = {
   odd: "compare odd.csv -c odd.json -p bestfit -p spread",
   months: "trend months.csv",
   sweep: "sweep study.json",
+  advice: "advise odd.csv -c odd.json -p spread -p bestfit --replicas 2 --draws 3 --without all",
 };
 
 // The path of a file in the folder that the command of that name writes.
@@ -74,4 +75,7 @@ function readCsv(name, file) {
 for (const [name, text] of Object.entries(INPUTS)) fs.writeFileSync(path.join(folder, name), text);
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
 
-module.exports = { output, results, parseCsv, readCsv };
+// One page of each kind.
+const KINDS = ["demo", "advice", "recorded", "months", "sweep"];
+
+module.exports = { KINDS, output, results, parseCsv, readCsv };

@@ -44,11 +44,12 @@ function readSpan() {
 }
 
 // What is shown must be the figure, rounded to its last digit.
-function assertShows(text, wanted) {
+function assertShows(text, wanted, lastDigits = 0.5001) {
   const UNITS = { "": 1, "%": 0.01, s: 1, min: 60, h: 3600, d: 86400 };
   const [, sign, bound, digits, unit] = /^(?:≥ )?([−+]?)(<?)([\d,.]+) ?(%|s|min|h|d|)/.exec(text);
   const size = Number(digits.replace(/,/g, "")) * UNITS[unit];
-  const slack = bound ? size : 0.5001 * UNITS[unit] * 10 ** -(digits.split(".")[1] || "").length;
+  const decimals = (digits.split(".")[1] || "").length;
+  const slack = bound ? size : lastDigits * UNITS[unit] * 10 ** -decimals;
   assert(Math.abs((sign === "−" ? -size : size) - wanted) <= slack, `${text} is not ${wanted}`);
 }
 

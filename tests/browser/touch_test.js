@@ -46,6 +46,9 @@ async function aTapBesideABarReadsItsOwnRow() {
   await visit("demo", PHONE);
   await browser.touch(await browser.locate("#waits .bars > svg:last-of-type"), [0.6, 0.1]);
   assert.match(await readTip(), /^all\n/);
+  await browser.touch(await browser.locate(".ranges > div"), [0.9, 0.95]);
+  const first = await browser.run(() => document.querySelector(".ranges [data-tip]").dataset.tip);
+  assert.strictEqual(await readTip(), first);
 }
 
 async function aSwipeSidewaysZoomsAndOneUpwardsScrolls() {

@@ -134,14 +134,11 @@ static void put_notes(struct html *page, const struct pareto *pareto)
     html_section(page, "notes", "Warnings and assumptions", "Assumptions");
     html_list(page, &pareto->warnings);
     html_list(page, &pareto->assumptions);
-    html_put(page, "<details><summary>The study file</summary><pre>");
-    char *rest =
+    char *study =
         arena_text(page->arena, json_print(page->arena, pareto->grid->design->reader.root));
-    for (char *at = rest; (at = strchr(at, '\t'));)
+    for (char *at = study; (at = strchr(at, '\t'));)
         *at = ' ';
-    while (rest)
-        html_put(page, "%s\n", strsep(&rest, "\n"));
-    html_put(page, "</pre></details>\n");
+    html_folded_lines(page, "The study file", study);
 }
 
 static const char *range_of(const struct pareto *pareto)

@@ -14,6 +14,13 @@ TEST(every_text_is_escaped_and_the_format_is_not)
                      "<p title=\"&lt;/script&gt;&quot;&amp;\\x1b\\xff\">1 2 3.2%</p>");
 }
 
+TEST(folded_lines_stay_lines)
+{
+    struct html page = {test_arena()};
+    html_folded_lines(&page, "YAML", "a:\n  - <b>\n");
+    ASSERT_HOLDS(page.body.items, "<pre>a:\n  - &lt;b&gt;\n</pre>");
+}
+
 TEST(a_little_is_not_shown_as_nothing_nor_nearly_all_as_all)
 {
     ck_assert_str_eq(quantity_text(UNIT_SHARE, 0.0001).text, "<0.1%");

@@ -43,8 +43,8 @@ function showTip({ text, mark }, pointer) {
  * @param {Reader} reader
  */
 function makeReadable(chart, label, reader) {
-  // In an application, a screen reader passes the arrow keys on to the page.
-  chart.setAttribute("role", "application");
+  // In an application, a screen reader passes the arrow keys on to the page, but skips the text.
+  chart.setAttribute("role", chart.matches(".ranges") ? "group" : "application");
   chart.setAttribute("aria-roledescription", "chart");
   chart.setAttribute("aria-label", label);
   chart.tabIndex = 0;
@@ -100,10 +100,11 @@ function readerOfMarks(chart) {
   return {
     // Marks are smaller than a finger, so the nearest is read, but never that of another bar.
     point(event) {
-      const drawing = all(chart, "svg").find(
+      const part = /** @type {Element} */ (event.target).closest("div") || chart;
+      const drawing = all(part, "svg").find(
         (svg) => svg.getBoundingClientRect().bottom >= event.clientY
       );
-      const near = marks.filter((mark) => (drawing || chart).contains(mark));
+      const near = marks.filter((mark) => (drawing || part).contains(mark));
       const distances = near.map((mark) => distanceTo(mark, event));
       return read(near[distances.lastIndexOf(Math.min(...distances))]);
     },
@@ -129,7 +130,7 @@ function makeMark(title) {
   const mark = /** @type {HTMLElement} */ (title.parentElement);
   mark.dataset.tip = (title.textContent || "").replace(/ · /g, "\n");
   title.remove();
-  return mark.closest(".bars, .plot, figure") || mark;
+  return mark.closest(".bars, .ranges, .plot, figure") || mark;
 }
 
 for (const chart of new Set(all(document, "svg title").map(makeMark))) {

@@ -193,8 +193,7 @@ void section_advice_steps(const struct report *report, const struct advice *advi
         html_put(page, "<li><b>%s</b> %s<br>Who pays: %s", step->action, step->gain,
                  step->who_pays);
         if (*lines)
-            html_put(page, "<details><summary>Its configuration</summary><pre>%s</pre></details>",
-                     lines);
+            html_folded_lines(page, "Its configuration", lines);
         html_put(page, "</li>\n");
     }
     html_put(page, "</ol>\n");

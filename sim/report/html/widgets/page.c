@@ -80,6 +80,14 @@ void html_list(struct html *page, const text_list *items)
     html_put(page, "</ul>\n");
 }
 
+void html_folded_lines(struct html *page, const char *title, const char *text)
+{
+    html_put(page, "<details><summary>%s</summary><pre>", title);
+    for (char *rest = arena_text(page->arena, text); rest && *rest;)
+        html_put(page, "%s\n", strsep(&rest, "\n"));
+    html_put(page, "</pre></details>\n");
+}
+
 void html_tabs_begin(struct html *page)
 {
     html_put(page, "<div class=\"tabs\">\n");

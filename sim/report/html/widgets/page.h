@@ -23,6 +23,9 @@ void html_missing(struct html *page, const char *text);
 
 void html_list(struct html *page, const text_list *items);
 
+/* Unlike in html_put, the text keeps its line ends. */
+void html_folded_lines(struct html *page, const char *title, const char *text);
+
 /* Panels, of which one shows at a time. With scripts off, each folds on its own. */
 void html_tabs_begin(struct html *page);
 void html_tab_begin(struct html *page, const char *name, bool shown);

@@ -102,11 +102,6 @@ void html_table_value(struct html *page, const char *style, enum unit unit, doub
     put_figure(page, style, unit, value, text);
 }
 
-void html_table_cell(struct html *page, const char *style, double value, const char *text)
-{
-    html_table_value(page, style, UNIT_AMOUNT, value, text);
-}
-
 void html_table_figure(struct html *page, enum unit unit, double value)
 {
     html_table_value(page, isnan(value) || value == 0 ? "faint" : "", unit, value,

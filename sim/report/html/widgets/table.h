@@ -24,9 +24,6 @@ void html_table_total(struct html *page, const char *name);
 void html_table_text(struct html *page, const char *text);
 void html_table_figure(struct html *page, enum unit unit, double value);
 
-/* A cell that shows `text` and sorts by `value`. `style` is a class of report.css, or "". */
-void html_table_cell(struct html *page, const char *style, double value, const char *text);
-
 /* A cell that shows `value` as `text`. `style` is a class of report.css, or "". */
 void html_table_value(struct html *page, const char *style, enum unit unit, double value,
                       const char *text);
