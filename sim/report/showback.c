@@ -109,8 +109,7 @@ static const struct showback *showback_of_replay(struct arena *arena,
                                                  const struct comparison *comparison, size_t stack,
                                                  const struct bill *bill)
 {
-    const struct cluster **own = comparison->policy_set->clusters;
-    const struct cluster *cluster = own && own[stack] ? own[stack] : comparison->workload->cluster;
+    const struct cluster *cluster = comparison_cluster(comparison, stack);
     const struct totals *totals = comparison_replay(comparison, stack, 0)->totals;
     struct names *names = names_create(arena);
     for (size_t i = 0; i < comparison->workload->teams.count; i++)

@@ -59,7 +59,7 @@ static void put_comparison(const struct report *report)
     if (has_jobs) {
         section_groups(report);
         section_teams(report);
-        section_showback(report);
+        section_showback(report, report->about->window);
         section_use(report);
     }
     section_trust(report);
@@ -129,7 +129,7 @@ const char *report_of_inspection(struct arena *arena, const struct inspected *fo
     section_recorded_waits(&report);
     section_wait_split(&report, &found->subject->split);
     section_teams(&report);
-    section_showback(&report);
+    section_showback(&report, found->load.window);
     section_use(&report);
     section_trust(&report);
     section_repeat(&report);

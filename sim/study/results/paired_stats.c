@@ -56,13 +56,32 @@ double versus_chance(struct estimate difference, size_t count)
                      : difference.mean == 0;
 }
 
-double versus_most_chance(double *chances, size_t count)
+/* The largest p-value that stands, among the changes of that sign; -1 if none does. */
+static double most_chance(const struct tested_change *changes, size_t count, int sign,
+                          double *chances)
 {
-    gsl_sort(chances, 1, count);
-    for (size_t rank = count; rank; rank--)
-        if (chances[rank - 1] <= CHANCE * (double)rank / (double)count)
+    size_t tested = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(changes[i].chance))
+            chances[tested++] = changes[i].mean * sign > 0 ? changes[i].chance : 1;
+    gsl_sort(chances, 1, tested);
+    for (size_t rank = tested; rank; rank--)
+        if (chances[rank - 1] <= CHANCE * (double)rank / (double)tested)
             return chances[rank - 1];
     return -1;
+}
+
+/* Rises and falls are judged apart, or many real gains would lower the bar for a loss. */
+const bool *versus_beyond_chance(struct arena *arena, const struct tested_change *changes,
+                                 size_t count)
+{
+    double *room = NEW_ARRAY(arena, double, count);
+    double of_falls = most_chance(changes, count, -1, room);
+    double of_rises = most_chance(changes, count, 1, room);
+    bool *stands = NEW_ARRAY(arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        stands[i] = changes[i].chance <= (changes[i].mean > 0 ? of_rises : of_falls);
+    return stands;
 }
 
 /* The mean over the replicas and Student's 95% interval; with none, the unshaken value alone. */

@@ -18,9 +18,15 @@ struct estimate versus_estimate(const double *samples, size_t count);
 /* The p-value of a difference that has that interval over `count` samples. */
 double versus_chance(struct estimate difference, size_t count);
 
-/* The largest of the p-values that counts as a finding, such that of the findings one in twenty is
- * expected to be chance (Benjamini and Hochberg). -1 if none does. It sorts them. */
-double versus_most_chance(double *chances, size_t count);
+struct tested_change {
+    double mean;
+    double chance; /* its p-value; NAN if nothing changed */
+};
+
+/* Which of many groups' changes stand, such that one in twenty of those is expected to be chance
+ * (Benjamini and Hochberg). */
+const bool *versus_beyond_chance(struct arena *arena, const struct tested_change *changes,
+                                 size_t count);
 
 /* Below 0 if the mean wait of that week is shorter than the baseline's; NAN if it has none. */
 double versus_week(const struct comparison *comparison, size_t stack, size_t week);

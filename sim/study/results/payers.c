@@ -82,16 +82,16 @@ static double chance_of(const double *rises, size_t count)
 static bool *clear_rises(const struct inquiry *inquiry, const double *rises, size_t replays)
 {
     bool *clear = NEW_ARRAY(inquiry->arena, bool, inquiry->groups);
-    double *chances = NEW_ARRAY(inquiry->arena, double, inquiry->groups);
-    double *tested = NEW_ARRAY(inquiry->arena, double, inquiry->groups);
-    size_t count = 0;
+    struct tested_change *changes =
+        NEW_ARRAY(inquiry->arena, struct tested_change, inquiry->groups);
+    for (size_t i = 0; i < inquiry->groups; i++) {
+        const double *own = rises + i * replays + 1;
+        changes[i] = (struct tested_change){gsl_stats_mean(own, 1, replays - 1),
+                                            chance_of(own, replays - 1)};
+    }
+    const bool *stands = versus_beyond_chance(inquiry->arena, changes, inquiry->groups);
     for (size_t i = 0; i < inquiry->groups; i++)
-        if (!isnan(chances[i] = chance_of(rises + i * replays + 1, replays - 1)))
-            tested[count++] = chances[i];
-    double most = versus_most_chance(tested, count);
-    for (size_t i = 0; i < inquiry->groups; i++)
-        clear[i] =
-            chances[i] <= most && gsl_stats_mean(rises + i * replays + 1, 1, replays - 1) > 0;
+        clear[i] = stands[i] && changes[i].mean > 0;
     return clear;
 }
 

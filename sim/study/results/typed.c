@@ -159,18 +159,17 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
 /* Of a hundred groups that a policy does not touch, five pass their own 95% interval. */
 static void doubt_chance_findings(struct arena *arena, const group_results *groups, size_t replicas)
 {
-    double *chances = NEW_ARRAY(arena, double, groups->count);
-    double *tested = NEW_ARRAY(arena, double, groups->count);
-    size_t count = 0;
+    struct tested_change *changes = NEW_ARRAY(arena, struct tested_change, groups->count);
     for (size_t i = 0; i < groups->count; i++) {
         struct change change = groups->items[i].wait_change;
-        if (change.low < 0 || change.high > 0)
-            tested[count++] = chances[i] = versus_chance(
-                (struct estimate){change.difference, change.low, change.high}, replicas);
+        struct estimate estimate = {change.difference, change.low, change.high};
+        changes[i] = (struct tested_change){
+            change.difference,
+            change.low < 0 || change.high > 0 ? versus_chance(estimate, replicas) : (double)NAN};
     }
-    double most = versus_most_chance(tested, count);
+    const bool *stands = versus_beyond_chance(arena, changes, groups->count);
     for (size_t i = 0; i < groups->count; i++)
-        if (chances[i] > 0 && chances[i] > most)
+        if (!isnan(changes[i].chance) && !stands[i])
             groups->items[i].wait_change.verdict = "unclear";
 }
 

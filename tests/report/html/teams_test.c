@@ -94,8 +94,10 @@ TEST(a_smaller_request_is_suggested_only_where_measurements_support_it)
     const char *page = read_file("out/report.html");
     for (size_t i = 0; i < COUNT_OF(NEXT_TIMES); i++) {
         const char *row = page_table(page, arena_format(test_arena(), "holders of t%zu", i));
-        ck_assert_msg(text_ends_with(row, arena_format(test_arena(), "|%s\n", NEXT_TIMES[i][1])),
-                      "%s: %s", NEXT_TIMES[i][0], row);
+        const char *wanted =
+            *NEXT_TIMES[i][1] ? NEXT_TIMES[i][1] : "Nothing measured supports a smaller request.";
+        ck_assert_msg(text_ends_with(row, arena_format(test_arena(), "|%s\n", wanted)), "%s: %s",
+                      NEXT_TIMES[i][0], row);
     }
     ck_assert_ptr_null(strstr(page, "holders of service"));
 }

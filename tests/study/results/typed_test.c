@@ -113,6 +113,7 @@ TEST(one_group_of_many_that_barely_passes_its_interval_may_be_chance)
     ck_assert_str_eq(verdict_among(300, 1.1, 0.1), "unclear");
     ck_assert_str_eq(verdict_among(300, 3, 0.1), "worse");
     ck_assert_str_eq(verdict_among(300, 1.1, 2), "worse");
+    ck_assert_str_eq(verdict_among(300, 1.1, -2), "unclear");
     ck_assert_str_eq(verdict_among(300, 0.9, 2), "unclear");
 }
 

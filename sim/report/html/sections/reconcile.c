@@ -76,8 +76,8 @@ void reconcile_put_basis(const struct report *report)
     if (totals_differ(report))
         html_put(
             report->page,
-            " That makes %s, where the replay holds %s within the window: <a "
-            "href=\"#totals\">see why</a>.",
+            " That makes %s, where the replay holds %s within the window: <a href=\"#totals\">see "
+            "why</a>.",
             quantity_hours(report->arena, report->use->overall.figures[USE_GPU_HOURS],
                            report->unit),
             quantity_text(UNIT_AMOUNT, ledger_allocated(report->policies.items->totals->ledger))
@@ -88,12 +88,11 @@ void section_reconciliation(const struct report *report)
 {
     if (!totals_differ(report))
         return;
-    html_put(
-        report->page,
-        "<h3 id=\"totals\">Why this page has two totals of %s</h3><p class=\"note\">Figures of "
-        "a replay cover the window only. Figures of the record cover whole jobs, however long "
-        "they ran.</p>",
-        report->hours);
+    html_put(report->page,
+             "<h3 id=\"totals\">Why this page has two totals of %s</h3><p class=\"note\">Figures "
+             "of a replay cover only the window, which is the period that is named at the top of "
+             "the page. Figures of the record cover whole jobs, however long they ran.</p>",
+             report->hours);
     put_steps(report, report->use->overall.figures[USE_GPU_HOURS],
               ledger_allocated(report->policies.items->totals->ledger));
 }

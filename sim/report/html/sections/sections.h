@@ -51,7 +51,7 @@ void section_time(const struct report *report);
 void section_backlog(const struct report *report, const struct record *record);
 void section_groups(const struct report *report);
 void section_teams(const struct report *report);
-void section_showback(const struct report *report);
+void section_showback(const struct report *report, struct window_result period);
 void section_reconciliation(const struct report *report);
 void section_use(const struct report *report);
 void section_trend(const struct report *report, const struct trend *trend);

@@ -1,6 +1,7 @@
 /* Hours and cost by team and by department, and use against floor and share. */
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/sums.h"
+#include "report/summary/writer.h"
 
 /* Beyond this, only the baseline's tables list the teams. */
 enum { MOST_TEAMS_A_POLICY = 50 };
@@ -237,9 +238,8 @@ static void put_tables(const struct books *books, table_writer *put)
         struct account all = books->showback->total;
         all.name = arena_format(report->arena, "%zu teams", lines.accounts.count);
         all.entitled = 1;
-        html_put(report->page,
-                 "<p class=\"note\">With so many teams, only the baseline lists them. "
-                 "teams.csv has each under every policy.</p>");
+        html_put(report->page, "<p class=\"note\">With so many teams, only the baseline lists "
+                               "them. teams.csv has each under every policy.</p>");
         put(books, &(struct lines){"teams", "<Teams", {&all, 1}});
     }
     for (int depth = books->showback->first_depth;
@@ -265,10 +265,10 @@ static void explain_bill(const struct report *report, const struct showback *sho
     html_put(page, "<p class=\"note\">");
     if (showback->measured)
         html_put(page,
-                 "The columns after “held” are its parts, in %s. Each is rounded on its own. "
-                 "<b>Idle</b> is time that a job held and was measured not to use. Time that "
-                 "was not measured is neither busy nor idle, so “≥” marks a lower bound, and "
-                 "a dash is unknown. ",
+                 "The columns after “held” are its parts, in %s. Each is rounded on its own, so "
+                 "they may miss it in the last digit. <b>Idle</b> is time that a job held and was "
+                 "measured not to use. Time that was not measured is neither busy nor idle, so “≥” "
+                 "marks a lower bound, and a dash is unknown. ",
                  report->hours);
     else
         html_put(page, "No use was measured, so none of this time is known to be idle. ");
@@ -302,17 +302,23 @@ static void put_shares(const struct report *report, const struct showback *showb
              report->unit);
 }
 
-void section_showback(const struct report *report)
+void section_showback(const struct report *report, struct window_result period)
 {
     const struct showback *baseline = report->showbacks.items[0];
     if (!groups_has_teams(report))
         return;
     html_section(report->page, "showback", "Hours and cost by team", "Cost");
-    html_put(report->page, "<p class=\"note\">%s</p>\n",
-             report->policies.count
-                 ? "What each team held within the window, in the replay of the trace as it is."
-                 : "What each team's jobs held as they were recorded, each from its start to its "
-                   "end.");
+    if (report->policies.count)
+        html_put(report->page,
+                 "<p class=\"note\">What each team holds in a simulation of the trace as it is, "
+                 "%s. Time outside that window is not counted. For what really happened, run "
+                 "<code>fleetsim inspect</code>.</p>\n",
+                 answer_period(report->arena, period));
+    else
+        html_put(report->page,
+                 "<p class=\"note\">What each team's jobs held as they were recorded. These are "
+                 "the jobs that were submitted %s, each from its start to its end.</p>\n",
+                 answer_period(report->arena, period));
     put_tabs(report, put_bill);
     explain_bill(report, baseline);
     if (report->policies.count)

@@ -128,8 +128,10 @@ static void put_holder(const struct report *report, const struct idle_holder *ho
     html_table_figure(page, UNIT_DURATION, holder->duration);
     html_table_figure(page, UNIT_SHARE, holder->busy);
     html_table_figure(page, UNIT_AMOUNT, holder->idle_gpu_hours);
-    html_put(page, "<td class=\"text cause\">%s<td class=\"text prose\">%s", holder->cause,
-             holder->next_time);
+    html_put(page, "<td class=\"text cause\">%s<td class=\"text prose%s\">%s", holder->cause,
+             holder->next_time ? " ask" : "",
+             holder->next_time ? holder->next_time
+                               : "Nothing measured supports a smaller request.");
 }
 
 void usage_put_holders(const struct report *report, const idle_holders *holders, const char *team)
@@ -148,10 +150,10 @@ void usage_put_holders(const struct report *report, const idle_holders *holders,
 void usage_explain_holders(const struct report *report)
 {
     html_put(report->page,
-             "<p class=\"note\">A likely cause is a hint from the job's averages. “Next time” is "
-             "empty unless the "
-             "job's own measurements support a smaller request. A MIG slice is a part of one GPU, "
-             "which the site may or may not offer.</p>\n");
+             "<p class=\"note\">A likely cause is a hint from the job's averages. A smaller "
+             "request is suggested only where the job's own measurements support it: which of its "
+             "GPUs worked, when they paused, or how much memory it took. A MIG slice is a part of "
+             "one GPU, which the site may or may not offer.</p>\n");
 }
 
 static void put_holders(const struct report *report)
