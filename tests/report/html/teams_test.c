@@ -161,7 +161,7 @@ TEST(a_slight_change_is_coloured_lightly_and_one_replay_colours_nothing)
     worked_compare("-p fifo -p sjf --replicas 2 --shake 0");
     const char *page = read_file("out/report.html");
     ASSERT_HOLDS(view_of(page, "long"), "<td class=\"worse slight\"");
-    ASSERT_HOLDS(view_of(page, "short"), "<td class=\"better\"");
+    ASSERT_HOLDS(view_of(page, "short"), "<small>recommended</small><td class=\"better\"");
     worked_compare("-p fifo -p sjf");
     ASSERT_HOLDS(view_of(read_file("out/report.html"), "short"), "<td class=\"unclear\"");
 }

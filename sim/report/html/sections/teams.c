@@ -59,6 +59,9 @@ static void put_option(const struct report *report, const struct account *team, 
     const struct showback *showback = report->showbacks.items[stack];
     const struct group_result *group = replayed(policy->result, team);
     html_table_row(page, policy->colour, policy->label);
+    for (size_t i = 0; stack && i < report->ranking.leaders.count; i++)
+        if (report->ranking.leaders.items[i] == policy->result)
+            html_put(page, "<small>recommended</small>");
     groups_put_wait(report, group, true);
     html_table_figure(
         page, UNIT_DURATION,
