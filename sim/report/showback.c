@@ -21,8 +21,8 @@ static struct showback *open_books(struct arena *arena, const struct cluster *cl
     struct showback *showback = NEW(arena, struct showback);
     for (int i = 0; i < names_count(names); i++)
         PUSH(arena, showback->accounts,
-             (struct account){text_valid(arena, names_text(names, i)), (size_t)i,
-                              names_find(trace->teams, names_text(names, i))});
+             (struct account){text_valid(arena, names_text(names, i)), names_text(names, i),
+                              (size_t)i, names_find(trace->teams, names_text(names, i))});
     struct account *accounts = showback->accounts.items;
     for (size_t i = 0; cluster && i < cluster->teams.count; i++) {
         const fsim_team *team = &cluster->teams.items[i];

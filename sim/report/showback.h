@@ -19,7 +19,7 @@ enum charge {
 };
 
 struct account {
-    const char *name;
+    const char *name, *given_name; /* in valid UTF-8, and as the input has it */
     size_t number; /* as the workload's: the cluster file's teams, and then the trace's others */
     int in_trace;  /* the trace's number for it, or -1 */
     const struct account *parent;

@@ -22,9 +22,9 @@ static void put_team(struct csv_writer *writer, const struct showback *showback,
 {
     const struct account *department = account_department(team, showback->first_depth);
     csv_put_text(writer, showback->policy ? showback->policy : "recorded");
-    csv_put_text(writer, team->name);
-    csv_put_text(writer, department ? department->name : NULL);
-    csv_put_text(writer, team->parent ? team->parent->name : NULL);
+    csv_put_text(writer, team->given_name);
+    csv_put_text(writer, department ? department->given_name : NULL);
+    csv_put_text(writer, team->parent ? team->parent->given_name : NULL);
     for (enum charge charge = 0; charge < CHARGES; charge++)
         csv_put_rounded(writer, showback_charge(showback, team, charge));
     csv_put_text(writer, showback->priced ? currency : NULL);

@@ -120,9 +120,11 @@ function csvCell(text) {
  * @returns {string}
  */
 function tableName(table) {
-  const tabs = all(document, ".tabs > details").filter((tab) => tab.contains(table));
+  const tabs = [];
+  for (let at = table.parentElement; at; at = at.parentElement)
+    if (at.matches(".tabs > details")) tabs.unshift(at.children[0].textContent);
   const { name, span } = table.dataset;
-  return [name, ...tabs.map((tab) => tab.children[0].textContent), span].join(" ").trim();
+  return [name, ...tabs, span].join(" ").trim();
 }
 
 /** @param {HTMLTableElement} table */

@@ -63,7 +63,8 @@ static struct lines lines_of_departments(const struct books *books, int depth)
     struct lines lines = {is_top ? "departments" : "subdepartments",
                           is_top ? "<Department" : "<Subdepartment"};
     struct account *sums = NEW_ARRAY(arena, struct account, showback->accounts.count);
-    struct account rest = {is_top ? "Teams in no department" : "All other teams", .entitled = NAN};
+    struct account rest = {.name = is_top ? "Teams in no department" : "All other teams",
+                           .entitled = NAN};
     for (size_t i = 0; i < showback->teams.count; i++) {
         const struct account *team = showback->teams.items[i];
         const struct account *department = account_department(team, depth);
