@@ -7,7 +7,7 @@ static const char *const COMMANDS[] = {
     "compare " SITE "--replicas 2 --load 1.2 -o out",
     "validate recorded/sacct.txt.gz -p backfill --replicas 3",
     "size " SITE "-p fifo -p backfill --replicas 2 --target 'wait.p95<=1h'",
-    "advise " SITE "-p fifo -p backfill --replicas 2 --draws 3 --without all",
+    "advise " SITE "-p fifo -p backfill --replicas 2 --copies 3 --without all",
     "sweep study.json -o out",
     "sweep replicas.json -o out", /* two traces load at once, and each cell has threads of its own
                                    */

@@ -46,7 +46,7 @@ static bool shapes_replays(const char *option)
 {
     static const char *const OTHERS[] = {
         "threads", "quiet",   "replicas", "offer",    "target", "require", "no-guardrails",
-        "growth",  "without", "price",    "currency", "draws",  "details"};
+        "growth",  "without", "price",    "currency", "copies", "details"};
     for (const struct option_spec *spec = OPTIONS; spec->name; spec++)
         if (!strcmp(spec->name, option))
             return false;

@@ -63,8 +63,10 @@ static const char *standing_of(const struct advice *advice, const struct proposa
         return "barred";
     if (advice->targets.count)
         return proposal->misses.count ? "misses" : "meets";
-    if (proposal->is_clear || proposal->offer)
+    if (!proposal->follows || proposal->is_clear || proposal->offer)
         return "";
+    if (proposal->follows->follows)
+        return "adds little";
     return proposal->worth.high < 0 ? "worse" : "unclear";
 }
 

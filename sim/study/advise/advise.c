@@ -96,6 +96,24 @@ static bool compare_options(struct advising *advising)
                results, advising->error);
 }
 
+/* Whether only options that the search added, and that are not advised, gave this warning. */
+static bool is_of_a_side_option(const struct advising *advising, const char *warning)
+{
+    const struct advice *advice = advising->advice;
+    bool is_given = false;
+    for (size_t i = 0; i < advice->options.count; i++) {
+        const struct proposal *option = advice->options.items[i];
+        if (!text_is_listed(&comparison_replay(advice->comparison, i, 0)->findings.warnings,
+                            warning))
+            continue;
+        if (i < advising->given.stacks.count || option->offer || option == advice->recommended ||
+            option == advice->best_free)
+            return false;
+        is_given = true;
+    }
+    return is_given;
+}
+
 static void add_notes(const struct advising *advising)
 {
     struct arena *arena = advising->arena;
@@ -116,12 +134,16 @@ static void add_notes(const struct advising *advising)
                       "only if the cluster file gives it some.",
                       advising->growths.items[i].team, advising->growths.items[i].like);
     document_note_all(arena, &advice->assumptions, &advice->results->about->assumptions);
-    document_note_all(arena, &advice->warnings, &advice->results->about->warnings);
+    const text_list *warnings = &advice->results->about->warnings;
+    for (size_t i = 0; i < warnings->count; i++)
+        text_note(arena,
+                  is_of_a_side_option(advising, warnings->items[i]) ? &advice->assumptions
+                                                                    : &advice->warnings,
+                  "%s", warnings->items[i]);
     if (advice->results->about->window.offered_load > 1)
         text_note(arena, &advice->warnings,
-                  "The jobs ask for %.0f%% of the GPUs, so today's waits grow with the length of "
-                  "the trace. A worth at such waits does not say how many GPUs would be enough.",
-                  100 * advice->results->about->window.offered_load);
+                  "With more demand than GPUs, a worth at today's waits does not say how many GPUs "
+                  "would be enough.");
 }
 
 const struct advice *advice_run(struct arena *arena, const struct advice_request *request,

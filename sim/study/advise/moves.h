@@ -12,6 +12,7 @@ struct move {
     const char *action;    /* what it does to the teams, as an order */
     struct contender *own; /* the user's whole stack, in place of all that */
     bool is_always_shown;
+    bool is_listed;    /* some option has its change */
     bool is_spent;     /* the plan has its change, or it has done harm */
     bool is_preferred; /* among its change's settings */
 };

@@ -194,6 +194,9 @@ static struct entrant *best_setting(const struct planning *planning, const field
 static struct contender *list_as_option(struct planning *planning, struct entrant *entrant,
                                         const char *suffix)
 {
+    for (size_t i = 0; i < planning->moves.count; i++)
+        planning->moves.items[i].is_listed |=
+            !strcmp(planning->moves.items[i].name, entrant->move->name);
     if (!entrant->listed)
         entrant->listed =
             contender_add(planning->advising, planning->advising->plan,
@@ -215,8 +218,6 @@ static void list_singles(struct planning *planning, field *race)
         if (shown->move->is_always_shown || gain_of(shown) > SLIGHT_GAIN ||
             newly_meets_targets(planning, shown))
             list_as_option(planning, shown, "");
-        else if (!shown->listed)
-            moves_leave_out(planning->advising, shown->move->name, "it did not shorten the waits");
         if (boldest->is_barred && is_clearly_ahead(boldest, shown))
             list_as_option(planning, boldest, "-unguarded");
     }
@@ -336,5 +337,10 @@ bool plan_search(struct advising *advising)
     for (int step = 0; taken && step < MOST_STEPS; step++)
         if (!take_step(&planning, !step, &taken))
             return false;
+    for (const struct move *move = planning.moves.items;
+         move < planning.moves.items + planning.moves.count; move++)
+        if (!move->is_listed && !move->own &&
+            (move == planning.moves.items || strcmp(move[-1].name, move->name) != 0))
+            moves_leave_out(advising, move->name, "it did not shorten the waits");
     return true;
 }

@@ -58,7 +58,7 @@ TEST(its_command_for_advice_runs)
     write_notebook();
     worked_compare("-p skip -p skip+expiry" TERMS);
     const char *command = strstr(read_file("out/report.html"), "fleetsim advise");
-    ASSERT_HOLDS(run_ok("%.*s --without all --draws 3", (int)strcspn(command, "<"), command),
+    ASSERT_HOLDS(run_ok("%.*s --without all --copies 3", (int)strcspn(command, "<"), command),
                  "advice/report.html");
 }
 

@@ -301,7 +301,7 @@ TEST(teams_that_may_not_borrow_are_told_to_allow_it_and_lend)
 {
     write_turns();
     run_ok("sed -i 's/\"floor\": 48/&, \"borrow_limit\": 0/g' c.json");
-    const cJSON *advice = advised(0, ONLY_LENDING "--draws 2");
+    const cJSON *advice = advised(0, ONLY_LENDING "--copies 2");
     ck_assert_str_eq(recommended(advice), "lend");
     ck_assert_double_gt(figure_of(advice, "lend", "worth.gpus"), 32);
     ck_assert_ptr_null(
@@ -334,7 +334,7 @@ TEST(a_queues_floor_follows_the_jobs_of_its_namespaces)
                "\"qa\", \"floor\": 48}, {\"name\": \"qb\", \"floor\": 48}, {\"name\": \"a\", "
                "\"parent\": \"qa\"}, {\"name\": \"b\", \"parent\": \"qb\"}]}");
     const cJSON *advice =
-        advised(0, "-p skip+bestfit+quota --without backfill,fairshare,limits,lend --draws 2");
+        advised(0, "-p skip+bestfit+quota --without backfill,fairshare,limits,lend --copies 2");
     ck_assert_double_ge(json_number(json_get(option_of(advice, "floors"), "teams")->child, "floor"),
                         64);
 }
@@ -358,11 +358,20 @@ TEST(a_change_that_helps_in_some_weeks_only_has_a_wider_range)
 TEST(jobs_that_can_never_run_do_not_make_growth_run_out_at_once)
 {
     static const char OPTIONS[] =
-        "--without all --offer nodes=8,price=1 --growth 6%/month --draws 2";
+        "--without all --offer nodes=8,price=1 --growth 6%/month --copies 2";
     write_notebooks(110, 1);
     double months = figure_of(advised(0, OPTIONS), "offer-1", "runs_out.months");
     run_ok("for i in $(seq 40); do echo $((i * 20000)),60,999,u$i,a,batch,; done >>jobs.csv");
     ck_assert_double_gt(months, 3);
     ck_assert_double_eq_tol(figure_of(advised(0, OPTIONS), "offer-1", "runs_out.months"), months,
                             2);
+}
+
+TEST(a_warning_about_a_change_that_is_not_advised_is_only_an_assumption)
+{
+    write_notebooks(120, 1);
+    const cJSON *advice = advised(0, "--without fairshare,limits,expiry --copies 2");
+    ck_assert_str_eq(recommended(advice), "nothing");
+    ASSERT_HOLDS(json_print(test_arena(), json_get(advice, "assumptions")), "so backfill plans");
+    ck_assert(!strstr(json_print(test_arena(), json_get(advice, "warnings")), "backfill"));
 }
