@@ -69,7 +69,7 @@ async function boundsWordsAndTotalsAreKeptApartFromFigures() {
     const main = document.querySelector("main");
     main.innerHTML = `<div><table data-name="Équipes / 1">
       <thead><tr><th>Team<th>Idle<th>Any
-      <tbody><tr class="part"><th>Teams
+      <tbody>
       <tr><th>-x<td data-value="-0.5" data-unit="fraction">≥ −50%<td data-value="60"
         data-unit="seconds">60 s<small data-name="change" data-value="-6">−6</small>
       <tr><th>a, b<td>not measured<td data-value="2">2
@@ -82,8 +82,8 @@ async function boundsWordsAndTotalsAreKeptApartFromFigures() {
   assert.strictEqual(
     bytes.toString(),
     `\ufeff"Team","Idle (fraction)","Idle, note","Any","Any, change","Unit","Kind of row"
-"'-x",-0.5,"≥ −50%",60,-6,"seconds","Teams"
-"a, b",,"not measured",2,,,"Teams"
+"'-x",-0.5,"≥ −50%",60,-6,"seconds",
+"a, b",,"not measured",2,,,
 "'3-4",,,,,,"Total"
 `
   );

@@ -21,22 +21,17 @@ async function tablesSortByValue() {
   }
 }
 
-async function partsSortApartAndTotalsStay() {
-  await visit("odd");
-  const order = await browser.run(() => {
-    const row = (name, value, kind = "") =>
-      `<tr class="${kind}"><th>${name}<td data-value="${value}">`;
-    const table = document.createElement("table");
-    table.innerHTML = `<thead><tr><th><th><tbody><tr class="part"><th>Teams
-      ${row("a", 1)}${row("b", 3)}${row("all", 4, "sum")}
-      <tbody><tr class="part"><th>Departments${row("c", 2)}${row("d", 9)}`;
-    window.sortBy(table, table.rows[0].cells[1]);
-    return [...table.rows].slice(1).map((each) => each.cells[0].textContent.trim());
-  });
-  assert.deepStrictEqual(order, ["Teams", "b", "a", "all", "Departments", "d", "c"]);
+async function totalsStayAndDepartmentsAreNotAmongTheirTeams() {
+  await visit("demo");
+  const names = async () => (await readTable("showback")).map((row) => row.Team[0]);
+  const before = await names();
+  await browser.click("[data-name=showback] th button", "Team");
+  const teams = Object.keys(results("demo").policies[0].by_team).sort();
+  assert.deepStrictEqual(await names(), [...teams, ...before.slice(teams.length)]);
+  assert(before.includes("All teams") && !before.includes("research"));
 }
 
 module.exports = [
   tablesSortByValue,
-  partsSortApartAndTotalsStay,
+  totalsStayAndDepartmentsAreNotAmongTheirTeams,
 ];

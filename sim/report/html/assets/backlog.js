@@ -72,7 +72,7 @@ function addMeanRow(body, { name, gpus }, total) {
   const heading = row.appendChild(document.createElement("th"));
   const [amount, share] = [row.insertCell(), row.insertCell()];
   Object.assign(heading, { scope: "row", textContent: name || "Others" });
-  row.className = name ? "" : "sum";
+  row.className = name ? "" : "sum rest";
   amount.textContent = gpusText(gpus);
   amount.dataset.value = String(Number(gpus.toFixed(4)));
   share.textContent = gpus < 0.005 * total ? "<1%" : `${Math.round((100 * gpus) / total)}%`;

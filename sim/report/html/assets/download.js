@@ -71,7 +71,7 @@ function unitsOf(fields) {
  * @returns {string[][]}
  */
 function recordsOf(table) {
-  const [headings, ...rows] = Array.from(table.rows).filter((row) => !row.matches(".part"));
+  const [headings, ...rows] = Array.from(table.rows);
   const columns = /** @type {Field[][]} */ ([]).concat(
     ...Array.from(headings.cells, (heading) => columnsOf(heading, rows))
   );
@@ -87,19 +87,10 @@ function recordsOf(table) {
     records.forEach((record, i) =>
       record.push(i ? unitsOf(mixed.map((column) => column[i])).join("; ") : "Unit")
     );
-  // Whoever sums a column must be able to leave out totals, and departments.
-  if (table.querySelector(".part, .sum"))
-    records.forEach((record, i) => record.push(i ? kindOf(rows[i - 1]) : "Kind of row"));
+  // Whoever sums a column must be able to leave out its totals.
+  const kinds = rows.map((row) => (row.matches(".sum:not(.rest)") ? "Total" : ""));
+  if (kinds.includes("Total")) ["Kind of row", ...kinds].forEach((x, i) => records[i].push(x));
   return records;
-}
-
-/**
- * @param {HTMLTableRowElement} row
- * @returns {string}
- */
-function kindOf(row) {
-  const heading = (row.parentElement || row).querySelector(".part th");
-  return row.matches(".sum") ? "Total" : heading ? mainText(heading) : "";
 }
 
 /**

@@ -1,4 +1,4 @@
-// Sorting a table by a column. Each part of it sorts on its own, and totals stay where they are.
+// Sorting a table by a column. Totals stay where they are.
 "use strict";
 /* global all, addButton */
 
@@ -22,11 +22,9 @@ function sortBy(table, heading) {
     const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
     return Number(isNaN(x)) - Number(isNaN(y)) || sign * (x - y) || 0;
   };
-  for (const part of Array.from(table.tBodies)) {
-    const rows = Array.from(part.rows);
-    const sorted = rows.filter((row) => !row.matches(".part, .sum")).sort(compare);
-    part.append(...rows.map((row) => (row.matches(".part, .sum") ? row : sorted.shift() || "")));
-  }
+  const rows = Array.from(table.rows).slice(1);
+  const sorted = rows.filter((row) => !row.matches(".sum")).sort(compare);
+  table.tBodies[0].append(...rows.map((row) => (row.matches(".sum") ? row : sorted.shift() || "")));
 }
 
 /** @param {HTMLTableElement} table */

@@ -41,12 +41,6 @@ void html_table_row(struct html *page, const char *colour, const char *name)
     put_name(page, colour, name);
 }
 
-void html_table_part(struct html *page, const char *heading)
-{
-    html_put(page, "<tbody>\n<tr class=\"part\"><th scope=\"rowgroup\">%s", heading);
-    page->in_headings = false;
-}
-
 void html_table_total(struct html *page, const char *name)
 {
     begin_row(page, " class=\"sum\"");

@@ -15,9 +15,6 @@ void html_table_heading(struct html *page, const char *colour, const char *headi
 /* Begins a row with the cell that names it. `colour` may be NULL. */
 void html_table_row(struct html *page, const char *colour, const char *name);
 
-/* The rows that follow stand under this heading, and sort only among themselves. */
-void html_table_part(struct html *page, const char *heading);
-
 /* Begins a row of totals, which stays in its place. */
 void html_table_total(struct html *page, const char *name);
 
