@@ -22,7 +22,7 @@ static void say_use(struct answer_writer *writer)
         answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
         return;
     }
-    double busy = baseline->figures[HEADLINE_UTILIZATION];
+    double busy = versus_figure(baseline, HEADLINE_UTILIZATION);
     answer_say(writer, NOW, "Of the installed %s time, %s is held by jobs under %s%s", writer->unit,
                headline_text(baseline, HEADLINE_ALLOCATION).text,
                answer_label(writer->arena, baseline),
