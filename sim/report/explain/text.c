@@ -137,7 +137,7 @@ static void tell_runs(struct teller *teller, const struct told_policy *policy)
                      quantity_text(UNIT_DURATION, run.places->end - start).text,
                      place_of(teller, run), ending_of(run));
         else if (number == TOLD_RUNS)
-            TEXT_SAY(teller, "  ", "(%d more of its %d stretches: --json has them all.)",
+            TEXT_SAY(teller, "  ", "(%d more of its %d runs: --json has them all.)",
                      count - 2 * TOLD_RUNS, count);
     }
 }

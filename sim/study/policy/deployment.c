@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "study/policy/kueue/patches.h"
+#include "study/policy/levers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -261,6 +262,11 @@ static bool is_of_slurm_alone(const char *note)
            !strstr(note, "Kueue");
 }
 
+static bool is_of_kueue_alone(const char *note)
+{
+    return text_starts_with(note, "Kueue ") && !strstr(note, "Slurm");
+}
+
 static void remove_lines(struct sheet *sheet, bool (*goes)(const char *))
 {
     size_t kept = 0;
@@ -305,6 +311,8 @@ void deployment_describe(struct arena *arena, const struct cluster *cluster,
     note_rivals_for_the_qos(&all);
     if (cluster_has_kueue_objects(cluster))
         turn_into_patches(&all, cluster);
+    else if (scheduler_of(stack) == ON_SLURM && !has_line(&all, "Kueue", ""))
+        remove_lines(sheet_for(&all, NOTES), is_of_kueue_alone);
     const struct sheet *notes = sheet_for(&all, NOTES);
     for (size_t i = 0; i < all.sheets.count; i++)
         if (all.sheets.items[i] != notes)

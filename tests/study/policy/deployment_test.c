@@ -205,6 +205,9 @@ static const struct {
     {TEAMS, "mig:layout=dynamic", "other",
      "Neither Slurm nor Kueue has a counterpart to mig:layout=dynamic"},
     {TEAMS, "skip", "other", "Slurm has no counterpart to skip"},
+    {TEAMS, "fairshare", "other", "Kueue has no counterpart to fairshare"},
+    {TEAMS, "fairshare+mainpass+expiry", "other", "!Kueue has no counterpart"},
+    {TEAMS, "fairshare+mainpass+expiry", "other", "Neither Slurm nor Kueue"},
 };
 
 static const char *lines_of(const char *target)
