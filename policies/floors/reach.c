@@ -301,7 +301,8 @@ bool reach_crowds_out(const struct reach *reach, const struct accounts *accounts
                       const fsim_job *job, const fsim_ask *ask)
 {
     for (const struct fence *fence = reach->fences; fence; fence = fence->next) {
-        if (!fence->encloses[job->partition * reach->host->census->models + ask->model])
+        if ((!empty && fence->spare >= ask->gpus) ||
+            !fence->encloses[job->partition * reach->host->census->models + ask->model])
             continue;
         fsim_gpus withheld = 0;
         for (int i = 0; i < fence->team_count; i++)

@@ -32,6 +32,7 @@ struct planning {
     struct arena *arena;
     move_list moves;
     double worths[CHOOSING_DRAWS]; /* of the plan so far */
+    double gpus_a_gain;            /* as the last step had it; it tells searches where to begin */
     target_list rules;             /* the guardrails, and then the targets */
     struct draw recorded;          /* on which the rules are tested */
     struct entrant today;
@@ -191,6 +192,13 @@ static struct entrant *best_setting(const struct planning *planning, const field
     return best;
 }
 
+static double guess_for(const struct planning *planning, const struct entrant *entrant)
+{
+    double gain = gain_of(entrant);
+    return gsl_stats_mean(planning->worths, 1, CHOOSING_DRAWS) +
+           (gain > CLEAR_LEAD ? gain * planning->gpus_a_gain : 0);
+}
+
 static struct contender *list_as_option(struct planning *planning, struct entrant *entrant,
                                         const char *suffix)
 {
@@ -247,7 +255,7 @@ static bool run_final(struct planning *planning, const field *race, struct entra
         if (*winner && gain_of(finalists[i]) < 0.7 * gain_of(*winner))
             break;
         struct contender trying = {.setup = finalists[i]->setup,
-                                   .guess = gsl_stats_mean(planning->worths, 1, CHOOSING_DRAWS)};
+                                   .guess = guess_for(planning, finalists[i])};
         if (!worth_measure(advising, &advising->choosing, &(struct contender *){&trying}, 1))
             return false;
         if (trying.guess > most &&
@@ -302,6 +310,12 @@ static bool take_step(struct planning *planning, bool is_first, bool *taken)
     for (size_t i = 0; i < planning->moves.count; i++)
         planning->moves.items[i].is_spent |=
             !strcmp(planning->moves.items[i].name, winner->move->name);
+    planning->gpus_a_gain = (gsl_stats_mean(worths, 1, CHOOSING_DRAWS) -
+                             gsl_stats_mean(planning->worths, 1, CHOOSING_DRAWS)) /
+                            gain_of(winner);
+    EACH_ENTRANT (&race, entrant)
+        if (entrant->listed)
+            entrant->listed->guess = guess_for(planning, entrant);
     memcpy(planning->worths, worths, sizeof worths);
     advising->plan = list_as_option(planning, winner, "");
     advising->plan->guess = gsl_stats_mean(worths, 1, CHOOSING_DRAWS);
