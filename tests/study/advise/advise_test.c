@@ -375,3 +375,17 @@ TEST(a_warning_about_a_change_that_is_not_advised_is_only_an_assumption)
     ASSERT_HOLDS(json_print(test_arena(), json_get(advice, "assumptions")), "so backfill plans");
     ck_assert(!strstr(json_print(test_arena(), json_get(advice, "warnings")), "backfill"));
 }
+
+/* docs/venus.md has the whole search. `size` finds that lending spares 56 to 72 GPUs. */
+TEST(venus_is_told_to_lend_and_not_to_buy)
+{
+    const cJSON *advice = parse_json(
+        run_ok("fleetsim advise %s -c %s -p today=skip+bestfit+quota -p lend=today+lend --json -q "
+               "--offer nodes=16,price=250000 --target 'wait.p95<=1h' --without all --copies 2 "
+               "--replicas 0",
+               shared_data_path("venus/jobs.csv"), shared_data_path("venus/pooled.json")));
+    ck_assert_str_eq(recommended(advice), "lend");
+    ck_assert(json_flag(option_of(advice, "offer-1"), "meets_targets"));
+    ck_assert_double_eq_tol(figure_of(advice, "lend", "worth.gpus"), 64, 8);
+    ck_assert_double_gt(figure_of(advice, "lend", "worth.low"), 0);
+}
