@@ -20,6 +20,8 @@ extern const struct command compare_command;
 static const struct option_spec OPTIONS[] = {
     {"output", 'o', "DIR", "write report.html, results.json, and each policy's CSV files"},
     {"deploy", 0, NULL, "print the Slurm or Kueue lines that would deploy each policy"},
+    {"price", 0, "PRICE",
+     "of a GPU-hour in the report and teams.csv (default: the cluster file's)"},
     {"json", 0, NULL, "print results.json in place of the table"},
     {"markdown", 0, NULL, "print a summary in Markdown in place of the table"},
     {"note", 0, "TEXT", "a caution for the top of the report, such as what is modelled"},

@@ -1,14 +1,16 @@
 #include "metrics/bill.h"
 
 struct bill *bill_create(struct arena *arena, const struct workload *workload,
-                         const struct site *site, fsim_span window)
+                         const struct site *site, fsim_span window, const double *price)
 {
     struct bill *bill = NEW(arena, struct bill);
     *bill = (struct bill){workload, window, NEW_ARRAY(arena, double, site->nodes.count)};
     bill->by_team = arena_alloc(arena, workload->teams.count, sizeof *bill->by_team);
     for (size_t i = 0; i < site->nodes.count; i++) {
         const fsim_node *node = &site->nodes.items[i];
-        bill->node_prices[i] = node->gpus ? site->models.items[node->model].price_per_hour : 0;
+        bill->node_prices[i] = !node->gpus ? 0
+                               : price     ? *price
+                                           : site->models.items[node->model].price_per_hour;
         bill->installed +=
             node->gpus * bill->node_prices[i] * time_in_hours(window.to - window.from);
     }

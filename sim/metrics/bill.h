@@ -12,9 +12,9 @@ struct bill {
     double (*by_team)[ALLOCATED_ROWS]; /* by the workload's teams */
 };
 
-/* NULL unless every GPU has a price. */
+/* NULL unless every GPU has a price. `price` replaces the models', and may be NULL. */
 struct bill *bill_create(struct arena *arena, const struct workload *workload,
-                         const struct site *site, fsim_span window);
+                         const struct site *site, fsim_span window, const double *price);
 void bill_add_stretch(struct bill *bill, const struct stretch *stretch);
 
 /* What no job held is shared among the other rows by their `hours`. */

@@ -84,11 +84,12 @@ static struct record record_create(struct arena *arena, const struct comparison 
 {
     fsim_span window = comparison->window;
     struct timeline *timeline = timeline_create(arena, comparison->workload, site, window);
-    return (struct record){timeline,
-                           node_map_create(arena, site, timeline),
-                           {window},
-                           {comparison->workload->trace, window},
-                           bill_create(arena, comparison->workload, site, window)};
+    return (struct record){
+        timeline,
+        node_map_create(arena, site, timeline),
+        {window},
+        {comparison->workload->trace, window},
+        bill_create(arena, comparison->workload, site, window, comparison->study->price)};
 }
 
 static bool begin(void *context, const struct comparison *comparison, size_t stack,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "cluster/currency.h"
 #include "metrics/ledger.h"
+#include "study/capacity/resize.h"
 #include "study/run/load_scale.h"
 #include "study/run/parallel.h"
 #include "traces/cluster/infer/infer.h"
@@ -192,13 +193,15 @@ static bool load_inputs(struct arena *arena, const text_list *paths, const setti
 bool study_load(struct arena *arena, const text_list *paths, const settings *given,
                 struct study *study, fsim_error *error)
 {
-    if (!read_terms(given, study, error) ||
+    double price;
+    if (!read_terms(given, study, error) || !resize_read_price(given, &price, error) ||
         !(study->registry = registry_load(arena, given, error)) ||
         !load_inputs(arena, paths, given, study, error) ||
         !currency_choose(given, study->cluster, &study->currency, error) ||
         !trace_choose_signal(study->trace, given, &study->signal, error) ||
         !read_overrun(given, study, error) || !study_read_window(arena, given, study, error))
         return false;
+    study->price = isnan(price) ? NULL : arena_copy(arena, &price, 1, sizeof price);
     complete_terms(given, study);
     return demand_scale(arena, study, 1, error);
 }

@@ -25,6 +25,7 @@ struct study {
     const struct cluster *cluster;
     const struct registry *registry;
     const char *currency; /* or NULL */
+    const double *price;  /* of every GPU-hour in the reports, in place of the models'; or NULL */
     enum figure signal;
     bool cut_overruns, checks_plugins;
     bool tallies_all; /* see totals_of_all in compare.h */

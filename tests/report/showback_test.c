@@ -86,6 +86,17 @@ TEST(a_cost_needs_a_price_for_every_hour)
     ASSERT_HOLDS(page_row(read_file("a/report.html"), "showback", "All teams"), "|≥ 4.00|≥ 2.00");
 }
 
+TEST(one_price_on_the_command_line_prices_every_commands_hours)
+{
+    worked_inputs("submit,duration,gpus,team,gpu_util\n0,3600,1,a,50\n3600,0,1,a,50\n",
+                  "{'nodes': [{'names': 'a', 'gpus': 1}]}");
+    ck_assert_str_eq(run_ok("set -- trace.csv -c cluster.json -p fifo --price 3 --replicas 0\n"
+                            "fleetsim compare \"$@\" -o a >log && "
+                            "fleetsim advise \"$@\" --without all -o b >log && "
+                            "tail -qn 1 [ab]/teams.csv | cut -d, -f2,11,12"),
+                     "a,3,1.5\na,3,1.5\n");
+}
+
 TEST(a_root_that_holds_every_team_is_no_department)
 {
     worked_inputs("submit,duration,gpus,team\n0,7200,1,optics\n0,3600,1,law\n",

@@ -137,9 +137,8 @@ static void lead_target(struct adviser *adviser)
     } else if (advice->targets.count) {
         LEAD(adviser, "%s meets the target, to %s%s.", subject, targets_text(adviser),
              !offers ? ""
-                     : arena_format(adviser->arena, ", so %s needed%s",
-                                    offers > 1 ? "no offer is" : "the offer is not",
-                                    advice->growth.count ? " yet" : " at today's demand"));
+                     : arena_format(adviser->arena, ", so %s needed at today's demand",
+                                    offers > 1 ? "no offer is" : "the offer is not"));
     } else if (offers && !is_order_due(advice)) {
         LEAD(adviser, "Whether to buy as well depends on the waits that you want.");
         answer_say(&adviser->writer, NEXT,

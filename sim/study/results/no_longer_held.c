@@ -20,6 +20,8 @@ static double gpus_freed(const struct comparison *comparison, size_t stack, int6
 /* Of an hour, over the models whose held hours fall, by how far they do. NAN if one has none. */
 static double price_of_freed(const struct comparison *comparison, size_t stack)
 {
+    if (comparison->study->price)
+        return *comparison->study->price;
     const struct cluster *cluster = comparison->study->cluster;
     const struct totals *before = comparison_replay(comparison, 0, 0)->totals;
     const struct totals *after = comparison_replay(comparison, stack, 0)->totals;

@@ -73,7 +73,9 @@ static void put_views(const struct report *report)
     if (report->policies.items->record->bill)
         put_bars(report, true);
     else
-        html_missing(page, "Give every model a price_per_hour in the cluster file to see money.");
+        html_missing(
+            page,
+            "To see money, give --price, or a price_per_hour for each model in the cluster file.");
     html_tab_end(page);
     html_tab_begin(page, "Table", false);
     put_matrix(report);

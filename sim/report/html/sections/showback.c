@@ -282,8 +282,9 @@ static void explain_bill(const struct report *report, const struct showback *sho
         html_put(page, "A lower cost under a policy is no saving by itself: the hours that it "
                        "frees are still installed, and work can move into or out of the window. ");
     if (!showback->priced)
-        html_put(page, "To see costs, give each model a price_per_hour in the cluster file%s. ",
-                 report->policies.count ? "" : ", or give --price");
+        html_put(
+            page,
+            "To see costs, give --price, or a price_per_hour for each model in the cluster file. ");
     html_put(page, "The file teams.csv, beside this page, has the figures to six decimals.</p>\n");
 }
 
