@@ -41,11 +41,6 @@ static void close_folder(void *folder)
     closedir(folder);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* A failure to read is no end: files would be missed. */
 static bool read_names(struct arena *arena, const char *path, text_list *names, fsim_error *error)
 {
@@ -69,7 +64,7 @@ static bool list(struct arena *arena, const char *path, bool deep, text_list *fi
     if (!read_names(arena, path, &names, error))
         return false;
     if (names.count)
-        qsort((void *)names.items, names.count, sizeof *names.items, by_name);
+        qsort((void *)names.items, names.count, sizeof *names.items, text_compare_numbered);
     for (size_t i = 0; i < names.count; i++) {
         const char *file = folder_path(arena, path, names.items[i]);
         if (!folder_exists(file))

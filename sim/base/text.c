@@ -89,6 +89,22 @@ bool text_is_listed(const text_list *list, const char *text)
     return false;
 }
 
+bool text_is_among(const char *word, const char *words)
+{
+    if (!word || !*word || strchr(word, ' '))
+        return false;
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+int text_compare_numbered(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 int text_compare(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

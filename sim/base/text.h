@@ -27,8 +27,12 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 bool text_is_listed(const text_list *list, const char *text);
 
-/* For qsort, of an array of texts. */
+/* Whether `word` is one of `words`, which spaces separate. It may be NULL. */
+bool text_is_among(const char *word, const char *words);
+
+/* For qsort, of an array of texts. The second puts n9 before n10. */
 int text_compare(const void *left, const void *right);
+int text_compare_numbered(const void *left, const void *right);
 
 /* Valid UTF-8, with a stray byte as \xNN. Returns `text` itself if it is valid already. */
 const char *text_valid(struct arena *arena, const char *text);

@@ -44,16 +44,11 @@ static const struct recorder *recorder_for(void *context, size_t options)
 /* A kept replay is named by its stack, its draw and its rules, so these may change between runs. */
 static bool shapes_replays(const char *option)
 {
-    static const char *const OTHERS[] = {
-        "threads", "quiet",   "replicas", "offer",    "target", "require", "no-guardrails",
-        "growth",  "without", "price",    "currency", "copies", "details"};
     for (const struct option_spec *spec = OPTIONS; spec->name; spec++)
         if (!strcmp(spec->name, option))
             return false;
-    for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
-        if (!strcmp(OTHERS[i], option))
-            return false;
-    return true;
+    return !text_is_among(option, "threads quiet replicas offer target require no-guardrails "
+                                  "growth without price currency copies details");
 }
 
 /* Another build may replay differently, so its replays do not count. */

@@ -4,12 +4,7 @@
 
 static bool changes_results(const char *option)
 {
-    static const char *const OTHERS[] = {"output", "threads", "json", "markdown",
-                                         "deploy", "quiet",   "top",  "details"};
-    for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
-        if (!strcmp(option, OTHERS[i]))
-            return false;
-    return true;
+    return !text_is_among(option, "output threads json markdown deploy quiet top details");
 }
 
 static bool is_switch(const struct command *command, const char *option)

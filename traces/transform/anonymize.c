@@ -18,11 +18,6 @@ static const char *const STATES[] = {
 
 static const int HOST_LISTS[] = {TEXT_NODE_LIST, TEXT_REQUIRED_NODES, TEXT_EXCLUDED_NODES};
 
-static int by_name(const void *a, const void *b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void add_recorded_nodes(struct arena *scratch, const struct trace *trace, int column,
                                struct names *nodes)
 {
@@ -56,7 +51,7 @@ static void number_nodes(struct arena *scratch, struct aliases *aliases, const s
     const char **sorted = NEW_ARRAY(scratch, const char *, count);
     for (int i = 0; i < count; i++)
         sorted[i] = names_text(nodes, i);
-    qsort((void *)sorted, (size_t)count, sizeof *sorted, by_name);
+    qsort((void *)sorted, (size_t)count, sizeof *sorted, text_compare_numbered);
     for (int i = 0; i < count; i++)
         alias_of(aliases, ALIAS_NODE, sorted[i]);
 }

@@ -36,16 +36,6 @@ static const char QUEUE_KINDS[] = " ClusterQueue Cohort LocalQueue ResourceFlavo
 
 static const char ANNOTATIONS[] = " kueue.x-k8s.io/workload kueue.x-k8s.io/pod-group-name ";
 
-static bool is_among(const char *names, const char *name)
-{
-    if (!name || !*name || strchr(name, ' '))
-        return false;
-    for (const char *at = names; (at = strstr(at, name)); at++)
-        if (at[-1] == ' ' && at[strlen(name)] == ' ')
-            return true;
-    return false;
-}
-
 /* In Kueue's own words, which name the preemptor and the rule. */
 static bool tells_of_preemption(const char *message)
 {
@@ -63,15 +53,15 @@ static bool is_kept(const cJSON *parent, cJSON *field)
     if (!field->string)
         return !is_value && prune(field, NULL);
     if (parent->string && !strcmp(parent->string, "annotations"))
-        return is_among(ANNOTATIONS, field->string);
+        return text_is_among(field->string, ANNOTATIONS);
     if (cJSON_IsString(field) && !strcmp(field->string, "message"))
         return tells_of_preemption(field->valuestring);
     if (is_value)
-        return is_among(VALUES, field->string);
+        return text_is_among(field->string, VALUES);
     if (!strcmp(field->string, "annotations"))
         return prune(field, NULL) && field->child;
-    return is_among(WHOLE, field->string) ||
-           (is_among(OPENED, field->string) && prune(field, NULL));
+    return text_is_among(field->string, WHOLE) ||
+           (text_is_among(field->string, OPENED) && prune(field, NULL));
 }
 
 static bool prune(cJSON *parent, const cJSON *spared)
@@ -87,7 +77,7 @@ static bool prune(cJSON *parent, const cJSON *spared)
 void kube_redact(cJSON *object)
 {
     prune(object,
-          is_among(QUEUE_KINDS, json_text(object, "kind")) ? json_get(object, "spec") : NULL);
+          text_is_among(json_text(object, "kind"), QUEUE_KINDS) ? json_get(object, "spec") : NULL);
 }
 
 void kube_redact_to_metadata(cJSON *object)

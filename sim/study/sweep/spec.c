@@ -37,23 +37,16 @@ static const char *beside_study(const struct json_reader *reader, const char *pa
     return arena_format(reader->arena, "%.*s/%s", (int)(slash - reader->path), reader->path, path);
 }
 
-static bool is_among(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
-}
-
 static const struct option_spec *find_option(const struct json_reader *reader, const cJSON *item,
                                              bool of_a_trace)
 {
-    static const char *const OF_THE_GRID[] = {"cluster", "load", "seed", "threads", NULL};
+    static const char OF_THE_GRID[] = "cluster load seed threads";
     const struct option_spec *tables[] = {TRACE_OPTIONS, SIGNAL_OPTIONS, STUDY_OPTIONS,
                                           REGISTRY_OPTIONS};
     text_list known = {0};
     for (size_t i = 0; i < COUNT_OF(tables) - of_a_trace; i++) {
         for (const struct option_spec *spec = tables[i]; spec->name; spec++) {
-            if (is_among(spec->name, OF_THE_GRID))
+            if (text_is_among(spec->name, OF_THE_GRID))
                 continue;
             if (!strcmp(spec->name, item->string))
                 return spec;
@@ -61,7 +54,7 @@ static const struct option_spec *find_option(const struct json_reader *reader, c
         }
     }
     text_unknown(reader->error, "option", item->string, &known);
-    if (is_among(item->string, OF_THE_GRID))
+    if (text_is_among(item->string, OF_THE_GRID))
         error_remedy(reader->error, "a study has \"clusters\", \"loads\" and \"seeds\" of its own, "
                                     "and --threads belongs on the command line");
     json_blame(reader, item);

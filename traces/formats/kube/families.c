@@ -2,7 +2,7 @@
 
 #include "base/guard.h"
 
-/* Each between spaces. A CronJob is none of them, since each of its Jobs is a job. */
+/* A CronJob is none of them, since each of its Jobs is a job. */
 static const char JOB_KINDS[] = " Job JobSet TrainJob PyTorchJob MPIJob TFJob XGBoostJob PaddleJob "
                                 "JAXJob RayCluster RayJob AppWrapper ";
 static const char SERVING_KINDS[] = " ReplicaSet LeaderWorkerSet RayService ";
@@ -10,15 +10,6 @@ static const char SERVING_KINDS[] = " ReplicaSet LeaderWorkerSet RayService ";
 #define BY_LABEL "gang" /* the kind of an owner that only labels tell of */
 
 enum { LONGEST_LINE = 8 }; /* of owners; objects could form a ring */
-
-static bool is_among(const char *kinds, const char *kind)
-{
-    size_t length = strlen(kind);
-    for (const char *at = kinds; length && (at = strstr(at + 1, kind));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
 
 static const struct owner *submitted(const struct owner *family)
 {
@@ -85,7 +76,7 @@ static struct owner *gang_named(struct pods *pods, const char *space, const char
     struct owner *best = NULL;
     for (struct owner *each = owners_named(pods, space, name); each; each = each->namesake) {
         fsim_time since = each->workload ? each->workload->created : each->created;
-        if (is_among(JOB_KINDS, each->self.kind) && !owner_is(each, "Job") && since <= time &&
+        if (text_is_among(each->self.kind, JOB_KINDS) && !owner_is(each, "Job") && since <= time &&
             (!best || (each->workload && (!best->workload || best->workload->created < since))))
             best = each;
     }
@@ -117,14 +108,14 @@ static struct owner *climb(struct pods *pods, struct pod *pod)
 {
     struct owner *top = NULL;
     struct reference next = pod->owner;
-    for (int i = 0; i < LONGEST_LINE && *next.name && is_among(JOB_KINDS, next.kind); i++) {
+    for (int i = 0; i < LONGEST_LINE && *next.name && text_is_among(next.kind, JOB_KINDS); i++) {
         top = find_or_add(pods, pod->space, next, time_of(pod));
         pod->job = i ? pod->job : top;
         if (top->workload)
             return top;
         next = top->parent;
     }
-    if (is_among(SERVING_KINDS, next.kind) && pod->job_class == FSIM_BATCH)
+    if (text_is_among(next.kind, SERVING_KINDS) && pod->job_class == FSIM_BATCH)
         pod->job_class = FSIM_SERVING;
     return top;
 }
@@ -223,7 +214,7 @@ static void add_stand_ins(struct pods *pods, struct owner *owner)
         if (is_workload) {
             pod.family = owner;
             pod.job = owner->subject;
-            if (is_among(SERVING_KINDS, owner->parent.kind))
+            if (text_is_among(owner->parent.kind, SERVING_KINDS))
                 pod.job_class = FSIM_SERVING;
         } else {
             pod.owner = owner->self;

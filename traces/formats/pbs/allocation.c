@@ -161,11 +161,6 @@ static double count_exec_gpus(struct survey *survey)
     return gpus;
 }
 
-static int by_name(const void *first, const void *second)
-{
-    return strverscmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 /* n1/0*8+n2/0*8 has an entry for each chunk; Torque's n1/0+n1/1 or n1/0-7 counts cores. Gives the
  * distinct hosts, and with `placed` only those of its chunks that have GPUs. */
 static text_list hosts_of(struct survey *survey, const text_list *entries,
@@ -184,7 +179,7 @@ static text_list hosts_of(struct survey *survey, const text_list *entries,
             PUSH(survey->arena, hosts, names_text(seen, host));
     }
     if (hosts.count)
-        qsort(hosts.items, hosts.count, sizeof *hosts.items, by_name);
+        qsort(hosts.items, hosts.count, sizeof *hosts.items, text_compare_numbered);
     return hosts;
 }
 
