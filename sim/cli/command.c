@@ -194,9 +194,3 @@ void command_warn(const struct invocation *invocation, const text_list *warnings
     for (size_t i = 0; i < warnings->count; i++)
         fprintf(stderr, "warning: %s\n", text_printable(invocation->arena, warnings->items[i]));
 }
-
-void command_warn_of(const struct invocation *invocation, const cJSON *document)
-{
-    text_list warnings = json_texts(invocation->arena, document, "warnings");
-    command_warn(invocation, &warnings);
-}

@@ -40,7 +40,4 @@ bool command_spares_input(const char *output, const char *input, fsim_error *err
 /* To standard error, unless --quiet was given. */
 void command_warn(const struct invocation *invocation, const text_list *warnings);
 
-/* The same for a document's `warnings`. */
-void command_warn_of(const struct invocation *invocation, const cJSON *document);
-
 #endif

@@ -22,9 +22,6 @@ struct process slurm_command(const struct slurm *slurm, const char *line);
 /* Runs it. NULL if it answered in full; else why not, in Slurm's words if it had any. */
 const char *slurm_ask(const struct slurm *slurm, struct process *process);
 
-/* The first line of its messages that tells of a fault, or NULL. */
-const char *slurm_complaint(const struct slurm *slurm, const struct process *process);
-
 /* The lines `Key = value` of a configuration. */
 settings slurm_read_settings(struct arena *arena, const char *text);
 

@@ -45,7 +45,8 @@ static const char *message_of(const char *line)
     return colon ? colon : line;
 }
 
-const char *slurm_complaint(const struct slurm *slurm, const struct process *process)
+/* The first line of its messages that tells of a fault, or NULL. */
+static const char *slurm_complaint(const struct slurm *slurm, const struct process *process)
 {
     char *rest = arena_text(slurm->arena, process->messages.items);
     while (rest) {

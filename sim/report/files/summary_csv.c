@@ -7,7 +7,8 @@ static void add_paths(struct arena *arena, text_list *paths, const char *parent,
         PUSH(arena, *paths, arena_format(arena, "%s.%s", parent, names[i]));
 }
 
-text_list summary_paths(struct arena *arena)
+/* The dotted paths of the figures that it has a column for. */
+static text_list summary_paths(struct arena *arena)
 {
     static const char *const VERSUS[] = {"difference", "low",   "high",
                                          "verdict",    "weeks", "weeks_held"};

@@ -5,9 +5,6 @@
 #include "base/csv_writer.h"
 #include "study/results/typed.h"
 
-/* The dotted paths of the figures that it has a column for. */
-text_list summary_paths(struct arena *arena);
-
 /* Closes the output. */
 bool summary_csv_write(struct arena *arena, struct output *output, const struct results *results,
                        fsim_error *error);

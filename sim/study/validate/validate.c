@@ -28,14 +28,6 @@ const char *const TRUST_NAMES[TRUSTS] = {"trusted", "rough", "untested", "untrus
 
 const enum dimension JUDGED[JUDGED_COUNT] = {BY_SIZE, BY_PARTITION, BY_TEAM, BY_USER};
 
-enum trust trust_named(const char *name)
-{
-    enum trust trust = TRUST_TRUSTED;
-    while (trust < TRUST_UNTRUSTED && strcmp(TRUST_NAMES[trust], name) != 0)
-        trust++;
-    return trust;
-}
-
 struct check {
     const struct comparison *comparison;
     struct recorded recorded;

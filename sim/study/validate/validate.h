@@ -11,9 +11,6 @@ enum trust { TRUST_TRUSTED, TRUST_ROUGH, TRUST_UNTESTED, TRUST_UNTRUSTED, TRUSTS
 
 extern const char *const TRUST_NAMES[TRUSTS];
 
-/* A name that is not known is untrusted. */
-enum trust trust_named(const char *name);
-
 /* The waits of some jobs. Simulated ones are means over the replicas, if there are any. */
 struct sides {
     const char *name;
