@@ -103,6 +103,12 @@ struct catalogue cluster_catalogue(const struct cluster *cluster);
 
 int64_t cluster_gpu_count(const struct cluster *cluster);
 
+/* How many quotas each team has. */
+static inline int cluster_quota_pools(const struct cluster *cluster)
+{
+    return cluster->quota_by_model ? (int)cluster->models.count : 1;
+}
+
 size_t cluster_inferred_outages(const struct cluster *cluster);
 
 /* NULL if absent. */

@@ -1,9 +1,26 @@
 #include "cluster/quotas.h"
 
 #include "base/json_reader.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <string.h>
+
+double quotas_floor_of(const struct cluster *cluster, const fsim_team *team)
+{
+    double gpus = 0;
+    for (int pool = 0; pool < cluster_quota_pools(cluster); pool++)
+        gpus += gpus_as_number(team->quotas[pool]->floor);
+    return gpus;
+}
+
+bool quotas_have_floors(const struct cluster *cluster)
+{
+    for (size_t i = 0; cluster && i < cluster->teams.count; i++)
+        if (quotas_floor_of(cluster, &cluster->teams.items[i]) > 0)
+            return true;
+    return false;
+}
 
 struct scaling {
     struct arena *arena;

@@ -33,11 +33,6 @@ struct team_reading {
     int sole_pool; /* the only one with GPUs, or -1 if there are several */
 };
 
-static size_t pool_count(const struct cluster *cluster)
-{
-    return cluster->quota_by_model ? cluster->models.count : 1;
-}
-
 static void count_pools(struct team_reading *reading)
 {
     const struct cluster *cluster = reading->cluster;
@@ -46,9 +41,9 @@ static void count_pools(struct team_reading *reading)
         reading->installed[cluster->quota_by_model ? node->model : 0] += node->gpus * FSIM_GPU;
     }
     int stocked = 0;
-    for (size_t pool = 0; pool < pool_count(cluster); pool++)
+    for (int pool = 0; pool < cluster_quota_pools(cluster); pool++)
         if (reading->installed[pool])
-            reading->sole_pool = stocked++ ? -1 : (int)pool;
+            reading->sole_pool = stocked++ ? -1 : pool;
 }
 
 static bool read_gpus(const struct json_reader *reader, cJSON *item, fsim_gpus *gpus)
@@ -92,7 +87,7 @@ static bool read_by_model(const struct team_reading *reading, cJSON *item, fsim_
 static bool read_amount(const struct team_reading *reading, cJSON *item, fsim_gpus unstated,
                         fsim_gpus *amounts)
 {
-    for (size_t pool = 0; pool < pool_count(reading->cluster); pool++)
+    for (int pool = 0; pool < cluster_quota_pools(reading->cluster); pool++)
         amounts[pool] = unstated;
     if (!item || cJSON_IsObject(item))
         return read_by_model(reading, item, amounts);
@@ -104,13 +99,13 @@ static bool read_amount(const struct team_reading *reading, cJSON *item, fsim_gp
         return error_remedy(reading->reader->error, "give it by model too, as in {\"H100-80\": %s}",
                             number_format(gpus_as_number(gpus)).text);
     }
-    for (size_t pool = 0; pool < pool_count(reading->cluster); pool++)
-        if (!gpus || (int)pool == reading->sole_pool)
+    for (int pool = 0; pool < cluster_quota_pools(reading->cluster); pool++)
+        if (!gpus || pool == reading->sole_pool)
             amounts[pool] = gpus;
     return true;
 }
 
-static bool guarantee(struct team_reading *reading, const cJSON *team, size_t pool, fsim_gpus floor)
+static bool guarantee(struct team_reading *reading, const cJSON *team, int pool, fsim_gpus floor)
 {
     const struct cluster *cluster = reading->cluster;
     reading->guaranteed[pool] += floor;
@@ -133,8 +128,9 @@ static bool read_quotas(struct team_reading *reading, const cJSON *item, fsim_te
                          amounts[i]))
             return false;
     struct arena *arena = reading->reader->arena;
-    const fsim_quota **quotas = NEW_ARRAY(arena, const fsim_quota *, pool_count(reading->cluster));
-    for (size_t pool = 0; pool < pool_count(reading->cluster); pool++) {
+    const fsim_quota **quotas =
+        NEW_ARRAY(arena, const fsim_quota *, cluster_quota_pools(reading->cluster));
+    for (int pool = 0; pool < cluster_quota_pools(reading->cluster); pool++) {
         fsim_quota quota = {amounts[FLOOR][pool], amounts[BORROW_LIMIT][pool],
                             amounts[LEND_LIMIT][pool]};
         if (!guarantee(reading, item, pool, quota.floor))

@@ -1,18 +1,11 @@
 #include "report/showback.h"
 
+#include "cluster/quotas.h"
 #include "report/labels.h"
 #include "study/inspect/jobs.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static double floor_of(const struct cluster *cluster, const fsim_team *team)
-{
-    double floor = 0;
-    for (size_t pool = 0; pool < (cluster->quota_by_model ? cluster->models.count : 1); pool++)
-        floor += gpus_as_number(team->quotas[pool]->floor);
-    return floor;
-}
 
 /* `names` begin with the teams of the cluster, which may be NULL. */
 static struct showback *open_books(struct arena *arena, const struct cluster *cluster,
@@ -26,7 +19,7 @@ static struct showback *open_books(struct arena *arena, const struct cluster *cl
     struct account *accounts = showback->accounts.items;
     for (size_t i = 0; cluster && i < cluster->teams.count; i++) {
         const fsim_team *team = &cluster->teams.items[i];
-        accounts[i].floor = floor_of(cluster, team);
+        accounts[i].floor = quotas_floor_of(cluster, team);
         showback->has_floors |= accounts[i].floor > 0;
         showback->has_shares |= team->shares != 1;
         if (team->parent < 0)

@@ -105,7 +105,7 @@ void modules_take_census(struct modules *modules, const struct workload *workloa
         .teams = (int)workload->teams.count,
         .users = names_count(workload->trace->users),
         .partitions = names_count(workload->trace->partitions),
-        .quota_pools = cluster->quota_by_model ? (int)cluster->models.count : 1,
+        .quota_pools = cluster_quota_pools(cluster),
         .jobs = workload->trace->jobs.count,
         .gpus = cluster_gpu_count(cluster) * FSIM_GPU,
         .submits = workload->submits,

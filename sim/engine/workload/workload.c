@@ -15,9 +15,9 @@ static const fsim_team *team_without_floor(struct arena *arena, const struct clu
                                            const char *name)
 {
     static const fsim_quota NO_FLOOR = {0, FSIM_UNLIMITED, FSIM_UNLIMITED};
-    size_t pools = cluster->quota_by_model ? cluster->models.count : 1;
+    int pools = cluster_quota_pools(cluster);
     const fsim_quota **quotas = NEW_ARRAY(arena, const fsim_quota *, pools);
-    for (size_t pool = 0; pool < pools; pool++)
+    for (int pool = 0; pool < pools; pool++)
         quotas[pool] = &NO_FLOOR;
     fsim_team *team = NEW(arena, fsim_team);
     *team = (fsim_team){.name = name, .parent = -1, .shares = 1, .quotas = quotas};

@@ -1,6 +1,7 @@
 /* The list of options: today's policy, the user's own stacks, the offers, and what the search adds.
  */
 #include "base/error.h"
+#include "cluster/quotas.h"
 #include "study/advise/advising.h"
 #include "study/policy/action.h"
 #include "study/policy/levers.h"
@@ -209,13 +210,13 @@ bool contenders_begin(struct advising *advising)
     return try_given(advising);
 }
 
-static bool has_floors(const struct cluster *cluster)
+/* Floors, or Kueue's quotas by flavor. */
+static bool has_quotas(const struct cluster *cluster)
 {
-    const cJSON *team;
-    cJSON_ArrayForEach (team, json_get(cluster->document, "teams"))
-        if (json_get(team, "floor") || json_get(team, "flavors"))
+    for (size_t i = 0; i < cluster->teams.count; i++)
+        if (cluster->teams.items[i].flavor_count)
             return true;
-    return false;
+    return quotas_have_floors(cluster);
 }
 
 /* The same purchase, handed out as floors. */
@@ -226,7 +227,7 @@ static bool add_twin(struct advising *advising, const struct contender *purchase
     struct setup setup = purchase->setup;
     if (!setup_change(advising, &setup, PURCHASE_IN_FLOORS))
         return false;
-    if (!has_floors(setup.cluster) || setup_is_like(arena, &setup, &purchase->setup))
+    if (!has_quotas(setup.cluster) || setup_is_like(arena, &setup, &purchase->setup))
         return true;
     struct contender *twin =
         contender_add(advising, today,

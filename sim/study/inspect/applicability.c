@@ -1,3 +1,4 @@
+#include "cluster/quotas.h"
 #include "study/inspect/inspect.h"
 
 #include <string.h>
@@ -130,20 +131,11 @@ static struct judgement judge_idle_sessions(const struct evidence *found)
                        "join samples with --usage");
 }
 
-static bool has_floors(const struct cluster *cluster)
-{
-    for (size_t i = 0; cluster && i < cluster->teams.count; i++)
-        for (size_t pool = 0; pool < (cluster->quota_by_model ? cluster->models.count : 1); pool++)
-            if (cluster->teams.items[i].quotas[pool]->floor > 0)
-                return true;
-    return false;
-}
-
 static struct judgement judge_floors(const struct evidence *found)
 {
     if (!found->with_team)
         return (struct judgement){"no", "no job names its team"};
-    if (!has_floors(found->cluster))
+    if (!quotas_have_floors(found->cluster))
         return (struct judgement){"no", "they need a cluster file whose teams have a 'floor'"};
     return (struct judgement){"yes", "the cluster file gives teams their floors"};
 }

@@ -192,6 +192,15 @@ TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)
            json_text(option_of(advice, "mild"), "stack"), RULES);
 }
 
+TEST(a_purchase_is_not_handed_out_as_floors_that_are_all_0)
+{
+    write_steady(20, 8);
+    write_file("c.json", "{\"nodes\": [{\"names\": \"n[1-4]\", \"gpus\": 8}], \"teams\": "
+                         "[{\"name\": \"a\", \"floor\": 0}]}");
+    const cJSON *advice = advised(0, "--without all --copies 2 -p skip --offer nodes=1");
+    ck_assert_int_eq(cJSON_GetArraySize(json_get(advice, "options")), 2);
+}
+
 TEST(floors_move_to_the_team_that_needs_them)
 {
     write_steady(46, 8);

@@ -38,11 +38,6 @@ bool cluster_has_kueue_objects(const struct cluster *cluster)
     return cJSON_GetArraySize(json_get(cluster->document, "kueue_objects")) > 0;
 }
 
-static int pool_count(const struct cluster *cluster)
-{
-    return cluster->quota_by_model ? (int)cluster->models.count : 1;
-}
-
 static double limit_of(fsim_gpus gpus)
 {
     return gpus == FSIM_UNLIMITED ? (double)INFINITY : gpus_as_number(gpus);
@@ -59,7 +54,8 @@ static bool may_borrow(const struct site *site, const fsim_team *team)
     bool borrows = false;
     for (int i = 0; goes_by_flavors(site, team) && i < team->flavor_count; i++)
         borrows |= team->flavors[i]->gpus && team->flavors[i]->gpus->borrow_limit > 0;
-    for (int pool = 0; !goes_by_flavors(site, team) && pool < pool_count(site->cluster); pool++)
+    for (int pool = 0; !goes_by_flavors(site, team) && pool < cluster_quota_pools(site->cluster);
+         pool++)
         borrows |= team->quotas[pool]->borrow_limit > 0;
     return borrows;
 }
@@ -68,7 +64,7 @@ static bool may_borrow(const struct site *site, const fsim_team *team)
 static bool states_quota(const struct site *site, const fsim_team *team)
 {
     bool states = team->queue || team->flavor_count;
-    for (int pool = 0; pool < pool_count(site->cluster); pool++)
+    for (int pool = 0; pool < cluster_quota_pools(site->cluster); pool++)
         states |= team->quotas[pool]->floor || team->quotas[pool]->borrow_limit != FSIM_UNLIMITED ||
                   team->quotas[pool]->lend_limit != FSIM_UNLIMITED;
     return states;
@@ -153,7 +149,7 @@ static bool set_by_pool(const struct site *site, const fsim_team *team, const st
     bool withholds = site->traits & FSIM_KEEPS_FLOORS &&
                      !(site->traits & (team->serving ? FSIM_LENDS_SERVING : FSIM_LENDS));
     bool is_whole = true;
-    for (int pool = 0; pool < pool_count(site->cluster); pool++) {
+    for (int pool = 0; pool < cluster_quota_pools(site->cluster); pool++) {
         const fsim_quota *quota = team->quotas[pool];
         fsim_allowance wanted = {gpus_as_number(quota->floor), limit_of(quota->borrow_limit),
                                  withholds ? 0 : limit_of(quota->lend_limit)};
@@ -266,7 +262,7 @@ static void add_common_cohort(struct site *site)
 {
     const struct cluster *cluster = site->cluster;
     struct quotas quotas = {site->arena, json_document(site->arena), NULL, site->gpu, true};
-    for (int pool = 0; pool < pool_count(cluster); pool++) {
+    for (int pool = 0; pool < cluster_quota_pools(cluster); pool++) {
         fsim_allowance spare = {0, INFINITY, INFINITY};
         for (size_t i = 0; i < cluster->nodes.count; i++)
             if (!cluster->quota_by_model || cluster->nodes.items[i].model == pool)
@@ -313,8 +309,8 @@ struct kueue_patches kueue_patches_of(struct arena *arena, const struct cluster 
     }
     match_originals(&site);
     site.gpu = site.gpu ? site.gpu : "nvidia.com/gpu";
-    site.pools = NEW_ARRAY(arena, text_list, pool_count(cluster));
-    for (int pool = 0; pool < pool_count(cluster); pool++)
+    site.pools = NEW_ARRAY(arena, text_list, cluster_quota_pools(cluster));
+    for (int pool = 0; pool < cluster_quota_pools(cluster); pool++)
         site.pools[pool] = flavors_of_pool(&site, pool);
     find_new_cohorts(&site);
     if (site.common_cohort)
