@@ -3,8 +3,6 @@
 #include "study/advise/advising.h"
 #include "traces/period.h"
 
-#include <string.h>
-
 struct member {
     cJSON *amount;
     double demand;  /* GPU-hours */
@@ -14,71 +12,57 @@ struct member {
 
 typedef VECTOR(struct member) member_list;
 
-/* -1 if the cluster file does not have it. */
-static int team_named(const struct cluster *cluster, const char *name)
-{
-    int team = (int)cluster->teams.count - 1;
-    while (team >= 0 && strcmp(cluster->teams.items[team].name, name) != 0)
-        team--;
-    return team;
-}
-
-/* Jobs count for every team above their own. But they draw on the nearest floor, as a namespace's
+/* By team, of the later half alone. Floors that were cut to the very jobs on which they are then
+ * scored would seem better than they will be next month.
+ *
+ * Jobs count for every team above their own. But they draw on the nearest floor, as a namespace's
  * do on its ClusterQueue's. */
-static bool counts_for(const struct cluster *cluster, int own, int team, bool for_floors)
-{
-    while (own >= 0 && own != team && !(for_floors && cluster->teams.items[own].quotas[0]->floor))
-        own = cluster->teams.items[own].parent;
-    return own == team;
-}
-
-/* Only the later half counts. Floors that were cut to the very jobs on which they are then scored
- * would seem better than they will be next month. */
-static struct member member_of(const struct advising *advising, const struct cluster *cluster,
-                               int team, bool for_floors)
+static struct member *recent_demand(const struct advising *advising, const struct cluster *cluster,
+                                    const struct names *names, bool for_floors)
 {
     const struct trace *trace = advising->study->trace;
+    const fsim_team *teams = cluster->teams.items;
+    struct member *members = NEW_ARRAY(advising->arena, struct member, cluster->teams.count);
     fsim_span span = span_overlap(trace_submits(trace), advising->study->window);
-    bool *counts = NEW_ARRAY(advising->arena, bool, names_count(trace->teams));
-    for (int i = 0; i < names_count(trace->teams); i++)
-        counts[i] =
-            counts_for(cluster, team_named(cluster, names_text(trace->teams, i)), team, for_floors);
-    struct member member = {0};
     span.from += (span.to - span.from) / 2;
     for (const struct job *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count;
          job++) {
-        if (!counts[job->team])
-            continue;
         fsim_span run = span_overlap((fsim_span){job->submit, job->submit + job->duration}, span);
-        member.largest = fmax(member.largest, job->gpus);
-        if (run.to > run.from)
-            member.demand += trace_job_gpu_hours(trace, job) * (double)(run.to - run.from) /
-                             (double)job->duration;
+        for (int team = names_find(names, names_text(trace->teams, job->team)); team >= 0;
+             team = for_floors && teams[team].quotas[0]->floor ? -1 : teams[team].parent) {
+            members[team].largest = fmax(members[team].largest, job->gpus);
+            if (run.to > run.from)
+                members[team].demand += trace_job_gpu_hours(trace, job) *
+                                        (double)(run.to - run.from) / (double)job->duration;
+        }
     }
-    return member;
+    return members;
 }
 
-/* A serving team's floor is for its peak, so it stays. */
-static member_list members_under(const struct advising *advising, const struct cluster *cluster,
-                                 const cJSON *document, bool for_floors, int parent)
+/* The teams at the top, and then those under each team. A serving team's floor is for its peak, so
+ * it stays. */
+static member_list *siblings_of(const struct advising *advising, const struct cluster *cluster,
+                                const cJSON *document, bool for_floors)
 {
-    member_list members = {0};
+    struct names *names = names_create(advising->arena);
+    for (size_t i = 0; i < cluster->teams.count; i++)
+        names_add(names, cluster->teams.items[i].name);
+    struct member *members = recent_demand(advising, cluster, names, for_floors);
+    member_list *siblings = NEW_ARRAY(advising->arena, member_list, 1 + cluster->teams.count);
     const cJSON *entry;
     cJSON_ArrayForEach (entry, json_get(document, "teams")) {
         cJSON *amount = json_get(entry, for_floors ? "floor" : "shares");
-        int team = json_text(entry, "name") ? team_named(cluster, json_text(entry, "name")) : -1;
+        int team = json_text(entry, "name") ? names_find(names, json_text(entry, "name")) : -1;
         if (cJSON_IsObject(amount) && cJSON_GetArraySize(amount) == 1 && cluster->models.count == 1)
             amount = amount->child;
-        if (team < 0 || cluster->teams.items[team].parent != parent ||
-            cluster->teams.items[team].serving || !cJSON_IsNumber(amount) ||
-            !(amount->valuedouble > 0))
+        if (team < 0 || cluster->teams.items[team].serving || !(members[team].largest > 0) ||
+            !cJSON_IsNumber(amount) || !(amount->valuedouble > 0))
             continue;
-        struct member member = member_of(advising, cluster, team, for_floors);
-        member.amount = amount;
-        if (member.largest > 0)
-            PUSH(advising->arena, members, member);
+        members[team].amount = amount;
+        member_list *under_parent = &siblings[1 + cluster->teams.items[team].parent];
+        PUSH(advising->arena, *under_parent, members[team]);
     }
-    return members;
+    return siblings;
 }
 
 static void aim(member_list *members, double part)
@@ -146,13 +130,13 @@ static bool follow_demand(const struct advising *advising, const struct cluster 
                            "floors of one GPU model"
                          : "no teams have shares to trade; supply \"teams\", each with its "
                            "\"shares\"";
-    for (int parent = -1; parent < (int)cluster->teams.count; parent++) {
-        member_list members = members_under(advising, cluster, document, for_floors, parent);
-        if (members.count < 2)
+    member_list *siblings = siblings_of(advising, cluster, document, for_floors);
+    for (member_list *members = siblings; members <= siblings + cluster->teams.count; members++) {
+        if (members->count < 2)
             continue;
         *reason = "they follow the teams' demand already";
-        aim(&members, change.part);
-        moved |= for_floors ? move_floors(&members, node) : move_shares(&members);
+        aim(members, change.part);
+        moved |= for_floors ? move_floors(members, node) : move_shares(members);
     }
     return moved;
 }
