@@ -92,6 +92,18 @@ const char *money_heading(struct arena *arena, const char *heading, const char *
     return currency ? arena_format(arena, "%s, %s", heading, currency) : heading;
 }
 
+const char *list_in_words(struct arena *arena, const text_list *items)
+{
+    text_buffer text = {0};
+    for (size_t i = 0; i < items->count; i++)
+        text_append(arena, &text, "%s%s",
+                    !i                     ? ""
+                    : i + 1 < items->count ? ", "
+                                           : " and ",
+                    items->items[i]);
+    return text.count ? text.items : "";
+}
+
 const char *capitalized(struct arena *arena, const char *text)
 {
     char *copy = arena_text(arena, text);

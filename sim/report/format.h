@@ -21,6 +21,9 @@ struct number_text quantity_money(double amount, const char *currency);
 /* A heading over sums of money, as "Cost, EUR". */
 const char *money_heading(struct arena *arena, const char *heading, const char *currency);
 
+/* As "a, b and c". */
+const char *list_in_words(struct arena *arena, const text_list *items);
+
 /* With a capital first; and as a sentence, with a full stop too. */
 const char *capitalized(struct arena *arena, const char *text);
 const char *sentence_from(struct arena *arena, const char *text);

@@ -1,9 +1,9 @@
 #include "report/remedies.h"
 
+#include "report/delta.h"
 #include "report/format.h"
 #include "study/policy/remedies.h"
 
-#include <ctype.h>
 #include <string.h>
 
 struct review {
@@ -52,8 +52,7 @@ static enum trial trial_of(const struct review *review, const struct remedy *rem
 static const char *effect_on_wait(const struct review *review, const struct policy_result *policy)
 {
     struct change change = policy->changes[HEADLINE_WAIT_MEAN];
-    double before = policy->has_replicas ? review->baseline->replicas[HEADLINE_WAIT_MEAN].mean
-                                         : review->baseline->figures[HEADLINE_WAIT_MEAN];
+    double before = versus_figure(review->baseline, HEADLINE_WAIT_MEAN);
     if (policy->incomplete)
         return "serves less work, so its waits cannot be compared";
     if (!(fabs(change.difference) > 0))
@@ -87,8 +86,8 @@ static void say_trial(struct review *review, const struct remedy *remedy,
     struct arena *arena = review->arena;
     const char *hours =
         quantity_hours(arena, policy->ledger[remedy->row], review->results->about->unit);
-    text_note(arena, &review->sentences, "%c%s (“%s”%s) %s%s.", toupper(*remedy->action),
-              remedy->action + 1, policy->label, displaced(review, remedy, policy),
+    text_note(arena, &review->sentences, "%s (“%s”%s) %s%s.", capitalized(arena, remedy->action),
+              policy->label, displaced(review, remedy, policy),
               review->tells_hours ? arena_format(arena, "takes this to %s, and ", hours) : "",
               effect_on_wait(review, policy));
 }

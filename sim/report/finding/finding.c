@@ -2,9 +2,9 @@
 
 #include "report/finding/telling.h"
 #include "report/finding/words.h"
+#include "report/format.h"
 #include "study/sweep/choice.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MOST_SCENARIOS_TOLD = 6 };
@@ -121,7 +121,7 @@ static void tell_several(const struct telling *first, struct sweep_finding *find
         struct telling telling = telling_of(arena, first->pareto, i);
         text_list told = {0};
         const char *gains = is_shared ? telling_moves(&telling, 1) : "";
-        PUSH(arena, told, *gains ? gains : telling_sentence(arena, telling_advice(&telling)));
+        PUSH(arena, told, *gains ? gains : sentence_from(arena, telling_advice(&telling)));
         if (telling_advises_change(&telling) && !is_shared)
             text_note(arena, &told, "That means: %s", telling_action(&telling));
         if (telling_advises_change(&telling))
@@ -190,9 +190,9 @@ struct sweep_finding sweep_finding(struct arena *arena, const struct pareto *par
         if (baseline->caution)
             text_note(arena, &finding.cautions, "%s", baseline->caution);
     }
-    finding.headline = arena_format(
-        arena, "%c%s%s%s", toupper((unsigned char)*finding.headline), finding.headline + 1,
-        scenario_baseline(first.scenario)->replicas > 0 ? "" : ", without replicas",
-        untrusted ? ", on an untrusted baseline" : "");
+    finding.headline =
+        arena_format(arena, "%s%s%s", capitalized(arena, finding.headline),
+                     scenario_baseline(first.scenario)->replicas > 0 ? "" : ", without replicas",
+                     untrusted ? ", on an untrusted baseline" : "");
     return finding;
 }

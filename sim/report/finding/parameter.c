@@ -1,7 +1,7 @@
 /* How the first objective moves with one parameter. */
 #include "report/finding/finding.h"
 #include "report/finding/words.h"
-#include "report/summary/ranking.h"
+#include "report/format.h"
 #include "study/sweep/choice.h"
 #include "study/sweep/curve.h"
 
@@ -63,7 +63,7 @@ static const char *tell_words(const struct course *course)
                         value_at(course, course->best), figure_at_point(course, course->best),
                         value_at(course, course->worst), figure_at_point(course, course->worst),
                         level.count ? arena_format(arena, " Within chance of the best: %s.",
-                                                   ranking_listed(arena, &level))
+                                                   list_in_words(arena, &level))
                                     : "");
 }
 
@@ -119,7 +119,7 @@ static const char *tell_level(const struct course *course)
             PUSH(course->arena, moving, sweep_figure_phrase(course->arena, &pareto->watched[i]));
     return arena_format(course->arena, "the values cannot be told apart by %s%s%s.", course->figure,
                         moving.count ? ", but they change " : "",
-                        ranking_listed(course->arena, &moving));
+                        list_in_words(course->arena, &moving));
 }
 
 /* The setting to take, if it has the parameter; else the best that has. NULL if all are unknown. */

@@ -2,10 +2,8 @@
 
 #include "report/finding/words.h"
 #include "report/format.h"
-#include "report/summary/ranking.h"
 #include "study/sweep/choice.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MOST_NAMED = 3 };
@@ -17,11 +15,6 @@ struct telling telling_of(struct arena *arena, const struct pareto *pareto, size
 {
     const struct scenario *scenario = &pareto->scenarios.items[number];
     return (struct telling){arena, pareto, scenario, scenario->standings, scenario->take};
-}
-
-const char *telling_sentence(struct arena *arena, const char *text)
-{
-    return arena_format(arena, "%c%s.", toupper((unsigned char)*text), text + 1);
 }
 
 const char *telling_objective(const struct telling *telling)
@@ -83,7 +76,7 @@ static const char *moves_listed(struct arena *arena, const text_list *moves)
         bool repeats = i && !strncmp(moves->items[i], moves->items[i - 1], verb);
         PUSH(arena, brief, moves->items[i] + (repeats ? verb : 0));
     }
-    return ranking_listed(arena, &brief);
+    return list_in_words(arena, &brief);
 }
 
 static bool all_are_alike(const struct telling *telling)
@@ -175,10 +168,10 @@ bool telling_advises_change(const struct telling *telling)
 const char *telling_action(const struct telling *telling)
 {
     const struct cell *cells = telling->scenario->cells;
-    return telling_sentence(telling->arena,
-                            action_at(telling->arena, scenario_baseline(telling->scenario)->site,
-                                      cells->stack, cells[telling->take - telling->baseline].stack)
-                                .text);
+    return sentence_from(telling->arena,
+                         action_at(telling->arena, scenario_baseline(telling->scenario)->site,
+                                   cells->stack, cells[telling->take - telling->baseline].stack)
+                             .text);
 }
 
 const char *telling_moves(const struct telling *telling, int edge)
@@ -230,7 +223,7 @@ const char *telling_ties(const struct telling *telling)
     if (count > MOST_NAMED)
         text_note(telling->arena, &tied, "%zu more", count - MOST_NAMED);
     return count ? arena_format(telling->arena, "No figure tells it apart from %s.",
-                                ranking_listed(telling->arena, &tied))
+                                list_in_words(telling->arena, &tied))
                  : "";
 }
 

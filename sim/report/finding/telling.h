@@ -13,9 +13,6 @@ struct telling {
 
 struct telling telling_of(struct arena *arena, const struct pareto *pareto, size_t number);
 
-/* With a capital and a full stop. */
-const char *telling_sentence(struct arena *arena, const char *text);
-
 /* Parts of sentences: "the mean wait"; "take “x”: it cuts ..."; ", for 9,000 EUR a year". */
 const char *telling_objective(const struct telling *telling);
 const char *telling_advice(const struct telling *telling);

@@ -33,7 +33,7 @@ const char *sweep_value(struct arena *arena, const struct pareto *pareto,
     enum unit unit = sweep_unit(&pareto->watched[watched]);
     double value = standing->figures[watched].mean;
     const char *currency = scenario_baseline(pareto->scenarios.items)->site.currency;
-    if (unit == UNIT_MONEY || unit == UNIT_MONEY_A_YEAR)
+    if (unit_is_money(unit))
         return arena_text(arena, quantity_money(value, currency).text);
     return arena_text(arena, quantity_text(unit, value).text);
 }
@@ -67,8 +67,7 @@ const char *sweep_rule(struct arena *arena, const struct pareto *pareto)
         arena,
         "A setting is beaten if another is as good in all of these, and better in one, however "
         "narrowly: %s and unserved work. A figure is the mean over the seeds, and over the "
-        "replicas "
-        "where they give one.",
+        "replicas where they give one.",
         text_join(arena, &names, ", "));
 }
 

@@ -35,9 +35,8 @@ struct drawing {
 static struct axis axis_of(struct html *page, const struct pareto *pareto, size_t watched)
 {
     const struct figure_row *figure = &pareto->watched[watched];
-    bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
     return (struct axis){money_heading(page->arena, sweep_figure_name(page->arena, figure),
-                                       is_money ? page->currency : NULL),
+                                       unit_is_money(figure->unit) ? page->currency : NULL),
                          sweep_unit(figure), .has_zero = true};
 }
 

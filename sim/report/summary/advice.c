@@ -205,7 +205,7 @@ static void say_growth(struct adviser *adviser)
         return;
     answer_say(&adviser->writer, TOPIC,
                "With growth of %s from the end of the trace, %s stops %s %s.",
-               ranking_listed(adviser->arena, &advice->growth), outcome->label,
+               list_in_words(adviser->arena, &advice->growth), outcome->label,
                advice->targets.count ? "meeting the target" : "giving today's waits",
                months_text(adviser, outcome->months));
     if (lasting != outcome && !lasting->misses.count)

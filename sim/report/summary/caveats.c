@@ -59,8 +59,7 @@ static void say_freed_range(struct answer_writer *writer)
             continue;
         answer_say(writer, ANSWER_SURE,
                    "The trace seldom says when sessions were idle, so ending them may free "
-                   "anything from %s "
-                   "to %s idle GPU-hours. The replay shows the low end.",
+                   "anything from %s to %s idle GPU-hours. The replay shows the low end.",
                    quantity_text(UNIT_AMOUNT, policy->least_freed_gpu_hours).text,
                    quantity_text(UNIT_AMOUNT, policy->most_freed_gpu_hours).text);
         return;

@@ -15,7 +15,7 @@ static const char *labels_of(const struct answer_writer *writer, const policy_li
     text_list labels = {0};
     for (size_t i = 0; i < policies->count; i++)
         PUSH(writer->arena, labels, answer_label(writer->arena, policies->items[i]));
-    return ranking_listed(writer->arena, &labels);
+    return list_in_words(writer->arena, &labels);
 }
 
 static const char *from_to(const struct answer_writer *writer, const struct policy_result *policy,
@@ -68,7 +68,7 @@ static const char *headline_of_leaders(struct answer_writer *writer)
         text_note(arena, &effects, "meet%s the target", s);
     if (gains)
         text_note(arena, &effects, "cut%s the mean wait %s", s, from_to_any(writer, leaders));
-    const char *effect = arena_format(arena, "%s%s", ranking_listed(arena, &effects),
+    const char *effect = arena_format(arena, "%s%s", list_in_words(arena, &effects),
                                       price_of(writer, leaders->items[0]));
     if (leaders->count > 1)
         return arena_format(arena, "%zu options %s, with no clear winner", leaders->count, effect);
@@ -210,7 +210,7 @@ static void say_others(struct answer_writer *writer, enum drawback drawback)
         PUSH(writer->arena, items, with_figures(writer, others->items[i], drawback));
     if (items.count)
         answer_say(writer, CHANGE, "%s: %s.", LEADS[drawback],
-                   ranking_listed(writer->arena, &items));
+                   list_in_words(writer->arena, &items));
 }
 
 static void say_why_none(struct answer_writer *writer)

@@ -38,7 +38,7 @@ static void say_idle(struct answer_writer *writer, const struct recorded_use *us
     }
     if (holders.count)
         answer_say(writer, "Use", "GPU-hours held but not busy: %s.",
-                   ranking_listed(writer->arena, &holders));
+                   list_in_words(writer->arena, &holders));
     if (has_headroom)
         answer_say(writer, "Use", "Serving headroom is there by design, and is not waste.");
     answer_coverage(writer, "Use");

@@ -128,16 +128,12 @@ bool ranking_has_no_jobs(const struct ranking *ranking)
     return ranking->baseline->jobs[COUNT_TOTAL] == 0;
 }
 
-const char *ranking_listed(struct arena *arena, const text_list *items)
+bool policy_list_has(const policy_list *policies, const struct policy_result *policy)
 {
-    text_buffer text = {0};
-    for (size_t i = 0; i < items->count; i++)
-        text_append(arena, &text, "%s%s",
-                    !i                     ? ""
-                    : i + 1 < items->count ? ", "
-                                           : " and ",
-                    items->items[i]);
-    return text.count ? text.items : "";
+    for (size_t i = 0; i < policies->count; i++)
+        if (policies->items[i] == policy)
+            return true;
+    return false;
 }
 
 const char *ranking_foldable(struct arena *arena, const char *stack)

@@ -6,6 +6,8 @@
 
 typedef VECTOR(const struct policy_result *) policy_list;
 
+bool policy_list_has(const policy_list *policies, const struct policy_result *policy);
+
 /* Why a policy that gains, or meets the target, is not put forward. */
 enum drawback {
     DRAWBACK_SMALLER, /* another gains more, at no more cost */
@@ -39,8 +41,5 @@ bool ranking_costs_more(const struct policy_result *policy, const struct policy_
 
 /* A stack that is too long for a line gets spaces to fold at. */
 const char *ranking_foldable(struct arena *arena, const char *stack);
-
-/* As "a, b and c". */
-const char *ranking_listed(struct arena *arena, const text_list *items);
 
 #endif

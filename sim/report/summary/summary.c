@@ -47,7 +47,7 @@ static void say_idle(struct answer_writer *writer, const double *ledger)
     if (holders.count)
         answer_say(writer, NOW, "Held but idle%s: %s.",
                    versus_partly_measured(writer->ranking.baseline) ? ", at least" : "",
-                   ranking_listed(writer->arena, &holders));
+                   list_in_words(writer->arena, &holders));
 }
 
 static void say_free(struct answer_writer *writer, const double *ledger)

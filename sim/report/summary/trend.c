@@ -117,12 +117,12 @@ static void caution(struct answer_writer *writer, const struct trend *trend)
     if (gaps.count)
         text_note(arena, &writer->answer.cautions,
                   "The record has gaps, in %s. That time is unknown, and does not count as quiet.",
-                  ranking_listed(arena, &gaps));
+                  list_in_words(arena, &gaps));
     if (queued.count)
         text_note(arena, &writer->answer.cautions,
                   "Jobs were still queued when the export was taken: %s. Waits and demand leave "
                   "them out, and so are too low.",
-                  ranking_listed(arena, &queued));
+                  list_in_words(arena, &queued));
 }
 
 static void say_what_lacks(struct answer_writer *writer, const struct trend *trend)

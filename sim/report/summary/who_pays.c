@@ -1,7 +1,6 @@
 #include "report/summary/who_pays.h"
 
 #include "report/format.h"
-#include "report/summary/ranking.h"
 
 #include <string.h>
 
@@ -92,10 +91,10 @@ static const char *share_text(struct arena *arena, const struct payer *payer, en
 static const char *module_text(const struct telling *telling, struct module_rise cost)
 {
     const struct figure_row *figure = figure_find(&telling->results->modules, cost.path);
-    bool is_money = figure->unit == UNIT_MONEY || figure->unit == UNIT_MONEY_A_YEAR;
     struct number_text amount =
-        is_money ? quantity_money(cost.rise.by, telling->results->about->currency)
-                 : quantity_text(figure->unit, cost.rise.by);
+        unit_is_money(figure->unit)
+            ? quantity_money(cost.rise.by, telling->results->about->currency)
+            : quantity_text(figure->unit, cost.rise.by);
     return arena_format(telling->arena, "%s %s%s",
                         isnan(cost.rise.by) ? "an unstated sum" : amount.text,
                         cost.rise.from > 0 ? "more " : "", figure->cost ? figure->cost : cost.path);
@@ -292,7 +291,7 @@ static const char *how_many_wait(const struct telling *telling)
                                   (double)telling->results->policies.items->groups[by].count,
                                   by == BY_TEAM ? "team" : "user"));
     }
-    return ranking_listed(telling->arena, &counts);
+    return list_in_words(telling->arena, &counts);
 }
 
 static const char *sentence_of(const struct telling *telling, const struct kind *kind,
@@ -312,7 +311,7 @@ static const char *sentence_of(const struct telling *telling, const struct kind 
     if (hit.user && (hit.all || !repeats_mean(hit.user, hit.burden)))
         text_note(arena, &names, "%s (%s)", name_of(arena, hit.user, BY_USER),
                   share_text(arena, hit.user, hit.burden));
-    const char *hardest = ranking_listed(arena, &names);
+    const char *hardest = list_in_words(arena, &names);
     if (totals.count)
         return arena_format(arena, "%s%s%s",
                             text_join(arena, &totals, kind->joint ? kind->joint : ""),

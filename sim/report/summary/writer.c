@@ -92,7 +92,7 @@ const char *answer_targets(const struct answer_writer *writer, const text_list *
     for (size_t i = 0; i < typed->count; i++)
         PUSH(writer->arena, words,
              words_of_target(writer->arena, &writer->results->modules, typed->items[i]));
-    return ranking_listed(writer->arena, &words);
+    return list_in_words(writer->arena, &words);
 }
 
 const char *answer_period(struct arena *arena, struct window_result window)

@@ -66,7 +66,7 @@ static void add_notes(struct text_view *view, const struct advice *advice)
     for (size_t i = 0; i < advice->skipped.count; i++)
         PUSH(view->arena, skipped, advice->skipped.items[i].subject);
     if (skipped.count && !text_view_shows(view, "why changes were left out"))
-        TEXT_NOTE(view, "Left out: %s.", ranking_listed(view->arena, &skipped));
+        TEXT_NOTE(view, "Left out: %s.", list_in_words(view->arena, &skipped));
     if (!(advice->results->about->trace.coverage > 0))
         TEXT_NOTE(view, "No GPU use was measured, so busy GPUs cannot be told from idle ones; "
                         "--usage joins telemetry.");

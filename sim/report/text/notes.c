@@ -102,7 +102,7 @@ static void list_skipped(struct notes *notes)
             PUSH(notes->arena, names, skip->subject);
     }
     if (names.count)
-        NOTE(notes, "Skipped %s.", ranking_listed(notes->arena, &names));
+        NOTE(notes, "Skipped %s.", list_in_words(notes->arena, &names));
 }
 
 void compare_notes(struct text_view *view, const struct results *results)

@@ -74,7 +74,7 @@ const char *text_view_end(struct text_view *view, const text_list *assumptions, 
     if (view->other_option)
         PUSH(arena, rest, view->other_option);
     if (view->withheld.count)
-        text_note(arena, &rest, "--details adds %s.", ranking_listed(arena, &view->withheld));
+        text_note(arena, &rest, "--details adds %s.", list_in_words(arena, &view->withheld));
     if (rest.count || view->folder)
         text_append(arena, out, "\n");
     if (rest.count)

@@ -20,6 +20,11 @@ enum unit {
     UNIT_KINDS
 };
 
+static inline bool unit_is_money(enum unit unit)
+{
+    return unit == UNIT_MONEY || unit == UNIT_MONEY_A_YEAR;
+}
+
 /* As JSON has them. */
 extern const char *const UNIT_NAMES[UNIT_KINDS];
 

@@ -1,5 +1,6 @@
 #include "study/results/payers.h"
 
+#include "study/results/figure_table.h"
 #include "study/results/figures.h"
 #include "study/results/paired_stats.h"
 
@@ -95,18 +96,13 @@ static bool *clear_rises(const struct inquiry *inquiry, const double *rises, siz
     return clear;
 }
 
-static bool is_money(const struct described_figure *described)
-{
-    return described && (described->figure.unit == FSIM_UNIT_MONEY ||
-                         described->figure.unit == FSIM_UNIT_MONEY_A_YEAR);
-}
-
 /* By group. The amounts are those that reports show: see versus_figure. */
 static const struct rise *rises_of(const struct inquiry *inquiry)
 {
     enum burden burden = inquiry->burden;
     size_t replays = 1 + (size_t)inquiry->comparison->study->replicas;
     bool is_wait = burden >= BURDEN_MEAN_WAIT && burden < BURDENS;
+    bool is_money = inquiry->figure && unit_is_money((enum unit)inquiry->figure->figure.unit);
     struct rise *found = NEW_ARRAY(inquiry->arena, struct rise, inquiry->groups);
     if (is_wait && replays <= 2)
         return found;
@@ -130,7 +126,7 @@ static const struct rise *rises_of(const struct inquiry *inquiry)
         if ((!clear || clear[i]) &&
             rise.by > (is_tail ? fmax(NOTABLE_SHARE * rise.from, NOTABLE_SECONDS) : 0))
             found[i] = rise;
-        else if (is_money(inquiry->figure) && isnan(rise.by) && !isnan(rise.from))
+        else if (is_money && isnan(rise.by) && !isnan(rise.from))
             found[i].by = NAN;
     }
     return found;

@@ -77,14 +77,6 @@ static void add_gains(const struct report *report, struct first_screen *screen)
     add_held(report, gpus, money, screen);
 }
 
-static bool is_among(const policy_list *policies, const struct policy_result *policy)
-{
-    for (size_t i = 0; i < policies->count; i++)
-        if (policies->items[i] == policy)
-            return true;
-    return false;
-}
-
 /* Why it is not put forward, however long its bar; or NULL. */
 static const char *drawback_of(const struct ranking *ranking, const struct policy_result *policy)
 {
@@ -93,7 +85,7 @@ static const char *drawback_of(const struct ranking *ranking, const struct polic
                                                    [DRAWBACK_MISSES] = "misses the target",
                                                    [DRAWBACK_ORACLE] = "no scheduler can"};
     for (enum drawback drawback = 0; drawback < DRAWBACKS; drawback++)
-        if (is_among(&ranking->others[drawback], policy))
+        if (policy_list_has(&ranking->others[drawback], policy))
             return REMARKS[drawback];
     return policy->incomplete ? "serves less work" : NULL;
 }
@@ -103,7 +95,7 @@ static struct ranged_bar bar_of(const struct report *report, const struct answer
 {
     struct arena *arena = report->arena;
     struct change change = policy->changes[HEADLINE_WAIT_MEAN];
-    bool leads = is_among(&report->ranking.leaders, policy);
+    bool leads = policy_list_has(&report->ranking.leaders, policy);
     const char *drawback = drawback_of(&report->ranking, policy);
     return (struct ranged_bar){
         leads && answer->actions.count

@@ -1,5 +1,6 @@
 /* A view for each team: its waits, its reasons for waiting, its idle time and its idle jobs. */
 #include "report/delta.h"
+#include "report/format.h"
 #include "report/html/sections/sections.h"
 #include "report/html/widgets/finder.h"
 #include "report/summary/who_pays.h"
@@ -59,9 +60,8 @@ static void put_option(const struct report *report, const struct account *team, 
     const struct showback *showback = report->showbacks.items[stack];
     const struct group_result *group = replayed(policy->result, team);
     html_table_row(page, policy->colour, policy->label);
-    for (size_t i = 0; stack && i < report->ranking.leaders.count; i++)
-        if (report->ranking.leaders.items[i] == policy->result)
-            html_put(page, "<small>recommended</small>");
+    if (stack && policy_list_has(&report->ranking.leaders, policy->result))
+        html_put(page, "<small>recommended</small>");
     groups_put_wait(report, group, true);
     html_table_figure(
         page, UNIT_DURATION,
@@ -134,7 +134,7 @@ static void put_idle_parts(const struct report *report, const struct account *te
                           : "all of it",
                       PLACES[row]);
     html_put(report->page, "%s%s.", parts.count ? ": " : "",
-             parts.count ? ranking_listed(report->arena, &parts) : "");
+             parts.count ? list_in_words(report->arena, &parts) : "");
 }
 
 static void put_idle(const struct report *report, const struct account *team)
