@@ -48,12 +48,26 @@ struct estimate versus_estimate(const double *samples, size_t count)
     return (struct estimate){mean, mean - margin, mean + margin};
 }
 
-double versus_chance(struct estimate difference, size_t count)
+/* Student's test, two-sided. `error` is the mean's standard error. */
+static struct tested_change test_mean(double mean, double error, size_t count)
 {
-    double freedom = (double)count - 1;
-    double error = (difference.high - difference.mean) / gsl_cdf_tdist_Qinv(CHANCE / 2, freedom);
-    return error > 0 ? 2 * gsl_cdf_tdist_Q(fabs(difference.mean) / error, freedom)
-                     : difference.mean == 0;
+    if (error > 0)
+        return (struct tested_change){mean,
+                                      2 * gsl_cdf_tdist_Q(fabs(mean) / error, (double)count - 1)};
+    return (struct tested_change){mean, error == 0 && mean != 0 ? 0 : (double)NAN};
+}
+
+struct tested_change versus_test_samples(const double *differences, size_t count)
+{
+    double mean = gsl_stats_mean(differences, 1, count);
+    return test_mean(mean, gsl_stats_sd_m(differences, 1, count, mean) / sqrt((double)count),
+                     count);
+}
+
+struct tested_change versus_test_estimate(struct estimate difference, size_t count)
+{
+    double quantile = gsl_cdf_tdist_Qinv(CHANCE / 2, (double)count - 1);
+    return test_mean(difference.mean, (difference.high - difference.mean) / quantile, count);
 }
 
 /* The largest p-value that stands, among the changes of that sign; -1 if none does. */

@@ -15,13 +15,14 @@ double versus_difference(double value, double baseline);
 /* The mean of two samples or more, and Student's 95% interval. */
 struct estimate versus_estimate(const double *samples, size_t count);
 
-/* The p-value of a difference that has that interval over `count` samples. */
-double versus_chance(struct estimate difference, size_t count);
-
 struct tested_change {
     double mean;
     double chance; /* its p-value; NAN if nothing changed */
 };
+
+/* From `count` paired differences, or from their interval. */
+struct tested_change versus_test_samples(const double *differences, size_t count);
+struct tested_change versus_test_estimate(struct estimate difference, size_t count);
 
 /* Which of many groups' changes stand, such that one in twenty of those is expected to be chance
  * (Benjamini and Hochberg). */

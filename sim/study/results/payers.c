@@ -4,7 +4,6 @@
 #include "study/results/figures.h"
 #include "study/results/paired_stats.h"
 
-#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +11,6 @@
 /* The long waits of a few jobs count where they rise by a tenth, and by five minutes. */
 #define NOTABLE_SHARE 0.1
 #define NOTABLE_SECONDS 300
-
-static const char *const KEYS[BURDENS] = {
-    "unserved_jobs", "unserved_gpu_hours", "evictions", "lost_gpu_hours", "expiries",
-    "interruptions", "slowed_jobs",        "mean_wait", "p95_wait",       "longest_wait"};
 
 /* One cost, for all the groups of one dimension. */
 struct inquiry {
@@ -69,27 +64,14 @@ static double *values_of(const struct inquiry *inquiry, size_t stack, size_t rep
     return values;
 }
 
-/* The p-value of the paired differences' mean; NAN if they are all 0, or one is unknown. */
-static double chance_of(const double *rises, size_t count)
-{
-    double mean = gsl_stats_mean(rises, 1, count);
-    double error = gsl_stats_sd_m(rises, 1, count, mean) / sqrt((double)count);
-    if (error > 0)
-        return 2 * gsl_cdf_tdist_Q(fabs(mean) / error, (double)count - 1);
-    return fabs(mean) > 0 ? 0 : (double)NAN;
-}
-
 /* By group: whether the replicas show a rise that chance does not explain. */
 static bool *clear_rises(const struct inquiry *inquiry, const double *rises, size_t replays)
 {
     bool *clear = NEW_ARRAY(inquiry->arena, bool, inquiry->groups);
     struct tested_change *changes =
         NEW_ARRAY(inquiry->arena, struct tested_change, inquiry->groups);
-    for (size_t i = 0; i < inquiry->groups; i++) {
-        const double *own = rises + i * replays + 1;
-        changes[i] = (struct tested_change){gsl_stats_mean(own, 1, replays - 1),
-                                            chance_of(own, replays - 1)};
-    }
+    for (size_t i = 0; i < inquiry->groups; i++)
+        changes[i] = versus_test_samples(rises + i * replays + 1, replays - 1);
     const bool *stands = versus_beyond_chance(inquiry->arena, changes, inquiry->groups);
     for (size_t i = 0; i < inquiry->groups; i++)
         clear[i] = stands[i] && changes[i].mean > 0;
@@ -224,72 +206,4 @@ struct payers payers_find(struct arena *arena, const struct comparison *comparis
     add_module_costs(arena, inquiry, &payers.all);
     arena_destroy(scratch);
     return payers;
-}
-
-static void write_payer(const struct payer *payer, cJSON *object)
-{
-    json_add_number(object, "jobs", payer->jobs);
-    for (enum burden burden = 0; burden < BURDENS; burden++)
-        json_add_number(object, KEYS[burden], payer->rises[burden].by);
-    for (size_t i = 0; i < payer->modules.count; i++)
-        json_add_number(object, payer->modules.items[i].path, payer->modules.items[i].rise.by);
-    cJSON *before = json_add_object(object, "before");
-    for (enum burden burden = 0; burden < BURDENS; burden++)
-        if (payer->rises[burden].by > 0)
-            json_add_number(before, KEYS[burden], payer->rises[burden].from);
-    for (size_t i = 0; i < payer->modules.count; i++)
-        json_add_number(before, payer->modules.items[i].path, payer->modules.items[i].rise.from);
-}
-
-static void write_list(const payer_list *payers, const char *name_key, cJSON *list)
-{
-    for (size_t i = 0; i < payers->count; i++) {
-        cJSON *object = json_add_object(list, NULL);
-        json_add_text(object, name_key, payers->items[i].name);
-        write_payer(&payers->items[i], object);
-    }
-}
-
-void payers_write(const struct payers *payers, cJSON *parent)
-{
-    write_payer(&payers->all, json_add_object(parent, "added_costs"));
-    write_list(&payers->teams, "team", json_add_array(parent, "who_pays"));
-    write_list(&payers->users, "user", json_add_array(parent, "who_pays_by_user"));
-}
-
-static struct rise read_rise(const cJSON *object, const char *key)
-{
-    return (struct rise){fmax(0, json_number(object, key)),
-                         fmax(0, json_number(json_get(object, "before"), key))};
-}
-
-static struct payer read_payer(struct arena *arena, const cJSON *object, const char *name)
-{
-    struct payer payer = {name ? name : "", json_number(object, "jobs")};
-    for (enum burden burden = 0; burden < BURDENS; burden++)
-        payer.rises[burden] = read_rise(object, KEYS[burden]);
-    const cJSON *item;
-    cJSON_ArrayForEach (item, object)
-        if (item->string && text_starts_with(item->string, "modules."))
-            PUSH(arena, payer.modules,
-                 (struct module_rise){
-                     item->string,
-                     {json_number(object, item->string), read_rise(object, item->string).from}});
-    return payer;
-}
-
-static payer_list read_list(struct arena *arena, const cJSON *list, const char *name_key)
-{
-    payer_list payers = {0};
-    const cJSON *object;
-    cJSON_ArrayForEach (object, list)
-        PUSH(arena, payers, read_payer(arena, object, json_text(object, name_key)));
-    return payers;
-}
-
-struct payers payers_read(struct arena *arena, const cJSON *parent)
-{
-    return (struct payers){read_payer(arena, json_get(parent, "added_costs"), NULL),
-                           read_list(arena, json_get(parent, "who_pays"), "team"),
-                           read_list(arena, json_get(parent, "who_pays_by_user"), "user")};
 }

@@ -163,9 +163,7 @@ static void doubt_chance_findings(struct arena *arena, const group_results *grou
     for (size_t i = 0; i < groups->count; i++) {
         struct change change = groups->items[i].wait_change;
         struct estimate estimate = {change.difference, change.low, change.high};
-        changes[i] = (struct tested_change){
-            change.difference,
-            change.low < 0 || change.high > 0 ? versus_chance(estimate, replicas) : (double)NAN};
+        changes[i] = versus_test_estimate(estimate, replicas);
     }
     const bool *stands = versus_beyond_chance(arena, changes, groups->count);
     for (size_t i = 0; i < groups->count; i++)
