@@ -79,3 +79,13 @@ TEST(a_far_miss_gets_the_choices_if_they_are_few)
     text_unknown(&error, "team", "robots", &(text_list){0});
     ck_assert_str_eq(error.remedy, "");
 }
+
+TEST(only_a_whole_word_is_among_others)
+{
+    static const char WORDS[] = "JobSet Job RayJob";
+    ck_assert(text_is_among("JobSet", WORDS) && text_is_among("Job", WORDS));
+    ck_assert(text_is_among("RayJob", WORDS));
+    ck_assert(!text_is_among("Ray", WORDS) && !text_is_among("Set", WORDS));
+    ck_assert(!text_is_among("job", WORDS) && !text_is_among("Job RayJob", WORDS));
+    ck_assert(!text_is_among("", WORDS) && !text_is_among(NULL, WORDS));
+}
