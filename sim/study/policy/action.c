@@ -87,7 +87,7 @@ static const char *sentence_of(const struct wording *wording, const fsim_module 
                                const void *instance)
 {
     const char *sentence = module->action ? module->action(instance, &wording->words) : NULL;
-    if (sentence && sentence[strspn(sentence, " ;")])
+    if (sentence && sentence[strspn(sentence, "; \t\n\v\f\r")])
         return sentence;
     return *module->summary
                ? say(&wording->words, "apply the plug-in “%s” (%s)", module->name, module->summary)

@@ -92,3 +92,26 @@ TEST(a_plugin_speaks_for_itself_or_is_named)
         json_text(policies_of("--plugin old.so -p fifo -p daycap:gpus=32")->child->next, "action"),
         "apply the plug-in “daycap” (Cap each team's batch GPUs by day), with gpus set to 32");
 }
+
+static const char *say_nothing(const void *self, const fsim_words *words)
+{
+    (void)self, (void)words;
+    return "\t; \n";
+}
+
+TEST(a_sentence_of_white_space_is_none)
+{
+    static const fsim_parameter PARAMETERS[] = {{"limit", FSIM_NUMBER, 0, "1", "a limit"}, {0}};
+    static const fsim_module MUTE = {FSIM_MODULE,
+                                     .name = "mute",
+                                     .summary = "",
+                                     .instance_size = sizeof(double),
+                                     .parameters = PARAMETERS,
+                                     .action = say_nothing};
+    struct stack before = {0};
+    struct stack after = {0};
+    double limit = 2;
+    PUSH(test_arena(), after.modules, (struct module_use){.module = &MUTE, .instance = &limit});
+    ck_assert_str_eq(action_at(test_arena(), (struct action_site){8, "GPU"}, &before, &after).text,
+                     "apply the plug-in “mute”, with limit set to 2");
+}
