@@ -1,7 +1,5 @@
 #include "study/results/figures.h"
 
-#include <string.h>
-
 double installed_gpu_hours(const struct totals *totals, fsim_span window)
 {
     return gpus_as_number(totals->installed) * time_in_hours(window.to - window.from);
@@ -68,9 +66,13 @@ const cJSON *figure_at(const cJSON *object, const char *path)
 {
     const cJSON *child;
     cJSON_ArrayForEach (child, object) {
-        if (!child->string || !text_starts_with(path, child->string))
+        /* Not text_starts_with: this runs for every pair of teams, and most differ early. */
+        const char *key = child->string;
+        const char *rest = path;
+        for (; key && *key && *key == *rest; key++)
+            rest++;
+        if (!key || *key)
             continue;
-        const char *rest = path + strlen(child->string);
         const cJSON *found = *rest == '.' ? figure_at(child, rest + 1) : NULL;
         if (found || !*rest)
             return found ? found : child;
