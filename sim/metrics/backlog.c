@@ -46,7 +46,7 @@ static struct gauge *gauge_of(struct backlog_log *log, enum backlog_view view, i
     return &gauges->items[number];
 }
 
-/* Books the gauge as it has stood until now, and changes it. */
+/* Adds the GPU-hours since its last change to the steps, and then changes it. */
 static void set_gauge(struct backlog_log *log, struct gauge *gauge, fsim_time now, fsim_gpus gpus)
 {
     const struct timeline *timeline = log->timeline;
@@ -145,7 +145,7 @@ static bool is_leader(const struct gauge *gauge)
 }
 
 /* The order in which rows keep their steps: the leaders, and then by their own largest day. */
-static int by_claim(const void *first, const void *second)
+static int leaders_first(const void *first, const void *second)
 {
     const struct gauge *a = first;
     const struct gauge *b = second;
@@ -173,7 +173,7 @@ static const char *name_of(const struct backlog_log *log, enum backlog_view view
     }
 }
 
-/* Those that were ever above 0, measured, and in the order of their claims. */
+/* Those that were ever above 0, measured, with the leaders first. */
 static gauge_list rank_gauges(struct backlog_log *log, const struct backlog *backlog,
                               enum backlog_view view)
 {
@@ -190,7 +190,7 @@ static gauge_list rank_gauges(struct backlog_log *log, const struct backlog *bac
     qsort(ranked.items, ranked.count, sizeof *ranked.items, by_worst_day);
     for (size_t i = 0; i < ranked.count; i++)
         ranked.items[i].place = i;
-    qsort(ranked.items, ranked.count, sizeof *ranked.items, by_claim);
+    qsort(ranked.items, ranked.count, sizeof *ranked.items, leaders_first);
     return ranked;
 }
 

@@ -55,8 +55,8 @@ struct observer jackknife_observer(struct jackknife *jackknife)
     return (struct observer){jackknife, .job = on_job};
 }
 
-/* The figures themselves, in milliseconds, where that block's jobs count `halves` and others two.
- */
+/* The mean wait and its 95th percentile, in milliseconds. Each job of that block has the weight
+ * `halves`, and any other has 2. */
 static struct wait_shift weighted(const struct jackknife *jackknife, const struct wait *sorted,
                                   size_t block, size_t halves)
 {

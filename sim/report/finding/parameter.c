@@ -20,7 +20,7 @@ static double mean_at(const struct course *course, size_t at)
     return course->points.items[at]->figures->mean;
 }
 
-static const char *figure_at_point(const struct course *course, size_t at)
+static const char *figure_text(const struct course *course, size_t at)
 {
     return sweep_value(course->arena, course->pareto, course->points.items[at], 0);
 }
@@ -60,8 +60,8 @@ static const char *tell_words(const struct course *course)
         if (at != course->best && !is_clearly_behind(course, at))
             PUSH(arena, level, value_at(course, at));
     return arena_format(arena, "%s is best with %s (%s), and worst with %s (%s).%s", course->figure,
-                        value_at(course, course->best), figure_at_point(course, course->best),
-                        value_at(course, course->worst), figure_at_point(course, course->worst),
+                        value_at(course, course->best), figure_text(course, course->best),
+                        value_at(course, course->worst), figure_text(course, course->worst),
                         level.count ? arena_format(arena, " Within chance of the best: %s.",
                                                    list_in_words(arena, &level))
                                     : "");
@@ -74,8 +74,8 @@ static const char *tell_open_end(const struct course *course)
     const char *way = course->falls ? "falls" : "rises";
     const char *told =
         arena_format(course->arena, "%s %s from %s at %s to %s at %s", course->figure, way,
-                     figure_at_point(course, course->worst), setting_at(course, course->worst),
-                     figure_at_point(course, course->best), setting_at(course, course->best));
+                     figure_text(course, course->worst), setting_at(course, course->worst),
+                     figure_text(course, course->best), setting_at(course, course->best));
     if (end == 0 || isinf(end) || course->points.count < 3)
         return arena_format(course->arena, "%s.", told);
     return arena_format(course->arena, "%s, and has not flattened there. No %s value was tried.",
@@ -96,18 +96,18 @@ static const char *tell_numbers(const struct course *course)
                             "%s is best at %s (%s), and worse on both sides: %s at "
                             "%s, and %s at %s.",
                             course->figure, setting_at(course, course->best),
-                            figure_at_point(course, course->best),
-                            figure_at_point(course, from - 1), setting_at(course, from - 1),
-                            figure_at_point(course, to + 1), setting_at(course, to + 1));
+                            figure_text(course, course->best), figure_text(course, from - 1),
+                            setting_at(course, from - 1), figure_text(course, to + 1),
+                            setting_at(course, to + 1));
     if (from == to)
         return tell_open_end(course);
     size_t knee = from ? from : to;
     size_t end = from ? to : from;
     return arena_format(
         course->arena, "%s %s from %s at %s to %s at %s, and flattens there: at %s it is %s.",
-        course->figure, course->falls ? "falls" : "rises", figure_at_point(course, course->worst),
-        setting_at(course, course->worst), figure_at_point(course, knee), setting_at(course, knee),
-        setting_at(course, end), figure_at_point(course, end));
+        course->figure, course->falls ? "falls" : "rises", figure_text(course, course->worst),
+        setting_at(course, course->worst), figure_text(course, knee), setting_at(course, knee),
+        setting_at(course, end), figure_text(course, end));
 }
 
 static const char *tell_level(const struct course *course)
@@ -139,7 +139,7 @@ static const struct standing *anchor_of(const struct pareto *pareto,
     return anchor;
 }
 
-/* Refusing work shortens waits, so settings that do have no place on it. */
+/* Settings that leave work unserved are left off the curve, since that alone shortens waits. */
 static void lay_out(struct course *course, const standing_list *curve)
 {
     int direction = course->pareto->watched->direction;

@@ -26,7 +26,7 @@ struct examining {
 };
 
 /* A cause that was measured is named where it accounts for half of the idle time or more. The
- * line for the CPU is the ledger's. */
+ * threshold for the CPU is the same as the ledger's. */
 static const char *likely_cause(const struct trace *trace, size_t job, const struct job_use *use)
 {
     double half_idle = (1 - use->busy) / 2;

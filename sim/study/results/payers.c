@@ -95,8 +95,8 @@ static const struct rise *rises_of(const struct inquiry *inquiry)
         rises[i] = versus_difference(rises[i], before[i]);
         was_there |= before[i] > 0;
     }
-    /* Chance can move a cost that was there already, but it makes no new one. Nor is unserved work
-     * ever put down to it. */
+    /* A cost that was there before may have moved by chance, so its rise is tested. A new kind of
+     * cost always counts, and so does unserved work. */
     bool may_be_chance = is_wait || (was_there && replays > 2 && burden > BURDEN_UNSERVED_HOURS);
     const bool *clear = may_be_chance ? clear_rises(inquiry, rises, replays) : NULL;
     for (size_t i = 0, at = 0; i < inquiry->groups; i++, at += replays) {

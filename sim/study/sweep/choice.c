@@ -127,8 +127,8 @@ static double range_of(const struct pareto *pareto, const struct standing *stand
     return fmax(high - low, 0);
 }
 
-/* A trifle in one objective must not overrule the next, nor a lead that may be chance the baseline.
- */
+/* By the other objectives in turn. A small difference in one leaves the choice to the next, and the
+ * baseline wins if it is still in the field. */
 static const struct standing *cheapest_of(struct arena *arena, const struct pareto *pareto,
                                           const struct standing *standings, standing_list field)
 {
@@ -177,7 +177,7 @@ void choice_make(struct arena *arena, struct pareto *pareto)
         if (!shortlists[i].count)
             continue;
         scenario->take = cheapest_of(scratch, pareto, scenario->standings, shortlists[i]);
-        if (scenario->take == scenario->standings) /* no change is advised for another's sake */
+        if (scenario->take == scenario->standings) /* it stays, whatever the others take */
             shortlists[i].count = 1;
     }
     prefer_one_for_all(pareto, shortlists);

@@ -1,5 +1,5 @@
-/* The teams by name, each folded. A long list is cut into runs under guide words, as a dictionary
- * is, so that it can be searched with scripts off. finder.js adds a search box. */
+/* The teams by name, each folded. A long list is cut into runs, each under its first and last
+ * name, so that it can be searched with scripts off. finder.js adds a search box. */
 #ifndef REPORT_HTML_WIDGETS_FINDER_H
 #define REPORT_HTML_WIDGETS_FINDER_H
 

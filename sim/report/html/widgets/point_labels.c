@@ -64,8 +64,7 @@ static bool is_free(const struct layout *layout, const struct box *box, double n
     return true;
 }
 
-/* At the width of a plot in a pair. A line that crosses a label makes it harder to read, no more.
- */
+/* Whether a line crosses the label. That does little harm, so only the usual width is tested. */
 static bool is_crossed(const struct layout *layout, const struct box *box)
 {
     double left = left_at(box, USUAL_PLOT) / USUAL_PLOT * 100;

@@ -25,8 +25,7 @@ void html_table_figure(struct html *page, enum unit unit, double value);
 void html_table_value(struct html *page, const char *style, enum unit unit, double value,
                       const char *text);
 
-/* A small figure under the cell's own, such as its "change". It downloads as a column of that name.
- */
+/* A small figure under the cell's own, such as its "change". It downloads as a column `name`. */
 void html_table_detail(struct html *page, const char *style, const char *name, enum unit unit,
                        double value, const char *text);
 
