@@ -1,5 +1,7 @@
 #include "study/results/figures.h"
 
+#include <string.h>
+
 double installed_gpu_hours(const struct totals *totals, fsim_span window)
 {
     return gpus_as_number(totals->installed) * time_in_hours(window.to - window.from);
@@ -66,13 +68,9 @@ const cJSON *figure_at(const cJSON *object, const char *path)
 {
     const cJSON *child;
     cJSON_ArrayForEach (child, object) {
-        /* Not text_starts_with: this runs for every pair of teams, and most differ early. */
-        const char *key = child->string;
-        const char *rest = path;
-        for (; key && *key && *key == *rest; key++)
-            rest++;
-        if (!key || *key)
+        if (!child->string || !text_starts_with(path, child->string))
             continue;
+        const char *rest = path + strlen(child->string);
         const cJSON *found = *rest == '.' ? figure_at(child, rest + 1) : NULL;
         if (found || !*rest)
             return found ? found : child;
