@@ -77,12 +77,14 @@ static bool write_files(const struct invocation *invocation, const struct output
                         const struct advice *advice, fsim_error *error)
 {
     struct arena *arena = invocation->arena;
-    EACH_PROPOSAL (advice, proposal)
-        if (proposal->cluster &&
+    EACH_PROPOSAL (advice, proposal) {
+        const struct cluster *cluster = proposal_cluster_file(advice, proposal);
+        if (cluster &&
             !output_folder_save(
                 arena, outputs->folder, folder_path(arena, proposal->label, "cluster.json"),
-                arena_format(arena, "%s\n", json_print(arena, proposal->cluster->document)), error))
+                arena_format(arena, "%s\n", json_print(arena, cluster->document)), error))
             return false;
+    }
     const char *page = report_of_advice(arena, advice, outputs->records,
                                         repeat_origin(&advise_command, invocation));
     return output_folder_save(

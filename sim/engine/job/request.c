@@ -1,4 +1,3 @@
-#include "cluster/models.h"
 #include "engine/job/alternatives.h"
 #include "engine/job/jobs.h"
 
@@ -17,16 +16,6 @@ void shapes_init(struct jobs *jobs)
     jobs->shapes.usable_keys = names_create(jobs->arena);
     jobs->shapes.model_keys = names_create(jobs->arena);
     jobs->shapes.range_keys = names_create(jobs->arena);
-}
-
-static bool model_suits(const fsim_model *model, const struct wish *wish)
-{
-    if (wish->profile)
-        return model_profile(model, wish->profile);
-    for (size_t i = 0; i < wish->models.count; i++)
-        if (model_serves(model, wish->models.items[i]))
-            return true;
-    return !wish->models.count;
 }
 
 bool shape_may_use(const struct site *site, const struct workload *workload, const fsim_job *job,

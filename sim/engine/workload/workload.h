@@ -3,6 +3,7 @@
 #define ENGINE_WORKLOAD_WORKLOAD_H
 
 #include "cluster/cluster.h"
+#include "cluster/models.h"
 #include "engine/resource/stranded.h"
 #include "engine/workload/confinement.h"
 #include "engine/workload/partition_lists.h"
@@ -17,6 +18,16 @@ struct wish {
     fsim_gpus fraction;  /* of that profile */
     double speed;        /* of the model that such a job was recorded on */
 };
+
+static inline bool model_suits(const fsim_model *model, const struct wish *wish)
+{
+    if (wish->profile)
+        return model_profile(model, wish->profile);
+    for (size_t i = 0; i < wish->models.count; i++)
+        if (model_serves(model, wish->models.items[i]))
+            return true;
+    return !wish->models.count;
+}
 
 struct workload {
     const struct trace *trace; /* the work (see work.h), which may have fewer jobs than was given */

@@ -139,7 +139,10 @@ static void lead_target(struct adviser *adviser)
              !offers ? ""
                      : arena_format(adviser->arena, ", so %s needed at today's demand",
                                     offers > 1 ? "no offer is" : "the offer is not"));
-    } else if (offers && !is_order_due(advice)) {
+    } else if (advice->recommended && adviser->today->breaches.count) {
+        LEAD(adviser, "It keeps a requirement that today's policy breaks%s.",
+             proposal_is_free(advice, outcome) ? "" : ", and nothing cheaper does");
+    } else if (offers && !is_order_due(advice) && !outcome->breaches.count) {
         LEAD(adviser, "Whether to buy as well depends on the waits that you want.");
         answer_say(&adviser->writer, NEXT,
                    "To learn whether to buy, give the waits that you want with --target.");
@@ -201,12 +204,14 @@ static void say_growth(struct adviser *adviser)
     const struct proposal *outcome = advice_outcome(advice);
     const struct proposal *lasting = advice_longest_free(advice);
     const struct proposal *purchase = advice->next_purchase;
-    if (!advice->growth.count || isnan(outcome->months.likely))
+    if (!advice->growth.count || isnan(outcome->months.likely) || outcome->misses.count)
         return;
     answer_say(&adviser->writer, TOPIC,
                "With growth of %s from the end of the trace, %s stops %s %s.",
                list_in_words(adviser->arena, &advice->growth), outcome->label,
-               advice->targets.count ? "meeting the target" : "giving today's waits",
+               advice->targets.count ? "meeting the target"
+               : advice->has_queue   ? "giving today's waits"
+                                     : "giving the service level",
                months_text(adviser, outcome->months));
     if (lasting != outcome && !lasting->misses.count)
         answer_say(&adviser->writer, TOPIC, "With no purchase, %s lasts longest, and runs out %s.",
@@ -252,6 +257,15 @@ static void say_twins(struct adviser *adviser)
                        proposal->twin->label, proposal->label);
 }
 
+static void say_idle_purchases(struct adviser *adviser)
+{
+    const struct advice *advice = adviser->advice;
+    EACH_PROPOSAL (advice, proposal)
+        if (advice_buys_no_relief(advice, proposal) && advice_shows(advice, proposal))
+            answer_say(&adviser->writer, "No help", "To %s (“%s”) would not shorten the waits.",
+                       proposal->action, proposal->label);
+}
+
 static void say_how_sure(struct adviser *adviser)
 {
     const struct advice *advice = adviser->advice;
@@ -294,6 +308,7 @@ struct answer answer_of_advice(struct arena *arena, const struct advice *advice,
     say_growth(&adviser);
     say_twins(&adviser);
     say_barred(&adviser);
+    say_idle_purchases(&adviser);
     say_how_sure(&adviser);
     adviser.writer.answer.lead = adviser.lead.items;
     text_list sentences = {0};

@@ -54,6 +54,9 @@ double advice_money(const struct advice *advice, const struct proposal *proposal
 /* Whether the table has the option. */
 bool advice_shows(const struct advice *advice, const struct proposal *proposal);
 
+/* Whether jobs wait without the option's purchase, and wait no less with it. */
+bool advice_buys_no_relief(const struct advice *advice, const struct proposal *proposal);
+
 /* Whether raising the floors with a purchase gives much other waits than sharing its nodes. */
 bool advice_twin_matters(const struct proposal *twin);
 

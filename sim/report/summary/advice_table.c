@@ -55,6 +55,18 @@ bool advice_twin_matters(const struct proposal *twin)
            twin->breaches.count != twin->twin->breaches.count;
 }
 
+bool advice_buys_no_relief(const struct advice *advice, const struct proposal *proposal)
+{
+    if (!proposal->offer || proposal == advice->recommended)
+        return false;
+    double before = wait_of(proposal->follows, HEADLINE_WAIT_MEAN);
+    double nearly_all = 0.99;
+    return before >= HARDLY_A_WAIT &&
+           wait_of(proposal, HEADLINE_WAIT_MEAN) >= nearly_all * before &&
+           wait_of(proposal, HEADLINE_WAIT_P95) >=
+               nearly_all * wait_of(proposal->follows, HEADLINE_WAIT_P95);
+}
+
 static const char *standing_of(const struct advice *advice, const struct proposal *proposal)
 {
     if (proposal == advice_outcome(advice))
@@ -63,6 +75,8 @@ static const char *standing_of(const struct advice *advice, const struct proposa
         return "barred";
     if (advice->targets.count)
         return proposal->misses.count ? "misses" : "meets";
+    if (advice_buys_no_relief(advice, proposal))
+        return "no help";
     if (!proposal->follows || proposal->is_clear || proposal->offer)
         return "";
     if (proposal->follows->follows)
@@ -146,9 +160,11 @@ text_list advice_notes(struct arena *arena, const struct advice *advice)
     text_list rules = {0};
     text_list skipped = {0};
     text_note(arena, &notes,
-              "An option's worth is how many fewer %ss it needs to give %s. The money is what "
+              "An option's worth is how many fewer %ss%s it needs to give %s. The money is what "
               "those cost, or for a purchase what it costs.%s",
               about->unit,
+              advice->counted_in ? arena_format(arena, " of the nodes %.60s", advice->counted_in)
+                                 : "",
               advice->has_queue ? "today's mean wait and 95th percentile" : "the service level",
               isnan(advice->gpu_year) ? " There is no price yet: give --price." : "");
     for (size_t i = 0; i < advice->guardrails.count; i++)

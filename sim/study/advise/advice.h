@@ -10,6 +10,9 @@ enum { ADVICE_FORMAT = 1 };
 /* How often another period's worth is to lie in the range. */
 #define RANGE_CONFIDENCE 0.9
 
+/* In seconds. Shorter waits say nothing of how near the cluster is to its limit. */
+#define HARDLY_A_WAIT 60
+
 #define MONTH (730 * FSIM_HOUR) /* a twelfth of a year */
 
 /* --offer, --target, --require, --growth and others */
@@ -74,6 +77,7 @@ struct advice {
     const struct proposal *next_purchase; /* the cheapest that outlasts policy alone; or NULL */
     double gpu_year;                      /* what a GPU costs a year; NAN if unknown */
     double least_gain;                    /* in GPUs: less is no clear gain */
+    const char *counted_in;               /* the nodes of a worth; NULL if they have all GPUs */
     bool has_queue;                       /* else worth is at the service level */
     double level_mean, level_p95;         /* the waits at which worth is read */
     size_t blocks;                        /* the parts of the period that the ranges rest on */
@@ -107,6 +111,10 @@ const cJSON *advice_document(struct arena *arena, const struct advice *advice);
 /* Its changes in the order to make them, each as the option that ends with it. */
 proposal_list proposal_steps(struct arena *arena, const struct proposal *proposal);
 
+/* What `compare` needs as -c to replay it; NULL if it is the one that `advise` was given. */
+const struct cluster *proposal_cluster_file(const struct advice *advice,
+                                            const struct proposal *proposal);
+
 /* The actions of all its steps, joined by "; ". */
 const char *proposal_action(struct arena *arena, const struct proposal *proposal);
 
@@ -122,7 +130,7 @@ static inline bool proposal_is_free(const struct advice *advice, const struct pr
            proposal->result->gpus <= advice->results->policies.items->gpus;
 }
 
-/* As demand grows, what is advised or else the best that costs nothing, whichever lasts longer. */
+/* What lasts longest with no offer as demand grows: the advice, or the best that costs nothing. */
 const struct proposal *advice_longest_free(const struct advice *advice);
 
 /* Whether what is advised misses a target, or breaks a requirement. */

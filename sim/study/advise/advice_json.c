@@ -7,6 +7,18 @@ static const char *label_of(const struct proposal *proposal)
     return proposal ? proposal->label : NULL;
 }
 
+/* With -p, an SWF log would be replayed without the outages that were inferred here. */
+const struct cluster *proposal_cluster_file(const struct advice *advice,
+                                            const struct proposal *proposal)
+{
+    const struct study *study = advice->comparison->study;
+    if (proposal->cluster)
+        return proposal->cluster;
+    return trace_is_swf(study->recorded) && !study->cluster->path && study->cluster->outages.count
+               ? study->cluster
+               : NULL;
+}
+
 /* Adding 0 turns -0 into 0. */
 static cJSON *add_range(cJSON *parent, const char *key, const char *unit, struct range range)
 {
@@ -35,8 +47,9 @@ static void add_option(struct arena *arena, const struct advice *advice,
     json_add_text(option, "label", proposal->label);
     json_add_text(option, "stack", proposal->result->stack);
     json_add_text(option, "cluster",
-                  proposal->cluster ? arena_format(arena, "%s/cluster.json", proposal->label)
-                                    : NULL);
+                  proposal_cluster_file(advice, proposal)
+                      ? arena_format(arena, "%s/cluster.json", proposal->label)
+                      : NULL);
     json_add_text(option, "action", proposal->action);
     json_add_text(option, "follows", label_of(proposal->follows));
     json_add_text(option, "offer", proposal->offer ? proposal->offer->label : NULL);

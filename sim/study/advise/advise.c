@@ -33,13 +33,28 @@ static bool choose_options(struct advising *advising)
     return plan_search(advising);
 }
 
+/* The steps that hold on the recorded trace. Failing those, the best other change that does. */
+static void settle_plan(struct advising *advising)
+{
+    while (!advising->plan->proposal.is_clear)
+        advising->plan = (struct contender *)advising->plan->proposal.follows;
+    if (advising->plan->proposal.follows)
+        return;
+    for (size_t i = 1; i < advising->contenders.count; i++) {
+        struct contender *other = advising->contenders.items[i];
+        if (other->proposal.is_clear && !other->is_barred && other->proposal.yearly_cost <= 0 &&
+            other->setup.added_gpus == 0 &&
+            other->proposal.worth.likely > advising->plan->proposal.worth.likely)
+            advising->plan = other;
+    }
+}
+
 static bool score_options(struct advising *advising)
 {
     advising_expect(advising, replays_after_search(advising, advising->contenders.count));
     if (!worth_calibrate(advising, &advising->scoring) || !worth_score(advising))
         return false;
-    while (!advising->plan->proposal.is_clear)
-        advising->plan = (struct contender *)advising->plan->proposal.follows;
+    settle_plan(advising);
     return contenders_add_purchases(advising) && worth_score(advising);
 }
 
@@ -119,9 +134,10 @@ static void add_notes(const struct advising *advising)
     struct arena *arena = advising->arena;
     struct advice *advice = advising->advice;
     text_note(
-        arena, &advice->assumptions,
-        "Worth is counted in the nodes %.200s, taken away from the last one on.%s",
+        arena, &advice->assumptions, "Worth is counted in the nodes %.200s, taken away %s.%s",
         advising->group.names,
+        advising->group.is_spread ? "from each kind and partition in proportion"
+                                  : "from the last one on",
         advising->without_bans ? " All floors shrink and grow in proportion."
         : advising->study->cluster->teams.count
             ? " With fewer nodes than today all floors shrink in proportion, and nodes beyond "

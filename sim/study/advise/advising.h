@@ -8,9 +8,6 @@
 
 enum { MOST_BASELINES = 3, CHOOSING_DRAWS = 4 };
 
-/* In seconds. Shorter waits say nothing of how near the cluster is to its limit. */
-#define HARDLY_A_WAIT 60
-
 /* What is replayed for an option. */
 struct setup {
     struct stack stacks[MOST_BASELINES]; /* on each baseline that fits the record */
@@ -45,6 +42,7 @@ struct growth {
 struct contender {
     struct proposal proposal; /* first, so that a proposal leads back to its contender */
     struct setup setup;
+    bool is_barred; /* as far as the search could tell */
     double guess;   /* at its worth, in GPUs */
     double *worths; /* by scoring draw; NULL until it is scored */
     curve *curves;  /* by draw: those that the worths were read from */
@@ -157,6 +155,9 @@ bool worth_score(struct advising *advising);
 bool setup_change(const struct advising *advising, struct setup *setup, const char *change);
 
 bool setup_is_like(struct arena *arena, const struct setup *a, const struct setup *b);
+
+/* Prepares it for the sizes at which a worth is sought. */
+bool setup_follow_floors_rule(const struct advising *advising, struct setup *setup);
 
 /* Lists it as an option, under `label` or one like it. `follows` may be NULL. `action` is
  * the words for its change to the cluster file, or NULL. */

@@ -34,6 +34,29 @@ bool setup_is_like(struct arena *arena, const struct setup *a, const struct setu
            !strcmp(stack_spell(arena, a->stacks), stack_spell(arena, b->stacks));
 }
 
+static bool bans_borrowing(const struct advising *advising, const struct setup *setup)
+{
+    return teams_change(advising, setup->cluster, (struct team_change){TEAMS_MAY_BORROW},
+                        &(const char *){0});
+}
+
+/* The rule is the same for all, whatever a purchase says of its own floors. But a team that may not
+ * borrow gains only from nodes in its floor, so there the purchase is taken at its word. */
+bool setup_follow_floors_rule(const struct advising *advising, struct setup *setup)
+{
+    if (!stack_has(setup->stacks, PURCHASE_MODULE))
+        return true;
+    struct setup shared = *setup;
+    if (!setup_change(advising, &shared, PURCHASE_SHARED))
+        return false;
+    if (bans_borrowing(advising, setup) &&
+        (!setup->floor_gpus || setup_is_like(advising->arena, setup, &shared)))
+        setup->floor_gpus = 0;
+    else
+        *setup = shared;
+    return true;
+}
+
 /* Labels name folders, and some file systems ignore letter case. */
 static bool is_taken(const struct advising *advising, const char *label)
 {
@@ -64,7 +87,7 @@ struct contender *contender_add(struct advising *advising, const struct contende
          .cluster = setup.cluster == advising->study->cluster ? NULL : setup.cluster,
          .months = {NAN, NAN, NAN}},
         setup,
-        (follows ? follows->guess - follows->setup.added_gpus : 0) + setup.added_gpus};
+        .guess = (follows ? follows->guess - follows->setup.added_gpus : 0) + setup.added_gpus};
     PUSH(arena, advising->contenders, contender);
     return contender;
 }
@@ -222,20 +245,22 @@ static bool has_quotas(const struct cluster *cluster)
 /* The same purchase, handed out as floors. */
 static bool add_twin(struct advising *advising, const struct contender *purchase)
 {
-    const struct contender *today = (const struct contender *)purchase->proposal.follows;
+    const struct contender *before = (const struct contender *)purchase->proposal.follows;
     struct arena *arena = advising->arena;
     struct setup setup = purchase->setup;
     if (!setup_change(advising, &setup, PURCHASE_IN_FLOORS))
         return false;
     if (!has_quotas(setup.cluster) || setup_is_like(arena, &setup, &purchase->setup))
         return true;
-    struct contender *twin =
-        contender_add(advising, today,
-                      arena_format(arena, "%s-in-floors", purchase->proposal.label), NULL, setup);
+    struct contender *twin = contender_add(
+        advising, before, arena_format(arena, "%s-in-floors", purchase->proposal.offer->label),
+        NULL, setup);
     twin->proposal.offer = purchase->proposal.offer;
     twin->proposal.twin = &purchase->proposal;
-    twin->worths = purchase->worths;
-    twin->curves = purchase->curves;
+    if (!bans_borrowing(advising, &setup)) {
+        twin->worths = purchase->worths;
+        twin->curves = purchase->curves;
+    }
     return true;
 }
 
@@ -249,6 +274,9 @@ bool contenders_add_purchases(struct advising *advising)
             advising->contenders.items[advising->given.stacks.count + i];
         if (!add_twin(advising, alone) ||
             (combines && !add_offer(advising, advising->plan, alone->proposal.offer, alone)))
+            return false;
+        if (combines && bans_borrowing(advising, &advising->plan->setup) &&
+            !add_twin(advising, advising->contenders.items[advising->contenders.count - 1]))
             return false;
     }
     return true;

@@ -7,7 +7,10 @@
 #include <gsl/gsl_statistics_double.h>
 
 /* The search ends after five years, or once some team's demand has grown eightfold. */
-enum { MOST_MONTHS = 60, MOST_GROWTH = 8, FIRST_LEAP = 2 };
+enum { MOST_MONTHS = 60, MOST_GROWTH = 8, LEAST_LEAP = 2 };
+
+/* Over less growth than this, waits move more by chance than by demand. */
+#define TELLING_GROWTH 1.1
 
 static double factor_after(const struct growth *growth, int months)
 {
@@ -43,13 +46,31 @@ static int horizon_of(const struct advising *advising)
     return months;
 }
 
-/* The first two targets are the waits, which are only read. */
+/* The months in which the fastest rate makes a telling difference; 0 if no demand grows. */
+static int telling_months(const struct advising *advising)
+{
+    double fastest = 1;
+    for (size_t i = 0; i < advising->growths.count; i++)
+        fastest = fmax(fastest, advising->growths.items[i].yearly);
+    return fastest > 1 ? (int)fmin(ceil(12 * log(TELLING_GROWTH) / log(fastest)), MOST_MONTHS) : 0;
+}
+
+/* The first month whose demand is not today's. */
+static double first_change(const struct advising *advising)
+{
+    double first = INFINITY;
+    for (size_t i = 0; i < advising->growths.count; i++)
+        first = fmin(first, ceil((double)advising->growths.items[i].from / (double)MONTH));
+    return first;
+}
+
+/* The figures before the targets are only read. */
 static bool meets_the_targets(const void *context, const struct trial *trial)
 {
     const struct probe *probe = context;
     bool met = !trial->fault;
     for (size_t i = 0; i < probe->advising->advice->targets.count; i++)
-        met &= trial->held[2 + i];
+        met &= trial->held[probe->advising->waits.count + i];
     return met;
 }
 
@@ -62,8 +83,10 @@ static struct scan months_scan(const struct advising *advising, const struct dra
     if (!targets->count)
         return scan;
     target_list *read = NEW(advising->arena, target_list);
-    for (size_t i = 0; i < 2 + targets->count; i++)
-        PUSH(advising->arena, *read, i < 2 ? advising->waits.items[i] : targets->items[i - 2]);
+    for (size_t i = 0; i < advising->waits.count; i++)
+        PUSH(advising->arena, *read, advising->waits.items[i]);
+    for (size_t i = 0; i < targets->count; i++)
+        PUSH(advising->arena, *read, targets->items[i]);
     scan.targets = read;
     scan.accepts = meets_the_targets;
     return scan;
@@ -85,18 +108,37 @@ static void level_at_last_pass(struct draw *draw, const curve *tried)
         draw->levels[figure] = fmax(steady->values[figure], HARDLY_A_WAIT);
 }
 
+/* A copy that outlasts the horizon has no month to average, so the middle copy counts. Where demand
+ * only steps up, no line runs through the waits, and the range is that of the copies. */
+static struct range months_range(const struct advising *advising, const struct draw *draws,
+                                 const curve *curves, double *months)
+{
+    size_t shakes = (size_t)advising->shakes;
+    double likely = round(gsl_stats_median(months, 1, shakes));
+    struct range range = {likely, gsl_stats_min(months, 1, shakes),
+                          gsl_stats_max(months, 1, shakes)};
+    if (!telling_months(advising))
+        return range;
+    double margin = range_margin(advising, months, crossing_by_block(advising, draws, curves));
+    double earliest = fmin(first_change(advising), range.low);
+    return (struct range){likely, fmax(earliest, round(likely - margin)),
+                          fmin(advising->advice->horizon + 1, round(likely + margin))};
+}
+
 static bool try_months(struct advising *advising, struct contender *contender)
 {
     struct arena *arena = advising->arena;
     size_t shakes = (size_t)advising->shakes;
-    int horizon = advising->advice->horizon;
-    struct scan_axis axis = {-horizon, 0, 1, 0, FIRST_LEAP, .margin = 2, .only_eases = true};
+    int leap = (int)time_max(telling_months(advising), LEAST_LEAP);
+    struct scan_axis axis = {-advising->advice->horizon, 0, 1, 0, leap, .margin = 2,
+                             .only_eases = true};
     struct draw *draws = arena_copy(arena, advising->scoring.items, shakes, sizeof *draws);
     double *months = NEW_ARRAY(arena, double, shakes);
     scan_list scans = {0};
     for (size_t i = 0; i < shakes; i++) {
         /* Copies of the jobs that are never served are no fault of the option's. */
         draws[i].allowance = draws[i].sets_levels = NULL;
+        draws[i].margin = 2 * leap;
         PUSH(arena, scans, months_scan(advising, &draws[i], contender, axis));
     }
     const curve *curves = advising_scan(advising, &scans);
@@ -107,10 +149,7 @@ static bool try_months(struct advising *advising, struct contender *contender)
         if (advising->advice->targets.count)
             level_at_last_pass(&draws[i], &curves[i]);
     }
-    double margin = range_margin(advising, months, crossing_by_block(advising, draws, curves));
-    double likely = round(gsl_stats_mean(months, 1, shakes));
-    contender->proposal.months = (struct range){likely, fmax(0, round(likely - margin)),
-                                                fmin(horizon + 1, round(likely + margin))};
+    contender->proposal.months = months_range(advising, draws, curves, months);
     return true;
 }
 

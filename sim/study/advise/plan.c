@@ -210,6 +210,7 @@ static struct contender *list_as_option(struct planning *planning, struct entran
             contender_add(planning->advising, planning->advising->plan,
                           arena_format(planning->arena, "%s%s", entrant->move->name, suffix),
                           entrant->move->action, entrant->setup);
+    entrant->listed->is_barred = entrant->is_barred;
     return entrant->listed;
 }
 

@@ -201,6 +201,7 @@ static bool read_guardrails(struct advising *advising)
         struct target guardrail;
         if (!target_parse(advising->arena, usual.items[i], &guardrail, advising->error))
             return false;
+        guardrail.spares_few_jobs = text_ends_with(guardrail.pattern, ".*.wait.p95");
         if (!is_replaced(&guardrail, &required))
             PUSH(advising->arena, *guardrails, guardrail);
     }
@@ -219,12 +220,18 @@ static bool read_group(struct advising *advising)
         !resize_choose_group(advising->arena, advising->study->cluster,
                              settings_text(given, "group"), group, advising->error))
         return false;
+    /* One partition's nodes say nothing of the waits in the others. */
+    if (!settings_text(given, "group"))
+        resize_widen_group(advising->arena, group);
+    resize_spread_group(advising->arena, group);
     double gpus = resize_yearly_cost(group, group->size, 1) / HOURS_A_YEAR;
     if (!(gpus > 0))
         return error_input(advising->error, "the nodes %.200s have no GPUs to spare", group->names);
     advising->without_bans =
         teams_change(advising, advising->study->cluster, (struct team_change){TEAMS_MAY_BORROW},
                      &(const char *){0});
+    if (gpus < (double)cluster_gpu_count(group->cluster) - 0.5)
+        advising->advice->counted_in = group->names;
     advising->step = resize_usual_step(group);
     advising->gpus_a_place = advising->step * gpus / group->size;
     advising->advice->gpu_year = resize_yearly_cost(group, group->size, price) / gpus;

@@ -166,7 +166,7 @@ static void find_next_purchase(const struct advising *advising)
 const struct proposal *advice_longest_free(const struct advice *advice)
 {
     const struct proposal *longest = advice_outcome(advice);
-    longest = proposal_is_free(advice, longest) ? longest : advice->options.items[0];
+    longest = longest->offer ? advice->options.items[0] : longest;
     return advice->best_free && advice->best_free->months.likely > longest->months.likely
                ? advice->best_free
                : longest;

@@ -1,6 +1,5 @@
 /* An option's worth: how many fewer GPUs it needs than the baseline to give today's waits. */
 #include "study/advise/advising.h"
-#include "study/policy/levers.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
@@ -28,15 +27,18 @@ static struct scan_axis axis_from(const struct advising *advising, const struct 
                               .only_eases = true};
 }
 
-static bool set_levels(struct draw *draw, const struct trial *today)
+static bool shows_a_queue(const struct trial *today)
 {
-    bool has_queue = today->values[0] >= HARDLY_A_WAIT || today->values[1] >= HARDLY_A_WAIT;
+    return today->values[0] >= HARDLY_A_WAIT || today->values[1] >= HARDLY_A_WAIT;
+}
+
+static void set_levels(struct draw *draw, const struct trial *today, bool has_queue)
+{
     draw->allowance = today;
     draw->sets_levels = has_queue ? today : NULL;
     for (size_t figure = 0; figure < COUNT_OF(draw->levels); figure++)
         draw->levels[figure] =
             has_queue ? fmax(today->values[figure], HARDLY_A_WAIT) : SERVICE_LEVEL[figure];
-    return has_queue;
 }
 
 bool worth_calibrate(struct advising *advising, draw_list *draws)
@@ -51,7 +53,9 @@ bool worth_calibrate(struct advising *advising, draw_list *draws)
     }
     const curve *curves = advising_scan(advising, &as_it_is);
     for (size_t i = 0; curves && i < draws->count; i++) {
-        bool has_queue = set_levels(&draws->items[i], curves[i].items);
+        /* The answer names one kind of level, so all copies go by the trace itself. */
+        bool has_queue = shows_a_queue(curves[draws == &advising->scoring ? 0 : i].items);
+        set_levels(&draws->items[i], curves[i].items, has_queue);
         if (&draws->items[i] == advising->scoring.items) {
             advising->advice->has_queue = has_queue;
             advising->advice->level_mean = draws->items[i].levels[0];
@@ -79,10 +83,8 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
 {
     scan_list scans = {0};
     for (size_t i = 0; i < count; i++) {
-        /* The rule for floors is the same for all, whatever a purchase says of its own. */
         struct setup setup = contenders[i]->setup;
-        if (stack_has(setup.stacks, PURCHASE_MODULE) &&
-            !setup_change(advising, &setup, PURCHASE_SHARED))
+        if (!setup_follow_floors_rule(advising, &setup))
             return false;
         for (const struct draw *draw = draws->items + from; draw < draws->items + to; draw++)
             PUSH(advising->arena, scans,
@@ -99,7 +101,8 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
             contenders[i]->curves[at] = *tried;
             double need = crossing_of(advising->arena, draw, tried++, &limit);
             contenders[i]->worths[at] = (draw->need - need) * advising->gpus_a_place;
-            if (!at && contenders[i]->worths[at] != 0)
+            if (at < (size_t)advising->shakes && contenders[i]->worths[at] != 0 &&
+                contenders[i]->proposal.limit == WORTH_FOUND)
                 contenders[i]->proposal.limit = limit;
         }
         contenders[i]->guess = gsl_stats_mean(contenders[i]->worths, 1, to);
@@ -141,13 +144,16 @@ bool worth_adds_clearly(const struct advising *advising, const double *worths, c
            (mean > margin || gsl_stats_min(gains, 1, count) > 0);
 }
 
-/* It also reaches to the worth under each rival baseline. */
+/* It also reaches to the worth under each rival baseline. A line that is nearly flat crosses
+ * anywhere, so the range ends at the GPUs that there are to count in. */
 static struct range range_of(const struct advising *advising, const double *worths,
                              const double *by_block)
 {
     double likely = gsl_stats_mean(worths, 1, (size_t)advising->shakes);
     double margin = range_margin(advising, worths, by_block);
-    struct range range = {likely, likely - margin, likely + margin};
+    double most =
+        fmax(advising->gpus_a_place * advising->group.size / advising->step, fabs(likely));
+    struct range range = {likely, fmax(likely - margin, -most), fmin(likely + margin, most)};
     for (size_t i = (size_t)advising->shakes; i < advising->scoring.count; i++)
         range = (struct range){likely, fmin(range.low, worths[i]), fmax(range.high, worths[i])};
     return range;
@@ -176,6 +182,8 @@ static void sum_up(const struct advising *advising, struct contender *contender)
     }
     const double *gains =
         differences(arena, contender->worths, before->worths, advising->scoring.count);
+    if (proposal->twin && contender->worths == ((const struct contender *)proposal->twin)->worths)
+        proposal->limit = proposal->twin->limit;
     proposal->by_block = worths_by_block(advising, contender);
     proposal->worth = range_of(advising, contender->worths, proposal->by_block);
     proposal->added = range_of(

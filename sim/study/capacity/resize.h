@@ -9,12 +9,19 @@ struct elastic_group {
     node_set nodes;
     const char *names;     /* as a host list */
     int size, least, most; /* in nodes, or in the units of a pool */
+    bool is_spread;        /* its kinds of node take turns in `nodes` */
 };
 
 /* `text` is a host list, a GPU model or a partition. NULL picks the kind of node that holds the
  * most GPUs. */
 bool resize_choose_group(struct arena *arena, const struct cluster *cluster, const char *text,
                          struct elastic_group *group, fsim_error *error);
+
+/* A group of one kind that serves only some partitions takes in the like nodes of all others. */
+void resize_widen_group(struct arena *arena, struct elastic_group *group);
+
+/* Orders the group so that its kinds of node shrink and grow in proportion. */
+void resize_spread_group(struct arena *arena, struct elastic_group *group);
 
 /* The group loses its last nodes, or gains copies of its nodes, from the first on, in domains of
  * their own. Teams' floors and limits scale with the GPUs, rounded down. */

@@ -7,14 +7,20 @@
 #include "study/results/measure.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_GROWTH = 16, MOST_EXTRA = 256, MOST_STEPS = 200 };
 
+static const char *hardware_of(struct arena *arena, const fsim_node *node)
+{
+    return arena_format(arena, "%d %d %d", node->gpus, node->model, node->mig != NULL);
+}
+
 static const char *kind_of(struct arena *arena, const fsim_node *node)
 {
     text_list partitions = {(const char **)node->partitions, (size_t)node->partition_count};
-    return arena_format(arena, "%d %d %d %s", node->gpus, node->model, node->mig != NULL,
+    return arena_format(arena, "%s %s", hardware_of(arena, node),
                         text_join(arena, &partitions, ","));
 }
 
@@ -117,6 +123,52 @@ bool resize_choose_group(struct arena *arena, const struct cluster *cluster, con
         return error_prefix(error, "--group %.200s: ", text);
     measure_group(arena, group);
     return true;
+}
+
+void resize_widen_group(struct arena *arena, struct elastic_group *group)
+{
+    const struct cluster *cluster = group->cluster;
+    const fsim_node *first = &cluster->nodes.items[group->nodes.items[0]];
+    const char *hardware = hardware_of(arena, first);
+    if (!first->partition_count)
+        return;
+    group->nodes = (node_set){0};
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        if (!strcmp(hardware_of(arena, &cluster->nodes.items[i]), hardware))
+            PUSH(arena, group->nodes, (int)i);
+    measure_group(arena, group);
+}
+
+struct turn {
+    double share; /* of its kind's nodes that come before it */
+    int node;
+};
+
+static int by_turn(const void *left, const void *right)
+{
+    const struct turn *a = left;
+    const struct turn *b = right;
+    return a->share != b->share ? (a->share < b->share ? -1 : 1) : a->node - b->node;
+}
+
+/* By Sainte-Laguë's order, so that every size rounds each kind's share to the nearest node. */
+void resize_spread_group(struct arena *arena, struct elastic_group *group)
+{
+    node_set *nodes = &group->nodes;
+    struct names *kinds = names_create(arena);
+    int *kind = NEW_ARRAY(arena, int, nodes->count);
+    int *counts = NEW_ARRAY(arena, int, nodes->count + 1);
+    struct turn *turns = NEW_ARRAY(arena, struct turn, nodes->count);
+    for (size_t i = 0; i < nodes->count; i++) {
+        kind[i] = names_add(kinds, kind_of(arena, &group->cluster->nodes.items[nodes->items[i]]));
+        turns[i] = (struct turn){counts[kind[i]]++ + 0.5, nodes->items[i]};
+        group->is_spread |= kind[i] != kind[0];
+    }
+    for (size_t i = 0; i < nodes->count; i++)
+        turns[i].share /= counts[kind[i]];
+    qsort(turns, nodes->count, sizeof *turns, by_turn);
+    for (size_t i = 0; i < nodes->count; i++)
+        nodes->items[i] = turns[i].node;
 }
 
 const struct cluster *resize_with_floors_of(struct arena *arena, const struct elastic_group *group,

@@ -221,6 +221,16 @@ struct attainment target_test_value(const struct target *target, const figure_li
                                .bound = bound};
 }
 
+/* `path` is that of a group's wait. One unlucky job sets the percentile of a small group. */
+static bool is_left_to_chance(struct arena *arena, const cJSON *policy, const char *path)
+{
+    const char *group = arena_text_n(arena, path, strlen(path) - strlen("wait.p95"));
+    const char *jobs = arena_format(arena, "%sjobs.total", group);
+    const char *least_rise = arena_format(arena, "%sversus_baseline.wait.mean.low", group);
+    return measure_read(arena, policy, jobs).value < FEW_JOBS &&
+           !(measure_read(arena, policy, least_rise).value > 0);
+}
+
 struct attainment target_test(struct arena *arena, const struct target *target, const cJSON *policy,
                               const cJSON *baseline)
 {
@@ -235,7 +245,10 @@ struct attainment target_test(struct arena *arena, const struct target *target, 
         struct attainment found = target_test_value(target, &modules, read.value, usual);
         found.path = path;
         found.is_mean = !isnan(read.margin);
-        if (!i || excess_of(target, found) > excess_of(target, worst))
+        found.met =
+            found.met || (target->spares_few_jobs && is_left_to_chance(arena, policy, path));
+        if (!i || (found.met != worst.met ? worst.met
+                                          : excess_of(target, found) > excess_of(target, worst)))
             worst = found;
     }
     return worst;

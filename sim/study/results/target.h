@@ -17,7 +17,12 @@ struct target {
     double factor;
     const char *amount;
     const char *option; /* that gave it, for messages */
+    /* Of a bound on each group's wait.p95: one with few jobs misses it only if its mean wait is
+     * clearly longer than the baseline's too. */
+    bool spares_few_jobs;
 };
+
+enum { FEW_JOBS = 20 };
 
 typedef VECTOR(struct target) target_list;
 

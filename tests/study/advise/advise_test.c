@@ -255,6 +255,7 @@ TEST(a_new_team_counts_from_its_date)
     const cJSON *advice =
         advised(0, "--without all --growth b=like:a@+200d --target 'wait.mean<=2h'");
     ASSERT_NEAR(figure_of(advice, "today", "runs_out.months"), 7);
+    ASSERT_NEAR(figure_of(advice, "today", "runs_out.low"), 7);
 }
 
 TEST(threads_and_a_run_that_was_stopped_give_the_same_advice)
@@ -374,6 +375,9 @@ TEST(jobs_that_can_never_run_do_not_make_growth_run_out_at_once)
     ck_assert_double_gt(months, 3);
     ck_assert_double_eq_tol(figure_of(advised(0, OPTIONS), "offer-1", "runs_out.months"), months,
                             2);
+    const cJSON *advice = advised(0, "--without all --growth 6%/month --copies 2 --target "
+                                     "'wait.mean<=5h' --require 'unserved_gpu_hours<=baseline'");
+    ck_assert_double_gt(figure_of(advice, "today", "runs_out.months"), 1);
 }
 
 TEST(a_warning_about_a_change_that_is_not_advised_is_only_an_assumption)
@@ -397,4 +401,121 @@ TEST(venus_is_told_to_lend_and_not_to_buy)
     ck_assert(json_flag(option_of(advice, "offer-1"), "meets_targets"));
     ck_assert_double_eq_tol(figure_of(advice, "lend", "worth.gpus"), 64, 8);
     ck_assert_double_gt(figure_of(advice, "lend", "worth.low"), 0);
+}
+
+TEST(shared_nodes_are_worth_little_to_teams_that_may_not_borrow)
+{
+    write_steady(44, 42);
+    run_ok("sed -i 's/\"floor\": 48/&, \"borrow_limit\": 0/g' c.json");
+    const cJSON *advice = advised(0, "--without all --offer nodes=2 --copies 2");
+    ck_assert_double_lt(figure_of(advice, "offer-1", "worth.gpus"), 6);
+    ck_assert_double_eq_tol(figure_of(advice, "offer-1-in-floors", "worth.gpus"), 16, 1);
+}
+
+TEST(an_offer_is_tried_on_top_of_whatever_is_advised)
+{
+    write_steady(44, 38);
+    run_ok("sed -i 's/\"floor\": 48/&, \"borrow_limit\": 0/g' c.json");
+    const cJSON *advice =
+        advised(1, ONLY_LENDING "--offer nodes=2 --target 'wait.max<0' --copies 2");
+    ck_assert_str_eq(recommended(advice), "lend");
+    ck_assert_str_eq(json_text(option_of(advice, "lend+offer-1"), "follows"), "lend");
+}
+
+TEST(nodes_for_a_partition_with_no_queue_are_worth_nothing)
+{
+    write_steady(44, 12);
+    run_ok("sed -i '1s/team/partition/' jobs.csv");
+    write_file("c.json",
+               "{\"nodes\": [{\"names\": \"a[1-6]\", \"gpus\": 8, \"partitions\": [\"a\"]}, "
+               "{\"names\": \"b[1-7]\", \"gpus\": 8, \"partitions\": [\"b\"]}]}");
+    const char *text = run_ok(ADVISE "-p skip --without all --copies 2 -o out --offer "
+                                     "nodes=2,partitions=a --offer nodes=2,partitions=b");
+    const cJSON *advice = parse_json(read_file("out/advice.json"));
+    ck_assert_double_gt(figure_of(advice, "offer-1", "worth.gpus"), 20);
+    ck_assert_double_eq_tol(figure_of(advice, "offer-2", "worth.gpus"), 0, 4);
+    ASSERT_HOLDS(text, "no help");
+}
+
+/* Each team uses mostly one model, and has half of both. */
+static void write_two_models(void)
+{
+    text_buffer csv = heading();
+    add_batch_jobs(&csv, "a", 30, -1, 1);
+    add_batch_jobs(&csv, "b", 26, -1, 2);
+    write_file("jobs.csv", csv.items);
+    run_ok("sed -i '1s/$/,gpu_model/; /,a,/s/$/,A100-80/; /,b,/s/$/,V100/' jobs.csv");
+    write_file("c.json",
+               "{\"nodes\": [{\"names\": \"a[1-7]\", \"gpus\": 8, \"model\": \"A100-80\"}, "
+               "{\"names\": \"v[1-6]\", \"gpus\": 8, \"model\": \"V100\"}], \"teams\": [{\"name\": "
+               "\"a\", \"floor\": {\"A100-80\": 32, \"V100\": 24}}, {\"name\": \"b\", \"floor\": "
+               "{\"A100-80\": 24, \"V100\": 24}}], \"policies\": {\"today\": \"skip+quota\"}}");
+}
+
+TEST(each_models_floors_move_to_the_team_that_asks_for_it)
+{
+    write_two_models();
+    const cJSON *advice = advised(0, "--without backfill,fairshare,limits,lend,bestfit --copies 2");
+    const cJSON *a = json_get(option_of(advice, "floors"), "teams")->child;
+    ck_assert_str_eq(recommended(advice), "floors");
+    ck_assert_double_gt(figure_of(advice, "floors", "worth.gpus"), 8);
+    ck_assert_double_ge(figure_number(a, "floor.A100-80"), 40);
+    ck_assert_double_ge(figure_number(a->next, "floor.V100"), 32);
+    ASSERT_NEAR(figure_number(a, "floor.A100-80") + figure_number(a->next, "floor.A100-80"), 56);
+    ASSERT_NEAR(figure_number(a, "floor.V100") + figure_number(a->next, "floor.V100"), 48);
+}
+
+/* The waits are for V100s, and worth is counted in A100s. */
+TEST(a_flat_line_gives_no_range_beyond_the_gpus_that_there_are)
+{
+    write_two_models();
+    const char *text =
+        run_ok(ADVISE "--without all -p today -p fair=today+fairshare --copies 2 -o out");
+    const cJSON *advice = parse_json(read_file("out/advice.json"));
+    ck_assert_double_ge(figure_of(advice, "fair", "worth.low"), -56);
+    ck_assert_double_le(figure_of(advice, "fair", "worth.high"), 56);
+    ASSERT_HOLDS(text, "GPUs of the nodes a[1-7]");
+}
+
+/* Growth that is a fifth as fast takes five times as long, and its range is as much wider. */
+TEST(slow_growth_has_a_range_in_step_with_fast_growth)
+{
+    static const char OPTIONS[] = "--without all --copies 2 --target 'wait.mean<=1.1*baseline' ";
+    write_notebooks(120, 1);
+    const cJSON *fast = advised(0, arena_format(test_arena(), "%s --growth 3%%/month", OPTIONS));
+    const cJSON *slow = advised(0, arena_format(test_arena(), "%s --growth 0.6%%/month", OPTIONS));
+    ck_assert_double_eq_tol(figure_of(slow, "today", "runs_out.high") / 5,
+                            figure_of(fast, "today", "runs_out.high"), 2);
+    const cJSON *late = advised(0, "--without all --copies 2 --growth 3%/month@+365d");
+    ck_assert_double_ge(figure_of(late, "today", "runs_out.low"), 12);
+}
+
+TEST(a_requirement_that_today_breaks_can_call_for_a_purchase)
+{
+    write_notebooks(120, 1);
+    const char *text = run_ok(ADVISE "--without all --copies 2 --offer nodes=4,price=1 --require "
+                                     "'wait.mean<=0.5*baseline'");
+    ck_assert_msg(text_starts_with(text, "Buy 4 nodes"), "%s", text);
+    ASSERT_HOLDS(text, "It keeps a requirement");
+    ck_assert(!strstr(text, "Whether to buy"));
+}
+
+/* Under `skip` the one job of team b passes a blocked one, and under `fifo` it does not. */
+TEST(a_team_of_one_job_bars_a_change_only_if_it_clearly_waits_longer)
+{
+    static const char OPTIONS[] = "--without all --copies 2 -p skip -p strict=fifo";
+    text_buffer csv = heading();
+    text_append(test_arena(), &csv,
+                "0,90000,4,a1,a,batch,\n9000,60,8,a1,a,batch,\n"
+                "18000,60,1,b1,b,batch,\n200000,60,1,a1,a,batch,\n");
+    write_file("jobs.csv", csv.items);
+    write_file("c.json", "{\"nodes\": [{\"names\": \"n1\", \"gpus\": 8}]}");
+    const char *alone = json_print(
+        test_arena(),
+        option_of(parse_json(
+                      run_ok("fleetsim advise jobs.csv -c c.json --replicas 0 --json %s", OPTIONS)),
+                  "strict"));
+    ck_assert(!strstr(alone, "by_team.b.wait.p95"));
+    ASSERT_HOLDS(json_print(test_arena(), option_of(advised(0, OPTIONS), "strict")),
+                 "by_team.b.wait.p95");
 }

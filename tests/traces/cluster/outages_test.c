@@ -94,6 +94,9 @@ TEST(only_a_cluster_file_or_a_stack_named_for_an_swf_log_does_without_them)
     ck_assert_double_gt(hours_down("record.csv -p backfill"), 0);
     ASSERT_NEAR(hours_down("record.swf -p backfill"), 0);
     ASSERT_NEAR(hours_down("record.swf -c plain.json"), 0);
+    run_ok("fleetsim advise record.swf --without all --replicas 0 --copies 2 -o advice");
+    ASSERT_NEAR(hours_down("record.swf -p backfill -c advice/baseline/cluster.json"),
+                hours_down("record.swf"));
     write_file("study.json",
                "{\"format\": 1, \"traces\": \"record.swf\", \"policies\": [\"backfill\"],"
                " \"options\": {\"replicas\": 0}}");
