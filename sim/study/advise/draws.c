@@ -147,18 +147,28 @@ static struct study *study_of_draw(struct arena *arena, const struct study *reco
     return study;
 }
 
+static void redraw(struct arena *arena, struct study *study)
+{
+    const struct trace *drawn = trace_redraw(
+        arena, study->recorded, &(struct resampling){NULL, span_of(study), (uint64_t)study->seed});
+    study->recorded = drawn->jobs.count ? drawn : study->recorded;
+}
+
+/* Redrawn weeks keep a winner's luck out of its worth, but they are more crowded than real ones. A
+ * small part of the record serves as it is, since the worth then rests mostly on other weeks. */
 static bool list_choosing(struct advising *advising)
 {
     struct arena *arena = advising->arena;
+    fsim_span part = span_of(&advising->part);
+    fsim_span whole = span_of(&advising->whole);
+    bool is_small = 3 * (part.to - part.from) < whole.to - whole.from;
     const cJSON *usual = advising->part.trace == advising->whole.trace
                              ? advising->usual
                              : replay_baseline(advising, &advising->part);
     for (int number = FIRST_CHOOSING; usual && number < FIRST_CHOOSING + CHOOSING_DRAWS; number++) {
         struct study *study = study_of_draw(arena, &advising->part, number);
-        const struct trace *drawn =
-            trace_redraw(arena, study->recorded,
-                         &(struct resampling){NULL, span_of(study), (uint64_t)study->seed});
-        study->recorded = drawn->jobs.count ? drawn : study->recorded;
+        if (!is_small)
+            redraw(arena, study);
         if (!demand_scale(arena, study, 1, advising->error))
             return false;
         PUSH(arena, advising->choosing, (struct draw){study, number, usual, .margin = 1});
