@@ -185,7 +185,7 @@ static bool follow_demand(const struct advising *advising, const struct cluster 
                           cJSON *document, struct team_change change, const char **reason)
 {
     struct trade trade = {advising, cluster, change.kind == TEAMS_FLOORS};
-    int pools = trade.for_floors && cluster->quota_by_model ? (int)cluster->models.count : 1;
+    int pools = trade.for_floors ? cluster_quota_pools(cluster) : 1;
     bool moved = false;
     *reason = trade.for_floors ? "no teams have floors to trade; that takes two under one parent, "
                                  "with floors of the same GPU model"
