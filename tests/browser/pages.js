@@ -42,7 +42,7 @@ const COMMANDS = {
   odd: "compare odd.csv -c odd.json -p bestfit -p spread",
   months: "trend months.csv",
   sweep: "sweep study.json",
-  advice: "advise odd.csv -c odd.json -p spread -p bestfit --replicas 2 --draws 3 --without all",
+  advice: "advise odd.csv -c odd.json -p spread -p bestfit --replicas 2 --copies 3 --without all",
 };
 
 // The path of a file in the folder that the command of that name writes.
