@@ -47,9 +47,10 @@ struct stretch {
     double from, to; /* positions in the recording */
     double kept;     /* the work beyond this position was thrown away */
     struct pace pace;
-    double spread;       /* the part of the pace that is overhead, as a factor */
-    double kernel_scale; /* the recorded model's speed over this one's */
-    double stall_saved;  /* see fsim_shape */
+    double spread;        /* the part of the pace that is overhead, as a factor */
+    double checkpointing; /* the part of that which is not due to placement */
+    double kernel_scale;  /* the recorded model's speed over this one's */
+    double stall_saved;   /* see fsim_shape */
 };
 
 struct job_result {

@@ -15,6 +15,9 @@ struct cell {
 
 enum { RECENT_BITS = 12 };
 
+const char *const MODELLED_NAMES[MODELLED_WAYS] = {"part_of_gpu", "placement", "gpu_model",
+                                                   "storage"};
+
 struct tallying {
     struct arena *arena;
     const struct workload *workload;
@@ -78,6 +81,30 @@ static void on_interval(void *context, fsim_span span, const struct fleet *fleet
         fleet->stranded * (double)(span.to - span.from) * (1 / (double)FSIM_HOUR);
 }
 
+static void book_modelled(struct tallying *tally, const struct stretch *stretch)
+{
+    const fsim_job *job = stretch->job;
+    const struct piece *piece = stretch->pieces;
+    if (!stretch->piece_count)
+        return;
+    const bool ways[MODELLED_WAYS] = {
+        [MODELLED_PART] = piece->part && piece->part < job->gpus && !job->names_slice,
+        [MODELLED_PLACEMENT] = fabs(stretch->pace.idle - stretch->checkpointing) > 1e-9,
+        [MODELLED_GPU_MODEL] =
+            stretch->kernel_scale != 1 ||
+            (job->gpu_model && tally->site->models.count > 1 &&
+             !model_suits(&tally->site->models.items[tally->site->nodes.items[piece->node].model],
+                          &tally->workload->wishes[job->gpu_model])),
+        [MODELLED_STORAGE] = stretch->stall_saved > 0};
+    for (int way = 0; way < MODELLED_WAYS; way++) {
+        if (!ways[way])
+            continue;
+        fsim_span span = span_overlap(tally->window, (fsim_span){stretch->start, stretch->end});
+        tally->totals.modelled[way] +=
+            gpus_as_number(job->gpus) * (double)(span.to - span.from) / (double)FSIM_HOUR;
+    }
+}
+
 static void on_stretch(void *context, const struct stretch *stretch)
 {
     struct tallying *tally = context;
@@ -86,6 +113,7 @@ static void on_stretch(void *context, const struct stretch *stretch)
     size_t cell = cell_of(tally, stretch->job);
     ledger_book_stretch(tally->cells.items[cell].group.ledger, tally->workload, stretch,
                         tally->window);
+    book_modelled(tally, stretch);
     tally->totals.measured |=
         stretch->job->gpus && !isnan(workload_signal(tally->workload, stretch->job->index));
 }

@@ -22,12 +22,24 @@ struct left_waiting {
     double gpu_hours; /* that those which started ran, on estimates */
 };
 
+/* Ways to run in which a job's speed comes from a model, and not from its record. */
+enum modelled {
+    MODELLED_PART,
+    MODELLED_PLACEMENT,
+    MODELLED_GPU_MODEL,
+    MODELLED_STORAGE,
+    MODELLED_WAYS
+};
+
+extern const char *const MODELLED_NAMES[MODELLED_WAYS];
+
 struct totals {
     fsim_gpus installed;
     int nodes; /* with any that modules added */
     double ledger[LEDGER_ROWS];
     double stranded_gpu_hours;
-    bool measured; /* some job in the window was */
+    double modelled[MODELLED_WAYS]; /* GPU-hours, by the GPUs that the jobs asked for */
+    bool measured;                  /* some job in the window was */
     struct group all;
     /* By the workload's numbers for teams, users and so on: the same under every policy, but for
      * models that one adds. */

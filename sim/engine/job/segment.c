@@ -164,6 +164,7 @@ void segments_report(struct jobs *jobs, const struct job_record *job, enum endin
         .devices = jobs->resources->devices.gpus ? job->grant.devices.items : NULL,
         .recording = job->recording,
         .spread = job->spread * job->checkpointing,
+        .checkpointing = job->checkpointing,
         .kernel_scale = job->option ? job->option->kernel_scale : 1,
         .stall_saved = job->stall_saved,
     };

@@ -82,6 +82,10 @@ const struct figure_row FIGURES[] = {
     {"kept_free_gpus.restricted", UNIT_AMOUNT, NEITHER},
     {"kept_free_gpus.fragmentation", UNIT_AMOUNT, LOWER},
     {"kept_free_gpus.order", UNIT_AMOUNT, NEITHER},
+    {"modelled_speed.part_of_gpu", UNIT_GPU_HOURS, NEITHER},
+    {"modelled_speed.placement", UNIT_GPU_HOURS, NEITHER},
+    {"modelled_speed.gpu_model", UNIT_GPU_HOURS, NEITHER},
+    {"modelled_speed.storage", UNIT_GPU_HOURS, NEITHER},
 
     /* The first is the trace's. The second counts a steady loss as it does a steady gain. */
     {"versus_baseline.wait.mean.weeks", UNIT_COUNT, NEITHER},

@@ -214,6 +214,9 @@ void results_describe_policy(struct arena *arena, const struct comparison *compa
     add_ledger(policy, totals->ledger, LEDGER_ROWS);
     add_jobs_and_waits(policy, &totals->all);
     add_kept_free(policy, totals->ledger, comparison->window);
+    cJSON *modelled = json_add_object(policy, "modelled_speed");
+    for (int way = 0; way < MODELLED_WAYS; way++)
+        json_add_number(modelled, MODELLED_NAMES[way], totals->modelled[way]);
     json_add_number(policy, "unserved_share", unserved_share(comparison, stack));
     add_left_waiting(&totals->left_waiting, policy);
     versus_describe(arena, comparison, stack, policy);

@@ -131,6 +131,7 @@ struct policy_result policy_read(struct arena *arena, const cJSON *json)
         .carved_nodes = from_any_module(json, "carved_nodes"),
     };
     read_headlines(json, &policy);
+    read_numbers(json_get(json, "modelled_speed"), MODELLED_NAMES, MODELLED_WAYS, policy.modelled);
     read_numbers(json_get(json, "jobs"), COUNT_NAMES, COUNTS, policy.jobs);
     read_numbers(json_get(json, "ledger"), LEDGER_NAMES, LEDGER_ROWS, policy.ledger);
     read_numbers(json_get(json, "wait_reasons"), REASON_NAMES, REASON_COUNT, policy.waited);

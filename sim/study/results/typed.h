@@ -62,6 +62,7 @@ struct policy_result {
 
     double jobs[COUNTS], ledger[LEDGER_ROWS], waited[REASON_COUNT];
     double kept_free[REASON_COUNT]; /* GPUs, on average */
+    double modelled[MODELLED_WAYS]; /* GPU-hours */
     double unserved_share;
     VECTOR(struct unserved_result) unserved;
     struct left_waiting_result left_waiting;
