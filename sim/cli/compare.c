@@ -42,37 +42,8 @@ static const struct results *describe(struct invocation *invocation,
     return typed;
 }
 
-static const struct results *compare(struct invocation *invocation, const struct study *study,
-                                     const struct policy_set *policy_set, fsim_error *error)
-{
-    struct arena *arena = invocation->arena;
-    target_list targets = {0};
-    if (!targets_read(arena, &invocation->given, "target", &targets, error))
-        return NULL;
-    const char *path = settings_text(&invocation->given, "output");
-    struct output_folder *folder =
-        path ? output_folder_open(arena, path, "results.json", error) : NULL;
-    if (path && !folder)
-        return NULL;
-    struct records *records = records_create(arena, folder, policy_set->stacks.count);
-    struct recorder recorder = records_recorder(records);
-    const struct progress *progress = progress_begin(invocation, "Replaying");
-    const struct comparison *comparison =
-        compare_run(arena, study, policy_set, folder ? &recorder : NULL, progress, error);
-    progress_end(progress);
-    const struct results *results =
-        comparison ? describe(invocation, comparison, &targets, error) : NULL;
-    if (!results || !folder)
-        return results;
-    const char *page = report_of_comparison(arena, comparison, results, records,
-                                            repeat_origin(&compare_command, invocation));
-    return results_folder_save(arena, folder, results,
-                               showback_of_replays(arena, comparison, records), page, error)
-               ? results
-               : NULL;
-}
-
-static void print_results(const struct invocation *invocation, const struct results *results)
+static void print_results(const struct invocation *invocation, const struct comparison *comparison,
+                          const struct results *results)
 {
     struct arena *arena = invocation->arena;
     const settings *given = &invocation->given;
@@ -81,8 +52,43 @@ static void print_results(const struct invocation *invocation, const struct resu
     else if (settings_switch(given, "markdown"))
         fputs(compare_markdown(arena, results, settings_text(given, "note")), stdout);
     else
-        fputs(compare_text(details_view(invocation, settings_text(given, "output")), results),
+        fputs(compare_text(details_view(invocation, settings_text(given, "output")), comparison,
+                           results),
               stdout);
+}
+
+static bool compare(struct invocation *invocation, const struct study *study,
+                    const struct policy_set *policy_set, fsim_error *error)
+{
+    struct arena *arena = invocation->arena;
+    target_list targets = {0};
+    if (!targets_read(arena, &invocation->given, "target", &targets, error))
+        return false;
+    const char *path = settings_text(&invocation->given, "output");
+    struct output_folder *folder =
+        path ? output_folder_open(arena, path, "results.json", error) : NULL;
+    if (path && !folder)
+        return false;
+    struct records *records = records_create(arena, folder, policy_set->stacks.count);
+    struct recorder recorder = records_recorder(records);
+    const struct progress *progress = progress_begin(invocation, "Replaying");
+    const struct comparison *comparison =
+        compare_run(arena, study, policy_set, folder ? &recorder : NULL, progress, error);
+    progress_end(progress);
+    const struct results *results =
+        comparison ? describe(invocation, comparison, &targets, error) : NULL;
+    if (!results)
+        return false;
+    if (folder) {
+        const char *page = report_of_comparison(arena, comparison, results, records,
+                                                repeat_origin(&compare_command, invocation));
+        if (!results_folder_save(arena, folder, results,
+                                 showback_of_replays(arena, comparison, records), page, error))
+            return false;
+    }
+    command_warn(invocation, &results->about->warnings);
+    print_results(invocation, comparison, results);
+    return true;
 }
 
 static bool run(struct invocation *invocation, fsim_error *error)
@@ -99,12 +105,7 @@ static bool run(struct invocation *invocation, fsim_error *error)
     if (!study_load(arena, &invocation->operands, given, &study, error) ||
         !policy_set_choose(arena, &study, &stacks, &policy_set, error))
         return false;
-    const struct results *results = compare(invocation, &study, &policy_set, error);
-    if (!results)
-        return false;
-    command_warn(invocation, &results->about->warnings);
-    print_results(invocation, results);
-    return true;
+    return compare(invocation, &study, &policy_set, error);
 }
 
 const struct command compare_command = {

@@ -22,12 +22,14 @@ async function figuresAreThoseOfTheResults() {
     assertShows(rows[i]["p95 wait"][0], policy.replicas["wait.p95"].mean);
     assertShows(costs[i]["Longest wait"][0], policy.wait.max);
     assertShows(costs[i]["Interrupted sessions"][0], policy.costs.interruptions);
-    if (!i || rows[i].Verdict[0] === "same") return;
+    const [verdict] = rows[i]["Verdict on the wait"];
+    if (!i || verdict === "same") return;
     const versus = policy.versus_baseline["wait.mean"];
     const [change, margin] = rows[i]["Mean wait"][1].split(" ± ");
     assertShows(change, versus.difference);
     assertShows(margin, versus.high - versus.difference);
-    assert.strictEqual(rows[i].Verdict[0], versus.verdict);
+    const words = { better: "shorter", worse: "longer", unclear: "unclear" };
+    assert.strictEqual(verdict, words[versus.verdict]);
   });
 }
 
@@ -59,6 +61,18 @@ async function namesStayText() {
   assert.strictEqual(await browser.run(() => document.scripts.length + document.images.length), 1);
 }
 
+async function aLongNameLeavesTheFiguresInView() {
+  await visit("odd");
+  const hidden = await browser.run(() => {
+    const table = document.querySelector("[data-name=holders]");
+    table.querySelectorAll("td.text:not(.cause, .prose)").forEach((name) => {
+      name.textContent = "long".repeat(50);
+    });
+    return table.closest(".scroll").scrollWidth - table.closest(".scroll").clientWidth;
+  });
+  assert.strictEqual(hidden, 0);
+}
+
 async function figuresAndChartsShowWithScriptsOff() {
   const { policies } = results("demo");
   await visit("demo", { scripts: false });
@@ -77,5 +91,6 @@ module.exports = [
   figuresAreThoseOfTheResults,
   tabsShowTheLedgerAndTheUsers,
   namesStayText,
+  aLongNameLeavesTheFiguresInView,
   figuresAndChartsShowWithScriptsOff,
 ];

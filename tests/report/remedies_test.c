@@ -1,7 +1,7 @@
 #include "report/labels.h"
 #include "report/remedies.h"
-#include "report/text/reasons.h"
 #include "study/policy/remedies.h"
+#include "support/page.h"
 #include "support/worked.h"
 
 #include <string.h>
@@ -41,12 +41,26 @@ TEST(quota_is_the_only_reason_and_removing_it_saves_little)
     ASSERT_HOLDS(page, ">1.2<td class=\"text prose\">");
     ASSERT_HOLDS(page, REPLAYED);
     ASSERT_HOLDS(page, "(“open”) takes this to 0 GPU-hours, and shortens the mean wait by 5.5 min");
-    const char *text = reasons_text(test_arena(), results);
+    const char *text =
+        run_ok("fleetsim compare trace.csv -c cluster.json --window all --replicas 0 --details "
+               "-p today=skip+quota -p open=today+no-quota");
     ASSERT_HOLDS(text, "quota        100.0%        1.2 of 8  a floor or a limit refused the job");
     ASSERT_HOLDS(text, REPLAYED);
     text = run_ok("fleetsim explain out a9 -p today");
     ASSERT_HOLDS(text, "9.0 h for quota: a floor or a limit refused the job (kept free: 1.2 of 8");
     ASSERT_HOLDS(text, "not what removing it would save");
+}
+
+TEST(the_terminal_and_the_page_give_a_reason_the_same_share)
+{
+    run_ok("fleetsim generate -q --gpus 32 --days 3 --load 1.2 -o .");
+    const char *text = run_ok("fleetsim compare trace.csv -c cluster.json -p today --replicas 3 "
+                              "--shake 1h --details -o out");
+    text_list cells =
+        text_split(test_arena(), page_row(read_file("out/report.html"), "reasons", "Quota"), '|');
+    const char *row = strstr(text, "\nquota ") + strlen("\nquota ");
+    ck_assert_msg(text_starts_with(row + strspn(row, " "), cells.items[2]), "%s: %s",
+                  cells.items[2], text);
 }
 
 TEST(a_change_that_was_not_replayed_is_called_untried_and_the_page_says_how_to_try_it)

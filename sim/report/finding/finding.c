@@ -58,7 +58,7 @@ static const char *range_of_only_setting(const struct telling *first)
                         sweep_value(first->arena, pareto, most->standings, 0), most->name);
 }
 
-/* As ": it cuts the mean wait by 56% to 74%"; "" unless it gains in every scenario. */
+/* As ": it cuts the mean wait by between 56% and 74%"; "" unless it gains in every scenario. */
 static const char *gain_everywhere(const struct telling *first)
 {
     const struct pareto *pareto = first->pareto;
@@ -72,10 +72,10 @@ static const char *gain_everywhere(const struct telling *first)
         least = fmin(least, floor(share));
         most = fmax(most, floor(share));
     }
-    return arena_format(first->arena, ": it %s %s by %.0f%%%s",
+    return arena_format(first->arena, ": it %s %s by %s%.0f%%%s",
                         pareto->watched->direction == LOWER_IS_BETTER ? "cuts" : "raises",
-                        telling_objective(first), least,
-                        most > least ? arena_format(first->arena, " to %.0f%%", most) : "");
+                        telling_objective(first), most > least ? "between " : "", least,
+                        most > least ? arena_format(first->arena, " and %.0f%%", most) : "");
 }
 
 /* Rent differs with the load. */

@@ -90,10 +90,7 @@ const char *report_of_advice(struct arena *arena, const struct advice *advice,
     about.assumptions = advice->assumptions;
     about.warnings = advice->warnings;
     report.about = &about;
-    /* The comparison is not to put forward another option than the advice does. */
-    report.ranking.leaders = (policy_list){0};
-    if (advice->recommended)
-        PUSH(arena, report.ranking.leaders, advice->recommended->result);
+    report.ranking = advice_ranking(arena, advice);
     struct first_screen screen = first_screen_of_advice(&report, advice, &answer);
     section_first_screen(&report, &answer, &screen);
     section_reasoning(&report, &answer, &screen);

@@ -28,6 +28,10 @@ static void put_finding(struct html *page, const struct pareto *pareto,
         html_put(page, "<dt>%s</dt><dd>%s</dd>\n", finding->parts.items[i].subject,
                  finding->parts.items[i].text);
     html_put(page, "</dl>\n");
+    for (size_t i = 0; i < pareto->grid->design->watched.count; i++)
+        if (pareto->shown[i] && !strcmp(pareto->watched[i].path, "owner_wait"))
+            html_put(page, "<p class=\"note\">The owners' wait is how long teams wait for their "
+                           "own guaranteed GPUs.</p>\n");
     if (scenarios_shown(pareto) < pareto->scenarios.count)
         html_put(page, "<p class=\"banner\">This page shows the first %d scenarios.</p>\n",
                  MOST_SCENARIOS);

@@ -293,12 +293,21 @@ static void say_how_sure(struct adviser *adviser)
     answer_model_caveats(writer);
 }
 
+struct ranking advice_ranking(struct arena *arena, const struct advice *advice)
+{
+    struct ranking ranking = ranking_make(arena, advice->results);
+    ranking.leaders = (policy_list){0};
+    if (advice->recommended)
+        PUSH(arena, ranking.leaders, advice->recommended->result);
+    return ranking;
+}
+
 struct answer answer_of_advice(struct arena *arena, const struct advice *advice, const char **lead)
 {
     struct adviser adviser = {answer_begin(arena, advice->results->about), arena, advice,
                               advice->options.items[0]};
     adviser.writer.results = advice->results;
-    adviser.writer.ranking = ranking_make(arena, advice->results);
+    adviser.writer.ranking = advice_ranking(arena, advice);
     adviser.writer.answer.headline = headline_of(&adviser);
     adviser.writer.answer.setting = answer_setting(&adviser.writer);
     if (advice->recommended)
@@ -335,7 +344,7 @@ advice_steps advice_steps_of(struct arena *arena, const struct advice *advice)
                  arena_format(arena, "It %s %s.", i ? "adds" : "is worth",
                               value_text(arena, advice, step, step->added)),
                  arena_format(arena, "%s.",
-                              who_pays_in_short(arena, advice->results, &step->payers))});
+                              who_pays_in_short(arena, advice->results, &step->payers, 1))});
     }
     return steps;
 }

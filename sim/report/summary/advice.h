@@ -5,6 +5,9 @@
 #include "report/summary/summary.h"
 #include "study/advise/advice.h"
 
+/* That of its comparison, with no other leader than what is advised. */
+struct ranking advice_ranking(struct arena *arena, const struct advice *advice);
+
 /* `lead` follows the headline where there is only text: the actions that it counts, what they are
  * worth, and the answer's own lead. */
 struct answer answer_of_advice(struct arena *arena, const struct advice *advice, const char **lead);
@@ -34,8 +37,8 @@ typedef VECTOR(struct advice_row) advice_rows;
 /* The headings, what is advised, and then the other options by falling worth. */
 advice_rows advice_table(struct arena *arena, const struct advice *advice);
 
-/* How to read the table, the guardrails, and what was not tried. */
-text_list advice_notes(struct arena *arena, const struct advice *advice);
+/* How to read the table, perhaps the guardrails, and what was not tried. */
+text_list advice_notes(struct arena *arena, const struct advice *advice, bool with_guardrails);
 
 /* As "64 (48 to 80)", or with a unit as "64 GPUs (48 to 80)". */
 const char *advice_worth_text(struct arena *arena, struct range worth, enum worth_limit limit,

@@ -103,7 +103,7 @@ static struct advice_row row_of(struct arena *arena, const struct advice *advice
     double money = advice_money(advice, proposal);
     struct advice_row row = {
         proposal, .who_pays = proposal->follows ? who_pays_in_short(arena, advice->results,
-                                                                    &proposal->result->payers)
+                                                                    &proposal->result->payers, 1)
                                                 : "-"};
     PUSH(arena, row.cells, proposal->label);
     PUSH(arena, row.cells, advice_worth_text(arena, proposal->worth, proposal->limit, NULL));
@@ -153,7 +153,7 @@ advice_rows advice_table(struct arena *arena, const struct advice *advice)
     return rows;
 }
 
-text_list advice_notes(struct arena *arena, const struct advice *advice)
+text_list advice_notes(struct arena *arena, const struct advice *advice, bool with_guardrails)
 {
     const struct preamble *about = advice->results->about;
     text_list notes = {0};
@@ -169,9 +169,10 @@ text_list advice_notes(struct arena *arena, const struct advice *advice)
               isnan(advice->gpu_year) ? " There is no price yet: give --price." : "");
     for (size_t i = 0; i < advice->guardrails.count; i++)
         PUSH(arena, rules, advice->guardrails.items[i].text);
-    text_note(arena, &notes,
-              "Guardrails: %s. --require adds one, or replaces that on the same figure.",
-              rules.count ? text_join(arena, &rules, ", ") : "none");
+    if (with_guardrails)
+        text_note(arena, &notes,
+                  "Guardrails: %s. --require adds one, or replaces that on the same figure.",
+                  rules.count ? text_join(arena, &rules, ", ") : "none");
     for (const struct remark *skip = advice->skipped.items;
          skip < advice->skipped.items + advice->skipped.count; skip++)
         text_note(arena, &skipped, "%s (%.*s)", skip->subject, (int)strcspn(skip->text, ";"),

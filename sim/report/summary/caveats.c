@@ -52,6 +52,35 @@ static void say_chance(struct answer_writer *writer)
     }
 }
 
+/* Any change moves a few jobs to other nodes, so only a large difference is of the policy's making.
+ */
+static bool rests_on(const struct answer_writer *writer, const struct policy_result *policy,
+                     enum modelled way)
+{
+    const struct policy_result *baseline = writer->ranking.baseline;
+    double more = fmax(policy->modelled[way], baseline->modelled[way]);
+    return fabs(policy->modelled[way] - baseline->modelled[way]) >
+           fmax(more / 3, NOTABLE * baseline->installed_gpu_hours);
+}
+
+static void say_modelled(struct answer_writer *writer)
+{
+    static const char *const WAYS[MODELLED_WAYS] = {
+        "on a part of a GPU", "on nodes that are nearer or further apart",
+        "on another model of GPU", "with faster storage"};
+    const policy_list *leaders = &writer->ranking.leaders;
+    text_list ways = {0};
+    for (enum modelled way = 0; way < MODELLED_WAYS; way++)
+        for (size_t i = 0; i < leaders->count; i++)
+            if (rests_on(writer, leaders->items[i], way))
+                text_note(writer->arena, &ways, "%s", WAYS[way]);
+    if (ways.count)
+        answer_say(
+            writer, ANSWER_SURE,
+            "The gain rests on how fast jobs would run %s, which is modelled and not measured.",
+            list_in_words(writer->arena, &ways));
+}
+
 static void say_freed_range(struct answer_writer *writer)
 {
     EACH_POLICY (writer->results, policy) {
@@ -101,6 +130,7 @@ void answer_model_caveats(struct answer_writer *writer)
 {
     const struct policy_result *baseline = writer->ranking.baseline;
     double unserved = policy_unserved_jobs(baseline);
+    say_modelled(writer);
     say_validation(writer);
     say_freed_range(writer);
     if (unserved > 0)

@@ -173,16 +173,13 @@ static void say_tied_payers(struct answer_writer *writer)
         if (i < named)
             answer_say(writer, ANSWER_PAYERS, "If you %s: %s.",
                        answer_option(arena, writer->results, leader),
-                       who_pays_in_short(arena, writer->results, &leader->payers));
+                       who_pays_in_short(arena, writer->results, &leader->payers, 1));
         else
             PUSH(arena, rest, leader->payers);
     }
-    if (!rest.count)
-        return;
-    text_list worst = who_pays_hardest(arena, writer->results, rest.items, rest.count);
-    answer_say(writer, ANSWER_PAYERS, "Under the other %zu, at worst: %s.", rest.count,
-               worst.count ? text_join(arena, &worst, "; ")
-                           : who_pays_in_short(arena, writer->results, rest.items));
+    if (rest.count)
+        answer_say(writer, ANSWER_PAYERS, "Under the other %zu, at worst: %s.", rest.count,
+                   who_pays_in_short(arena, writer->results, rest.items, rest.count));
 }
 
 static const char *with_figures(const struct answer_writer *writer,
@@ -220,6 +217,9 @@ static void say_why_none(struct answer_writer *writer)
         answer_say(writer, CHANGE, "There are no waits to compare. Widen --window.");
     else if (writer->results->policies.count == 1)
         answer_say(writer, CHANGE, "Only one policy was replayed. Name more with -p to compare.");
+    else if (writer->about->replicas == 0 && !ranking->has_target)
+        answer_say(writer, CHANGE,
+                   "It takes replicas to tell a gain from chance: leave out --replicas 0.");
     else if (!ranking->needs_change)
         answer_say(writer, CHANGE, "None of the changes tried is a clear gain.");
 }

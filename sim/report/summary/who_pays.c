@@ -31,16 +31,16 @@ static const struct {
     const char *noun, *rest; /* around them: "12 more job" "s" " slowed" */
     const char *some;        /* where only some teams or users have more of it */
 } WORDS[BURDENS] = {
-    [BURDEN_UNSERVED_JOBS] = {UNIT_COUNT, "job", " left unserved", "More unserved jobs"},
-    [BURDEN_UNSERVED_HOURS] = {UNIT_GPU_HOURS, NULL, " of work not done", "More unserved work"},
-    [BURDEN_EVICTIONS] = {UNIT_COUNT, "eviction", "", "More evictions"},
-    [BURDEN_LOST_HOURS] = {UNIT_GPU_HOURS, NULL, " of lost work", "More lost work"},
-    [BURDEN_EXPIRIES] = {UNIT_COUNT, "run", " cut short", "More runs cut short"},
-    [BURDEN_INTERRUPTIONS] = {UNIT_COUNT, "interruption", "", "More interruptions"},
-    [BURDEN_SLOWED_JOBS] = {UNIT_COUNT, "job", " slowed", "More slowed jobs"},
-    [BURDEN_MEAN_WAIT] = {UNIT_DURATION, .some = "Longer waits"},
-    [BURDEN_P95_WAIT] = {UNIT_DURATION, .some = "Longer waits for one job in 20,"},
-    [BURDEN_LONGEST_WAIT] = {UNIT_DURATION, .some = "A longer worst wait"},
+    [BURDEN_UNSERVED_JOBS] = {UNIT_COUNT, "job", " left unserved", "more unserved jobs"},
+    [BURDEN_UNSERVED_HOURS] = {UNIT_GPU_HOURS, NULL, " of work not done", "more unserved work"},
+    [BURDEN_EVICTIONS] = {UNIT_COUNT, "eviction", "", "more evictions"},
+    [BURDEN_LOST_HOURS] = {UNIT_GPU_HOURS, NULL, " of lost work", "more lost work"},
+    [BURDEN_EXPIRIES] = {UNIT_COUNT, "run", " cut short", "more runs cut short"},
+    [BURDEN_INTERRUPTIONS] = {UNIT_COUNT, "interruption", "", "more interruptions"},
+    [BURDEN_SLOWED_JOBS] = {UNIT_COUNT, "job", " slowed", "more slowed jobs"},
+    [BURDEN_MEAN_WAIT] = {UNIT_DURATION, .some = "longer waits"},
+    [BURDEN_P95_WAIT] = {UNIT_DURATION, .some = "longer waits"},
+    [BURDEN_LONGEST_WAIT] = {UNIT_DURATION, .some = "longer waits"},
 };
 
 static const char *wait_text(struct arena *arena, enum burden burden, struct rise rise)
@@ -82,10 +82,11 @@ static const char *share_text(struct arena *arena, const struct payer *payer, en
         return arena_format(arena, "%s of their %s", amount.text,
                             quantity_text(UNIT_COUNT, payer->jobs).text);
     return arena_format(arena, "%s%s", amount.text,
-                        burden == BURDEN_MEAN_WAIT  ? " more a job"
-                        : burden > BURDEN_MEAN_WAIT ? " more"
-                        : WORDS[burden].noun        ? ""
-                                                    : " hours");
+                        burden == BURDEN_MEAN_WAIT      ? " more a job"
+                        : burden == BURDEN_P95_WAIT     ? " more for one job in 20"
+                        : burden == BURDEN_LONGEST_WAIT ? " more for the longest"
+                        : WORDS[burden].noun            ? ""
+                                                        : " hours");
 }
 
 static const char *module_text(const struct telling *telling, struct module_rise cost)
@@ -224,39 +225,6 @@ static void list_module_costs(const struct telling *telling, bool in_short, text
     }
 }
 
-text_list who_pays_hardest(struct arena *arena, const struct results *results,
-                           const struct payers *changes, size_t count)
-{
-    struct telling telling = {arena, results, changes, count};
-    text_list texts = {0};
-    struct hit hit;
-    for (const struct kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
-        if (!find_hit(&telling, kind, &hit))
-            continue;
-        bool is_personal = hit.user && (!hit.team || hit.burden == BURDEN_INTERRUPTIONS);
-        const struct payer *payer = is_personal ? hit.user : hit.team;
-        if (repeats_mean(payer, hit.burden))
-            continue;
-        if (payer)
-            text_note(arena, &texts, "%s (%s)",
-                      name_of(arena, payer, is_personal ? BY_USER : BY_TEAM),
-                      cost_text(&telling, payer, hit.burden));
-        else
-            PUSH(arena, texts, cost_text(&telling, hit.all, hit.burden));
-    }
-    list_module_costs(&telling, true, &texts);
-    return texts;
-}
-
-const char *who_pays_in_short(struct arena *arena, const struct results *results,
-                              const struct payers *payers)
-{
-    text_list texts = who_pays_hardest(arena, results, payers, 1);
-    return texts.count                    ? text_join(arena, &texts, "; ")
-           : results->about->replicas > 0 ? "nobody, beyond chance"
-                                          : "not shown by one replay";
-}
-
 text_list who_pays_costs_of(struct arena *arena, const struct results *results,
                             const payer_list *payers, const char *name)
 {
@@ -294,17 +262,32 @@ static const char *how_many_wait(const struct telling *telling)
     return list_in_words(telling->arena, &counts);
 }
 
+/* Whoever is evicted most need not be who loses most work. "" if it is. */
+static const char *who_loses_most(const struct telling *telling, const struct kind *kind,
+                                  struct hit hit)
+{
+    const struct payer *team = hardest_hit(telling, BY_TEAM, kind->second);
+    if (WORDS[kind->second].unit != UNIT_GPU_HOURS || !team || !hit.team ||
+        !strcmp(team->name, hit.team->name))
+        return "";
+    return arena_format(telling->arena, ", though the most work is that of %s (%s)",
+                        name_of(telling->arena, team, BY_TEAM),
+                        share_text(telling->arena, team, kind->second));
+}
+
+/* The total, and then those whom `hit` names. `counted`, it says how many wait longer. */
 static const char *sentence_of(const struct telling *telling, const struct kind *kind,
-                               struct hit hit)
+                               struct hit hit, bool counted)
 {
     struct arena *arena = telling->arena;
-    const struct payer *all = &telling->changes->all;
+    const struct payer *first = hardest_hit(telling, DIMENSIONS, kind->first);
+    const struct payer *second = hardest_hit(telling, DIMENSIONS, kind->second);
     text_list totals = {0};
     text_list names = {0};
-    if (all->rises[kind->first].by > 0)
-        PUSH(arena, totals, cost_text(telling, all, kind->first));
-    if (kind->joint && all->rises[kind->second].by > 0)
-        PUSH(arena, totals, cost_text(telling, all, kind->second));
+    if (first)
+        PUSH(arena, totals, cost_text(telling, first, kind->first));
+    if (kind->joint && second)
+        PUSH(arena, totals, cost_text(telling, second, kind->second));
     if (hit.team)
         text_note(arena, &names, "%s (%s)", name_of(arena, hit.team, BY_TEAM),
                   share_text(arena, hit.team, hit.burden));
@@ -312,14 +295,62 @@ static const char *sentence_of(const struct telling *telling, const struct kind 
         text_note(arena, &names, "%s (%s)", name_of(arena, hit.user, BY_USER),
                   share_text(arena, hit.user, hit.burden));
     const char *hardest = list_in_words(arena, &names);
-    if (totals.count)
-        return arena_format(arena, "%s%s%s",
-                            text_join(arena, &totals, kind->joint ? kind->joint : ""),
-                            names.count ? ", most of all for " : "", hardest);
-    if (hit.burden == BURDEN_MEAN_WAIT)
-        return arena_format(arena, "%s for %s, most of all %s", WORDS[hit.burden].some,
-                            how_many_wait(telling), hardest);
-    return arena_format(arena, "%s for %s", WORDS[hit.burden].some, hardest);
+    if (!totals.count)
+        return arena_format(
+            arena, "%s for %s, most of all %s", WORDS[hit.burden].some,
+            counted && hit.burden == BURDEN_MEAN_WAIT ? how_many_wait(telling) : "some", hardest);
+    return arena_format(arena, "%s%s%s%s",
+                        text_join(arena, &totals, kind->joint ? kind->joint : ""),
+                        !names.count                       ? ""
+                        : hit.burden == BURDEN_SLOWED_JOBS ? ", hardest on "
+                                                           : ", most of all for ",
+                        hardest, who_loses_most(telling, kind, hit));
+}
+
+/* For each kind of cost, the one team or user that it hits hardest. */
+static text_list list_hardest(const struct telling *telling, bool with_totals)
+{
+    struct arena *arena = telling->arena;
+    text_list texts = {0};
+    struct hit hit;
+    for (const struct kind *kind = KINDS; kind < KINDS + COUNT_OF(KINDS); kind++) {
+        if (!find_hit(telling, kind, &hit))
+            continue;
+        bool is_personal = hit.user && (!hit.team || hit.burden == BURDEN_INTERRUPTIONS);
+        const struct payer *payer = is_personal ? hit.user : hit.team;
+        if (repeats_mean(payer, hit.burden))
+            continue;
+        hit.team = is_personal ? NULL : payer;
+        hit.user = is_personal ? payer : NULL;
+        if (with_totals || !payer)
+            PUSH(arena, texts, sentence_of(telling, kind, hit, false));
+        else
+            text_note(arena, &texts, "%s (%s)",
+                      name_of(arena, payer, is_personal ? BY_USER : BY_TEAM),
+                      cost_text(telling, payer, hit.burden));
+    }
+    list_module_costs(telling, !with_totals, &texts);
+    return texts;
+}
+
+static const char *joined(const struct telling *telling, bool with_totals)
+{
+    text_list texts = list_hardest(telling, with_totals);
+    return texts.count                             ? text_join(telling->arena, &texts, "; ")
+           : telling->results->about->replicas > 0 ? "nobody, beyond chance"
+                                                   : "not shown by one replay";
+}
+
+const char *who_pays_in_short(struct arena *arena, const struct results *results,
+                              const struct payers *changes, size_t count)
+{
+    return joined(&(struct telling){arena, results, changes, count}, true);
+}
+
+const char *who_pays_most(struct arena *arena, const struct results *results,
+                          const struct payers *payers)
+{
+    return joined(&(struct telling){arena, results, payers, 1}, false);
 }
 
 static void list_worst_size(const struct telling *telling, const struct policy_result *policy,
@@ -354,7 +385,7 @@ text_list who_pays_sentences(struct arena *arena, const struct results *results,
         if (!find_hit(&telling, kind, &hit) ||
             (!hit.all && repeats_mean(hit.team ? hit.team : hit.user, hit.burden)))
             continue;
-        PUSH(arena, texts, sentence_of(&telling, kind, hit));
+        PUSH(arena, texts, sentence_of(&telling, kind, hit, true));
         waits_longer |= hit.burden >= BURDEN_MEAN_WAIT;
     }
     size_t before = texts.count;

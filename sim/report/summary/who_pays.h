@@ -9,14 +9,14 @@
 text_list who_pays_sentences(struct arena *arena, const struct results *results,
                              const struct policy_result *policy);
 
-/* For each kind of cost, whom it hits hardest under any of `count` changes, as
- * "team “chat” (427 of 1,012 jobs slowed)". The gravest kind is first. */
-text_list who_pays_hardest(struct arena *arena, const struct results *results,
-                           const struct payers *changes, size_t count);
-
-/* Those of one change, joined; or words that say that nobody pays. */
+/* Each kind of cost at its worst under any of `count` changes, the gravest first, as "874
+ * evictions, most of all for team “a” (326)"; or words that say that nobody pays. */
 const char *who_pays_in_short(struct arena *arena, const struct results *results,
-                              const struct payers *payers);
+                              const struct payers *changes, size_t count);
+
+/* The same where the totals stand beside it, as "team “a” (326 evictions)". */
+const char *who_pays_most(struct arena *arena, const struct results *results,
+                          const struct payers *payers);
 
 /* All that one team or user pays but for its mean wait, as "552 interruptions". Perhaps nothing. */
 text_list who_pays_costs_of(struct arena *arena, const struct results *results,

@@ -64,9 +64,9 @@ const char *answer_order(struct answer_writer *writer, const char *action)
 static const char *abridged(struct arena *arena, const char *action)
 {
     text_list rules = text_split(arena, action, ';');
-    return rules.count <= 2
-               ? action
-               : arena_format(arena, "%s; and %zu more changes", rules.items[0], rules.count - 1);
+    return rules.count <= 2 ? action
+                            : arena_format(arena, "%s, and make %zu more changes", rules.items[0],
+                                           rules.count - 1);
 }
 
 const char *answer_option(struct arena *arena, const struct results *results,

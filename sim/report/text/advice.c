@@ -57,7 +57,7 @@ static void show_table(struct arena *arena, const struct advice *advice, text_bu
 
 static void add_notes(struct text_view *view, const struct advice *advice)
 {
-    text_list notes = advice_notes(view->arena, advice);
+    text_list notes = advice_notes(view->arena, advice, true);
     text_list skipped = {0};
     bool all = text_view_shows(view, "the guardrails");
     /* The first says what "worth" means, without which the table cannot be read. */
@@ -130,7 +130,7 @@ const char *advice_markdown(struct arena *arena, const struct advice *advice, co
     const char *lead;
     struct answer answer = answer_of_advice(arena, advice, &lead);
     advice_steps steps = advice_steps_of(arena, advice);
-    text_list notes = advice_notes(arena, advice);
+    text_list notes = advice_notes(arena, advice, true);
     answer.setting = arena_format(arena, "%s %s", lead, answer.setting);
     markdown_put_answer(&page, &answer, note);
     put_table(&page, advice);

@@ -75,8 +75,8 @@ static void describe_signals(struct page *page)
     if (!page->view->details)
         return;
     if (trace->coverage > 0)
-        TEXT_SAY(page, "", "Busy is %s, known for %.1f%% of the GPU-hours.", trace->signal,
-                 floor(1000 * trace->coverage + 1e-6) / 10);
+        TEXT_SAY(page, "", "Busy is %s, known for %s of the GPU-hours.", trace->signal,
+                 quantity_text(UNIT_SHARE, trace->coverage).text);
     const char *others = other_signals(page, trace);
     if (others)
         TEXT_SAY(page, "", "While allocated: %s.", others);
@@ -219,7 +219,7 @@ static void show_payers(struct page *page)
     EACH_POLICY (page->results, policy)
         if (!policy->is_baseline)
             TEXT_SAY(page, "  - ", "Under %s, %s.", policy->label,
-                     who_pays_in_short(page->arena, page->results, &policy->payers));
+                     who_pays_most(page->arena, page->results, &policy->payers));
 }
 
 static int by_use(const void *first, const void *second)
@@ -269,7 +269,7 @@ static bool is_background(const struct answer_part *part)
     return !strcmp(part->topic, "As things stand") || !strcmp(part->topic, "Beyond scheduling");
 }
 
-static void show_details(struct page *page)
+static void show_details(struct page *page, const struct comparison *comparison)
 {
     show_held(page);
     show_left_waiting(page);
@@ -280,13 +280,14 @@ static void show_details(struct page *page)
     EACH_POLICY (page->results, policy)
         if (show_shares(page, policy))
             break;
-    const char *reasons = reasons_text(page->arena, page->results);
+    const char *reasons = reasons_text(page->arena, comparison, page->results);
     if (*reasons && text_view_shows(page->view, "why jobs wait"))
         text_append(page->arena, &page->out, "\n%s", reasons);
     compare_layouts(page->view, page->results, &page->out);
 }
 
-const char *compare_text(struct text_view *view, const struct results *results)
+const char *compare_text(struct text_view *view, const struct comparison *comparison,
+                         const struct results *results)
 {
     struct arena *arena = view->arena;
     struct page page = {arena, view, results, results->about};
@@ -305,7 +306,7 @@ const char *compare_text(struct text_view *view, const struct results *results)
     for (size_t i = 0; i < answer.parts.count; i++)
         if (!is_background(&answer.parts.items[i]) || text_view_shows(view, "where GPU time goes"))
             text_view_put_part(view, &answer.parts.items[i], &page.out);
-    show_details(&page);
+    show_details(&page, comparison);
     if (view->deploy)
         text_append(arena, &page.out, "%s", deploy_text(arena, results));
     compare_notes(view, results);

@@ -4,6 +4,7 @@
 
 #include "report/text/view.h"
 
-const char *compare_text(struct text_view *view, const struct results *results);
+const char *compare_text(struct text_view *view, const struct comparison *comparison,
+                         const struct results *results);
 
 #endif

@@ -4,6 +4,7 @@
 #include "study/results/typed.h"
 
 /* Why the baseline's jobs waited, and what the other replays say about it. "" if none waited. */
-const char *reasons_text(struct arena *arena, const struct results *results);
+const char *reasons_text(struct arena *arena, const struct comparison *comparison,
+                         const struct results *results);
 
 #endif

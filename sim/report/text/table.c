@@ -1,6 +1,7 @@
 #include "report/text/table.h"
 
 #include "base/number.h"
+#include "report/format.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,10 +76,7 @@ void text_table_number(struct text_table *table, double value, int decimals)
 
 void text_table_share(struct text_table *table, double share)
 {
-    if (isnan(share))
-        text_table_cell(table, "-");
-    else
-        text_table_cell(table, "%s%%", number_grouped(100 * share, 1).text);
+    text_table_cell(table, "%s", isnan(share) ? "-" : quantity_text(UNIT_SHARE, share).text);
 }
 
 void text_table_duration(struct text_table *table, double seconds)

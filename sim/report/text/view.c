@@ -32,6 +32,8 @@ void text_view_note_dropped(struct text_view *view, const struct preamble *about
 void text_view_note_not_modelled(struct text_view *view, const struct preamble *about)
 {
     const char *verdict = about->validation.verdict;
+    if (about->validation.caution)
+        TEXT_NOTE(view, "'fleetsim validate' shows where the baseline misses the record.");
     if (!view->details && about->cluster.not_modelled.count &&
         !(verdict && !strcmp(verdict, "trusted")))
         TEXT_NOTE(view, "The replay leaves out %zu of the site's settings; --details lists them.",

@@ -25,7 +25,8 @@ void text_view_note_origin(struct text_view *view, const struct preamble *about)
 /* A note on the rows that no figure includes, if there are any. */
 void text_view_note_dropped(struct text_view *view, const struct preamble *about);
 
-/* A note on the settings that the replay lacks, unless it matches the record all the same. */
+/* Notes on where to see what the replay misses, and on the settings that it lacks, unless it
+ * matches the record all the same. */
 void text_view_note_not_modelled(struct text_view *view, const struct preamble *about);
 
 /* A note if the policy knows what no real scheduler can. */

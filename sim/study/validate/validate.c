@@ -212,7 +212,7 @@ const char *validation_caution(struct arena *arena, const cJSON *brief)
     bool is_rough = verdict && !strcmp(verdict, "rough");
     if (!is_rough && !(verdict && !strcmp(verdict, "untrusted")))
         return NULL;
-    return arena_format(arena, "The baseline is %s. 'fleetsim validate' shows where it misses.",
+    return arena_format(arena, "The baseline is %s.",
                         is_rough
                             ? "only a rough model of the recorded waits: trust the direction of a "
                               "large change, and not its size"

@@ -69,18 +69,19 @@ TEST(many_tied_policies_keep_the_size_of_the_gain_and_who_pays)
 {
     text_buffer tied = {0};
     for (int i = 1; i <= 6; i++)
-        text_append(
-            test_arena(), &tied, "%s",
-            policy(arena_format(test_arena(), "p%d", i), -700 - 12 * i, -500,
-                   arena_format(test_arena(), "\"who_pays\":[{\"team\":\"t%d\",\"evictions\":%d}],",
-                                i, i == 2 ? 50 : i)));
+        text_append(test_arena(), &tied, "%s",
+                    policy(arena_format(test_arena(), "p%d", i), -700 - 12 * i, -500,
+                           arena_format(test_arena(),
+                                        "\"added_costs\":{\"evictions\":%d},"
+                                        "\"who_pays\":[{\"team\":\"t%d\",\"evictions\":%d}],",
+                                        60 + i, i, i == 2 ? 50 : i)));
     const char *text = answer_to(tied.items, "");
     ASSERT_HOLDS(text, "6 options cut the mean wait from 16.7 min to between 6.1 min and 6.6 min, "
                        "with no clear winner\n");
-    ASSERT_HOLDS(
-        text,
-        "If you do p6: team “t6” (6 evictions). If you do p5: team “t5” (5 evictions). If you do "
-        "p4: team “t4” (4 evictions). Under the other 3, at worst: team “t2” (50 evictions).\n");
+    ASSERT_HOLDS(text, "If you do p6: 66 evictions, most of all for team “t6” (6). If you do p5: "
+                       "65 evictions, most of all for team “t5” (5). If you do "
+                       "p4: 64 evictions, most of all for team “t4” (4). Under the other 3, at "
+                       "worst: 63 evictions, most of all for team “t2” (50).\n");
     ASSERT_HOLDS(text, "by up to 2.3 min, so they cannot be ranked");
 }
 

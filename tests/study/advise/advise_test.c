@@ -172,6 +172,9 @@ TEST(teams_that_take_turns_are_told_to_lend_and_a_purchase_is_shown_both_ways)
     ck_assert(!strstr(screen, "offer-1") && !strstr(screen, "wait.p95") && !strstr(screen, "--"));
     ASSERT_HOLDS(page, "(“offer-1-in-floors”) would be worth 16 GPUs, but the mean wait would be");
     ASSERT_HOLDS(strstr(page, "data-name=\"options\""), ">Who pays");
+    ASSERT_HOLDS(page, "<small class=\"worse\">It breaks a guardrail: the mean wait would be");
+    ASSERT_HOLDS(page, "<small><code>wait.mean&lt;=0.2*baseline</code></small>");
+    ck_assert_ptr_null(strstr(page, "Guardrails:"));
 }
 
 TEST(what_is_advised_keeps_every_requirement_when_compare_replays_it)

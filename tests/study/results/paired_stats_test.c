@@ -132,7 +132,7 @@ TEST(a_change_is_counted_in_the_weeks_in_which_it_holds)
     ck_assert_str_eq(worked_text("skip", VERDICT), "better");
     ASSERT_FIGURE("skip", "versus_baseline.wait.mean.weeks", 4);
     ASSERT_FIGURE("skip", "versus_baseline.wait.mean.weeks_held", 2);
-    ASSERT_HOLDS(read_file("out/report.html"), "<small>2 of 4 weeks");
+    ASSERT_HOLDS(read_file("out/report.html"), "shorter</span><small>in 2 of 4 weeks");
     ASSERT_HOLDS(run_ok("fleetsim compare trace.csv -c cluster.json -p fifo -p skip --shake 1s"),
                  "  2 of 4\n");
 }

@@ -48,8 +48,10 @@ TEST(slowed_jobs_hit_hardest_where_they_are_the_largest_share)
     worked_inputs(rows.items, "{'nodes': [{'names': 'n[1-2]', 'gpus': 1, 'model': 'A100-80'}]}");
     const struct results *results =
         compared("-p fifo -p mig=mig:layout=3g.40gb/3g.40gb,nodes=n2 --replicas 2");
-    ASSERT_HOLDS(sentences_of(results),
-                 "9 jobs slowed, most of all for team “chat” (3 of their 4).");
+    ASSERT_HOLDS(sentences_of(results), "9 jobs slowed, hardest on team “chat” (3 of their 4).");
+    ck_assert_str_eq(
+        who_pays_in_short(test_arena(), results, &results->policies.items[1].payers, 1),
+        "9 jobs slowed, hardest on team “chat” (3 of their 4)");
 }
 
 #define FLOORS                                                                                     \
@@ -69,6 +71,18 @@ TEST(evictions_lost_work_and_a_modules_own_cost_go_to_those_who_bear_them)
     ASSERT_HOLDS(text, "Longer waits for 1 of 2 teams and 1 of 2 users, most of all team “b” (10.0 "
                        "min more a job) and user “bob” (10.0 min more a job).");
     ASSERT_HOLDS(text, "too late for their SLO, most of all for team “b” (1).");
+}
+
+/* Team a borrows with two young jobs, and team c with an old one. */
+TEST(the_team_that_loses_most_work_is_named_though_another_is_evicted_more)
+{
+    worked_inputs(
+        "submit,duration,gpus,team\n0,90000,2,c\n32400,90000,1,a\n32400,90000,1,a\n36000,600,4,b\n",
+        "{'nodes': [{'names': 'n1', 'gpus': 4}], 'teams': [{'name': 'b', 'floor': 4}]}");
+    const struct results *results = compared("-p fifo -p lend=lend:reclaim=0 --window 0..40000");
+    ASSERT_HOLDS(who_pays_in_short(test_arena(), results, &results->policies.items[1].payers, 1),
+                 "3 evictions and 22 GPU-hours of lost work, most of all for team “a” (2), though "
+                 "the most work is that of team “c” (20 hours)");
 }
 
 TEST(unserved_work_has_a_payer_even_in_one_replay)

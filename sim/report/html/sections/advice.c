@@ -166,16 +166,17 @@ static void put_options(const struct report *report, const struct advice *advice
         html_table_row(
             page, html_series_colour((size_t)(proposal->result - advice->results->policies.items)),
             proposal->label);
-        if (proposal->follows)
-            html_put(page, "<small>%s%s</small>", proposal->follows->follows ? "and " : "",
+        if (proposal->follows && proposal->follows->follows)
+            html_put(page, "<small>as “%s”, and %s</small>", proposal->follows->label,
                      proposal->action);
+        else if (proposal->follows)
+            html_put(page, "<small>%s</small>", proposal->action);
         put_figures(report, advice, row);
         html_table_text(page, row->cells.items[last]);
-        const breach_list *faults = &proposal->breaches;
-        if (faults->count)
-            html_put(page, "<small>%s</small>",
-                     advice_breach_text(report->arena, advice, faults->items));
         html_table_text(page, row->who_pays);
+        if (proposal->breaches.count)
+            html_put(page, "<small class=\"worse\">It breaks a guardrail: %s.</small>",
+                     advice_breach_text(report->arena, advice, proposal->breaches.items));
     }
     html_table_end(page);
 }
@@ -199,21 +200,36 @@ void section_advice_steps(const struct report *report, const struct advice *advi
     html_put(page, "</ol>\n");
 }
 
+static void put_guardrails(const struct report *report, const struct advice *advice)
+{
+    if (!advice->guardrails.count)
+        return;
+    html_put(report->page,
+             "<details><summary>The guardrails, which an option must keep</summary><ul>");
+    for (size_t i = 0; i < advice->guardrails.count; i++) {
+        const char *typed = advice->guardrails.items[i].text;
+        html_put(report->page, "<li>%s<small><code>%s</code></small></li>\n",
+                 sentence_from(report->arena,
+                               words_of_target(report->arena, &advice->results->modules, typed)),
+                 typed);
+    }
+    html_put(report->page, "</ul><p class=\"note\"><code>--require</code> adds one, or replaces "
+                           "that on the same figure.</p></details>\n");
+}
+
 void section_advice_options(const struct report *report, const struct advice *advice)
 {
-    text_list notes = advice_notes(report->arena, advice);
+    text_list notes = advice_notes(report->arena, advice, false);
     html_section(report->page, "worth", "What each option is worth", "Worth");
     put_options(report, advice);
     for (size_t i = 0; i < notes.count; i++)
         html_put(report->page, "<p class=\"note\">%s</p>\n", notes.items[i]);
-    text_list rules = {0};
-    for (size_t i = 0; i < advice->guardrails.count; i++)
-        PUSH(report->arena, rules,
-             sentence_from(report->arena, words_of_target(report->arena, &advice->results->modules,
-                                                          advice->guardrails.items[i].text)));
-    if (!rules.count)
-        return;
-    html_put(report->page, "<details><summary>The guardrails in words</summary>");
-    html_list(report->page, &rules);
-    html_put(report->page, "</details>\n");
+    html_put(report->page,
+             "<p class=\"note\">A week is won if its mean wait is shorter than today's. The "
+             "verdict is on the worth, "
+             "and not on the wait: an option can shorten the mean wait and still spare no %ss. "
+             "A gain that is clear on average can have a range that reaches below 0, since the "
+             "range is that of a single period.</p>\n",
+             report->unit);
+    put_guardrails(report, advice);
 }

@@ -61,9 +61,10 @@ static void put_baseline_tiles(const struct report *report)
              measured ? versus_busy_text(report->arena, baseline->result) : "unknown",
              measured ? of_all : "use was not measured");
     put_waste_tile(report, baseline);
-    put_tile(report, "Mean wait", headline_text(baseline->result, HEADLINE_WAIT_MEAN).text,
-             arena_format(report->arena, "one job in 20 waits over %s",
-                          headline_text(baseline->result, HEADLINE_WAIT_P95).text));
+    if (baseline->result->jobs[COUNT_STARTED] > 0)
+        put_tile(report, "Mean wait", headline_text(baseline->result, HEADLINE_WAIT_MEAN).text,
+                 arena_format(report->arena, "one job in 20 waits over %s",
+                              headline_text(baseline->result, HEADLINE_WAIT_P95).text));
     html_put(report->page, "</div>\n");
 }
 

@@ -132,26 +132,42 @@ void groups_put_wait(const struct report *report, const struct group_result *gro
                           : in_full ? versus.text
                                     : quantity_change(UNIT_DURATION, versus.difference).text);
     if (in_full && !is_same && !strcmp(versus.verdict, "unclear"))
-        html_put(report->page, "<small>may be chance</small>");
+        html_put(report->page, "<small>may be chance%s</small>",
+                 group->wait_change.low > 0 || group->wait_change.high < 0
+                     ? ", as one of many teams"
+                     : "");
     if (group->unserved_jobs > 0)
         html_put(report->page, "<small class=\"worse\">%s unserved</small>",
                  quantity_text(UNIT_COUNT, group->unserved_jobs).text);
 }
 
+/* What is put forward stands next to the baseline: the last columns may be out of view. */
+static const struct shown_policy *columns_of(const struct report *report)
+{
+    VECTOR(struct shown_policy) columns = {0};
+    for (int is_first = 1; is_first >= 0; is_first--)
+        EACH_SHOWN (report, policy)
+            if (is_first == (policy->result->is_baseline ||
+                             policy_list_has(&report->ranking.leaders, policy->result)))
+                PUSH(report->arena, columns, *policy);
+    return columns.items;
+}
+
 static void put_table(const struct report *report, enum dimension by, const char *title,
                       text_list shown)
 {
+    const struct shown_policy *columns = columns_of(report);
     html_table_begin(report->page, DIMENSION_NAMES[by],
                      arena_format(report->arena, "<%s|Jobs", title));
-    EACH_SHOWN (report, policy)
-        html_table_heading(report->page, policy->colour, policy->label);
+    for (size_t at = 0; at < report->policies.count; at++)
+        html_table_heading(report->page, columns[at].colour, columns[at].label);
     for (size_t i = 0; i < shown.count; i++) {
         const char *name = shown.items[i];
         groups_put_row(report, by, name);
         html_table_figure(report->page, UNIT_COUNT,
                           policy_group(report->ranking.baseline, by, name)->jobs);
-        EACH_SHOWN (report, policy)
-            groups_put_wait(report, policy_group(policy->result, by, name), false);
+        for (size_t at = 0; at < report->policies.count; at++)
+            groups_put_wait(report, policy_group(columns[at].result, by, name), false);
     }
     html_table_end(report->page);
 }

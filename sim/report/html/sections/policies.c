@@ -29,7 +29,9 @@ static void put_verdict(const struct report *report, const struct policy_result 
     struct versus_text versus =
         versus_text(report->arena, policy->changes[HEADLINE_WAIT_MEAN], UNIT_DURATION);
     const char *style = versus.verdict;
-    const char *word = versus.verdict;
+    const char *way = versus.difference < 0 ? "shorter" : "longer";
+    bool is_clear = !strcmp(style, "better") || !strcmp(style, "worse");
+    const char *word = is_clear ? way : versus.verdict;
     if (policy->incomplete)
         style = word = "incomplete";
     else if (!strcmp(versus.text, "same"))
@@ -38,7 +40,8 @@ static void put_verdict(const struct report *report, const struct policy_result 
     if (!strcmp(style, "incomplete"))
         html_put(report->page, "<small>serves less work</small>");
     else if (*versus_weeks(report->arena, policy))
-        html_put(report->page, "<small>%s weeks</small>", versus_weeks(report->arena, policy));
+        html_put(report->page, "<small>%s%sin %s weeks</small>", is_clear ? "" : way,
+                 is_clear ? "" : " ", versus_weeks(report->arena, policy));
 }
 
 static bool holds_jobs(const struct report *report)
@@ -72,7 +75,7 @@ static void put_headlines(const struct report *report)
     struct html *page = report->page;
     html_table_begin(page, "policies", "<Policy|Mean wait");
     if (report->policies.count > 1)
-        html_put(page, "<th class=\"text\">Verdict");
+        html_put(page, "<th class=\"text\">Verdict on the wait");
     if (versus_any_has(report->results, &FIGURES[HEADLINE_UNSERVED]))
         html_table_heading(page, NULL, arena_format(report->arena, "Unserved %s", report->hours));
     if (holds_jobs(report))
@@ -129,8 +132,8 @@ static void put_costs(const struct report *report)
         if (has_payers)
             html_table_text(report->page, policy->result->is_baseline
                                               ? "–"
-                                              : who_pays_in_short(report->arena, report->results,
-                                                                  &policy->result->payers));
+                                              : who_pays_most(report->arena, report->results,
+                                                              &policy->result->payers));
     }
     html_table_end(report->page);
 }
