@@ -1,7 +1,7 @@
 /* sweep.csv and sweep.json. */
 #include "report/sweep.h"
 #include "base/csv_writer.h"
-#include "report/finding/finding.h"
+#include "report/summary/sweep/finding.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "report/sweep.h"
-#include "report/finding/finding.h"
-#include "report/finding/words.h"
 #include "report/html/sweep_charts.h"
 #include "report/html/widgets/table.h"
+#include "report/summary/sweep/finding.h"
+#include "report/summary/sweep/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "report/html/sweep_charts.h"
 
 #include "base/guard.h"
-#include "report/finding/words.h"
+#include "report/summary/sweep/words.h"
 #include "study/sweep/curve.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "report/sweep.h"
-#include "report/finding/finding.h"
-#include "report/finding/words.h"
+#include "report/summary/sweep/finding.h"
+#include "report/summary/sweep/words.h"
 #include "report/text/table.h"
 
 enum { MOST_FIGURES = 4, MOST_ROWS = 12 };

@@ -1,6 +1,6 @@
 /* What a sweep found, in plain sentences. It is plain text, yet to be escaped. */
-#ifndef REPORT_FINDING_FINDING_H
-#define REPORT_FINDING_FINDING_H
+#ifndef REPORT_SUMMARY_SWEEP_FINDING_H
+#define REPORT_SUMMARY_SWEEP_FINDING_H
 
 #include "study/sweep/pareto.h"
 

@@ -1,8 +1,8 @@
-#include "report/finding/finding.h"
+#include "report/summary/sweep/finding.h"
 
-#include "report/finding/telling.h"
-#include "report/finding/words.h"
 #include "report/format.h"
+#include "report/summary/sweep/telling.h"
+#include "report/summary/sweep/words.h"
 #include "study/sweep/choice.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* How the first objective moves with one parameter. */
-#include "report/finding/finding.h"
-#include "report/finding/words.h"
 #include "report/format.h"
+#include "report/summary/sweep/finding.h"
+#include "report/summary/sweep/words.h"
 #include "study/sweep/choice.h"
 #include "study/sweep/curve.h"
 

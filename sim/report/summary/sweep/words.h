@@ -1,6 +1,6 @@
 /* A sweep's figures and settings, as a reader meets them. */
-#ifndef REPORT_FINDING_WORDS_H
-#define REPORT_FINDING_WORDS_H
+#ifndef REPORT_SUMMARY_SWEEP_WORDS_H
+#define REPORT_SUMMARY_SWEEP_WORDS_H
 
 #include "study/sweep/pareto.h"
 

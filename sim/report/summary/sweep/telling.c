@@ -1,7 +1,7 @@
-#include "report/finding/telling.h"
+#include "report/summary/sweep/telling.h"
 
-#include "report/finding/words.h"
 #include "report/format.h"
+#include "report/summary/sweep/words.h"
 #include "study/sweep/choice.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The sentences about one scenario of a sweep. One that has nothing to say is "". */
-#ifndef REPORT_FINDING_TELLING_H
-#define REPORT_FINDING_TELLING_H
+#ifndef REPORT_SUMMARY_SWEEP_TELLING_H
+#define REPORT_SUMMARY_SWEEP_TELLING_H
 
 #include "study/sweep/pareto.h"
 

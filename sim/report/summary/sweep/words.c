@@ -1,4 +1,4 @@
-#include "report/finding/words.h"
+#include "report/summary/sweep/words.h"
 
 #include "report/format.h"
 
