@@ -2,8 +2,8 @@
 #include "report/labels.h"
 #include "report/summary/writer.h"
 
-static const char NOW[] = "As things stand";
-static const char BEYOND[] = "Beyond scheduling";
+const char ANSWER_NOW[] = "As things stand";
+const char ANSWER_BEYOND[] = "Beyond scheduling";
 
 static double installed_hours(const struct answer_writer *writer)
 {
@@ -19,12 +19,12 @@ static void say_use(struct answer_writer *writer)
 {
     const struct policy_result *baseline = writer->ranking.baseline;
     if (baseline->figures[HEADLINE_ALLOCATION] == 0) {
-        answer_say(writer, NOW, "No job holds a %s in the window.", writer->unit);
+        answer_say(writer, ANSWER_NOW, "No job holds a %s in the window.", writer->unit);
         return;
     }
     double busy = versus_figure(baseline, HEADLINE_UTILIZATION);
-    answer_say(writer, NOW, "Of the installed %s time, %s is held by jobs under %s%s", writer->unit,
-               headline_text(baseline, HEADLINE_ALLOCATION).text,
+    answer_say(writer, ANSWER_NOW, "Of the installed %s time, %s is held by jobs under %s%s",
+               writer->unit, headline_text(baseline, HEADLINE_ALLOCATION).text,
                answer_label(writer->arena, baseline),
                isnan(busy) ? ". How much of that is busy was not measured."
                            : arena_format(writer->arena, ", and %s%s is busy.",
@@ -45,7 +45,7 @@ static void say_idle(struct answer_writer *writer, const double *ledger)
             text_note(writer->arena, &holders, "%s %s", share_of(writer, ledger[row]).text,
                       HOLDERS[row]);
     if (holders.count)
-        answer_say(writer, NOW, "Held but idle%s: %s.",
+        answer_say(writer, ANSWER_NOW, "Held but idle%s: %s.",
                    versus_partly_measured(writer->ranking.baseline) ? ", at least" : "",
                    list_in_words(writer->arena, &holders));
 }
@@ -63,7 +63,7 @@ static void say_free(struct answer_writer *writer, const double *ledger)
             largest = reason;
     }
     if (free > NOTABLE * installed_hours(writer))
-        answer_say(writer, NOW,
+        answer_say(writer, ANSWER_NOW,
                    "Another %s stands free while jobs wait; the largest part of that is %s.",
                    share_of(writer, free).text, BARRIERS[largest]);
 }
@@ -73,14 +73,15 @@ static void say_beyond(struct answer_writer *writer, const double *ledger)
     double within = ledger[LEDGER_IDLE_DATA_WAIT] + ledger[LEDGER_IDLE_OTHER];
     double serving = ledger[LEDGER_IDLE_SERVING];
     if (within > NOTABLE * installed_hours(writer))
-        answer_say(writer, BEYOND,
+        answer_say(writer, ANSWER_BEYOND,
                    "Batch jobs hold %s of the installed time idle%s. That is no measure of "
                    "what a change would win back.",
                    share_of(writer, within).text,
                    ledger[LEDGER_IDLE_DATA_WAIT] > 0 ? ", in data stalls and other pauses"
                                                      : " while they run");
     if (serving > NOTABLE * installed_hours(writer))
-        answer_say(writer, BEYOND, "Serving headroom (%s) is there by design, and is not waste.",
+        answer_say(writer, ANSWER_BEYOND,
+                   "Serving headroom (%s) is there by design, and is not waste.",
                    share_of(writer, serving).text);
 }
 
@@ -112,7 +113,7 @@ struct answer answer_of_comparison(struct arena *arena, const struct results *re
         say_use(&writer);
         say_idle(&writer, ledger);
         say_free(&writer, ledger);
-        answer_coverage(&writer, NOW);
+        answer_coverage(&writer, ANSWER_NOW);
     }
     answer_changes(&writer);
     answer_caveats(&writer);

@@ -23,6 +23,9 @@ struct answer {
 /* The topics that a page puts on its first screen. */
 extern const char ANSWER_PAYERS[], ANSWER_SURE[];
 
+/* Those that describe the site, and do not bear on the choice among the policies. */
+extern const char ANSWER_NOW[], ANSWER_BEYOND[];
+
 struct answer answer_of_comparison(struct arena *arena, const struct results *results);
 struct answer answer_of_inspection(struct arena *arena, const struct inspected *found);
 

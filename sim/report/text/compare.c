@@ -263,10 +263,9 @@ static bool show_shares(struct page *page, const struct policy_result *policy)
     return true;
 }
 
-/* These describe the site, and do not bear on the choice among the policies. */
 static bool is_background(const struct answer_part *part)
 {
-    return !strcmp(part->topic, "As things stand") || !strcmp(part->topic, "Beyond scheduling");
+    return part->topic == ANSWER_NOW || part->topic == ANSWER_BEYOND;
 }
 
 static void show_details(struct page *page, const struct comparison *comparison)
