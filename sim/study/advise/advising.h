@@ -14,6 +14,7 @@ struct setup {
     const struct cluster *cluster;
     const char *cluster_name; /* tells its floors and shares from others' */
     double added_gpus;        /* by its stack */
+    int odd_nodes;            /* left out of every size, so that a purchase meets today's sizes */
     double floor_gpus;        /* those of them on which the group's floors could lie */
 };
 

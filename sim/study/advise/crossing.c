@@ -136,7 +136,8 @@ double range_margin(const struct advising *advising, const double *by_shake, con
 {
     size_t blocks = advising->advice->blocks;
     size_t shakes = (size_t)advising->shakes;
-    double variance = fmax(gsl_stats_variance(by_block, 1, blocks) / (double)blocks,
-                           gsl_stats_variance(by_shake, 1, shakes) / (double)shakes);
+    double variance =
+        fmax(gsl_stats_variance(by_block, 1, blocks) / (double)blocks,
+             shakes > 1 ? gsl_stats_variance(by_shake, 1, shakes) / (double)shakes : 0);
     return gsl_cdf_tdist_Pinv((1 + RANGE_CONFIDENCE) / 2, (double)blocks - 1) * sqrt(2 * variance);
 }

@@ -8,8 +8,8 @@
 
 #define WEEK (7 * FSIM_DAY)
 
-/* Beyond this many jobs, changes are chosen on the last weeks alone. */
-enum { MOST_JOBS_TO_CHOOSE_ON = 200000, LEAST_WEEKS = 2 };
+/* Beyond this many jobs, changes are chosen on the last weeks alone, and scored with no shakes. */
+enum { MANY_JOBS = 200000, LEAST_WEEKS = 2, USUAL_SHAKES = 3 };
 
 /* The choosing draws are numbered from here, apart from the scoring ones. */
 enum { FIRST_CHOOSING = 1000000 };
@@ -34,7 +34,8 @@ static bool vary_size(const void *context, struct arena *arena, int place, struc
     const struct probe *probe = context;
     const struct advising *advising = probe->advising;
     struct elastic_group group = advising->group;
-    int size = group.size + place * advising->step;
+    int size =
+        (int)fmax(group.size + place * advising->step - probe->setup->odd_nodes, group.least);
     double bought =
         floor(probe->setup->floor_gpus * advising->step / advising->gpus_a_place + 1e-9);
     group.cluster = probe->setup->cluster;
@@ -70,10 +71,11 @@ struct scan draw_scan(const struct advising *advising, const struct draw *draw,
         .baseline = draw->usual,
         .accepts = gives_the_levels,
         .journal = advising->journal,
-        .name = arena_format(arena, "draw %d of %zu jobs, on %s in %.0f of %s, growing by %s",
-                             draw->number, draw->study->trace->jobs.count, setup->cluster_name,
-                             setup->floor_gpus, advising->group.names,
-                             grows ? text_join(arena, &advising->advice->growth, " ") : "nothing")};
+        .name =
+            arena_format(arena, "draw %d of %zu jobs, on %s in %.0f of %s less %d, growing by %s",
+                         draw->number, draw->study->trace->jobs.count, setup->cluster_name,
+                         setup->floor_gpus, advising->group.names, setup->odd_nodes,
+                         grows ? text_join(arena, &advising->advice->growth, " ") : "nothing")};
 }
 
 const curve *advising_scan(const struct advising *advising, const scan_list *scans)
@@ -109,7 +111,7 @@ static bool choose_part(struct advising *advising)
     const struct study *whole = &advising->whole;
     struct study *part = &advising->part;
     fsim_span span = span_of(whole);
-    double share = MOST_JOBS_TO_CHOOSE_ON / (double)whole->trace->jobs.count;
+    double share = MANY_JOBS / (double)whole->trace->jobs.count;
     double weeks =
         fmax(LEAST_WEEKS, floor(share * (double)(span.to - span.from) / (double)WEEK) - 1);
     *part = *whole;
@@ -179,6 +181,8 @@ static bool list_choosing(struct advising *advising)
 static void list_scoring(struct advising *advising)
 {
     fsim_span span = span_of(&advising->whole);
+    if (!advising->shakes)
+        advising->shakes = advising->whole.trace->jobs.count > MANY_JOBS ? 1 : USUAL_SHAKES;
     size_t shakes = (size_t)advising->shakes;
     advising->advice->blocks = jackknife_blocks(span);
     advising->advice->has_other_weeks = span.to - span.from > 13 * FSIM_DAY;
@@ -188,7 +192,7 @@ static void list_scoring(struct advising *advising)
         study->blocks = advising->advice->blocks;
         PUSH(advising->arena, advising->scoring,
              (struct draw){study, number, advising->usual, i < shakes ? 0 : 1 + i - shakes,
-                           .margin = 2});
+                           .margin = shakes > 1 ? 2 : 4});
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { USUAL_SHAKES = 3, MOST_SHAKES = 1000, INTERRUPTIONS_A_WEEK = 20 };
+enum { MOST_SHAKES = 1000, INTERRUPTIONS_A_WEEK = 20 };
 
 /* Of the GPU-hours that were asked for. */
 #define MOST_LOST 0.01
@@ -22,7 +22,7 @@ const struct option_spec ADVICE_OPTIONS[] = {
     {"without", 0, "CHANGE,...", "changes not to try; 'all' leaves only those of -p and --offer"},
     {"group", 0, "NODES", "count worth in these nodes: a host list, a GPU model or a partition"},
     {"price", 0, "PRICE", "the price of a GPU-hour (default: the cluster file's, or an offer's)"},
-    {"copies", 0, "N", "how many repeats each worth is the mean of (default: 3)"},
+    {"copies", 0, "N", "how many repeats each worth is the mean of (default: 3; 1 if large)"},
     {0},
 };
 
@@ -241,11 +241,11 @@ static bool read_group(struct advising *advising)
 bool advising_read_terms(struct advising *advising)
 {
     const settings *given = advising->request->given;
-    advising->shakes = USUAL_SHAKES;
+
     advising->advice->growth = settings_all(advising->arena, given, "growth");
     return targets_read(advising->arena, given, "target", &advising->advice->targets,
                         advising->error) &&
-           settings_integer(given, "copies", 2, MOST_SHAKES, &advising->shakes, advising->error) &&
+           settings_integer(given, "copies", 1, MOST_SHAKES, &advising->shakes, advising->error) &&
            read_guardrails(advising) && read_group(advising) &&
            read_each(advising, "offer", read_offer) && read_each(advising, "growth", read_growth) &&
            read_each(advising, "without", read_without);

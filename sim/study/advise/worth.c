@@ -78,12 +78,20 @@ static double start_for(const struct advising *advising, const struct draw *draw
     return (is_near_today || guess == 0 ? 0 : draw->need) - guess / advising->gpus_a_place;
 }
 
+/* On a large cluster a place is several nodes, and a purchase need not be whole places. */
+static int odd_nodes_of(const struct advising *advising, const struct setup *setup)
+{
+    return (int)(setup->added_gpus * advising->step / advising->gpus_a_place + 1e-9) %
+           advising->step;
+}
+
 static bool measure_on(struct advising *advising, const draw_list *draws, size_t from, size_t to,
                        struct contender *const *contenders, size_t count)
 {
     scan_list scans = {0};
     for (size_t i = 0; i < count; i++) {
         struct setup setup = contenders[i]->setup;
+        setup.odd_nodes = odd_nodes_of(advising, &setup);
         if (!setup_follow_floors_rule(advising, &setup))
             return false;
         for (const struct draw *draw = draws->items + from; draw < draws->items + to; draw++)
@@ -95,12 +103,13 @@ static bool measure_on(struct advising *advising, const draw_list *draws, size_t
     }
     const curve *tried = advising_scan(advising, &scans);
     for (size_t i = 0; tried && i < count; i++) {
+        double odd = odd_nodes_of(advising, &contenders[i]->setup) / (double)advising->step;
         for (size_t at = from; at < to; at++) {
             const struct draw *draw = &draws->items[at];
             enum worth_limit limit;
             contenders[i]->curves[at] = *tried;
             double need = crossing_of(advising->arena, draw, tried++, &limit);
-            contenders[i]->worths[at] = (draw->need - need) * advising->gpus_a_place;
+            contenders[i]->worths[at] = (draw->need - need + odd) * advising->gpus_a_place;
             if (at < (size_t)advising->shakes && contenders[i]->worths[at] != 0 &&
                 contenders[i]->proposal.limit == WORTH_FOUND)
                 contenders[i]->proposal.limit = limit;

@@ -522,3 +522,17 @@ TEST(a_team_of_one_job_bars_a_change_only_if_it_clearly_waits_longer)
     ASSERT_HOLDS(json_print(test_arena(), option_of(advised(0, OPTIONS), "strict")),
                  "by_team.b.wait.p95");
 }
+
+/* The search goes by steps of three nodes there. */
+TEST(a_purchase_is_worth_its_gpus_on_a_cluster_of_many_nodes)
+{
+    write_file("c.json", "{\"nodes\": [{\"names\": \"n[001-450]\", \"gpus\": 8}]}");
+    text_buffer csv = heading();
+    gsl_rng *random = random_create(test_arena(), 1, 0);
+    for (int at = 0; at < DAYS * DAY; at += (int)gsl_ran_exponential(random, 1500))
+        text_append(test_arena(), &csv, "%d,28800,%lu,u,a,batch,\n", at,
+                    8 * (1 + gsl_rng_uniform_int(random, 40)));
+    write_file("jobs.csv", csv.items);
+    const cJSON *advice = advised(0, "--without all -p skip --offer nodes=4 --copies 1");
+    ASSERT_NEAR(figure_of(advice, "offer-1", "worth.gpus"), 32);
+}
