@@ -241,7 +241,6 @@ static bool read_group(struct advising *advising)
 bool advising_read_terms(struct advising *advising)
 {
     const settings *given = advising->request->given;
-
     advising->advice->growth = settings_all(advising->arena, given, "growth");
     return targets_read(advising->arena, given, "target", &advising->advice->targets,
                         advising->error) &&
