@@ -80,7 +80,7 @@ static const char *standing_of(const struct advice *advice, const struct proposa
     if (!proposal->follows || proposal->is_clear || proposal->offer)
         return "";
     if (proposal->follows->follows)
-        return "adds little";
+        return proposal->added.likely < advice->least_gain ? "adds little" : "unclear step";
     return proposal->worth.high < 0 ? "worse" : "unclear";
 }
 

@@ -53,7 +53,7 @@ struct proposal {
     struct range worth, added; /* in GPUs: against today, and against `follows` */
     const double *by_block;    /* its worth, if the whole period were like that block */
     enum worth_limit limit;
-    bool is_clear;      /* each of its changes adds more than chance would */
+    bool is_clear;      /* it adds more than chance would to the last clear step */
     double yearly_cost; /* beyond today's; NAN if it has no price */
     int weeks, weeks_won;
     struct payers payers; /* beyond `follows` */

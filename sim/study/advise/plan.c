@@ -9,7 +9,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
-enum { MOST_STEPS = 6, FIRST_HEAT = 2, FINALISTS = 2 };
+enum { MOST_STEPS = 6, FINALISTS = 2 };
 
 /* Gains are logarithms of the waits' ratio, so these are about 3% and 10%. */
 #define SLIGHT_GAIN 0.03
@@ -150,13 +150,15 @@ static bool test_rules(struct planning *planning, field *race)
     return tried;
 }
 
+/* The first step's race also picks the setting that is shown for each change, so it looks twice. */
 static bool run_race(struct planning *planning, field *race)
 {
-    if (!run_heats(planning, race, 0, FIRST_HEAT) || !test_rules(planning, race))
+    size_t first_heats = planning->advising->plan->proposal.follows ? 1 : 2;
+    if (!run_heats(planning, race, 0, first_heats) || !test_rules(planning, race))
         return false;
     EACH_ENTRANT (race, entrant)
         entrant->move->is_spent |= gain_of(entrant) < -CLEAR_LEAD;
-    return run_heats(planning, race, FIRST_HEAT, CHOOSING_DRAWS);
+    return run_heats(planning, race, first_heats, CHOOSING_DRAWS);
 }
 
 /* By three standard errors of their paired difference, since there are few draws and many pairs. */

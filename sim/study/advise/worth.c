@@ -178,6 +178,24 @@ static const double *worths_by_block(const struct advising *advising,
     return worths;
 }
 
+/* Against the last clear step, since two steps may gain clearly where the first alone is in doubt.
+ */
+static bool is_clear(const struct advising *advising, const struct contender *contender)
+{
+    const struct proposal *sure = &contender->proposal;
+    do {
+        if (sure->added.likely < advising->advice->least_gain)
+            return false;
+        sure = sure->follows;
+    } while (!sure->is_clear);
+    size_t count = advising->scoring.count;
+    const double *gains = differences(advising->arena, contender->worths,
+                                      ((const struct contender *)sure)->worths, count);
+    return gsl_stats_min(gains, 1, count) > 0 &&
+           worth_adds_clearly(advising, contender->proposal.by_block, sure->by_block,
+                              advising->advice->blocks);
+}
+
 static void sum_up(const struct advising *advising, struct contender *contender)
 {
     struct arena *arena = advising->arena;
@@ -197,9 +215,7 @@ static void sum_up(const struct advising *advising, struct contender *contender)
     proposal->worth = range_of(advising, contender->worths, proposal->by_block);
     proposal->added = range_of(
         advising, gains, differences(arena, proposal->by_block, before->proposal.by_block, blocks));
-    proposal->is_clear =
-        before->proposal.is_clear && gsl_stats_min(gains, 1, advising->scoring.count) > 0 &&
-        worth_adds_clearly(advising, proposal->by_block, before->proposal.by_block, blocks);
+    proposal->is_clear = is_clear(advising, contender);
 }
 
 bool worth_score(struct advising *advising)
