@@ -1,7 +1,7 @@
 /* What each release stored, with `store`, against this version. See docs/compatibility.md. */
 #include "support/test.h"
 
-static const char *const RELEASES[] = {"1.0"};
+static const char *const RELEASES[] = {"1.0", "1.1"};
 
 #define TEST_RELEASES(name) TEST_ROUNDS(name, COUNT_OF(RELEASES))
 
