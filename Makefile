@@ -167,6 +167,8 @@ test-slurm: all
 
 $(BUILD)/tests/%.o: INCLUDES += $(TEST_INCLUDES)
 $(BUILD)/tests/%.o: CFLAGS := $(filter-out -flto%,$(CFLAGS:-O3=-O1))
+# Optimizing a suite takes longer than it saves.
+$(call objects,$(SUITES)): override CFLAGS += -O0
 $(call objects,tests/study/library_test.c): Makefile
 
 $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(BUILD)/library.o

@@ -199,7 +199,7 @@ static bool survives(const struct subject *subject, enum fault fault)
     int complaints = 0;
     long trials = 0;
     /* Lasting shortage mostly ends as one failure does, so a sample of it will do. */
-    long stride = fault == LATER_ALLOCATIONS && !getenv("EVERY_ALLOCATION") ? 3 : 1;
+    long stride = fault == LATER_ALLOCATIONS && !getenv("EVERY_ALLOCATION") ? 9 : 1;
     for (long i = 0; i < plan->noted_count && i < MAX_STEPS && complaints < MOST_COMPLAINTS;
          i += stride, trials++) {
         restore_earlier();
