@@ -7,6 +7,8 @@
 #include "base/settings.h"
 #include "base/zone.h"
 
+#define WEEK (7 * FSIM_DAY)
+
 enum date_order { ORDER_UNSETTLED, ORDER_DAY_FIRST, ORDER_MONTH_FIRST };
 
 /* How dates are read, and what was met on the way. All zeroes reads them as UTC. */

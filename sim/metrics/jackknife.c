@@ -1,9 +1,8 @@
 #include "metrics/jackknife.h"
 
+#include "base/datetime.h"
 #include "metrics/group.h"
 #include "metrics/waits.h"
-
-#define WEEK (7 * FSIM_DAY)
 
 enum { LEAST_BLOCKS = 4, MOST_BLOCKS = 12 };
 

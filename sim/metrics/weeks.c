@@ -1,8 +1,7 @@
 #include "metrics/weeks.h"
 
+#include "base/datetime.h"
 #include "metrics/group.h"
-
-#define WEEK (7 * FSIM_DAY)
 
 /* A century. Only a wrong date makes a trace longer. */
 enum { MOST_WEEKS = 5218 };

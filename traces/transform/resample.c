@@ -1,5 +1,6 @@
 #include "traces/transform/resample.h"
 
+#include "base/datetime.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/random.h"
@@ -7,8 +8,6 @@
 #include "traces/links/links.h"
 
 #include <stdlib.h>
-
-#define WEEK (7 * FSIM_DAY)
 
 /* Apart from the streams of a seed that the replicas take. */
 #define RESAMPLING_STREAM UINT64_MAX

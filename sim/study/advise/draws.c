@@ -1,12 +1,11 @@
 /* The periods of demand on which options are chosen and scored, and the scans that replay them. */
+#include "base/datetime.h"
 #include "base/random.h"
 #include "study/advise/advising.h"
 #include "study/results/policy.h"
 #include "study/run/load_scale.h"
 #include "traces/period.h"
 #include "traces/transform/resample.h"
-
-#define WEEK (7 * FSIM_DAY)
 
 /* Beyond this many jobs, changes are chosen on the last weeks alone, and scored with no shakes. */
 enum { MANY_JOBS = 200000, LEAST_WEEKS = 2, USUAL_SHAKES = 3 };

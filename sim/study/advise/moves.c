@@ -6,14 +6,6 @@
 
 #define LET_BORROW "let teams borrow beyond their guaranteed GPUs"
 
-static bool is_wanted(const struct advising *advising, const char *name)
-{
-    for (size_t i = 0; i < advising->without.count; i++)
-        if (!strcmp(advising->without.items[i], name))
-            return false;
-    return true;
-}
-
 void moves_leave_out(struct advising *advising, const char *name, const char *reason)
 {
     PUSH(advising->arena, advising->advice->skipped, (struct remark){name, reason});
@@ -96,7 +88,7 @@ static void list_team_moves(struct advising *advising, move_list *moves)
     };
     for (const struct move *move = MOVES; move < MOVES + COUNT_OF(MOVES); move++) {
         const char *reason;
-        if (!is_wanted(advising, move->name))
+        if (text_is_listed(&advising->without, move->name))
             continue;
         if (teams_change(advising, advising->study->cluster, move->teams, &reason))
             PUSH(advising->arena, *moves, *move);
@@ -116,7 +108,8 @@ bool moves_list(struct advising *advising, move_list *moves)
                                .own = own});
     }
     for (const struct lever *lever = LEVERS; lever->name; lever++)
-        if (is_wanted(advising, lever->name) && !list_lever(advising, workload, lever, moves))
+        if (!text_is_listed(&advising->without, lever->name) &&
+            !list_lever(advising, workload, lever, moves))
             return false;
     list_team_moves(advising, moves);
     return true;

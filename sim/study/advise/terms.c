@@ -215,9 +215,8 @@ static bool read_group(struct advising *advising)
 {
     const settings *given = advising->request->given;
     struct elastic_group *group = &advising->group;
-    double price;
-    if (!resize_read_price(given, &price, advising->error) ||
-        !resize_choose_group(advising->arena, advising->study->cluster,
+    double price = advising->study->price ? *advising->study->price : (double)NAN;
+    if (!resize_choose_group(advising->arena, advising->study->cluster,
                              settings_text(given, "group"), group, advising->error))
         return false;
     /* One partition's nodes say nothing of the waits in the others. */

@@ -1,5 +1,6 @@
 #include "study/validate/calibrate.h"
 
+#include "base/datetime.h"
 #include "base/error.h"
 #include "study/results/envelope.h"
 #include "study/results/results.h"
@@ -8,8 +9,6 @@
 #include "traces/period.h"
 
 #include <string.h>
-
-#define WEEK (7 * FSIM_DAY)
 
 enum { CALIBRATION_FORMAT = 1 };
 
